@@ -1,0 +1,1 @@
+"""The commands: installing, configuring and supervising the processes."""

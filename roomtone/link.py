@@ -1,0 +1,175 @@
+"""The messages between a worker and the token server: one JSON object in each WebSocket frame.
+
+A worker holds `/worker/control` open for as long as it runs, and each of its jobs holds
+`/worker/rooms/{room}?identity=...`. Both send `Authorization: Bearer <link_token>`.
+"""
+
+import time
+from typing import Annotated, Literal
+
+import jwt
+from pydantic import BaseModel, Field, TypeAdapter
+
+from roomtone.events import Event
+from roomtone.rooms import RoomSettings
+
+AGENT_NAME = "roomtone"
+HEARTBEAT_S = 1.0
+# Shorter, and a box that is busy with a long answer loses its agent; longer, and a hung worker
+# leaves its rooms deaf for that long.
+LEASE_S = 6.0
+MAX_MESSAGE_BYTES = 8 * 1024 * 1024
+_AUDIENCE = "roomtone-worker"
+
+
+def link_token(livekit_secret: str) -> str:
+    return jwt.encode({"aud": _AUDIENCE, "exp": int(time.time()) + 300}, livekit_secret, "HS256")
+
+
+def is_link_token(token: str, livekit_secret: str) -> bool:
+    """Phones hold tokens signed with the same secret, so the audience is what tells a worker."""
+    try:
+        jwt.decode(token, livekit_secret, ["HS256"], audience=_AUDIENCE, options={"require": ["exp"]})
+    except jwt.InvalidTokenError:
+        return False
+    return True
+
+
+# From the token server to a job
+
+
+class Welcome(BaseModel):
+    """First on every connection: this job holds the room's lease."""
+
+    kind: Literal["welcome"] = "welcome"
+    settings: RoomSettings
+    # The room's latest `heard` and `replied` events, oldest first.
+    history: list[Event]
+    time_zone: str | None = None
+
+
+class SettingsChanged(BaseModel):
+    kind: Literal["settings"] = "settings"
+    settings: RoomSettings
+    time_zone: str | None = None
+
+
+class Forget(BaseModel):
+    """The room's history was cleared."""
+
+    kind: Literal["forget"] = "forget"
+
+
+class Say(BaseModel):
+    """Answered by `Done` once it has been spoken."""
+
+    kind: Literal["say"] = "say"
+    turn_id: str
+    text: str
+
+
+class Ask(BaseModel):
+    """Answered by `Done`, after the turn's events."""
+
+    kind: Literal["ask"] = "ask"
+    turn_id: str
+    text: str
+    speaker: str
+    image: str | None = None  # a data URL
+
+
+class Stored(BaseModel):
+    kind: Literal["stored"] = "stored"
+    event_id: str
+
+
+class Leave(BaseModel):
+    """The job must end: it was dismissed, is not needed, or another holds the lease."""
+
+    kind: Literal["leave"] = "leave"
+    reason: str
+
+
+ToJob = Annotated[
+    Welcome | SettingsChanged | Forget | Say | Ask | Stored | Leave, Field(discriminator="kind")
+]
+TO_JOB: TypeAdapter[ToJob] = TypeAdapter(ToJob)
+
+
+# From a job to the token server
+
+
+class Heartbeat(BaseModel):
+    kind: Literal["heartbeat"] = "heartbeat"
+
+
+class Record(BaseModel):
+    """Sent again on each new connection until `Stored` comes back."""
+
+    kind: Literal["record"] = "record"
+    event: Event
+
+
+class Done(BaseModel):
+    kind: Literal["done"] = "done"
+    turn_id: str
+    reply: str = ""
+    heard: bool = False  # whether it was played to anybody
+
+
+FromJob = Annotated[Heartbeat | Record | Done, Field(discriminator="kind")]
+FROM_JOB: TypeAdapter[FromJob] = TypeAdapter(FromJob)
+
+
+# On the control socket
+
+
+class Voice(BaseModel):
+    id: str  # engine:name
+    name: str
+    language: str  # as in a room's settings: "en"
+    locale: str  # "en-GB"
+    styles: list[str] = Field(default_factory=list)
+    default: bool = False
+    installed: bool = True
+    size_mb: int | None = None
+    progress: float | None = None  # 0 to 1, while it downloads
+    problem: str | None = None  # why the last download failed
+
+
+class Part(BaseModel):
+    name: str
+    local: bool  # False when sound or words leave the LAN
+
+
+class WorkerStatus(BaseModel):
+    """Sent every `HEARTBEAT_S`."""
+
+    kind: Literal["status"] = "status"
+    registered: bool  # with LiveKit, with its models warm
+    capacity: int
+    rooms: list[str]
+    llm_problem: str | None = None  # cause and remedy, while the model cannot answer
+    notice: str | None = None  # such as why a smaller model is in use
+    parts: dict[Literal["hearing", "model", "voice"], Part]
+
+
+class VoiceRequest(BaseModel):
+    """Answered by `VoiceResult`. A download only starts; `list` shows how far it is."""
+
+    kind: Literal["voice_request"] = "voice_request"
+    request_id: str
+    action: Literal["list", "preview", "download"]
+    settings: RoomSettings = RoomSettings()  # the voice, and for a preview its rate and style
+
+
+class VoiceResult(BaseModel):
+    kind: Literal["voice_result"] = "voice_result"
+    request_id: str
+    voices: list[Voice] = Field(default_factory=list)
+    wav_base64: str | None = None
+    problem: str | None = None
+
+
+FromWorker = Annotated[WorkerStatus | VoiceResult, Field(discriminator="kind")]
+FROM_WORKER: TypeAdapter[FromWorker] = TypeAdapter(FromWorker)

@@ -1,0 +1,39 @@
+"""Room names, and the settings that each room keeps."""
+
+import unicodedata
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+MAX_ROOM_NAME_CHARS = 64
+MAX_PERSONA_CHARS = 2000
+
+
+def room_name(typed: str) -> str:
+    """The one spelling of a room's name. Raises ValueError with a message for the person who typed it."""
+    folded = unicodedata.normalize("NFC", unicodedata.normalize("NFC", typed).casefold())
+    name = "-".join(folded.split())
+    if not 1 <= len(name) <= MAX_ROOM_NAME_CHARS:
+        raise ValueError(f"a room name needs 1 to {MAX_ROOM_NAME_CHARS} characters, not {len(name)}")
+    if not all(_may_be_in_name(character) for character in name):
+        raise ValueError(f"the room name {typed.strip()!r} may hold only letters, digits, spaces, - and _")
+    return name
+
+
+def _may_be_in_name(character: str) -> bool:
+    category = unicodedata.category(character)
+    return character in "-_" or category[0] in "LM" or category == "Nd"
+
+
+class RoomSettings(BaseModel):
+    """What `PATCH /api/rooms/{room}` changes. None means the box's default."""
+
+    model_config = ConfigDict(frozen=True)
+
+    voice: str | None = Field(default=None, max_length=200)
+    rate: float = Field(default=1.0, ge=0.5, le=2.0)
+    style: str | None = Field(default=None, max_length=64)
+    # The id of a built-in persona, or else the user's own text.
+    persona: str | None = Field(default=None, max_length=MAX_PERSONA_CHARS)
+    language: str = Field(default="en", pattern=r"^[a-z]{2,3}$")
+    attention: Literal["open", "push"] = "open"

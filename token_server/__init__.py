@@ -1,0 +1,1 @@
+"""The front door: TLS, pairing, tokens, the store, and keeping an agent in each room."""

@@ -1,13 +1,20 @@
 """Reads setting values the way people type them. A ValueError says what would be right."""
 
+import ipaddress
+import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
+
+from pydantic import SecretStr
 
 from roomtone.rooms import room_name
 
 _OFF = {"off", "false", "no", "none", "0", "disabled"}
 _ON = {"on", "true", "yes", "1", "enabled"}
+# The last label starts with a letter, so that a mistyped IP address is not taken for a name.
+_HOST_NAME = re.compile(r"([a-z0-9][a-z0-9-]{0,62}\.)*[a-z][a-z0-9-]{0,62}")
 
 
 @dataclass(frozen=True)
@@ -20,26 +27,73 @@ class Engine:
 
 
 def path(typed: str | Path) -> Path:
-    return Path(typed).expanduser().absolute()
+    return Path(os.path.expanduser(os.path.expandvars(typed))).absolute()
 
 
-def _http_url(typed: str) -> SplitResult:
-    url = urlsplit(typed if "://" in typed else f"http://{typed}")
-    if url.scheme not in ("http", "https") or not url.hostname or url.port == 0 or " " in url.netloc:
-        raise ValueError("it must be an address such as http://host:8080")
+def secret(typed: SecretStr) -> SecretStr:
+    # Keys travel in HTTP headers, where anything else fails with an error that quotes them.
+    if not re.fullmatch(r"[ -~]+", typed.get_secret_value()):
+        raise ValueError("it may hold only ASCII letters, digits and punctuation")
+    return typed
+
+
+def host(typed: str) -> str:
+    name = typed.lower().removeprefix("[").removesuffix("]").removesuffix(".")
+    if name == "localhost":
+        return "127.0.0.1"
+    try:
+        address = ipaddress.ip_address(name)
+    except ValueError:
+        if _HOST_NAME.fullmatch(name):
+            return name
+        raise ValueError(
+            "it must be this box's address or name, such as 192.168.1.20, with no http:// and no port"
+        ) from None
+    if address.is_unspecified or address.is_multicast:
+        raise ValueError("it must be the one address that phones use; leave it unset to have it detected")
+    return "127.0.0.1" if address.is_loopback else str(address)
+
+
+def _url(typed: str, schemes: tuple[str, ...] = ("http", "https")) -> SplitResult:
+    """The first of the schemes is assumed when none is typed."""
+    wrong = ValueError(f"it must be an address such as {schemes[0]}://host:8080")
+    try:
+        url = urlsplit(typed if "://" in typed else f"{schemes[0]}://{typed}")
+        port = url.port
+    except ValueError:
+        raise wrong from None
+    if url.username is not None or url.query:
+        raise ValueError("it must hold no password and nothing after a ?; keys have settings of their own")
+    if url.scheme not in schemes or not url.hostname or port == 0 or re.search(r"[\s\"'<>]", typed):
+        raise wrong
     return url
 
 
 def api_url(typed: str) -> str:
     """The base of an OpenAI-compatible API, from a bare host or a whole endpoint."""
-    url = _http_url(typed)
+    url = _url(typed)
     base = url.path.rstrip("/").removesuffix("/chat/completions") if url.path.strip("/") else "/v1"
     return f"{url.scheme}://{url.netloc}{base}"
 
 
 def origin(typed: str) -> str:
-    url = _http_url(typed)
+    url = _url(typed)
     return f"{url.scheme}://{url.netloc}"
+
+
+def public_origin(typed: str) -> str:
+    """Spelt as a browser spells it in the Origin header."""
+    url = _url(typed, ("https", "http"))
+    if url.scheme != "https":
+        raise ValueError("it must start with https://, since browsers open the microphone nowhere else")
+    if url.path.strip("/"):
+        raise ValueError("it must have no path: give roomtone a host name of its own")
+    return f"https://{url.netloc.lower().removesuffix(':443')}"
+
+
+def websocket_url(typed: str) -> str:
+    url = _url(typed, ("ws", "wss", "http", "https"))
+    return f"{url.scheme.replace('http', 'ws')}://{url.netloc}{url.path.rstrip('/')}"
 
 
 def _items(typed: str) -> list[str]:

@@ -5,13 +5,16 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import platformdirs
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SecretStr
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr
 
 from roomtone import setting_values as values
 from roomtone.setting_values import Engine
 
+LOOPBACK = "127.0.0.1"
+
 Port = Annotated[int, Field(ge=1, le=65535)]
-Folder = Annotated[Path, BeforeValidator(values.path)]
+LocalPath = Annotated[Path, BeforeValidator(values.path)]
+Secret = Annotated[SecretStr, AfterValidator(values.secret)]
 ApiUrl = Annotated[str, BeforeValidator(values.api_url)]
 Origin = Annotated[str, BeforeValidator(values.origin)]
 
@@ -27,20 +30,25 @@ def _variable(field: str) -> str:
 class Settings(BaseModel):
     model_config = ConfigDict(alias_generator=_variable, populate_by_name=True, frozen=True)
 
-    data_dir: Folder = Field(default_factory=lambda: platformdirs.user_data_path("roomtone"))
-    cache_dir: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("roomtone"))
+    data_dir: LocalPath = Field(default_factory=lambda: platformdirs.user_data_path("roomtone"))
+    cache_dir: LocalPath = Field(default_factory=lambda: platformdirs.user_cache_path("roomtone"))
 
-    host: str | None = None
+    host: Annotated[str, BeforeValidator(values.host)] | None = None
     port: Port = 8443
     http_port: Port = 8480
     livekit_port: Annotated[int, Field(ge=1, le=65533)] = 7880
-    api_key: SecretStr | None = None
+    api_key: Secret | None = None
     access: Annotated[Literal["paired", "open"], BeforeValidator(str.lower)] = "paired"
+    tls_cert: LocalPath | None = None
+    tls_key: LocalPath | None = None
+    public_url: Annotated[str, BeforeValidator(values.public_origin)] | None = None
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
 
     profile: Annotated[Literal["standard", "small"], BeforeValidator(str.lower)] = "standard"
     llm_url: ApiUrl | None = None
     llm_model: str | None = None
-    llm_key: SecretStr | None = None
+    llm_key: Secret | None = None
+    ollama_url: Origin | None = None
     stt: Annotated[tuple[Engine, ...], BeforeValidator(values.hearing_engines)] = (Engine("whisper"),)
     tts: Annotated[tuple[Engine, ...], BeforeValidator(values.voice_engines)] = (Engine("piper"),)
 
@@ -48,22 +56,34 @@ class Settings(BaseModel):
     wake_word: Annotated[str | None, BeforeValidator(values.wake_word)] = "juniper"
     max_rooms: Annotated[int, Field(ge=1)] = Field(default_factory=lambda: 4 * (os.cpu_count() or 1))
 
-    livekit_url: str | None = None
+    livekit_url: Annotated[str, BeforeValidator(values.websocket_url)] | None = None
     livekit_api_key: str | None = None
-    livekit_api_secret: SecretStr | None = None
-    azure_speech_key: SecretStr | None = None
+    livekit_api_secret: Secret | None = None
+    azure_speech_key: Secret | None = None
     azure_speech_region: str | None = None
     azure_speech_endpoint: str | None = None
 
     @property
+    def loopback_only(self) -> bool:
+        """Whether every socket stays on loopback, and mDNS off."""
+        return self.host == LOOPBACK
+
+    @property
+    def secrets(self) -> list[str]:
+        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+
+    @property
     def server_url(self) -> str:
         """Where processes on this box reach the token server."""
-        return f"http://127.0.0.1:{self.http_port}"
+        return f"http://{LOOPBACK}:{self.http_port}"
 
     @property
     def livekit_ws_url(self) -> str:
-        return self.livekit_url or f"ws://127.0.0.1:{self.livekit_port}"
+        return self.livekit_url or f"ws://{LOOPBACK}:{self.livekit_port}"
 
     @property
     def assistant_name(self) -> str:
         return (self.wake_word or "roomtone").split()[-1].capitalize()
+
+
+VARIABLES = tuple(_variable(field) for field in Settings.model_fields)

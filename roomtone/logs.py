@@ -1,0 +1,79 @@
+"""Logging for every process: on stdout, one readable line an event, with no secrets."""
+
+import logging
+import re
+import sys
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+
+MASK = "********"
+
+# Masking a key such as "x" or "none" would garble every line, and such a key guards nothing.
+MIN_SECRET_CHARS = 6
+# Enough to find a bug from a report, and few enough to read as one line.
+FRAMES_SHOWN = 4
+
+_OUR_LOGGERS = ("agent", "cli", "roomtone", "token_server")
+_RECORD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
+_SECRET_SHAPES = re.compile(
+    r"eyJ[\w-]+\.[\w-]+\.[\w-]*"  # a JWT
+    r"|(?<=Bearer )[\w.~+/=-]{8,}"
+    r"|(?:(?<=token=)|(?<=key=)|(?<=secret=))[^\s&\"']+"
+    r"|(?<=://)[^\s/]+(?=@)"  # a password in a URL
+)
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+
+
+def redact(text: str, secrets: Iterable[str] = ()) -> str:
+    """The text without these secrets, and without anything shaped like one."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        if len(secret) >= MIN_SECRET_CHARS:
+            text = text.replace(secret, MASK)
+    return _SECRET_SHAPES.sub(MASK, text)
+
+
+class LineFormatter(logging.Formatter):
+    def __init__(self, process: str, secrets: Iterable[str], *, tracebacks: bool = False) -> None:
+        super().__init__()
+        self._process = process
+        self._secrets = tuple(secrets)
+        self._tracebacks = tracebacks
+
+    def format(self, record: logging.LogRecord) -> str:
+        # The LiveKit framework puts the facts of an event in `extra`, not in its message.
+        extras = {name: value for name, value in vars(record).items() if name not in _RECORD_FIELDS}
+        source = extras.pop("source", self._process)
+        words = [record.getMessage(), *(f"{name}={value}" for name, value in extras.items())]
+        if record.levelno >= logging.WARNING:
+            words.insert(0, f"{record.levelname}:")
+        error = record.exc_info[1] if record.exc_info else None
+        if error:
+            words.append(_summary(error))
+        # What people say and type is logged too; it must not be able to start a line or drive the terminal.
+        text = _CONTROL.sub(" ", " ".join(words))
+        if error and self._tracebacks:
+            text += "\n" + "".join(traceback.format_exception(error)).rstrip()
+        return f"{self.formatTime(record, '%H:%M:%S')} {source:<7} {redact(text, self._secrets)}"
+
+
+def _summary(error: BaseException) -> str:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    frames = traceback.extract_tb(error.__traceback__)[-FRAMES_SHOWN:]
+    places = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+    return f"[{type(error).__name__}: {error}{f' at {places}' if places else ''}]"
+
+
+def set_up_logging(process: str, level: str = "info", secrets: Iterable[str] = ()) -> None:
+    """Libraries are heard from warnings up, and at `debug` from info up."""
+    debug = level == "debug"
+    ours = logging.getLevelNamesMapping()[level.upper()]
+    handler = logging.StreamHandler(sys.stdout)
+    handler.setFormatter(LineFormatter(process, secrets, tracebacks=debug))
+    logging.basicConfig(
+        handlers=[handler], level=logging.INFO if debug else max(ours, logging.WARNING), force=True
+    )
+    logging.captureWarnings(True)
+    for name in _OUR_LOGGERS:
+        logging.getLogger(name).setLevel(ours)

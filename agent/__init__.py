@@ -1,1 +1,8 @@
 """The worker: it hears, thinks and speaks in the rooms that it is dispatched to."""
+
+import os
+
+# Read once, when the native libraries load. Left alone, their idle threads spin on the cores
+# that the language model and the voice are waiting for.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,0 +1,1 @@
+"""From microphones to finished requests."""

@@ -1,0 +1,43 @@
+"""Whether a reading of a short window can be trusted, and whether it is speech at all."""
+
+import re
+from typing import Literal
+
+from agent.hearing.quick_decoder import Decoded
+
+# Below this, a short window's words differ from the full window's more often than they agree.
+UNSURE_LOG_PROBABILITY = -1.0
+# Whisper writes "Thank you." and "you" over noise, but then it also rates silence likely.
+NO_SPEECH = 0.6
+GIBBERISH_LOG_PROBABILITY = -2.0
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"\w+(?:'\w+)*", text.casefold().replace("’", "'"))
+
+
+def is_doubled(text: str) -> bool:
+    """A phrase said twice in a row, or a start that comes round again at the end."""
+    words = words_of(text)
+    for length in range(1, len(words) // 2 + 1):
+        for start in range(len(words) - 2 * length + 1):
+            twice = words[start : start + length] == words[start + length : start + 2 * length]
+            if twice and (length > 1 or len(set(words)) == 1):
+                return True
+    return any(words[:length] == words[-length:] for length in range(3, len(words) // 2 + 1))
+
+
+def doubt(decoded: Decoded, text: str) -> Literal["ran_out", "doubled", "unsure"] | None:
+    """Why the speech should be read again on the full window, if it should."""
+    if is_invented(decoded):
+        return None
+    if decoded.ran_out:
+        return "ran_out"
+    if is_doubled(text):
+        return "doubled"
+    return "unsure" if decoded.mean_log_probability < UNSURE_LOG_PROBABILITY else None
+
+
+def is_invented(decoded: Decoded) -> bool:
+    sureness = decoded.mean_log_probability
+    return sureness < GIBBERISH_LOG_PROBABILITY or (decoded.no_speech > NO_SPEECH and sureness < -0.5)

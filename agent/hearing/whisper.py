@@ -1,0 +1,99 @@
+"""Reads up to 30 s of speech with Whisper, on a window sized to the speech."""
+
+import logging
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+
+from agent.hearing.doubt import doubt, is_invented
+from agent.hearing.mel import SAMPLE_RATE, Samples, log_mel
+from agent.hearing.quick_decoder import Abandoned, Decoded, QuickDecoder
+from agent.hearing.whisper_tokens import Vocabulary
+
+log = logging.getLogger(__name__)
+
+FULL_WINDOW_S = 30
+# The encoder's time grows with the window. With less silence after the speech than this,
+# Whisper misreads words and says phrases twice.
+SILENCE_AFTER_S = 1.5
+MIN_WINDOW_S = 4.0
+# Well above the fastest talker, so that only a loop reaches it.
+MAX_TOKENS_PER_S = 10
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    closure: float | None = None  # how likely the sentence is to end here, if the engine can tell
+    tokens: tuple[int, ...] = field(default=(), repr=False)
+
+
+class Whisper:
+    """Blocking. One call at a time."""
+
+    def __init__(self, folder: Path, threads: int = 1, device: str = "cpu") -> None:
+        self._model = ctranslate2.models.Whisper(
+            str(folder), device, compute_type="auto", intra_threads=threads
+        )
+        self._vocabulary = Vocabulary(folder)
+        self._bands = int(self._model.n_mels)
+        has_quick = device == "cpu" and (folder / "step.onnx").exists()
+        self._quick = QuickDecoder(folder, self._vocabulary, threads) if has_quick else None
+
+    def read(
+        self,
+        samples: Samples,
+        language: str = "en",
+        *,
+        full_window: bool = False,
+        partial: bool = False,
+        earlier: Reading | None = None,
+        abandoned: threading.Event | None = None,
+    ) -> Reading:
+        """A `partial` reading gets no second pass. Raises Abandoned soon after `abandoned` is set."""
+        abandoned = abandoned or threading.Event()
+        speech_s = len(samples) / SAMPLE_RATE
+        max_tokens = min(220, 8 + round(speech_s * MAX_TOKENS_PER_S))
+        short_s = min(FULL_WINDOW_S, max(MIN_WINDOW_S, speech_s + SILENCE_AFTER_S))
+        samples = _levelled(samples)
+        features = log_mel(samples, FULL_WINDOW_S if full_window else short_s, self._bands)
+        encoded = self._model.encode(ctranslate2.StorageView.from_array(features))
+        if abandoned.is_set():
+            raise Abandoned
+        if self._quick and not full_window:
+            draft = earlier.tokens if earlier else ()
+            decoded = self._quick.decode(np.array(encoded), language, speech_s, max_tokens, draft, abandoned)
+        else:
+            decoded = self._generate(encoded, language, max_tokens, timestamps=not full_window)
+        text = self._vocabulary.text(decoded.tokens)
+        if not full_window and (reason := doubt(decoded, text)):
+            if partial:
+                return earlier or Reading("")
+            log.debug("Reading again on the full window: %s", reason)
+            return self.read(samples, language, full_window=True, abandoned=abandoned)
+        return Reading("") if is_invented(decoded) else Reading(text, decoded.closure, decoded.tokens)
+
+    def _generate(
+        self, encoded: ctranslate2.StorageView, language: str, max_tokens: int, timestamps: bool
+    ) -> Decoded:
+        prompt = self._vocabulary.prompt(language) + ([] if timestamps else [self._vocabulary.no_timestamps])
+        # It writes at most half of `max_length`.
+        (result,) = self._model.generate(
+            encoded,
+            [prompt],
+            beam_size=1,
+            max_length=2 * max_tokens,
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        tokens = tuple(result.sequences_ids[0])
+        return Decoded(tokens, result.scores[0], result.no_speech_prob, ran_out=len(tokens) >= max_tokens)
+
+
+def _levelled(samples: Samples) -> Samples:
+    """Quiet speech, raised by at most 20 dB: a far microphone has no gain control of its own."""
+    peak = float(np.abs(samples).max(initial=0))
+    return samples * np.float32(min(10, 0.25 / peak)) if 0 < peak < 0.25 else samples

@@ -1,0 +1,125 @@
+"""Turns OpenAI's Whisper weights into an int8 folder for CTranslate2 and the quick decoder, once, with no PyTorch."""
+
+import json
+import logging
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ctranslate2.specs import WhisperSpec
+from filelock import FileLock
+from safetensors.numpy import load_file
+
+from agent.hearing.decoder_graph import Weights, save_decoder
+from roomtone import hub
+from roomtone.errors import SetupError
+from roomtone.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_COPIED = ["tokenizer.json", "preprocessor_config.json"]
+_SOURCE_FILES = ["model.safetensors", "config.json", "generation_config.json", *_COPIED]
+
+
+def whisper_folder(settings: Settings, model: str) -> Path:
+    """`model` is a size such as `base`, a hub repository, or a folder in either format."""
+    own = Path(model).expanduser()
+    is_own = model.startswith(("/", "~", "."))
+    if is_own and (own / "model.bin").exists():
+        return own
+    if is_own and (missing := [name for name in _SOURCE_FILES if not (own / name).exists()]):
+        raise SetupError(
+            f"ROOMTONE_STT names the folder {own}, which lacks {', '.join(missing)}. "
+            "Name a folder that holds a Whisper model, or a size such as whisper:base."
+        )
+    repo = model if "/" in model else f"openai/whisper-{model}"
+    folder = settings.cache_dir / "whisper" / repo.strip("/~.").replace("/", "--")
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not folder.exists():
+                _convert(own if is_own else hub.fetch(settings, repo, _SOURCE_FILES), folder)
+    return folder
+
+
+def _convert(source: Path, folder: Path) -> None:
+    log.info("Preparing %s for this machine: some seconds, and two thirds of its size on disk", folder.name)
+    config = json.loads((source / "config.json").read_text())
+    generation = json.loads((source / "generation_config.json").read_text())
+    weights = {
+        name.removeprefix("model."): tensor.astype(np.float32)
+        for name, tensor in load_file(source / "model.safetensors").items()
+    }
+    spec = WhisperSpec(
+        config["encoder_layers"],
+        config["encoder_attention_heads"],
+        config["decoder_layers"],
+        config["decoder_attention_heads"],
+    )
+    _fill_encoder(spec.encoder, weights)
+    _fill_decoder(spec.decoder, weights)
+    spec.register_vocabulary(_vocabulary(source, config["vocab_size"]))
+    spec.config.suppress_ids = generation["suppress_tokens"]
+    spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
+    spec.config.alignment_heads = generation.get("alignment_heads")
+    spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
+    spec.validate()
+
+    draft = folder.with_name(f"{folder.name}.draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    save_decoder(weights, config["decoder_layers"], config["decoder_attention_heads"], draft)
+    spec.optimize(quantization="int8")  # Last, as it changes the weights in place.
+    spec.save(str(draft))
+    for name in _COPIED:
+        shutil.copyfile(source / name, draft / name)
+    draft.rename(folder)
+
+
+def _vocabulary(source: Path, size: int) -> list[str]:
+    tokenizer = json.loads((source / "tokenizer.json").read_bytes())
+    ids = tokenizer["model"]["vocab"] | {added["content"]: added["id"] for added in tokenizer["added_tokens"]}
+    tokens = sorted(ids, key=ids.__getitem__)
+    return tokens + [f"<|{step * 0.02:.2f}|>" for step in range(size - len(tokens))]
+
+
+def _fill_encoder(encoder: Any, weights: Weights) -> None:
+    _fill(encoder.conv1, weights, "encoder.conv1")
+    _fill(encoder.conv2, weights, "encoder.conv2")
+    _fill_stack(encoder, weights, "encoder")
+
+
+def _fill_decoder(decoder: Any, weights: Weights) -> None:
+    decoder.embeddings.weight = decoder.projection.weight = weights["decoder.embed_tokens.weight"]
+    _fill_stack(decoder, weights, "decoder")
+    for index, layer in enumerate(decoder.layer):
+        name = f"decoder.layers.{index}.encoder_attn"
+        _fill_attention(layer.attention, weights, name, fused=(["q"], ["k", "v"], ["out"]))
+
+
+def _fill_stack(stack: Any, weights: Weights, side: str) -> None:
+    stack.position_encodings.encodings = weights[f"{side}.embed_positions.weight"]
+    _fill_norm(stack.layer_norm, weights, f"{side}.layer_norm")
+    for index, layer in enumerate(stack.layer):
+        name = f"{side}.layers.{index}"
+        _fill_attention(layer.self_attention, weights, f"{name}.self_attn", fused=(["q", "k", "v"], ["out"]))
+        _fill_norm(layer.ffn.layer_norm, weights, f"{name}.final_layer_norm")
+        _fill(layer.ffn.linear_0, weights, f"{name}.fc1")
+        _fill(layer.ffn.linear_1, weights, f"{name}.fc2")
+
+
+def _fill_attention(attention: Any, weights: Weights, name: str, fused: tuple[list[str], ...]) -> None:
+    _fill_norm(attention.layer_norm, weights, f"{name}_layer_norm")
+    no_bias = np.zeros_like(weights[f"{name}.q_proj.bias"])  # Whisper's keys have none.
+    for linear, parts in zip(attention.linear, fused, strict=True):
+        linear.weight = np.concatenate([weights[f"{name}.{part}_proj.weight"] for part in parts])
+        linear.bias = np.concatenate([weights.get(f"{name}.{part}_proj.bias", no_bias) for part in parts])
+
+
+def _fill(layer: Any, weights: Weights, name: str) -> None:
+    layer.weight, layer.bias = weights[f"{name}.weight"], weights[f"{name}.bias"]
+
+
+def _fill_norm(norm: Any, weights: Weights, name: str) -> None:
+    norm.gamma, norm.beta = weights[f"{name}.weight"], weights[f"{name}.bias"]

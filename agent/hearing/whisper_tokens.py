@@ -1,0 +1,41 @@
+"""Whisper's vocabulary: its special tokens, and the text of the others."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+# The vocabulary writes each byte as one visible character: itself, or else the next one after 255.
+_VISIBLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
+_HIDDEN = [byte for byte in range(256) if byte not in _VISIBLE]
+_BYTE_OF = {chr(byte): byte for byte in _VISIBLE} | {chr(256 + n): byte for n, byte in enumerate(_HIDDEN)}
+
+TIMESTAMP_STEP_S = 0.02
+
+
+class Vocabulary:
+    def __init__(self, folder: Path) -> None:
+        self._tokens: list[str] = json.loads((folder / "vocabulary.json").read_bytes())
+        config = json.loads((folder / "config.json").read_bytes())
+        self.end = self._tokens.index("<|endoftext|>")
+        self._special = {token: self.end + n for n, token in enumerate(self._tokens[self.end :])}
+        self.no_timestamps = self._special["<|notimestamps|>"]
+        self.first_timestamp = self.no_timestamps + 1
+        self.no_speech = self.no_timestamps - 1
+        self.sentence_ends = [self._tokens.index(mark) for mark in ".?!"]
+        # Brackets, notes and the like, which begin a description of a sound; and the control tokens.
+        self.never: list[int] = [*config["suppress_ids"], *range(self.end + 1, self.first_timestamp)]
+        self._is_multilingual = bool(config.get("lang_ids"))
+
+    def prompt(self, language: str) -> list[int]:
+        start = [self._special["<|startoftranscript|>"]]
+        if not self._is_multilingual:
+            return start
+        return [
+            *start,
+            self._special.get(f"<|{language}|>", self._special["<|en|>"]),
+            self._special["<|transcribe|>"],
+        ]
+
+    def text(self, ids: Iterable[int]) -> str:
+        written = "".join(self._tokens[token] for token in ids if token < self.end)
+        return bytes(_BYTE_OF[character] for character in written).decode(errors="ignore").strip()

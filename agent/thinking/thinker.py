@@ -1,0 +1,194 @@
+"""Gets an answer out of the model, or a notice that says why there is none."""
+
+import asyncio
+import logging
+import re
+from collections.abc import AsyncGenerator, Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from livekit.agents import llm
+
+from agent.thinking.attempt import Attempt, Patience
+from agent.thinking.dialect import Dialect, recall, remember
+from agent.thinking.endpoint import Endpoint, Listing
+from agent.thinking.faults import Failure, Fault, ModelError, failure_for
+from agent.thinking.markup_filter import MarkupFilter
+from agent.thinking.phrases import phrases_in
+from agent.thinking.plugin import ThinkerLLM
+from agent.thinking.prompt import Message, Prompt, assistant_in
+from agent.thinking.recovery import NO_ANSWER, next_try
+from agent.thinking.request import past_sent, request_body
+from roomtone.model_choice import ModelChoice
+
+logger = logging.getLogger(__name__)
+
+# The same request would mostly get the same non-answer.
+_NUDGE = "Answer now, in plain words, without tools."
+_ABOUT_SEEING = re.compile(
+    r"\b(this|these|that|those|here|see|look\w*|picture|photo|image|camera|holding|wearing|read|colou?r)\b",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Holding:
+    """Said once during a long wait. It is no part of the reply."""
+
+    text: str
+
+
+class Thinker:
+    """One for each event loop. What it learns about its model, all of them know."""
+
+    def __init__(self, choice: ModelChoice, patience: Patience | None = None) -> None:
+        self._choice = choice
+        self._patience = patience or Patience()
+        self._endpoint = Endpoint(choice.url, choice.key)
+        self._model = choice.model
+        self.llm: llm.LLM[Any] = ThinkerLLM(self)
+
+    @property
+    def model_name(self) -> str:
+        return self._model or self._endpoint.host
+
+    async def reply(self, prompt: Prompt) -> AsyncGenerator[str | Holding | Failure, None]:
+        """Clean text as it comes, perhaps after one Holding, perhaps ended by a Failure. Never raises."""
+        # A task of its own reads the model, so that a slow listener is never taken for a stalled server.
+        parts: asyncio.Queue[str | Holding | Failure | None] = asyncio.Queue()
+        holding = asyncio.get_running_loop().call_later(
+            self._patience.holding_s, parts.put_nowait, Holding(phrases_in(prompt.language).holding)
+        )
+
+        def say(text: str) -> None:
+            holding.cancel()
+            parts.put_nowait(text)
+
+        async def produce() -> None:
+            if failure := await self._failure_of(prompt, say):
+                logger.warning("%s %s", failure.message, failure.remedy)
+                parts.put_nowait(failure)
+            parts.put_nowait(None)
+
+        producer = asyncio.create_task(produce())
+        try:
+            while (part := await parts.get()) is not None:
+                yield part
+        finally:
+            holding.cancel()
+            producer.cancel()
+            await asyncio.wait([producer])
+
+    async def warm(self, prompt: Prompt) -> None:
+        """Has the server read all that the next request will begin with. `prompt` holds no request yet."""
+        # Whoever spoke last most likely speaks next, and then even their name is already read.
+        speaker = next((message.speaker for message in reversed(prompt.history) if message.speaker), None)
+        opening = Message("user", "" if speaker else "Hello", speaker)
+        await self._failure_of(replace(prompt, history=(*prompt.history, opening), note="", image=None), None)
+
+    async def problem(self) -> str | None:
+        """Why the model cannot answer, with the remedy, as far as shows without generating."""
+        try:
+            await self._check()
+        except ModelError as error:
+            failure = failure_for(error, self._endpoint.host, self._choice.model)
+            return f"{failure.message} {failure.remedy}"
+        return None
+
+    async def aclose(self) -> None:
+        await self._endpoint.aclose()
+
+    async def _check(self) -> None:
+        try:
+            listing = await self._endpoint.listing()
+        except ModelError as error:
+            # A server need not list its models, as long as we know which one to ask for.
+            if (
+                error.fault is Fault.NOT_AN_API
+                and self._choice.model
+                and await self._endpoint.has_chat_route()
+            ):
+                return
+            raise
+        self._model = _chosen_from(listing, self._choice.model)
+
+    async def _failure_of(self, prompt: Prompt, say: Callable[[str], None] | None) -> Failure | None:
+        try:
+            await self._converse(prompt, say)
+        except ModelError as error:
+            failure = failure_for(error, self._endpoint.host, self._model, prompt.language)
+            if error.fault is Fault.NOT_FOUND:
+                self._model = self._choice.model  # If we picked it from the list, we pick again.
+            return failure
+        except Exception:
+            logger.exception("Asking the language model failed unexpectedly")
+            return failure_for(
+                ModelError(Fault.SERVER_ERROR), self._endpoint.host, self._model, prompt.language
+            )
+        return None
+
+    async def _converse(self, prompt: Prompt, say: Callable[[str], None] | None) -> None:
+        """Tries until there is an answer, or no further try is worth it. With no `say`, it only warms."""
+        now = asyncio.get_running_loop().time
+        first_token_by = (
+            now() + self._patience.first_token_s + (self._patience.picture_s if prompt.image else 0)
+        )
+        model = self._model = self._model or _chosen_from(await self._endpoint.listing(), None)
+        dialect = recall(self._choice.url, model)
+        if prompt.image and dialect.images is None:
+            dialect = replace(dialect, images=await self._endpoint.declares_vision(model))
+        faults: list[Fault] = []
+        said, admitted = "", False
+        while True:
+            if say and not admitted and _must_admit_blindness(prompt, dialect):
+                say(f"{phrases_in(prompt.language).cannot_see} ")
+                admitted = True
+            markup = _filter_for(prompt, dialect)
+            attempt = Attempt(markup, said, say or (lambda _: None))
+            body = request_body(prompt, model, dialect if say else replace(dialect, reply_tokens=1))
+            try:
+                await attempt.run(self._endpoint, body, first_token_by, self._patience)
+            except ModelError as error:
+                if not say and error.fault in NO_ANSWER:
+                    break
+                said += attempt.text
+                retry = next_try(error, faults, prompt, dialect, has_spoken=bool(attempt.text))
+                if not retry or now() + retry.wait_s >= first_token_by:
+                    raise
+                logger.debug("The language model failed (%s); trying again: %s", error.fault, retry.reason)
+                faults.append(error.fault)
+                dialect = retry.dialect
+                if error.fault in NO_ANSWER:
+                    prompt = replace(prompt, note=f"{prompt.note} {_NUDGE}".strip())
+                await asyncio.sleep(retry.wait_s)
+            else:
+                if say:
+                    dialect = replace(dialect, starts_in_thought=markup.began_in_thought)
+                break
+        # Only a repair that worked is a lesson.
+        if Fault.OVERFLOW in faults:
+            dialect = replace(dialect, images=recall(self._choice.url, model).images)
+        remember(self._choice.url, model, dialect)
+
+
+def _chosen_from(listing: Listing, wanted: str | None) -> str:
+    model = wanted or listing.first_chat_model()
+    if model and listing.offers(model):
+        return model
+    offered = ", ".join(listing.models[:8]) + (" and more" if len(listing.models) > 8 else "")
+    raise ModelError(Fault.NOT_FOUND, f"it offers {offered or 'none'}")
+
+
+def _filter_for(prompt: Prompt, dialect: Dialect) -> MarkupFilter:
+    messages = (*past_sent(prompt, dialect), prompt.history[-1])
+    speakers = {message.speaker for message in messages if message.speaker}
+    return MarkupFilter(speakers, assistant_in(prompt.system), in_thought=dialect.starts_in_thought)
+
+
+def _must_admit_blindness(prompt: Prompt, dialect: Dialect) -> bool:
+    """A camera that is left on sends a picture with every turn, so it is said again only when it matters."""
+    if not prompt.image or dialect.images is not False:
+        return False
+    admission = phrases_in(prompt.language).cannot_see
+    already_said = any(admission in message.text for message in past_sent(prompt, dialect))
+    return not already_said or bool(_ABOUT_SEEING.search(prompt.history[-1].text))

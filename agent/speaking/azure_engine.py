@@ -1,0 +1,166 @@
+"""Azure Speech: voices in Microsoft's cloud, through livekit-plugins-azure."""
+
+import logging
+import re
+import time
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import asynccontextmanager
+from urllib.parse import urlsplit
+from xml.sax.saxutils import escape
+
+import aiohttp
+from livekit.agents import NOT_GIVEN, APIConnectOptions, APIError, APIStatusError
+from livekit.agents.utils import http_context
+from livekit.plugins.azure.tts import TTS, ProsodyConfig, StyleConfig
+
+from agent.speaking.engine import SAMPLE_RATE, VoiceError
+from roomtone.errors import SettingsError
+from roomtone.link import Voice
+from roomtone.rooms import RoomSettings
+from roomtone.settings import Settings
+
+log = logging.getLogger(__name__)
+
+DEFAULT_VOICE = "en-US-JennyNeural"
+# The plugin puts the voice and the style into its SSML as they are, so they must be plain names.
+_VOICE = re.compile(r"(?P<locale>[a-z]{2,3}(?:-[A-Za-z]+)*?-[A-Z]{2})-[\w:.-]+")
+_STYLE = re.compile(r"[\w-]+")
+_LIST_TIMEOUT_S = 2
+_LIST_RETRY_S = 60
+
+
+class AzureEngine:
+    label = "Azure"
+    local = False
+    # It usually answers in a third of a second. Waiting longer only delays the engine after it.
+    patience_s = 3.0
+
+    def __init__(self, settings: Settings, model: str | None) -> None:
+        self._key = settings.azure_speech_key.get_secret_value() if settings.azure_speech_key else ""
+        self._url = synthesis_url(settings)
+        self._default = model or DEFAULT_VOICE
+        if not self.knows(self._default):
+            raise SettingsError(
+                f"ROOMTONE_TTS names the Azure voice {model!r}. Use a name such as {DEFAULT_VOICE}."
+            )
+        self._listed: list[Voice] = []
+        self._list_again_s = float("-inf")
+
+    async def synthesize(
+        self, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
+    ) -> AsyncGenerator[bytes, None]:
+        voice = voice or await self._suited_to(room.language)
+        async with _http_session() as session:
+            tts = TTS(
+                voice=voice,
+                language=_locale(voice),
+                sample_rate=SAMPLE_RATE,
+                prosody=ProsodyConfig(rate=room.rate) if room.rate != 1 else NOT_GIVEN,
+                style=StyleConfig(room.style) if room.style and _STYLE.fullmatch(room.style) else NOT_GIVEN,
+                speech_key=self._key,
+                speech_endpoint=self._url,
+                http_session=session,
+            )
+            once = APIConnectOptions(max_retry=0, timeout=self.patience_s)
+            try:
+                async with tts.synthesize(escape(text), conn_options=once) as stream:
+                    async for audio in stream:
+                        yield bytes(audio.frame.data)
+            except APIError as error:
+                raise _explained(error, voice) from error
+
+    def knows(self, voice: str) -> bool:
+        return _VOICE.fullmatch(voice) is not None
+
+    async def voices(self) -> list[Voice]:
+        if not self._listed and time.monotonic() >= self._list_again_s:
+            self._list_again_s = time.monotonic() + _LIST_RETRY_S
+            try:
+                self._listed = await self._fetch_list()
+            except (aiohttp.ClientError, TimeoutError, ValueError, KeyError, TypeError) as error:
+                log.warning("Azure did not list its voices (%s).", type(error).__name__)
+        return self._listed or [self._described(self._default, self._default, [])]
+
+    def download(self, voice: str) -> None:
+        """Nothing to fetch."""
+
+    async def _fetch_list(self) -> list[Voice]:
+        url = self._url.partition("?")[0].removesuffix("/v1") + "/voices/list"
+        headers, timeout = {"Ocp-Apim-Subscription-Key": self._key}, aiohttp.ClientTimeout(_LIST_TIMEOUT_S)
+        async with _http_session() as session, session.get(url, headers=headers, timeout=timeout) as response:
+            response.raise_for_status()
+            return [
+                self._described(
+                    row["ShortName"], row.get("LocalName") or row["ShortName"], row.get("StyleList", [])
+                )
+                for row in await response.json()
+                if self.knows(row["ShortName"])
+            ]
+
+    def _described(self, voice: str, title: str, styles: list[str]) -> Voice:
+        locale = _locale(voice)
+        language = locale.partition("-")[0]
+        return Voice(
+            id=voice,
+            name=title,
+            language=language,
+            locale=locale,
+            styles=styles,
+            default=voice == self._default,
+        )
+
+    async def _suited_to(self, language: str) -> str:
+        if self._default.startswith(f"{language}-"):
+            return self._default
+        suitable = [voice for voice in await self.voices() if voice.language == language]
+        # The list is alphabetical, which would give German to Austria and French to Belgium.
+        at_home = [voice for voice in suitable if voice.locale == f"{language}-{language.upper()}"]
+        return next((voice.id for voice in at_home or suitable), self._default)
+
+
+def synthesis_url(settings: Settings) -> str:
+    if not settings.azure_speech_endpoint:
+        if not (settings.azure_speech_key and settings.azure_speech_region):
+            raise SettingsError(
+                "ROOMTONE_TTS names azure, which needs AZURE_SPEECH_KEY and AZURE_SPEECH_REGION."
+            )
+        return f"https://{settings.azure_speech_region}.tts.speech.microsoft.com/cognitiveservices/v1"
+    # Recognition shares the setting, so it may be a WebSocket address, or a bare host.
+    url = urlsplit(re.sub("^ws", "http", settings.azure_speech_endpoint))
+    if url.path.strip("/"):
+        return url.geturl()
+    prefix = "/tts" if url.netloc.endswith(".cognitiveservices.azure.com") else ""
+    return f"{url.scheme}://{url.netloc}{prefix}/cognitiveservices/v1"
+
+
+def _locale(voice: str) -> str:
+    parts = _VOICE.fullmatch(voice)
+    return parts["locale"] if parts else "en-US"
+
+
+@asynccontextmanager
+async def _http_session() -> AsyncIterator[aiohttp.ClientSession]:
+    """A room's own session, which keeps its connection open between clauses; else one for the moment."""
+    try:
+        shared = http_context.http_session()
+    except RuntimeError:
+        shared = None
+    if shared:
+        yield shared
+    else:
+        async with aiohttp.ClientSession() as session:
+            yield session
+
+
+def _explained(error: APIError, voice: str) -> VoiceError:
+    status = error.status_code if isinstance(error, APIStatusError) else None
+    if status in (401, 403):
+        return VoiceError("Azure refused the key.", "Check AZURE_SPEECH_KEY and AZURE_SPEECH_REGION.")
+    if status == 400:
+        return VoiceError(f"Azure refused the voice {voice}.", "Choose another voice for this room.")
+    if status == 429:
+        return VoiceError("Azure's quota is used up.", "Wait, or raise the quota of the Speech resource.")
+    return VoiceError(
+        f"Azure answered with HTTP {status}." if status else "Azure gave no speech.",
+        "Check the internet connection, or set ROOMTONE_TTS=azure,piper to have a voice that needs none.",
+    )

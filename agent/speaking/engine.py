@@ -1,0 +1,40 @@
+"""What every speech engine offers."""
+
+from collections.abc import AsyncGenerator
+from typing import Protocol
+
+from roomtone.link import Voice
+from roomtone.rooms import RoomSettings
+
+SAMPLE_RATE = 24000
+
+
+class VoiceError(Exception):
+    def __init__(self, message: str, remedy: str) -> None:
+        super().__init__(message, remedy)
+        self.message = message
+        self.remedy = remedy
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.remedy}"
+
+
+class SpeechEngine(Protocol):
+    """Used from many threads and event loops at once. Voices are named without the engine's prefix."""
+
+    label: str
+    local: bool
+    # How long it may go without giving sound before it is taken to have hung.
+    patience_s: float
+
+    def synthesize(
+        self, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
+    ) -> AsyncGenerator[bytes, None]:
+        """Mono 16-bit PCM at SAMPLE_RATE. With no `voice`, one that suits the room's language."""
+
+    def knows(self, voice: str) -> bool: ...
+
+    async def voices(self) -> list[Voice]: ...
+
+    def download(self, voice: str) -> None:
+        """Starts to fetch the voice, if it is of a kind that needs fetching."""

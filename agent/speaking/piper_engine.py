@@ -1,0 +1,90 @@
+"""Piper: voices that run on this box."""
+
+import asyncio
+import logging
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import AsyncGenerator
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import onnxruntime
+
+from agent.speaking.engine import VoiceError
+from agent.speaking.lanes import Lanes
+from agent.speaking.piper_library import PiperLibrary
+from agent.speaking.piper_model import PiperModel
+from roomtone.link import Voice
+from roomtone.rooms import RoomSettings
+from roomtone.settings import Settings
+
+log = logging.getLogger(__name__)
+
+# Each takes 100 to 200 MB. With more in use at once, rooms wait for theirs to load again.
+MAX_LOADED_VOICES = 4
+
+
+class PiperEngine:
+    label = "Piper"
+    local = True
+    # Enough to load a voice and say a long clause on a small, busy box.
+    patience_s = 20.0
+
+    def __init__(self, settings: Settings, model: str | None) -> None:
+        self._library = PiperLibrary(settings, model)
+        self._lanes = Lanes(width=max((os.cpu_count() or 1) // 2, 1))
+        self._loader = ThreadPoolExecutor(1, "voice-load")
+        self._loaded: OrderedDict[str, Future[PiperModel]] = OrderedDict()
+        self._lock = threading.Lock()
+        self._library.fetch_default()
+        self._loading(self._library.default).result()
+
+    async def synthesize(
+        self, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
+    ) -> AsyncGenerator[bytes, None]:
+        model = await self._model(self._library.choose(voice, room.language))
+        run = onnxruntime.RunOptions()
+        run.log_severity_level = 4
+        try:
+            yield await self._lanes.run(lambda: model.render(text, room.rate, run), urgent=urgent)
+        finally:
+            run.terminate = True
+
+    def knows(self, voice: str) -> bool:
+        return self._library.knows(voice)
+
+    async def voices(self) -> list[Voice]:
+        return self._library.voices()
+
+    def download(self, voice: str) -> None:
+        self._library.download(voice)
+
+    async def _model(self, name: str) -> PiperModel:
+        loading = self._loading(name)
+        try:
+            # Shielded: other rooms may be waiting for the same voice.
+            return loading.result() if loading.done() else await asyncio.shield(asyncio.wrap_future(loading))
+        except VoiceError:
+            if name == self._library.default:
+                raise
+            return await self._model(self._library.default)
+
+    def _loading(self, name: str) -> Future[PiperModel]:
+        with self._lock:
+            if name not in self._loaded:
+                self._loaded[name] = self._loader.submit(self._load, name)
+            self._loaded.move_to_end(name)
+            if len(self._loaded) > MAX_LOADED_VOICES:
+                del self._loaded[next(each for each in self._loaded if each != self._library.default)]
+            return self._loaded[name]
+
+    def _load(self, name: str) -> PiperModel:
+        path = self._library.model_path(name)
+        try:
+            return PiperModel(path)
+        except Exception as error:  # ONNX Runtime's errors share no base class.
+            log.warning("The voice %s does not load: %s", name, error)
+            raise VoiceError(
+                f"The Piper voice in {path} does not load.",
+                "Delete it and its .json file and restart to fetch it again, or set ROOMTONE_TTS to another.",
+            ) from error

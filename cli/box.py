@@ -1,0 +1,68 @@
+"""`roomtone up`: all the processes of one box."""
+
+import asyncio
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from cli.llm.daemon import needs_own_ollama, run_ollama
+from cli.media_server import run_livekit
+from cli.ports import all_ports, free_port, require_free
+from cli.processes import Command
+from cli.supervisor import keep_running
+from cli.welcome import wait_for_parts
+from roomtone.client import Client
+from roomtone.errors import SetupError
+from roomtone.settings import LOOPBACK, Settings
+from roomtone.settings_loader import inheritance
+
+log = logging.getLogger(__name__)
+
+
+async def run_box(settings: Settings) -> None:
+    """Runs until cancelled. All start at once, and each waits for what it needs of the others."""
+    with _only_copy(settings):
+        require_free(all_ports(settings))
+        environment = inheritance()
+        worked = asyncio.Event()
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                if await asyncio.to_thread(needs_own_ollama, settings):
+                    address = f"{LOOPBACK}:{free_port()}"
+                    environment["ROOMTONE_OLLAMA_URL"] = f"http://{address}"
+                    tasks.create_task(run_ollama(settings, address, worked.is_set))
+                if not settings.livekit_url:
+                    tasks.create_task(run_livekit(settings, worked.is_set))
+                for name, command in (("agent", "agent"), ("server", "serve")):
+                    # With -P, a folder named `agent` or `cli` in the working folder is not taken for ours.
+                    argv = (sys.executable, "-P", "-m", "cli", command)
+                    tasks.create_task(keep_running(name, Command(argv, environment), worked.is_set))
+                async with Client(settings) as client:
+                    await wait_for_parts(client, "livekit", "agent")
+                worked.set()
+        finally:
+            log.info("stopped")
+
+
+@contextmanager
+def _only_copy(settings: Settings) -> Iterator[None]:
+    lock = FileLock(settings.data_dir / "up.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise SetupError(
+            f"roomtone is already running with the data in {settings.data_dir}. `roomtone pair` prints its "
+            "address. For a second copy, set another ROOMTONE_DATA_DIR and other ports."
+        ) from None
+    except OSError as error:
+        raise SetupError(
+            f"Cannot write to {settings.data_dir}: {error.strerror}. "
+            "Fix that, or set ROOMTONE_DATA_DIR to another folder."
+        ) from error
+    try:
+        yield
+    finally:
+        lock.release()

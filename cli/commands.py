@@ -1,0 +1,56 @@
+"""The commands that run a box. Each imports what it needs when called, which keeps `--help` quick."""
+
+import json as jsonlib
+from typing import Literal
+
+from cli.service import run_service
+from roomtone.settings_loader import load_settings
+
+
+def up() -> None:
+    """Install what is missing, start everything, and print the address and a QR code."""
+    from cli.box import run_box
+
+    run_service("up", run_box)
+
+
+def serve() -> None:
+    """Run only the token server: the page, the API and the store."""
+    from cli.welcome import serve_and_welcome
+
+    run_service("server", serve_and_welcome)
+
+
+def agent() -> None:
+    """Run only an agent worker, after fetching its models."""
+    from cli.worker import run_worker
+
+    run_service("agent", run_worker)
+
+
+def livekit() -> None:
+    """Run only the LiveKit media server, after installing it."""
+    from cli.media_server import run_alone
+
+    run_service("livekit", run_alone)
+
+
+async def pair(*, role: Literal["owner", "member"] | None = None, json: bool = False) -> None:
+    """Print a new single-use pairing code, as a link and a QR code.
+
+    Parameters
+    ----------
+    role
+        What the device becomes. By default the first is the owner and later ones are members.
+    json
+        Print the code, role, link and expiry as JSON.
+    """
+    from cli.welcome import invitation, show
+    from roomtone.client import Client
+
+    async with Client(load_settings()) as client:
+        code = await client.pairing_code(role)
+        if json:
+            print(jsonlib.dumps({name: value for name, value in code.items() if name != "qr"}))
+        else:
+            show(invitation(await client.status(), code))

@@ -1,0 +1,1 @@
+"""Finds the programs that roomtone runs, and installs the missing ones into its cache folder."""

@@ -1,0 +1,83 @@
+"""LiveKit and Ollama: from PATH, else at a pinned version in the cache folder."""
+
+import logging
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from cli.install.conda import install_package
+from cli.install.staging import Cost, install_once
+from cli.processes import run_to_end
+from roomtone.errors import SetupError
+from roomtone.settings import Settings
+
+log = logging.getLogger(__name__)
+
+LIVEKIT_VERSION = "1.13.5"
+OLLAMA_VERSION = "0.24.0"
+GO_VERSION = "1.26.3"
+OLDEST_GO = (1, 26)  # what LiveKit's go.mod asks for
+
+_LIVEKIT_PACKAGE = f"github.com/livekit/livekit-server/cmd/server@v{LIVEKIT_VERSION}"
+_LIVEKIT_COST = Cost("about 4 minutes on two cores", peak_mb=2500, kept_mb=60)
+_OLLAMA_COST = Cost("under a minute", peak_mb=600, kept_mb=80)
+_LIVEKIT_REMEDY = "This needs the internet once. Check the connection, or put a livekit-server on PATH."
+_OLLAMA_REMEDY = (
+    "This needs the internet once. Check the connection, install Ollama yourself, or set ROOMTONE_LLM_URL."
+)
+
+
+async def livekit_server(settings: Settings) -> Path:
+    if on_path := shutil.which("livekit-server"):
+        return Path(on_path)
+    folder = settings.cache_dir / "programs" / f"livekit-{LIVEKIT_VERSION}"
+    await install_once(f"LiveKit {LIVEKIT_VERSION}", folder, _LIVEKIT_COST, _build_livekit)
+    return folder / "livekit-server"
+
+
+async def ollama(settings: Settings) -> Path:
+    if on_path := shutil.which("ollama"):
+        return Path(on_path)
+    folder = settings.cache_dir / "programs" / f"ollama-{OLLAMA_VERSION}"
+    # Linux also has CUDA builds, of several gigabytes. The one build for a Mac uses its GPU.
+    spec = f"ollama =={OLLAMA_VERSION}" + (" cpu*" if sys.platform == "linux" else "")
+
+    async def fill(draft: Path, scratch: Path) -> None:
+        await install_package(spec, draft, scratch, folder, _OLLAMA_REMEDY)
+
+    await install_once(f"Ollama {OLLAMA_VERSION}", folder, _OLLAMA_COST, fill)
+    return folder / "bin" / "ollama"
+
+
+async def _build_livekit(draft: Path, scratch: Path) -> None:
+    # Go and its caches are needed this once, so they go in the scratch folder and leave with it.
+    environment = {
+        "GOBIN": str(draft),
+        "GOPATH": str(scratch / "gopath"),
+        "GOCACHE": str(scratch / "gocache"),
+        "GOTMPDIR": str(scratch),
+        "GOFLAGS": "-modcacherw",  # or the module cache could not be deleted
+        "GOTOOLCHAIN": "local",
+        "CGO_ENABLED": "0",
+    }
+    go = await _go_on_path()
+    if not go:
+        log.info("no Go %d.%d on PATH; fetching Go %s to build LiveKit", *OLDEST_GO, GO_VERSION)
+        prefix = scratch / "go"
+        await install_package(f"go-nocgo =={GO_VERSION}", prefix, scratch, prefix, _LIVEKIT_REMEDY)
+        go, environment["GOROOT"] = str(prefix / "bin" / "go"), str(prefix / "go")
+    code, output = await run_to_end(
+        go, "install", "-trimpath", "-ldflags=-s -w", _LIVEKIT_PACKAGE, env=environment
+    )
+    if code != 0:
+        raise SetupError(f"Cannot build LiveKit {LIVEKIT_VERSION}:\n{output}\n{_LIVEKIT_REMEDY}")
+    (draft / "server").rename(draft / "livekit-server")
+
+
+async def _go_on_path() -> str | None:
+    if not (go := shutil.which("go")):
+        return None
+    _, output = await run_to_end(go, "version", env={"GOTOOLCHAIN": "local"})
+    found = re.search(r"go(\d+)\.(\d+)", output)
+    return go if found and (int(found[1]), int(found[2])) >= OLDEST_GO else None

@@ -1,0 +1,68 @@
+"""Finds the Ollama that runs on this box, or runs one of roomtone's own."""
+
+import logging
+import os
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from cli.install import programs
+from cli.llm import tuning
+from cli.llm.api import Ollama
+from cli.processes import Command
+from cli.supervisor import keep_running
+from roomtone.address import in_url
+from roomtone.errors import SettingsError
+from roomtone.settings import LOOPBACK, Settings
+
+log = logging.getLogger(__name__)
+
+USUAL_PORT = 11434
+
+_TROUBLE = re.compile(r"level=(?:WARN|ERROR) source=\S+ (?:msg=)?(.*)|^((?:Error|panic|fatal error): .*)")
+
+
+def usual_url(environment: Mapping[str, str] = os.environ) -> str:
+    """Where Ollama's own command would look for a running server."""
+    typed = environment.get("OLLAMA_HOST", "").strip()
+    try:
+        url = urlsplit(typed if "://" in typed else f"//{typed}")
+        port = url.port or {"http": 80, "https": 443}.get(url.scheme, USUAL_PORT)
+    except ValueError:
+        raise SettingsError(f"OLLAMA_HOST must be an address such as {LOOPBACK}:{USUAL_PORT}.") from None
+    host = LOOPBACK if url.hostname in (None, "0.0.0.0", "::") else in_url(str(url.hostname))
+    return f"{url.scheme or 'http'}://{host}:{port}"
+
+
+def needs_own_ollama(settings: Settings) -> bool:
+    if settings.llm_url or settings.ollama_url:
+        return False
+    url = usual_url()
+    if version := Ollama(url).version():
+        log.info("using the Ollama %s that already runs at %s", version, url)
+    return not version
+
+
+async def run_ollama(settings: Settings, address: str, has_worked: Callable[[], bool]) -> None:
+    """Runs until cancelled."""
+    program = await programs.ollama(settings)
+    environment = {**tuning.server_environment(), **_store(settings, program), "OLLAMA_HOST": address}
+    argv = ("nice", "-n", str(tuning.NICENESS), str(program), "serve")
+    await keep_running("ollama", Command(argv, environment, _relay), has_worked)
+
+
+def _store(settings: Settings, program: Path) -> dict[str, str]:
+    """Someone who uses Ollama keeps their models where they are. Otherwise all stays in our cache."""
+    theirs = not program.is_relative_to(settings.cache_dir)
+    if theirs and os.path.isdir(os.path.expanduser("~/.ollama/models/manifests")):
+        return {}
+    return {"HOME": str(settings.cache_dir / "ollama")}
+
+
+def _relay(line: str) -> None:
+    # The rest is a line for every request and hundreds for every load.
+    if trouble := _TROUBLE.search(line):
+        log.warning("%s", trouble[1] or trouble[2], extra={"source": "ollama"})
+    else:
+        log.debug("%s", line, extra={"source": "ollama"})

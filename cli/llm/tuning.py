@@ -1,0 +1,39 @@
+"""How roomtone's own Ollama shares the box. An Ollama that was running already is left as it is set."""
+
+import os
+
+import psutil
+
+# Decoding must give way to recognition and to the voice, or the first clause waits for the whole reply.
+# Much higher, and any other busy program on the box starves it.
+NICENESS = 5
+# Room for the prompt, a long conversation and a picture. More costs memory, and time when it is read again.
+CONTEXT_TOKENS = 4096
+# Conversations answered at once. With one, a request waits for a cancelled one to end and then finds its
+# prefix in the cache; with more it may be given a cold slot.
+PARALLEL_SLOTS = 1
+# Past this, memory is the limit, and further cores are often the slow kind.
+MAX_THREADS = 8
+
+
+def threads() -> int:
+    """One core is always left over: the threads spin until all have arrived, so one that loses its core
+    to speech stalls the rest, many times for each token."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, min(psutil.cpu_count(logical=False) or usable, usable - 1, MAX_THREADS))
+
+
+def runner_options() -> dict[str, int]:
+    """These are stored with the model, since the OpenAI-compatible API has no way to send them."""
+    return {"num_thread": threads(), "num_ctx": CONTEXT_TOKENS}
+
+
+def server_environment() -> dict[str, str]:
+    """docker-compose.yml gives its Ollama the same."""
+    return {
+        "OLLAMA_NUM_PARALLEL": str(PARALLEL_SLOTS),
+        "OLLAMA_KEEP_ALIVE": "-1",
+        "OLLAMA_MAX_LOADED_MODELS": "1",
+        # Otherwise it asks ollama.com for recommendations at every start.
+        "OLLAMA_NO_CLOUD": "1",
+    }

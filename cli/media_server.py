@@ -1,0 +1,103 @@
+"""Configures and runs the LiveKit server, and follows the box's address."""
+
+import asyncio
+import ipaddress
+import json
+import logging
+import time
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Any
+
+from cli.install import programs
+from cli.ports import livekit_ports, require_free
+from cli.processes import Command
+from cli.supervisor import STEADY_S, keep_running
+from roomtone.address import in_url, interfaces, media_address
+from roomtone.errors import SettingsError
+from roomtone.keys import Keys, load_keys
+from roomtone.settings import LOOPBACK, Settings
+
+log = logging.getLogger(__name__)
+
+ADDRESS_CHECK_S = 5.0
+
+_LEVELS = {"warn": logging.WARNING, "info": logging.INFO, "debug": logging.DEBUG}
+_FACTS_SHOWN = ("room", "participant", "error")
+# Sized for thousands of calls, and what follows any phone that leaves without a goodbye.
+_HARMLESS = ("UDP receive buffer is too small", "error reading data channel")
+
+
+def livekit_config(settings: Settings, keys: Keys, address: str, own: Collection[str]) -> dict[str, Any]:
+    """LiveKit's configuration for media at `address`, on a box whose interfaces have the addresses `own`."""
+    rtc: dict[str, Any] = {
+        "node_ip": address,
+        "use_external_ip": False,
+        "udp_port": settings.livekit_port + 2,
+        # This port cannot be kept to one interface.
+        "tcp_port": 0 if address == LOOPBACK else settings.livekit_port + 1,
+        "enable_loopback_candidate": address == LOOPBACK,
+        # Given none, LiveKit sends every client to Google's and Twilio's. A LAN needs no STUN, so this names
+        # a closed port of the box. Not the media port: WebRTC drops media that comes from a STUN server.
+        "stun_servers": [f"{in_url(address)}:{settings.livekit_port}"],
+    }
+    # Behind Docker Desktop or NAT the address is another machine's, and packets come in on any interface.
+    if address in own:
+        rtc["ips"] = {"includes": [str(ipaddress.ip_network(address))]}
+    return {
+        "port": settings.livekit_port,
+        "bind_addresses": [LOOPBACK],
+        "rtc": rtc,
+        "keys": {keys.livekit_key: keys.livekit_secret},
+        "logging": {"json": True, "level": "info" if settings.log_level == "debug" else "warn"},
+    }
+
+
+def readable(line: str) -> tuple[int, str]:
+    """The level and the gist of a line of LiveKit's log, whose whole can hold pages of SDP and stack."""
+    try:
+        entry = json.loads(line)
+        level, message = _LEVELS.get(entry["level"], logging.ERROR), str(entry["msg"])
+    except (ValueError, KeyError, TypeError):
+        return logging.ERROR, line  # a panic, or a refused configuration
+    facts = [f"{name}={entry[name]}" for name in _FACTS_SHOWN if entry.get(name)]
+    return logging.DEBUG if message.startswith(_HARMLESS) else level, " ".join([message, *facts])
+
+
+async def run_alone(settings: Settings) -> None:
+    if settings.livekit_url:
+        raise SettingsError("LIVEKIT_URL names a LiveKit that runs elsewhere. Unset it to run one here.")
+    require_free(livekit_ports(settings))
+    await programs.livekit_server(settings)
+    started = time.monotonic()
+    await run_livekit(settings, has_worked=lambda: time.monotonic() - started > STEADY_S)
+
+
+async def run_livekit(settings: Settings, has_worked: Callable[[], bool]) -> None:
+    """Runs until cancelled."""
+    program = await programs.livekit_server(settings)
+    keys = load_keys(settings)
+
+    def current_config() -> dict[str, Any]:
+        return livekit_config(settings, keys, media_address(settings), [i.address for i in interfaces()])
+
+    config = await asyncio.to_thread(current_config)
+    while True:
+        async with asyncio.TaskGroup() as tasks:
+            server = tasks.create_task(keep_running("livekit", _command(program, config), has_worked))
+            in_use = config
+            while config == in_use:
+                await asyncio.sleep(ADDRESS_CHECK_S)
+                config = await asyncio.to_thread(current_config)
+            log.info("the network has changed; restarting livekit on %s", config["rtc"]["node_ip"])
+            server.cancel()
+
+
+def _command(program: Path, config: dict[str, Any]) -> Command:
+    def relay(line: str) -> None:
+        level, text = readable(line)
+        log.log(level, "%s", text, extra={"source": "livekit"})
+
+    # JSON is YAML. In the environment, the secret is neither on disk nor in the process list.
+    # After one signal LiveKit waits for everyone to hang up; a second ends it.
+    return Command((str(program),), {"LIVEKIT_CONFIG": json.dumps(config)}, relay, stop_signals=2)

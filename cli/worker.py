@@ -1,0 +1,52 @@
+"""`roomtone agent`: gets the models ready, then runs a worker."""
+
+import asyncio
+import logging
+
+from cli.llm.keeper import Keeper
+from cli.llm.record import configured_choice, record_choice
+from roomtone.model_choice import ModelChoice
+from roomtone.rooms import RoomSettings
+from roomtone.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+async def run_worker(settings: Settings) -> None:
+    if choice := configured_choice(settings):
+        await _prepare_speech(settings)
+        await _work(settings, choice)
+        return
+    keeper = Keeper(settings)
+    # Ollama loads its model while this thread imports the speech libraries; each takes seconds.
+    choosing = asyncio.get_running_loop().run_in_executor(None, keeper.choose)
+    chosen, _ = await asyncio.gather(choosing, _prepare_speech(settings))
+    record_choice(settings, chosen)
+    if chosen.notice:
+        log.warning("%s", chosen.notice)
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(keeper.keep_loaded(str(chosen.model), lambda: _warm(settings, chosen)))
+        tasks.create_task(_work(settings, chosen))
+
+
+async def _prepare_speech(settings: Settings) -> None:
+    from agent.models import fetch_models
+
+    await asyncio.to_thread(fetch_models, settings)
+    import agent.worker  # noqa: F401  (here, because LiveKit's plugins insist on the main thread)
+
+
+async def _work(settings: Settings, choice: ModelChoice) -> None:
+    from agent.worker import work
+
+    await work(settings, choice)
+
+
+async def _warm(settings: Settings, choice: ModelChoice) -> None:
+    from agent.thinking import Prompt, Thinker, system_prompt
+
+    thinker = Thinker(choice)
+    try:
+        await thinker.warm(Prompt(system_prompt(settings.assistant_name, RoomSettings()), ()))
+    finally:
+        await thinker.aclose()

@@ -28,6 +28,8 @@ class Patience:
     # Of tokens with no word to say among them.
     thought_s: float = 15.0
     reply_s: float = 120.0
+    # The longest pause between two tries, unless the server asks for more.
+    pause_s: float = 1.0
 
 
 class Attempt:

@@ -28,6 +28,7 @@ class MarkupFilter:
         self._presumed_thought = ""
         self._line_start = True
         self._last_shown = ""
+        self._shown_chars = 0
         self._needs_space = False
 
     def feed(self, chunk: str) -> str:
@@ -63,6 +64,9 @@ class MarkupFilter:
                 continue
             if marker.kind is Kind.THOUGHT_CLOSES and self._closes_unopened_thought():
                 self.began_in_thought = self.saw_thought = True
+                if shown.strip() and len(shown) == self._shown_chars:  # None of it has left here yet.
+                    self._last_shown, self._shown_chars = "", 0
+                    self._leave()
                 shown = ""
             self._obey(marker)
             self._pending = self._pending[marker.length :]
@@ -134,5 +138,6 @@ class MarkupFilter:
             return ""
         gap = " " if self._needs_space and self._last_shown.strip() and character.isalnum() else ""
         self._last_shown, self._needs_space = character, False
+        self._shown_chars += len(gap) + 1
         self.awaits_tool &= is_space
         return gap + character

@@ -1,5 +1,6 @@
 """What to do after a request has failed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -21,6 +22,7 @@ _WAITS_S = {
 }
 # Told to wait longer than this, a person would rather hear so.
 _LONGEST_WAIT_S = 5.0
+_ABOUT_ONE_PICTURE = re.compile(r"decod|failed to load|corrupt|too (large|small)|invalid image|format", re.I)
 _OPTION_NAMES = (*OPTIONS, "skip_special_tokens", "max_tokens")
 
 
@@ -29,6 +31,19 @@ class Retry:
     dialect: Dialect
     reason: str
     wait_s: float = 0.0
+    is_lesson: bool = True  # False when the change suits only this one request
+    is_guess: bool = False
+
+
+def lessons_from(known: Dialect, retries: Sequence[Retry]) -> Dialect:
+    """What to remember once the last of `retries` has worked. Of the guesses, only that one was right."""
+    before = known
+    for retry in retries:
+        if retry.is_lesson and (not retry.is_guess or retry is retries[-1]):
+            changes = {name: new for name, new in vars(retry.dialect).items() if new != vars(before)[name]}
+            known = replace(known, **changes)
+        before = retry.dialect
+    return known
 
 
 def next_try(
@@ -47,14 +62,16 @@ def next_try(
     if fault in _WAITS_S:
         if times >= len(_WAITS_S[fault]) or (error.retry_after_s or 0) > _LONGEST_WAIT_S:
             return None
-        return Retry(dialect, "it may pass", max(_WAITS_S[fault][times], error.retry_after_s or 0))
+        return Retry(dialect, "it may pass", _WAITS_S[fault][times])
 
     if fault is Fault.OVERFLOW:
-        return _with_less_history(prompt, dialect) or _without_image(prompt, dialect)
+        return _with_less_history(prompt, dialect) or _without_image(prompt, dialect, is_lesson=False)
     if fault is Fault.TOOLS and not times:
         return Retry(replace(dialect, tools=False), "without tools")
-    if fault is Fault.IMAGES and (retry := _without_image(prompt, dialect)):
-        return retry
+    if fault is Fault.IMAGES:
+        is_blind = not _ABOUT_ONE_PICTURE.search(error.detail)
+        if retry := _without_image(prompt, dialect, is_lesson=is_blind):
+            return retry
     if fault is Fault.ROLES and not times:
         return Retry(replace(dialect, plain_roles=True), "with plain roles")
     if fault is Fault.OPTION and (option := _option_named(error.detail, dialect)):
@@ -70,9 +87,9 @@ def _with_less_history(prompt: Prompt, dialect: Dialect) -> Retry | None:
     return Retry(replace(dialect, history_tokens=sent // 2), "with less history") if sent else None
 
 
-def _without_image(prompt: Prompt, dialect: Dialect) -> Retry | None:
+def _without_image(prompt: Prompt, dialect: Dialect, *, is_lesson: bool) -> Retry | None:
     sent = prompt.image and dialect.images is not False
-    return Retry(replace(dialect, images=False), "without the picture") if sent else None
+    return Retry(replace(dialect, images=False), "without the picture", is_lesson=is_lesson) if sent else None
 
 
 def _option_named(wording: str, dialect: Dialect) -> str | None:
@@ -83,12 +100,14 @@ def _option_named(wording: str, dialect: Dialect) -> str | None:
 def _plainer(prompt: Prompt, dialect: Dialect) -> Retry | None:
     """For a refusal in words that we do not know: give up one more thing, the least missed first."""
     if prompt.tools and dialect.tools:
-        return Retry(replace(dialect, tools=False), "guessing that it is the tools")
-    if retry := _without_image(prompt, dialect):
+        return Retry(replace(dialect, tools=False), "guessing that it is the tools", is_guess=True)
+    if retry := _without_image(prompt, dialect, is_lesson=False):
         return retry
     if not dialect.plain_roles:
-        return Retry(replace(dialect, plain_roles=True), "guessing that it is the roles")
+        return Retry(replace(dialect, plain_roles=True), "guessing that it is the roles", is_guess=True)
     if not dialect.refused_options.issuperset(OPTIONS):
         refused = dialect.refused_options | {*OPTIONS, "skip_special_tokens"}
-        return Retry(replace(dialect, refused_options=refused), "guessing that it is an option")
+        return Retry(
+            replace(dialect, refused_options=refused), "guessing that it is an option", is_guess=True
+        )
     return _with_less_history(prompt, dialect)

@@ -17,7 +17,7 @@ from agent.thinking.markup_filter import MarkupFilter
 from agent.thinking.phrases import phrases_in
 from agent.thinking.plugin import ThinkerLLM
 from agent.thinking.prompt import Message, Prompt, assistant_in
-from agent.thinking.recovery import NO_ANSWER, next_try
+from agent.thinking.recovery import NO_ANSWER, Retry, lessons_from, next_try
 from agent.thinking.request import past_sent, request_body
 from roomtone.model_choice import ModelChoice
 
@@ -134,11 +134,12 @@ class Thinker:
             now() + self._patience.first_token_s + (self._patience.picture_s if prompt.image else 0)
         )
         model = self._model = self._model or _chosen_from(await self._endpoint.listing(), None)
-        dialect = recall(self._choice.url, model)
-        if prompt.image and dialect.images is None:
-            dialect = replace(dialect, images=await self._endpoint.declares_vision(model))
+        known = recalled = recall(self._choice.url, model)
+        if prompt.image and known.images is None:
+            known = replace(known, images=await self._endpoint.declares_vision(model))
         faults: list[Fault] = []
-        said, admitted = "", False
+        retries: list[Retry] = []
+        dialect, said, admitted = known, "", False
         while True:
             if say and not admitted and _must_admit_blindness(prompt, dialect):
                 say(f"{phrases_in(prompt.language).cannot_see} ")
@@ -148,27 +149,30 @@ class Thinker:
             body = request_body(prompt, model, dialect if say else replace(dialect, reply_tokens=1))
             try:
                 await attempt.run(self._endpoint, body, first_token_by, self._patience)
+                break
             except ModelError as error:
                 if not say and error.fault in NO_ANSWER:
                     break
-                said += attempt.text
                 retry = next_try(error, faults, prompt, dialect, has_spoken=bool(attempt.text))
-                if not retry or now() + retry.wait_s >= first_token_by:
+                if not retry:
                     raise
-                logger.debug("The language model failed (%s); trying again: %s", error.fault, retry.reason)
+                wait_s = max(min(retry.wait_s, self._patience.pause_s), error.retry_after_s or 0)
+                if now() + wait_s >= first_token_by:
+                    raise
                 faults.append(error.fault)
-                dialect = retry.dialect
-                if error.fault in NO_ANSWER:
-                    prompt = replace(prompt, note=f"{prompt.note} {_NUDGE}".strip())
-                await asyncio.sleep(retry.wait_s)
-            else:
-                if say:
-                    dialect = replace(dialect, starts_in_thought=markup.began_in_thought)
-                break
-        # Only a repair that worked is a lesson.
-        if Fault.OVERFLOW in faults:
-            dialect = replace(dialect, images=recall(self._choice.url, model).images)
-        remember(self._choice.url, model, dialect)
+            logger.debug("The language model failed (%s); trying again: %s", faults[-1], retry.reason)
+            retries.append(retry)
+            dialect, said = retry.dialect, said + attempt.text
+            if faults[-1] in NO_ANSWER:
+                prompt = replace(prompt, note=f"{prompt.note} {_NUDGE}".strip())
+            await asyncio.sleep(wait_s)
+
+        learnt = lessons_from(known, retries)
+        if say:
+            learnt = replace(learnt, starts_in_thought=markup.began_in_thought)
+        # Another room may have learnt something meanwhile, which a turn with no news must not undo.
+        if learnt != recalled:
+            remember(self._choice.url, model, learnt)
 
 
 def _chosen_from(listing: Listing, wanted: str | None) -> str:

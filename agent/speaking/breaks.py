@@ -87,7 +87,7 @@ def _breaks(text: str, grammar: Grammar) -> Iterator[Break]:
         gap = text[word.end() : following.start() if following else None]
         next_word = following[0] if following else ""
         next_is_whole = following is not None and following.end() < len(text)
-        count += any(character.isalnum() for character in word[0])
+        count += _spoken_words(word[0])
         quality: Quality | None
         if "\n" in gap:
             quality = Quality.COMMA if word[0][-1] in ",;" else Quality.SENTENCE
@@ -100,6 +100,11 @@ def _breaks(text: str, grammar: Grammar) -> Iterator[Break]:
         if count:
             yield Break(word.end(), count, quality)
         word = following
+
+
+def _spoken_words(word: str) -> int:
+    """Roughly: "1883" takes as long to say as two words, and a lone sign is not counted."""
+    return min(sum(map(str.isdigit, word)), 2) or any(map(str.isalnum, word))
 
 
 def _without_waiting(word: str) -> Quality | None:
@@ -169,9 +174,8 @@ def _between(word: str, following: str, grammar: Grammar) -> Quality:
     if not any(character.isalnum() for character in word) or grammar.is_little(this):
         return Quality.BAD
     if any(character.isdigit() for character in word):
-        # "5 kg", "20 to 25" and "3 in 10" are each one quantity.
-        is_verb_or_link = upcoming in grammar.openers and len(upcoming) > 3
-        return Quality.PHRASE if is_verb_or_link else Quality.BAD
+        # "5 kg", "20 to 25" and "3 out of 10" are each one quantity; no long word joins numbers so.
+        return Quality.PHRASE if upcoming in grammar.openers and len(upcoming) > 3 else Quality.BAD
     if following.replace("’", "'") in grammar.openers:
         return Quality.PHRASE
     is_name = word[0].isupper() and not grammar.capitalises_nouns

@@ -17,6 +17,7 @@ def _any_of(spellings: Iterable[str]) -> str:
 
 _NUMBER = r"(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)*|(?<![\w.])\.\d+)"
 _MONTH = _any_of(tables.MONTHS)
+_WEEKDAY = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _UNIT = _any_of(tables.UNITS)
 _CURRENCY = _any_of(tables.CURRENCIES)
@@ -38,6 +39,10 @@ def _slashed_date(found: Found) -> str:
         # 3/4 is March in one country and April in the next: leave that to the listener.
         return f"{first}, {second}, {numbers.year(found[3])}"
     return _date(found[3], min(first, second), max(first, second))
+
+
+def _weekday(typed: str) -> str:
+    return (tables.DAYS | {"Sat": "Saturday", "Sun": "Sunday"}).get(typed, typed)
 
 
 def _days_of_month(found: Found) -> str:
@@ -96,7 +101,7 @@ def _mixed_number(found: Found) -> str:
 
 def _year_or_count(found: Found) -> str:
     before, after = found.string[: found.start()], found.string[found.end() :]
-    in_a_sum = re.search(r"[+×÷=<>] ?$", before[-2:]) or re.match(r" ?[+×÷=<>]", after)
+    in_a_sum = re.search(r"[+×÷=<>^]", before[-12:]) or re.match(r" ?[+×÷=<>]", after)
     counts = in_a_sum or (_COUNTED_THING.match(after) and not _BEFORE_A_YEAR.search(before[-24:]))
     return found[0] if counts else numbers.year(found[0])
 
@@ -125,6 +130,7 @@ _RULES: list[tuple[str, str | Callable[[Found], str]]] = [
     (rf"(?i:\b({_any_of(tables.LEADING)})\b\.?)", lambda found: tables.LEADING[found[1].lower()]),
     (rf"\b({_any_of(tables.TRAILING)})\b\.?", _from(tables.TRAILING)),
     (rf"\b({_any_of(tables.BEFORE_A_NUMBER)})\.(?= \d)", _from(tables.BEFORE_A_NUMBER)),
+    (rf"\b({_WEEKDAY})[-–]({_WEEKDAY})\b", lambda found: f"{_weekday(found[1])} to {_weekday(found[2])}"),
     (rf"\b({_any_of(tables.DAYS)})(?:\.|(?=,))", _from(tables.DAYS)),
     (rf"\b({_any_of(tables.SHORT_MONTHS)})\b\.?(?= \d)", _from(tables.SHORT_MONTHS)),
     (rf"(?<=\d )({_any_of(tables.SHORT_MONTHS)})\b", _from(tables.SHORT_MONTHS)),
@@ -137,7 +143,9 @@ _RULES: list[tuple[str, str | Callable[[Found], str]]] = [
     (r"\b([A-Z])\.(?=[A-Z]\b| \w)", r"\1 "),  # A voice would end its sentence at each initial.
     (r"\bw/(o\b)?(?= )", lambda found: "without" if found[1] else "with"),
     (r"(?<=\w\w)\.(?=[a-z]{2})|(?<=\w)\.(?=(?:com|org|net)\b)", " dot "),
-    (r"\b24/7\b", "24 7"),
+    (r"\b(?:24/7|50[/-]50)\b", lambda found: re.sub("[/-]", " ", found[0])),
+    (r"\b\d{1,3}(?:\.\d{1,3}){3}\b", lambda found: " dot ".join(map(numbers.digits, found[0].split(".")))),
+    (r"(?<=[A-Za-z])-(?=\d)", " "),
     (r"\b(War|Part|Chapter|Act|Volume|Phase|Type|Stage|Level|Book|Episode|Apollo) " f"({_ROMAN})(?!')",
      lambda found: f"{found[1]} {numbers.roman(found[2])}"),
     (rf"\b([A-Z][a-z]+) (?=[IVX]{{2}})({_ROMAN})",
@@ -172,7 +180,7 @@ _RULES: list[tuple[str, str | Callable[[Found], str]]] = [
     (r"° (?=[CF]\b)", "°"),
     (r"\bsq\.? ?(ft|km|m)\b", r"\1²"),
     (r"(?<=\d) ?fl\.? ?oz\b", " fluid ounces"),
-    (rf"\b(\d+) (\d)/(\d\d?)\b(?: ?({_UNIT})(?!\w))?",
+    (rf"\b(\d+) (\d)/(\d\d?)\b(?: ?({_UNIT})(?!\w)(?:\.(?= [a-z]))?)?",
      _mixed_number),
     (rf"(?P<article>\b[Aa]n? )?(?<![\w.,/])(?P<amount>\d+/\d+|{_NUMBER})(?P<gap>[ -]?)(?P<unit>{_UNIT})"
      r"(?![\w'’])(?:\.(?= [a-z]))?", _measure),

@@ -66,9 +66,7 @@ TRAILING = _table("""
     etc = et cetera; Jr = Junior; Sr = Senior; Inc = Incorporated; Ltd = Limited; Corp = Corporation
     Dept dept = department; Apt = apartment; Ph.D = P H D
 """)
-BEFORE_A_NUMBER = _table(
-    "No no = number; p = page; pp = pages; Fig fig = figure; Vol vol = volume; ca c = about"
-)
+BEFORE_A_NUMBER = _table("No = number; p = page; pp = pages; Fig fig = figure; Vol vol = volume; ca = about")
 DAYS = _table("Mon = Monday; Tue Tues = Tuesday; Wed = Wednesday; Thu Thur Thurs = Thursday; Fri = Friday")
 SHORT_MONTHS = {month[:3]: month for month in MONTHS if len(month) > 4} | {"Sept": "September"}
 SHORT_MONTHS |= {"Jun": "June", "Jul": "July"}

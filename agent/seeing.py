@@ -1,0 +1,149 @@
+"""What a person shows the assistant: a photo that they sent, or one frame of their camera. In memory only."""
+
+import asyncio
+import base64
+import binascii
+import contextlib
+import io
+import logging
+
+from livekit import rtc
+from PIL import Image, ImageOps
+
+log = logging.getLogger(__name__)
+
+PHOTO_TOPIC = "roomtone.photo"
+MAX_PHOTO_BYTES = 4 * 1024 * 1024
+# Enough to read a label. A larger picture only costs a vision model more time.
+MAX_SIDE_PX = 768
+# A small file can unpack to gigabytes. This is above any phone's camera at its usual setting.
+_MAX_PIXELS = 64_000_000
+_FORMATS = ("JPEG", "PNG", "WEBP")
+# A camera on a locked phone sends nothing, and the turn must go on without it.
+_FRAME_WAIT_S = 1.0
+_PHOTO_WAIT_S = 5.0
+
+
+def downscaled(data_url: str) -> str:
+    """The picture as a small JPEG data URL, upright and without its metadata. Raises ValueError."""
+    header, _, payload = data_url.partition(",")
+    if not (header.startswith("data:image/") and header.endswith(";base64")):
+        raise ValueError("the image must be a base64 data URL, such as data:image/jpeg;base64,…")
+    try:
+        return _from_file(base64.b64decode(payload))
+    except binascii.Error as error:
+        raise ValueError("the image's base64 is damaged") from error
+
+
+def _from_file(content: bytes) -> str:
+    try:
+        with Image.open(io.BytesIO(content), formats=_FORMATS) as image:
+            image.draft("RGB", (MAX_SIDE_PX, MAX_SIDE_PX))
+            if image.width * image.height > _MAX_PIXELS:
+                raise Image.DecompressionBombError
+            return _as_data_url(ImageOps.exif_transpose(image))
+    except Image.DecompressionBombError:
+        raise ValueError(f"the image has more than {_MAX_PIXELS // 1_000_000} million pixels") from None
+    except (OSError, SyntaxError) as error:  # Pillow raises the second for some damaged PNGs.
+        raise ValueError("the image must be a whole JPEG, PNG or WebP file") from error
+
+
+def _from_frame(event: rtc.VideoFrameEvent) -> str:
+    frame = event.frame.convert(rtc.VideoBufferType.RGBA)
+    image = Image.frombytes("RGBA", (frame.width, frame.height), bytes(frame.data))
+    # A phone held upright sends its frames on their side, with the quarter turns to undo that.
+    return _as_data_url(image.rotate(-90 * event.rotation, expand=True))
+
+
+def _as_data_url(image: Image.Image) -> str:
+    image = image.convert("RGBA")
+    image.thumbnail((MAX_SIDE_PX, MAX_SIDE_PX))
+    # On black, which is what dropping the transparency gives, a drawing's lines would vanish.
+    flat = Image.new("RGB", image.size, "white")
+    flat.paste(image, mask=image)
+    file = io.BytesIO()
+    flat.save(file, "JPEG", quality=85)
+    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+
+
+class Eyes:
+    """No frame reaches Python until a turn asks for one."""
+
+    def __init__(self, room: rtc.Room) -> None:
+        self._room = room
+        self._photos: dict[str, asyncio.Task[str | None]] = {}
+        room.register_byte_stream_handler(PHOTO_TOPIC, self._on_photo)
+        room.on("track_published", self._on_track)
+        room.on("participant_disconnected", self._on_left)
+        for person in room.remote_participants.values():
+            for publication in person.track_publications.values():
+                self._on_track(publication, person)
+
+    async def look(self, identity: str) -> str | None:
+        """That person's waiting photo, else a fresh frame of their camera, as a JPEG data URL."""
+        if arriving := self._photos.get(identity):
+            # Unlike awaiting it, this leaves the photo alone when a speculative turn is cancelled.
+            await asyncio.wait([arriving], timeout=_PHOTO_WAIT_S)
+            if arriving.done() and not arriving.cancelled() and arriving.result():
+                return arriving.result()
+        camera = self._camera_of(identity)
+        return await _one_frame(camera) if camera else None
+
+    def forget_photo(self, identity: str) -> None:
+        if photo := self._photos.pop(identity, None):
+            photo.cancel()
+
+    async def aclose(self) -> None:
+        self._room.unregister_byte_stream_handler(PHOTO_TOPIC)
+        self._room.off("track_published", self._on_track)
+        self._room.off("participant_disconnected", self._on_left)
+        photos = list(self._photos.values())
+        for identity in list(self._photos):
+            self.forget_photo(identity)
+        await asyncio.gather(*photos, return_exceptions=True)
+
+    def _camera_of(self, identity: str) -> rtc.RemoteTrackPublication | None:
+        person = self._room.remote_participants.get(identity)
+        publications = person.track_publications.values() if person else ()
+        return next((each for each in publications if _is_camera(each) and not each.muted), None)
+
+    def _on_track(self, publication: rtc.RemoteTrackPublication, _: rtc.RemoteParticipant) -> None:
+        # Subscribing only when asked would add a negotiation and a key frame to the wait for an answer.
+        if _is_camera(publication):
+            publication.set_subscribed(True)
+
+    def _on_photo(self, reader: rtc.ByteStreamReader, identity: str) -> None:
+        self.forget_photo(identity)
+        self._photos[identity] = asyncio.create_task(_read_photo(reader))
+        self._photos[identity].add_done_callback(lambda _: reader.close())
+
+    def _on_left(self, person: rtc.RemoteParticipant) -> None:
+        self.forget_photo(person.identity)
+
+
+def _is_camera(publication: rtc.RemoteTrackPublication) -> bool:
+    return publication.kind == rtc.TrackKind.KIND_VIDEO
+
+
+async def _one_frame(camera: rtc.RemoteTrackPublication) -> str | None:
+    with contextlib.suppress(TimeoutError, StopAsyncIteration):
+        async with asyncio.timeout(_FRAME_WAIT_S):
+            while camera.track is None:  # It was turned on a moment ago.
+                await asyncio.sleep(0.02)
+            async with contextlib.aclosing(rtc.VideoStream(camera.track, capacity=1)) as frames:
+                event = await anext(frames)
+        return await asyncio.to_thread(_from_frame, event)
+    return None
+
+
+async def _read_photo(reader: rtc.ByteStreamReader) -> str | None:
+    content = bytearray()
+    try:
+        async for chunk in reader:
+            content += chunk
+            if len(content) > MAX_PHOTO_BYTES:
+                raise ValueError(f"it is larger than {MAX_PHOTO_BYTES // 2**20} MB")
+        return await asyncio.to_thread(_from_file, bytes(content))
+    except (ValueError, rtc.StreamError) as error:
+        log.warning("A photo was left out: %s.", error)
+        return None

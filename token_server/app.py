@@ -1,0 +1,163 @@
+"""Every route with the least role that may use it, and the checks that come before any of them."""
+
+import logging
+import math
+import time
+from collections.abc import Awaitable, Callable
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from token_server.box import Box
+from token_server.callers import Role
+from token_server.network.visit import Connection, Visit, check_origin, visit_of
+from token_server.refusal import Refusal
+from token_server.routes import events, health, pages, pairing, rooms, signalling, voices, worker
+from token_server.routes.call import ApiCall, Call
+from token_server.store.database import StoreError
+
+Route = Callable[[Call], Awaitable[web.StreamResponse]]
+ApiRoute = Callable[[ApiCall], Awaitable[web.StreamResponse]]
+
+API: tuple[tuple[str, str, Role, ApiRoute], ...] = (
+    ("GET", "/api/me", "guest", pairing.me),
+    ("POST", "/api/token", "guest", rooms.token),
+    ("GET", "/api/rooms", "guest", rooms.list_rooms),
+    ("GET", "/api/rooms/{room}", "guest", rooms.show),
+    ("GET", "/api/rooms/{room}/events", "guest", events.read),
+    ("GET", "/api/status", "member", health.status),
+    ("PATCH", "/api/rooms/{room}", "member", rooms.change),
+    ("POST", "/api/rooms/{room}/agent", "member", rooms.dispatch),
+    ("DELETE", "/api/rooms/{room}/agent", "member", rooms.dismiss),
+    ("POST", "/api/rooms/{room}/say", "member", rooms.say),
+    ("POST", "/api/rooms/{room}/ask", "member", rooms.ask),
+    ("DELETE", "/api/rooms/{room}/events", "member", events.clear),
+    ("GET", "/api/voices", "member", voices.list_voices),
+    ("POST", "/api/voices/preview", "member", voices.preview),
+    ("POST", "/api/voices/download", "member", voices.download),
+    ("GET", "/api/personas", "member", voices.personas),
+    ("DELETE", "/api/rooms/{room}", "owner", rooms.delete),
+    ("POST", "/api/pairing-codes", "owner", pairing.new_code),
+    ("GET", "/api/devices", "owner", pairing.list_devices),
+    ("DELETE", "/api/devices/{id}", "owner", pairing.revoke),
+)
+
+# These check a proof of their own: a pairing code, a LiveKit token or a worker's token.
+SELF_GUARDED: tuple[tuple[str, str, Route], ...] = (
+    ("POST", "/api/pair", pairing.pair),
+    ("GET", "/rtc", signalling.connect),
+    ("GET", "/rtc/v1", signalling.connect),
+    ("GET", "/rtc/validate", signalling.validate),
+    ("GET", "/rtc/v1/validate", signalling.validate),
+    ("GET", "/worker/control", worker.control),
+    ("GET", "/worker/rooms/{room}", worker.job),
+)
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+log = logging.getLogger(__name__)
+
+
+def make_app(box: Box) -> web.Application:
+    app = web.Application(middlewares=[_errors_as_json])
+    app.on_response_prepare.append(_add_headers)
+    for method, path, role, api_route in API:
+        app.router.add_route(method, path, _for_callers(box, role, api_route))
+    for method, path, route in SELF_GUARDED:
+        app.router.add_route(method, path, _self_guarded(box, route))
+    public: dict[str, Route] = {"/healthz": health.healthz, "/ca.crt": pages.ca, "/trust.json": pages.trust}
+    for path, route in (dict.fromkeys(["/", *box.web_files], pages.file) | public).items():
+        app.router.add_get(path, _public(box, route))
+    return app
+
+
+def _public(box: Box, route: Route) -> Handler:
+    async def handle(request: web.Request) -> web.StreamResponse:
+        return await route(Call(request, box, _visit(box, request)))
+
+    return handle
+
+
+def _self_guarded(box: Box, route: Route) -> Handler:
+    async def handle(request: web.Request) -> web.StreamResponse:
+        visit = _private_visit(box, request)
+        _count(box, visit.peer)
+        return await route(Call(request, box, visit))
+
+    return handle
+
+
+def _for_callers(box: Box, least: Role, route: ApiRoute) -> Handler:
+    async def handle(request: web.Request) -> web.StreamResponse:
+        visit = _private_visit(box, request)
+        try:
+            caller = box.callers.identify(request, visit)
+        except Refusal:
+            _count(box, f"stranger at {visit.peer}")
+            raise
+        _count(box, f"caller {caller.account}")
+        caller.require(least)
+        return await route(ApiCall(request, box, visit, caller))
+
+    return handle
+
+
+def _visit(box: Box, request: web.Request) -> Visit:
+    local_address = request.get_extra_info("sockname", ("",))[0]
+    connection = Connection(request.remote or "", local_address, request.secure)
+    return visit_of(connection, request.headers, box.site, box.settings.public_url)
+
+
+def _private_visit(box: Box, request: web.Request) -> Visit:
+    visit = _visit(box, request)
+    if not visit.private:
+        raise pages.https_only(box, visit)
+    check_origin(visit, request.headers)
+    return visit
+
+
+def _count(box: Box, sender: str) -> None:
+    if wait_s := box.requests.take(sender, time.monotonic()):
+        raise Refusal(429, "rate_limited", "Too many requests. Slow down, and try again.", wait_s)
+
+
+@web.middleware
+async def _errors_as_json(request: web.Request, handler: Handler) -> web.StreamResponse:
+    headers = {}
+    try:
+        return await handler(request)
+    except Refusal as error:
+        refusal = error
+    except StoreError as error:
+        refusal = Refusal(507 if error.code == "disk_full" else 503, error.code, str(error))
+    except web.HTTPMethodNotAllowed as error:
+        headers["Allow"] = allowed = ", ".join(sorted(error.allowed_methods))
+        refusal = Refusal(405, "wrong_method", f"This route takes only {allowed}.")
+    except web.HTTPNotFound:
+        refusal = Refusal(404, "not_found", "There is nothing at this address.")
+    except web.HTTPException as error:
+        refusal = Refusal(
+            error.status, "bad_request", f"{error.reason}: this route cannot take that request."
+        )
+    except ConnectionError:
+        refusal = Refusal(400, "disconnected", "The connection broke.")
+    except Exception:
+        log.exception("%s %r failed.", request.method, request.path)
+        refusal = Refusal(500, "internal", "Something went wrong in roomtone. Its log has the details.")
+    if refusal.retry_after_s:
+        headers["Retry-After"] = str(math.ceil(refusal.retry_after_s))
+    if refusal.status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    body = {"error": {"code": refusal.code, "message": refusal.message}}
+    return web.json_response(body, status=refusal.status, headers=headers)
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    response.headers["Server"] = "roomtone"

@@ -1,0 +1,102 @@
+"""Who is calling: the holder of the key, a paired device, or a guest."""
+
+import hmac
+import secrets
+from dataclasses import dataclass
+from typing import Literal
+
+from aiohttp import web
+
+from token_server.network.visit import Visit
+from token_server.refusal import Refusal
+from token_server.store.devices import Device, Devices, digest
+
+Role = Literal["guest", "member", "owner"]
+_RANKS: tuple[Role, ...] = ("guest", "member", "owner")
+
+_KEY_ID = "key"
+_GUEST = "guest-"
+# The most that browsers allow. Each visit to the page starts it afresh.
+_COOKIE_LIFE_S = 400 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class Caller:
+    id: str
+    role: Role
+    name: str
+    # Whose allowance of requests and connections is used. A guest can make up ids, but not addresses.
+    account: str
+    device: Device | None = None
+    cookie: str | None = None
+
+    def require(self, least: Role) -> None:
+        if _RANKS.index(self.role) < _RANKS.index(least):
+            raise Refusal(
+                403,
+                "forbidden",
+                "Only the owner may do that. Use the owner's device or key."
+                if least == "owner"
+                else "Guests may only join and talk. Ask the owner to pair this device.",
+            )
+
+
+def is_guest(caller_id: str) -> bool:
+    return caller_id.startswith(_GUEST)
+
+
+def bearer_token(request: web.Request) -> str | None:
+    """None without the header. Empty if it holds nothing that could be a token of ours."""
+    if "Authorization" not in request.headers:
+        return None
+    scheme, _, token = request.headers["Authorization"].partition(" ")
+    return token.strip() if scheme.lower() == "bearer" and token.isprintable() else ""
+
+
+class Callers:
+    def __init__(self, api_key: str, devices: Devices, open_access: bool) -> None:
+        self._key_digest = digest(api_key)
+        self._devices = devices
+        self._open_access = open_access
+
+    def identify(self, request: web.Request, visit: Visit) -> Caller:
+        # Other schemes are left alone: a reverse proxy may use Basic for a login of its own.
+        if request.headers.get("Authorization", "").lower().startswith("bearer"):
+            if hmac.compare_digest(digest(bearer_token(request) or ""), self._key_digest):
+                return Caller(_KEY_ID, "owner", "Owner", _KEY_ID)
+            raise Refusal(401, "wrong_key", "That key is wrong. `roomtone config --show-secrets` shows it.")
+        cookie = request.cookies.get(_cookie_name(visit), "")
+        if device := self._devices.recognise(cookie):
+            return Caller(device.id, device.role, device.name, device.id, device, cookie)
+        if self._open_access and visit.on_lan:
+            if not (cookie.startswith(_GUEST) and cookie.isascii() and cookie[len(_GUEST) :].isalnum()):
+                cookie = _GUEST + secrets.token_hex(16)
+            # Everyone in a room sees the id, so it must not give the cookie away.
+            return Caller(_GUEST + digest(cookie)[:12], "guest", "Guest", visit.peer, cookie=cookie)
+        raise Refusal(
+            401,
+            "unpaired",
+            "This device is not paired. Scan or type a code from `roomtone pair` or the owner.",
+        )
+
+    def is_welcome(self, caller_id: str) -> bool:
+        """Whether someone who was let in earlier still may be."""
+        if is_guest(caller_id):
+            return self._open_access
+        return caller_id == _KEY_ID or self._devices.get(caller_id) is not None
+
+
+def set_cookie(response: web.StreamResponse, visit: Visit, value: str) -> None:
+    response.set_cookie(
+        _cookie_name(visit),
+        value,
+        max_age=_COOKIE_LIFE_S,
+        secure=visit.https,
+        httponly=True,
+        samesite="Strict",
+    )
+
+
+def _cookie_name(visit: Visit) -> str:
+    # Cookies ignore ports. The prefix keeps plain HTTP on the same host from reading or planting this one.
+    return "__Host-roomtone" if visit.https else "roomtone"

@@ -1,0 +1,12 @@
+"""The one way in which a request fails."""
+
+
+class Refusal(Exception):
+    """Becomes `{"error": {"code", "message"}}`. The message names the cause and the remedy."""
+
+    def __init__(self, status: int, code: str, message: str, retry_after_s: float | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        self.code = code
+        self.message = message
+        self.retry_after_s = retry_after_s

@@ -1,0 +1,1 @@
+"""The handlers. token_server/app.py lists them, and says who may call each."""

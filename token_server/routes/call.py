@@ -1,0 +1,92 @@
+"""One request as a handler sees it, and the reading of what it carries."""
+
+import asyncio
+import unicodedata
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+from pydantic import AfterValidator, BaseModel, ValidationError
+
+from roomtone.rooms import room_name
+from token_server import limits
+from token_server.box import Box
+from token_server.callers import Caller
+from token_server.network.visit import Visit
+from token_server.refusal import Refusal
+
+Body = TypeVar("Body", bound=BaseModel)
+
+# They reverse the text around them, so one name could be made to read as another.
+_DIRECTION_OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def _legible(typed: str, at_most: int) -> str:
+    if len(typed) > at_most:
+        raise ValueError(f"it may have at most {at_most} characters, not {len(typed)}")
+    if any(unicodedata.category(one) == "Cc" and one not in "\t\r\n" for one in typed):
+        raise ValueError("it may not hold control characters")
+    if not any(unicodedata.category(one)[0] in "LNPS" for one in typed):
+        raise ValueError("it may not be empty")
+    return typed.strip()
+
+
+def _name(typed: str) -> str:
+    visible = "".join(one for one in _legible(typed, limits.NAME_CHARS) if one not in _DIRECTION_OVERRIDES)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
+Text = Annotated[str, AfterValidator(lambda typed: _legible(typed, limits.TEXT_CHARS))]
+Name = Annotated[str, AfterValidator(_name)]
+RoomName = Annotated[str, AfterValidator(room_name)]
+
+
+@dataclass(frozen=True)
+class Call:
+    request: web.Request
+    box: Box
+    visit: Visit
+
+    @property
+    def room(self) -> str:
+        """The room that the path names."""
+        try:
+            return room_name(self.request.match_info["room"])
+        except ValueError as error:
+            raise Refusal(400, "bad_request", f"That will not do: {error}.") from None
+
+    async def body(self, shape: type[Body], at_most_bytes: int = limits.BODY_BYTES) -> Body:
+        try:
+            return shape.model_validate_json(await self._read(at_most_bytes) or b"{}", strict=True)
+        except ValidationError as error:
+            # Not the input, which may be a pairing code or megabytes long.
+            first = error.errors(include_input=False)[0]
+            where = ".".join(map(str, first["loc"]))[: limits.NAME_CHARS] or "The body"
+            raise Refusal(
+                400, "bad_request", f"{where}: {first['msg'].removeprefix('Value error, ')}."
+            ) from None
+
+    async def _read(self, at_most_bytes: int) -> bytes:
+        too_large = Refusal(413, "too_large", f"The body may have at most {at_most_bytes} bytes. Send less.")
+        if (self.request.content_length or 0) > at_most_bytes:
+            raise too_large
+        body = bytearray()
+        try:
+            async with asyncio.timeout(limits.BODY_WAIT_S):
+                async for chunk in self.request.content.iter_any():
+                    body += chunk
+                    if len(body) > at_most_bytes:
+                        raise too_large
+        except TimeoutError:
+            raise Refusal(
+                408, "too_slow", f"The body did not arrive within {limits.BODY_WAIT_S} s."
+            ) from None
+        except (web.RequestPayloadError, HttpProcessingError):
+            raise Refusal(400, "bad_request", "The body is not encoded as its headers say.") from None
+        return bytes(body)
+
+
+@dataclass(frozen=True)
+class ApiCall(Call):
+    caller: Caller

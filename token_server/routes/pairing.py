@@ -1,0 +1,128 @@
+"""Pairing a device, and the owner's view of those that are paired."""
+
+import asyncio
+import logging
+import math
+import time
+import zoneinfo
+from contextlib import suppress
+from dataclasses import asdict
+from functools import cache
+
+import segno
+from aiohttp import web
+from pydantic import BaseModel, ConfigDict, Field
+
+from roomtone.link import SettingsChanged
+from token_server.box import Box
+from token_server.callers import set_cookie
+from token_server.refusal import Refusal
+from token_server.routes.call import ApiCall, Call, Name, RoomName
+from token_server.routes.health import notice
+from token_server.store.database import StoreError
+from token_server.store.devices import Device, DeviceRole
+
+_EVERYONE = "everyone"
+
+log = logging.getLogger(__name__)
+_time_zones = cache(zoneinfo.available_timezones)
+
+
+class PairBody(BaseModel):
+    code: str = Field(max_length=64)
+    name: Name
+    room: RoomName | None = None
+    time_zone: str | None = None
+
+
+class CodeBody(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    role: DeviceRole | None = None
+
+
+async def pair(call: Call) -> web.Response:
+    box, body = call.box, await call.body(PairBody)
+    # A browser that hides its time zone reports a made-up one. That is no reason to refuse it.
+    time_zone = body.time_zone if body.time_zone in await asyncio.to_thread(_time_zones) else None
+    known_zone = box.devices.time_zone
+
+    _take_guess(box, call.visit.peer)
+    paired = await box.devices.pair(body.code, body.name, time_zone, time.time())
+    if paired is None:
+        raise Refusal(
+            403,
+            "wrong_code",
+            "That code is wrong, used or more than an hour old. "
+            "Get another from the owner or `roomtone pair`.",
+        )
+    box.wrong_codes.give_back(call.visit.peer)
+    box.all_wrong_codes.give_back(_EVERYONE)
+    device, secret = paired
+    log.info("Paired %r as %s.", device.name, device.role)
+
+    if body.room:
+        with suppress(Refusal, StoreError):  # The code is spent, so the cookie must get through.
+            await box.rooms.save(body.room)
+    if box.devices.time_zone != known_zone:
+        for room in box.rooms.all():
+            box.keeper.tell(room.name, SettingsChanged(settings=room.settings, time_zone=time_zone))
+    names = [room.name for room in box.rooms.all()]
+    landing = body.room if body.room in names else next(iter(names), None)
+    response = web.json_response({"device": _brief(device), "room": landing})
+    set_cookie(response, call.visit, secret)
+    return response
+
+
+def _take_guess(box: Box, peer: str) -> None:
+    """Counted before the code is looked up, so that guesses sent together gain nothing."""
+    now_s = time.monotonic()
+    if wait_s := box.wrong_codes.take(peer, now_s) or box.all_wrong_codes.take(_EVERYONE, now_s):
+        raise Refusal(
+            429, "too_many_guesses", f"Too many wrong codes. Try again in {math.ceil(wait_s)} s.", wait_s
+        )
+
+
+async def me(call: ApiCall) -> web.Response:
+    caller = call.caller
+    if caller.device:
+        await call.box.devices.save_last_seen(caller.device)
+    response = web.json_response(
+        {
+            "device": _brief(caller.device) if caller.device else None,
+            "role": caller.role,
+            "assistant_name": call.box.settings.assistant_name,
+            "notice": notice(call.box),
+        }
+    )
+    if caller.cookie:
+        set_cookie(response, call.visit, caller.cookie)
+    return response
+
+
+async def new_code(call: ApiCall) -> web.Response:
+    body = await call.body(CodeBody)
+    made_by = call.caller.device.id if call.caller.device else None
+    code = await call.box.devices.new_code(body.role, made_by, time.time())
+    # In the fragment, which a browser never sends: the link itself is plain HTTP.
+    url = f"{call.box.site.url}#{code.code}"
+    qr = segno.make(url, error="m").svg_data_uri(scale=8, light="#fff")
+    return web.json_response({**asdict(code), "url": url, "qr": qr})
+
+
+async def list_devices(call: ApiCall) -> web.Response:
+    return web.json_response({"devices": [asdict(device) for device in call.box.devices.all()]})
+
+
+async def revoke(call: ApiCall) -> web.Response:
+    device = call.box.devices.get(call.request.match_info["id"])
+    if device is None:
+        raise Refusal(404, "no_such_device", "No paired device has that id. Check the list of devices.")
+    await call.box.devices.revoke(device.id)
+    log.info("Revoked %r.", device.name)
+    await call.box.keeper.show_out_revoked()
+    return web.Response(status=204)
+
+
+def _brief(device: Device) -> dict[str, str]:
+    return {"id": device.id, "name": device.name, "role": device.role}

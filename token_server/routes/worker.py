@@ -1,0 +1,130 @@
+"""The token server's end of the sockets in roomtone/link.py."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from aiohttp import WSMsgType, web
+from pydantic import TypeAdapter, ValidationError
+
+from roomtone import link
+from token_server.box import Box
+from token_server.callers import bearer_token
+from token_server.keeping.job import Job
+from token_server.keeping.workers import Worker
+from token_server.refusal import Refusal
+from token_server.routes.call import Call
+from token_server.store.database import StoreError
+
+# How long a job that was told to leave may still send its last events.
+LAST_WORDS_S = 2.0
+
+log = logging.getLogger(__name__)
+Message = TypeVar("Message")
+
+
+async def control(call: Call) -> web.WebSocketResponse:
+    box, socket = call.box, await _accept(call)
+    worker = Worker(socket.send_str)
+    box.workers.connected.append(worker)
+    try:
+        async for message in _messages(socket, link.FROM_WORKER):
+            if isinstance(message, link.VoiceResult):
+                worker.answered(message)
+                continue
+            was_ready = worker.status is not None and worker.status.registered
+            worker.status = message
+            if message.registered and not was_ready:
+                log.info("A worker is ready, for up to %d rooms.", message.capacity)
+                box.keeper.worker_became_ready()
+    except TimeoutError:
+        log.warning("A worker has been silent for %.0f s, and is given up.", link.LEASE_S)
+    finally:
+        box.workers.connected.remove(worker)
+        worker.gone()
+    await socket.close()
+    return socket
+
+
+async def job(call: Call) -> web.WebSocketResponse:
+    _check_token(call)
+    box, room, identity = call.box, call.room, call.request.query.get("identity")
+    if not identity:
+        raise Refusal(400, "bad_request", "identity must name the job's participant in LiveKit.")
+    socket = await _accept(call)
+    agent = Job(identity)
+    holds_lease = box.keeper.offer_lease(room, agent)
+    tasks = [
+        asyncio.create_task(_speak_to(socket, box, room, agent, holds_lease)),
+        asyncio.create_task(_listen_to(socket, box, room, agent)),
+        asyncio.create_task(_hang_up_after_leave(agent)),
+    ]
+    reason = "its connection closed"
+    try:
+        # Not the first task: what a job sent before it hung up must still be read.
+        finished, _ = await asyncio.wait(tasks[1:], return_when=asyncio.FIRST_COMPLETED)
+        finished.pop().result()
+    except TimeoutError:
+        reason = f"it was silent for {link.LEASE_S:.0f} s"
+    finally:
+        box.keeper.job_gone(room, agent, reason)
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    await socket.close()
+    return socket
+
+
+async def _speak_to(socket: web.WebSocketResponse, box: Box, room: str, agent: Job, welcome: bool) -> None:
+    if welcome and (stored := box.rooms.get(room)):
+        history = []
+        with suppress(StoreError):  # Better an agent with no memory than a deaf room.
+            history = await box.journal.history(room)
+        greeting = link.Welcome(settings=stored.settings, history=history, time_zone=box.devices.time_zone)
+        await socket.send_str(greeting.model_dump_json())
+    while True:
+        await socket.send_str((await agent.outbox.get()).model_dump_json())
+
+
+async def _listen_to(socket: web.WebSocketResponse, box: Box, room: str, agent: Job) -> None:
+    async for message in _messages(socket, link.FROM_JOB):
+        if isinstance(message, link.Record):
+            acknowledge = partial(agent.send, link.Stored(event_id=message.event.id))
+            await box.journal.record(room, message.event, acknowledge)
+        elif isinstance(message, link.Done):
+            agent.finished(message)
+
+
+async def _hang_up_after_leave(agent: Job) -> None:
+    await agent.ended.wait()
+    await asyncio.sleep(LAST_WORDS_S)
+
+
+def _check_token(call: Call) -> None:
+    if not link.is_link_token(bearer_token(call.request) or "", call.box.keys.livekit_secret):
+        raise Refusal(401, "wrong_key", "Only a worker with this box's LiveKit secret may connect here.")
+
+
+async def _accept(call: Call) -> web.WebSocketResponse:
+    _check_token(call)
+    socket = web.WebSocketResponse(max_msg_size=link.MAX_MESSAGE_BYTES, timeout=0.5, compress=False)
+    await socket.prepare(call.request)
+    return socket
+
+
+async def _messages(socket: web.WebSocketResponse, shape: TypeAdapter[Message]) -> AsyncIterator[Message]:
+    """Ends when the socket closes. Raises TimeoutError when the lease runs out."""
+    while True:
+        async with asyncio.timeout(link.LEASE_S):
+            frame = await socket.receive()
+        if frame.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+            return
+        try:
+            message = shape.validate_json(frame.data)
+        except ValidationError:
+            log.warning("A worker sent a message that is not understood. Is it the same version of roomtone?")
+        else:
+            yield message

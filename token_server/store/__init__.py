@@ -1,0 +1,1 @@
+"""What lasts: devices, rooms and the journal, in one SQLite file."""

@@ -1,0 +1,153 @@
+"""Paired devices and the codes that pair them. Only hashes of secrets and codes are stored."""
+
+import hashlib
+import secrets
+import sqlite3
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from token_server import limits
+from token_server.refusal import Refusal
+from token_server.store.database import Database, StoreError
+
+DeviceRole = Literal["owner", "member"]
+
+# Long enough to install a certificate on a phone for the first time, with interruptions.
+CODE_LIFE_S = 3600
+# Crockford's base 32, in which nothing can be misread as something else. Eight of them hold 40 bits.
+_CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_LOOK_ALIKES = str.maketrans("OIL", "011")
+
+
+@dataclass
+class Device:
+    id: str
+    name: str
+    role: DeviceRole
+    paired_at: str
+    last_seen: str
+
+
+@dataclass(frozen=True)
+class PairingCode:
+    code: str
+    role: DeviceRole
+    expires_at: str
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def _code_digest(typed: str) -> str:
+    return digest("".join(filter(str.isalnum, typed)).upper().translate(_LOOK_ALIKES))
+
+
+def _iso(time_s: float) -> str:
+    return datetime.fromtimestamp(time_s, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+class Devices:
+    """Held in memory as well, so that checking a request never waits for the disk."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._by_secret: dict[str, Device] = {}
+        self.time_zone: str | None = None
+
+    async def load(self) -> None:
+        for row in await self._database.execute("SELECT * FROM devices ORDER BY rowid"):
+            fields = dict(row)
+            secret_hash = fields.pop("secret_hash")
+            self._by_secret[secret_hash] = Device(**fields)
+        for row in await self._database.execute("SELECT value FROM household WHERE name = 'time_zone'"):
+            self.time_zone = row["value"]
+
+    def all(self) -> list[Device]:
+        return list(self._by_secret.values())
+
+    def get(self, device_id: str) -> Device | None:
+        return next((device for device in self._by_secret.values() if device.id == device_id), None)
+
+    @property
+    def has_owner(self) -> bool:
+        return any(device.role == "owner" for device in self._by_secret.values())
+
+    def recognise(self, secret: str) -> Device | None:
+        if device := self._by_secret.get(digest(secret)):
+            device.last_seen = _iso(time.time())
+        return device
+
+    async def save_last_seen(self, device: Device) -> None:
+        with suppress(StoreError):  # A full disk must not lock anyone out.
+            await self._database.execute(
+                "UPDATE devices SET last_seen = ? WHERE id = ?", device.last_seen, device.id
+            )
+
+    async def new_code(self, role: DeviceRole | None, made_by: str | None, now_s: float) -> PairingCode:
+        """With no role, the code makes an owner only of a device that comes before any other owner."""
+        letters = "".join(secrets.choice(_CODE_ALPHABET) for _ in range(8))
+        owner_if_first = role is None and not self.has_owner
+        expires_s = now_s + CODE_LIFE_S
+
+        def insert(sql: sqlite3.Connection) -> None:
+            sql.execute(
+                "INSERT INTO pairing_codes VALUES (?, ?, ?, ?, ?)",
+                (_code_digest(letters), role or "member", owner_if_first, made_by, expires_s),
+            )
+            sql.execute(
+                "DELETE FROM pairing_codes WHERE rowid NOT IN "
+                "(SELECT rowid FROM pairing_codes ORDER BY rowid DESC LIMIT ?)",
+                (limits.PAIRING_CODES,),
+            )
+
+        await self._database.run(insert)
+        shown = role or ("owner" if owner_if_first else "member")
+        return PairingCode(f"{letters[:4]}-{letters[4:]}", shown, _iso(expires_s))
+
+    async def pair(
+        self, code: str, name: str, time_zone: str | None, now_s: float
+    ) -> tuple[Device, str] | None:
+        """Spends the code for a new device and its secret. None if the code is wrong, spent or too old."""
+        secret = secrets.token_urlsafe(32)
+
+        def spend(sql: sqlite3.Connection) -> Device | None:
+            code_hash = _code_digest(code)
+            found = sql.execute(
+                "SELECT * FROM pairing_codes WHERE code_hash = ? AND expires_s > ?", (code_hash, now_s)
+            ).fetchone()
+            if found is None:
+                return None
+            if sql.execute("SELECT count(*) FROM devices").fetchone()[0] >= limits.DEVICES:
+                raise Refusal(
+                    409,
+                    "too_many_devices",
+                    f"{limits.DEVICES} devices are paired already. Ask the owner to remove one.",
+                )
+            role: DeviceRole = "owner" if found["owner_if_first"] else found["role"]
+            device = Device(secrets.token_hex(6), name, role, _iso(now_s), _iso(now_s))
+            sql.execute("DELETE FROM pairing_codes WHERE code_hash = ?", (code_hash,))
+            sql.execute(
+                "INSERT INTO devices VALUES (?, ?, ?, ?, ?, ?)",
+                (device.id, name, role, digest(secret), device.paired_at, device.last_seen),
+            )
+            if role == "owner":
+                sql.execute("UPDATE pairing_codes SET owner_if_first = 0")
+            if time_zone:
+                sql.execute("INSERT OR IGNORE INTO household VALUES ('time_zone', ?)", (time_zone,))
+            return device
+
+        device = await self._database.run(spend)
+        if device is None:
+            return None
+        self._by_secret[digest(secret)] = device
+        self.time_zone = self.time_zone or time_zone
+        return device, secret
+
+    async def revoke(self, device_id: str) -> None:
+        """The codes that it made go with it."""
+        await self._database.execute("DELETE FROM devices WHERE id = ?", device_id)
+        self._by_secret = {key: device for key, device in self._by_secret.items() if device.id != device_id}

@@ -1,0 +1,129 @@
+"""Everything that has happened in each room, in order."""
+
+import asyncio
+import json
+import sqlite3
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from roomtone.events import EVENT, Cleared, Event, Replied
+from token_server.store.database import Database, StoreError
+
+# More than a model's context takes; the agent trims it.
+HISTORY_EVENTS = 200
+# What is held in memory while the disk is full: days of talk.
+BACKLOG_EVENTS = 10_000
+RETRY_S = 1.0
+
+
+@dataclass(frozen=True)
+class _Unsaved:
+    room: str
+    event: Event
+    on_stored: Callable[[], None] | None
+
+
+class Journal:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._backlog: deque[_Unsaved] = deque()
+        self._writing = asyncio.Lock()
+        self._news: dict[str, asyncio.Event] = {}
+
+    async def record(self, room: str, event: Event, on_stored: Callable[[], None] | None = None) -> None:
+        """Stores the event once, however often it comes. If the disk refuses, it is stored when it can be."""
+        if len(self._backlog) < BACKLOG_EVENTS:
+            self._backlog.append(_Unsaved(room, event, on_stored))
+        await self._save_backlog()
+
+    async def keep_saving(self) -> None:
+        while True:
+            await asyncio.sleep(RETRY_S)
+            await self._save_backlog()
+
+    def news(self, room: str) -> asyncio.Event:
+        """Is set at the room's next event. Take it before reading, and none can slip between."""
+        return self._news.setdefault(room, asyncio.Event())
+
+    def announce(self, room: str) -> None:
+        if news := self._news.pop(room, None):
+            news.set()
+
+    async def page(
+        self, room: str, *, after: int, before: int | None = None, limit: int, newest: bool = False
+    ) -> list[dict[str, Any]]:
+        """The oldest (or newest) `limit` events between the two offsets, oldest first."""
+
+        def read(sql: sqlite3.Connection) -> list[dict[str, Any]]:
+            rows = sql.execute(
+                "SELECT position, body FROM events WHERE room = ? AND position > ? AND position < ? "
+                f"ORDER BY position {'DESC' if newest else 'ASC'} LIMIT ?",
+                (room, after, 2**63 - 1 if before is None else before, limit),
+            ).fetchall()
+            return [{"offset": offset, **json.loads(body)} for offset, body in rows[:: -1 if newest else 1]]
+
+        return await self._database.run(read)
+
+    async def last_offset(self) -> int:
+        return int((await self._database.execute("SELECT coalesce(max(position), 0) FROM events"))[0][0])
+
+    async def history(self, room: str) -> list[Event]:
+        """The latest of what was heard and replied, oldest first."""
+        rows = await self._database.execute(
+            "SELECT body FROM events WHERE room = ? AND type IN ('heard', 'replied') "
+            "ORDER BY position DESC LIMIT ?",
+            room,
+            HISTORY_EVENTS,
+        )
+        stored = [EVENT.validate_json(body) for (body,) in reversed(rows)]
+        unsaved = {entry.event.id: entry.event for entry in self._backlog if entry.room == room}
+        return stored + [event for event in unsaved.values() if event.type in ("heard", "replied")]
+
+    async def answer_to(self, room: str, turn_id: str) -> str | None:
+        """The whole reply in that turn, if one was given."""
+        for event in reversed(await self.history(room)):
+            if isinstance(event, Replied) and event.turn_id == turn_id and not event.interrupted:
+                return event.text
+        return None
+
+    async def clear(self, room: str) -> None:
+        def replace_all(sql: sqlite3.Connection) -> None:
+            sql.execute("DELETE FROM events WHERE room = ?", (room,))
+            _insert(sql, room, Cleared())
+
+        async with self._writing:
+            await self._database.run(replace_all)
+            self._drop_unsaved(room)
+        self.announce(room)
+        await self._database.erase_deleted()
+
+    def _drop_unsaved(self, room: str) -> None:
+        for entry in self._backlog:
+            if entry.room == room and entry.on_stored:
+                entry.on_stored()  # Or its job would send it again.
+        self._backlog = deque(entry for entry in self._backlog if entry.room != room)
+
+    async def _save_backlog(self) -> None:
+        async with self._writing:
+            while self._backlog:
+                entry = self._backlog[0]
+                try:
+                    await self._database.run(partial(_insert, room=entry.room, event=entry.event))
+                except StoreError:
+                    return  # The database has logged it, and /api/status shows it.
+                self._backlog.popleft()
+                self.announce(entry.room)
+                if entry.on_stored:
+                    entry.on_stored()
+
+
+def _insert(sql: sqlite3.Connection, room: str, event: Event) -> None:
+    # Selecting from `rooms` drops the last words of an agent whose room has just been deleted.
+    sql.execute(
+        "INSERT OR IGNORE INTO events (room, id, type, turn_id, body) "
+        "SELECT name, ?, ?, ?, ? FROM rooms WHERE name = ?",
+        (event.id, event.type, event.turn_id, event.model_dump_json(), room),
+    )

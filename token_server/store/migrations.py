@@ -1,0 +1,33 @@
+"""The store's schema. Append a step to change it; never edit one that has been released."""
+
+MIGRATIONS = (
+    """
+    CREATE TABLE household (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE devices (
+        id TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        role TEXT NOT NULL,
+        secret_hash TEXT NOT NULL UNIQUE,
+        paired_at TEXT NOT NULL,
+        last_seen TEXT NOT NULL
+    );
+    CREATE TABLE pairing_codes (
+        code_hash TEXT PRIMARY KEY,
+        role TEXT NOT NULL,
+        owner_if_first INTEGER NOT NULL,
+        made_by TEXT REFERENCES devices ON DELETE CASCADE,
+        expires_s REAL NOT NULL
+    );
+    CREATE TABLE rooms (name TEXT PRIMARY KEY, settings TEXT NOT NULL, posting TEXT NOT NULL);
+    -- AUTOINCREMENT: an offset is never used again, so a page can resume across a clearing.
+    CREATE TABLE events (
+        position INTEGER PRIMARY KEY AUTOINCREMENT,
+        room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+        id TEXT NOT NULL UNIQUE,
+        type TEXT NOT NULL,
+        turn_id TEXT,
+        body TEXT NOT NULL
+    );
+    CREATE INDEX events_of_room ON events (room, position);
+    """,
+)

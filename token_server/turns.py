@@ -1,0 +1,74 @@
+"""`say` and `ask`: turns that come by the API. Each ends in a result or a clear refusal."""
+
+import asyncio
+
+from roomtone.events import Fault, new_id
+from roomtone.link import Ask, Done, Say
+from token_server.box import Box
+from token_server.keeping.job import Job
+from token_server.refusal import Refusal
+
+# Long enough for a killed worker to be restarted and load its models.
+AGENT_WAIT_S = 25.0
+# The agent has deadlines of its own. This one catches a job that is alive but never finishes the turn.
+TURN_WAIT_S = 120.0
+# Speech at the slowest rate, so that a long announcement is not taken for a stuck one.
+_SLOWEST_CHARS_PER_S = 6
+
+
+async def ask(box: Box, room: str, text: str, speaker: str, image: str | None) -> tuple[str, str]:
+    """Returns the turn's id and its reply."""
+    turn = Ask(turn_id=new_id(), text=text, speaker=speaker, image=image)
+    with box.keeper.question(room):
+        try:
+            return turn.turn_id, await _reply_to(box, room, turn)
+        except Refusal as refusal:
+            fault = Fault(
+                turn_id=turn.turn_id, code=refusal.code, message=refusal.message, remedy="Ask again."
+            )
+            await box.journal.record(room, fault)
+            raise
+
+
+async def _reply_to(box: Box, room: str, turn: Ask) -> str:
+    # Twice, and no more: it may be the question itself that kills the agent.
+    for _ in range(2):
+        job = await box.keeper.wait_for_agent(room, AGENT_WAIT_S)
+        if done := await _perform(job, turn, TURN_WAIT_S):
+            return done.reply
+        if (reply := await box.journal.answer_to(room, turn.turn_id)) is not None:
+            return reply
+    raise _agent_lost()
+
+
+async def say(box: Box, room: str, text: str) -> bool:
+    """Returns whether anyone was there to hear it."""
+    if not box.keeper.people(room):
+        return False
+    with box.keeper.question(room):
+        job = await box.keeper.wait_for_agent(room, AGENT_WAIT_S)
+        # Not tried again, since part of it may have been heard.
+        done = await _perform(
+            job, Say(turn_id=new_id(), text=text), TURN_WAIT_S + len(text) / _SLOWEST_CHARS_PER_S
+        )
+    if done is None:
+        raise _agent_lost()
+    return done.heard
+
+
+async def _perform(job: Job, turn: Ask | Say, within_s: float) -> Done | None:
+    try:
+        async with asyncio.timeout(within_s):
+            return await job.perform(turn)
+    except TimeoutError:
+        raise Refusal(
+            504,
+            "agent_timeout",
+            f"The assistant did not finish within {within_s:.0f} s. If it recurs, run `roomtone doctor`.",
+        ) from None
+
+
+def _agent_lost() -> Refusal:
+    return Refusal(
+        503, "agent_lost", "The assistant stopped before it had finished. If that happens again, see the log."
+    )

@@ -143,7 +143,8 @@ async def _read_photo(reader: rtc.ByteStreamReader) -> str | None:
             content += chunk
             if len(content) > MAX_PHOTO_BYTES:
                 raise ValueError(f"it is larger than {MAX_PHOTO_BYTES // 2**20} MB")
-        return await asyncio.to_thread(_from_file, bytes(content))
+        # An empty stream is how the page takes a photo back.
+        return await asyncio.to_thread(_from_file, bytes(content)) if content else None
     except (ValueError, rtc.StreamError) as error:
         log.warning("A photo was left out: %s.", error)
         return None

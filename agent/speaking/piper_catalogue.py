@@ -1,4 +1,4 @@
-"""The Piper voices on offer. Each was trained on recordings whose licence allows any use."""
+"""The Piper voices on offer. Each one's card gives a licence that allows any use: see docs/licences.md."""
 
 import re
 from dataclasses import dataclass
@@ -11,29 +11,29 @@ _NAME = re.compile(r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\
 @dataclass(frozen=True)
 class Listing:
     title: str
-    licence: str
     size_mb: int = 64
 
 
 # The first of each language is the one that a room in that language gets.
 CATALOGUE = {
-    DEFAULT_VOICE: Listing("Linda", "public domain"),
-    "en_US-john-medium": Listing("John", "public domain"),
-    "en_US-kristin-medium": Listing("Kristin", "public domain"),
-    "en_US-norman-medium": Listing("Norman", "public domain"),
-    "en_GB-cori-medium": Listing("Cori", "public domain"),
-    "en_GB-cori-high": Listing("Cori (finer, slower)", "public domain", 114),
-    "cs_CZ-jirka-medium": Listing("Jirka", "CC0"),
-    "da_DK-talesyntese-medium": Listing("Talesyntese", "CC0"),
-    "de_DE-thorsten-medium": Listing("Thorsten", "CC0"),
-    "es_ES-davefx-medium": Listing("Dave", "CC0"),
-    "fi_FI-harri-medium": Listing("Harri", "CC0"),
-    "fr_FR-siwis-medium": Listing("Siwis", "CC BY 4.0"),
-    "nl_BE-nathalie-medium": Listing("Nathalie", "CC0"),
-    "pl_PL-gosia-medium": Listing("Gosia", "CC0"),
-    "pt_BR-faber-medium": Listing("Faber", "CC0"),
-    "ru_RU-denis-medium": Listing("Denis", "CC0"),
-    "sv_SE-nst-medium": Listing("NST", "CC0"),
+    DEFAULT_VOICE: Listing("Linda"),
+    "en_US-john-medium": Listing("John"),
+    "en_US-kristin-medium": Listing("Kristin"),
+    "en_US-norman-medium": Listing("Norman"),
+    "en_GB-cori-medium": Listing("Cori"),
+    "en_GB-cori-high": Listing("Cori (finer, slower)", 114),
+    "cs_CZ-jirka-medium": Listing("Jirka"),
+    "da_DK-talesyntese-medium": Listing("Talesyntese"),
+    "de_DE-thorsten-medium": Listing("Thorsten"),
+    "es_ES-davefx-medium": Listing("Dave"),
+    "fi_FI-harri-medium": Listing("Harri"),
+    "fr_FR-siwis-medium": Listing("Siwis"),
+    "it_IT-paola-medium": Listing("Paola"),
+    "nl_BE-rdh-medium": Listing("RDH"),
+    "pl_PL-darkman-medium": Listing("Darkman"),
+    "pt_BR-faber-medium": Listing("Faber"),
+    "ru_RU-denis-medium": Listing("Denis"),
+    "sv_SE-nst-medium": Listing("NST"),
 }
 
 

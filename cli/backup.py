@@ -1,0 +1,106 @@
+"""`roomtone backup` and `roomtone restore`: the store, the CA and the keys in one file."""
+
+import gzip
+import json as jsonlib
+import os
+import shutil
+import tarfile
+import tempfile
+import time
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from roomtone.errors import SettingsError, SetupError
+from roomtone.settings_loader import load_settings
+
+
+def backup(file: Path | None = None, /, *, json: bool = False) -> None:
+    """Save the rooms, history, paired devices, CA and keys in one file. Safe while roomtone runs.
+
+    Parameters
+    ----------
+    file
+        A new file, or a folder to put it in. By default, a dated name in the working folder.
+    json
+        Print the file's path and size as JSON.
+    """
+    from token_server.archive import copy_state
+
+    data_dir = load_settings().data_dir
+    target = (file or Path()).expanduser().absolute()
+    if target.is_dir():
+        target /= time.strftime("roomtone-%Y%m%d-%H%M%S.tar.gz")
+    if os.path.lexists(target):
+        raise SettingsError(f"{target} exists, and a backup never overwrites a file. Give another name.")
+    try:
+        # Beside the target, so that the finished file appears by a rename, whole or not at all.
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".roomtone-backup-") as draft:
+            _pack(copy_state(data_dir, Path(draft)), Path(draft, "archive"))
+            Path(draft, "archive").rename(target)
+    except OSError as error:
+        raise SetupError(f"Cannot write {target}: {error.strerror}. Choose another place for it.") from error
+    if json:
+        print(jsonlib.dumps({"file": str(target), "bytes": target.stat().st_size}))
+    else:
+        print(f"Saved {target}\nIt holds this box's keys and conversations: keep it private.")
+
+
+def restore(file: Path, /, *, json: bool = False) -> None:
+    """Install a backup on a box that is stopped. What was there is moved aside, never deleted.
+
+    Parameters
+    ----------
+    file
+        A file that `roomtone backup` made.
+    json
+        Print the data folder, and where its earlier files went, as JSON.
+    """
+    from token_server.archive import STATE_FILES, restore_state
+
+    data_dir = load_settings().data_dir
+    if not file.expanduser().is_file():
+        raise SettingsError(f"There is no file {file}. Name one that `roomtone backup` made.")
+    with tempfile.TemporaryDirectory(prefix="roomtone-restore-") as folder:
+        _unpack(file.expanduser(), STATE_FILES, Path(folder))
+        replaced = restore_state(Path(folder), data_dir)
+    if json:
+        print(jsonlib.dumps({"data_dir": str(data_dir), "replaced": str(replaced) if replaced else None}))
+        return
+    print(f"Restored into {data_dir}")
+    if replaced:
+        print(f"What was there is now in {replaced}")
+    print("Start it with `roomtone up`. Phones stay paired if it has the old box's address or name.")
+
+
+def _pack(files: Iterable[Path], archive: Path) -> None:
+    with open(os.open(archive, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as output:
+        with tarfile.open(fileobj=output, mode="w:gz") as tar:
+            for path in files:
+                tar.add(path, path.name)
+        output.flush()
+        os.fsync(output.fileno())
+
+
+def _unpack(archive: Path, names: tuple[str, ...], folder: Path) -> None:
+    """Takes out only plain files with exactly those names, so an archive can write nowhere else."""
+    try:
+        with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
+            for member in tar:
+                content = tar.extractfile(member) if member.isfile() and member.name in names else None
+                if content is None:
+                    raise SetupError(
+                        f"{archive} is not a backup of this version of roomtone: it holds {member.name!r}. "
+                        "Nothing was changed. Use one that `roomtone backup` made."
+                    )
+                with (folder / member.name).open("wb") as copy:
+                    shutil.copyfileobj(content, copy)
+            # The checksum is at the very end, past where tar stops reading.
+            while stream.read(2**20):
+                pass
+    except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise SetupError(
+            f"{archive} is damaged or is not a roomtone backup. Nothing was changed. Use another backup."
+        ) from error
+    except OSError as error:
+        raise SetupError(f"Cannot unpack {archive}: {error.strerror}. Nothing was changed.") from error

@@ -1,0 +1,1 @@
+"""Benchmarks. They start the real processes, and want the machine to themselves."""

@@ -1,0 +1,1 @@
+"""The systems that roomtone is compared with."""

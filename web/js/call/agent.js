@@ -1,0 +1,57 @@
+// Follows the room's agent, and its replacement when a worker dies.
+
+/** @import { Room } from "livekit-client" */
+/** @import { Sdk } from "./sdk.js" */
+import { isAgentReady } from "../phase.js";
+import { state, update, watch } from "../state.js";
+
+// The box replaces a dead agent within about this time. After it, waiting is a fault.
+const OVERDUE_MS = 12_000;
+
+/** A killed agent lingers in the room beside its replacement, so the newest one counts. @param {Room} room @param {Sdk} sdk */
+export function agentIn(room, sdk) {
+  return [...room.remoteParticipants.values()]
+    .filter((participant) => participant.kind === sdk.ParticipantKind.AGENT)
+    .sort((a, b) => Number(a.joinedAt ?? 0) - Number(b.joinedAt ?? 0))
+    .at(-1);
+}
+
+/** @param {Room} room @param {Sdk} sdk @param {AbortSignal} until */
+export function followAgent(room, sdk, until) {
+  const look = () => {
+    if (until.aborted) return;
+    const agent = agentIn(room, sdk);
+    const [voice] = agent?.audioTrackPublications.values() ?? [];
+    if (voice && !voice.isDesired) voice.setSubscribed(true);
+    update({
+      agent: agent?.identity ?? null,
+      agentState: agent?.attributes["lk.agent.state"] ?? null,
+      agentVoice: voice?.track?.mediaStreamTrack ?? null,
+    });
+  };
+  // The SDK tells of a change before it has finished making it.
+  const lookSoon = () => queueMicrotask(look);
+  const { RoomEvent } = sdk;
+  room
+    .on(RoomEvent.Connected, lookSoon)
+    .on(RoomEvent.Reconnected, lookSoon)
+    .on(RoomEvent.ParticipantConnected, lookSoon)
+    .on(RoomEvent.ParticipantDisconnected, lookSoon)
+    .on(RoomEvent.ParticipantAttributesChanged, lookSoon)
+    .on(RoomEvent.TrackPublished, lookSoon)
+    .on(RoomEvent.TrackSubscribed, lookSoon)
+    .on(RoomEvent.TrackUnsubscribed, lookSoon);
+
+  let timer = 0;
+  const isWaiting = () => state.call === "joined" && !isAgentReady(state);
+  const timeTheWait = () => {
+    clearTimeout(timer);
+    if (isWaiting()) timer = setTimeout(() => update({ agentOverdue: true }), OVERDUE_MS);
+    else update({ agentOverdue: false });
+  };
+  watch(() => [isWaiting()], timeTheWait, until);
+  until.addEventListener("abort", () => {
+    clearTimeout(timer);
+    update({ agent: null, agentState: null, agentVoice: null, agentOverdue: false });
+  });
+}

@@ -1,0 +1,135 @@
+// A call lasts from the tap to hanging up, over as many connections as that takes.
+
+import { refresh } from "../box/health.js";
+/** @import { Room } from "livekit-client" */
+import { closeCamera } from "../browser/camera.js";
+import { onReturn } from "../browser/lifecycle.js";
+import { closeMicrophone, openMicrophone } from "../browser/microphone.js";
+import { startPlayer } from "../browser/player.js";
+import { state, toast, update, watch } from "../state.js";
+import { aborted, sleep } from "../time.js";
+import { followAgent } from "./agent.js";
+import { connect, JoinError } from "./connect.js";
+import { startMeter } from "./meter.js";
+import { publishTracks } from "./publish.js";
+import { followQuality } from "./quality.js";
+import { followWords } from "./words.js";
+
+// The box is on the LAN and its callers are few, so there is no need to back off further.
+const RETRY_MS = 1000;
+// Resuming takes a moment or does not happen; the SDK would wait much longer.
+const RESUME_MS = 3000;
+// A restart is over by then. Until then "Reconnecting" says enough.
+const QUIET_RETRIES_MS = 10_000;
+
+/** @type {AbortController | null} */
+let call = null;
+let pause = new AbortController();
+/** @type {Room | null} */
+let joined = null;
+
+export const joinedRoom = () => joined;
+export const retryNow = () => pause.abort();
+
+/** Call it inside a tap, so that sound may play. */
+export function startCall() {
+  if (call) return retryNow();
+  call = new AbortController();
+  update({ call: "connecting", callFault: null });
+  startPlayer(call.signal);
+  startMeter(call.signal);
+  openMicrophone();
+  stayJoined(state.room, call.signal);
+}
+
+export function hangUp() {
+  call?.abort();
+  call = null;
+  retryNow();
+  closeMicrophone();
+  closeCamera();
+  update({ call: "idle", callFault: null, turnFault: null, muted: false, holding: false, waitMs: null });
+}
+
+/** @param {string} name @param {AbortSignal} hungUp */
+async function stayJoined(name, hungUp) {
+  let droppedAt = Number.NEGATIVE_INFINITY;
+  while (!hungUp.aborted) {
+    try {
+      const outcome = await stayConnected(name, hungUp);
+      if (hungUp.aborted) return;
+      if (outcome === "deleted") return leaveDeletedRoom();
+      const flapping = performance.now() - droppedAt < RETRY_MS;
+      droppedAt = performance.now();
+      update({ call: "reconnecting" });
+      if (!flapping) continue;
+    } catch (error) {
+      if (hungUp.aborted) return;
+      if (!(error instanceof JoinError)) {
+        hangUp();
+        throw error;
+      }
+      if (!error.passing) hangUp();
+      if (!error.passing || performance.now() - droppedAt > QUIET_RETRIES_MS) update({ callFault: error.fault });
+    }
+    pause = new AbortController();
+    await sleep(RETRY_MS, pause.signal);
+  }
+}
+
+/** Joining again would make the room anew. */
+function leaveDeletedRoom() {
+  hangUp();
+  toast("This room was deleted.");
+  update({ room: "" });
+  refresh();
+}
+
+/**
+ * Connects, and resolves when that connection is over.
+ * @param {string} name
+ * @param {AbortSignal} hungUp
+ * @returns {Promise<"dropped" | "deleted">}
+ */
+async function stayConnected(name, hungUp) {
+  const over = new AbortController();
+  const end = () => over.abort();
+  hungUp.addEventListener("abort", end, { signal: over.signal });
+  try {
+    const { room, sdk } = await connect(name, over.signal, (room, sdk) => {
+      followAgent(room, sdk, over.signal);
+      followWords(room, over.signal);
+    });
+    if (over.signal.aborted) return "dropped";
+    let deleted = false;
+    let resumeTimer = 0;
+    room.on(sdk.RoomEvent.Disconnected, (reason) => {
+      deleted = reason === sdk.DisconnectReason.ROOM_DELETED;
+      end();
+    });
+    room.on(sdk.RoomEvent.ConnectionStateChanged, (connection) => {
+      clearTimeout(resumeTimer);
+      if (over.signal.aborted) return;
+      const connected = connection === sdk.ConnectionState.Connected;
+      if (!connected) resumeTimer = setTimeout(end, RESUME_MS);
+      update({ call: connected ? "joined" : "reconnecting" });
+    });
+    joined = room;
+    over.signal.addEventListener("abort", () => {
+      joined = null;
+    });
+    publishTracks(room, sdk, over);
+    followQuality(room, sdk, over.signal);
+    update({ call: "joined", callFault: null });
+    await aborted(over.signal);
+    return deleted ? "deleted" : "dropped";
+  } finally {
+    end();
+  }
+}
+
+export function superviseCall() {
+  onReturn(retryNow);
+  // A call belongs to one room, and to a device that may be there.
+  watch(() => [state.room, state.screen], hangUp);
+}

@@ -1,0 +1,41 @@
+// Which one state the orb shows. Pure: the order of the rules is their priority.
+
+/** @import { Fault, Phase, State } from "./types.js" */
+/** @import { Platform } from "./browser/platform.js" */
+import { AGENT_DISMISSED, agentMissing, BOX_DOWN, microphoneFault, PLAYBACK_BLOCKED } from "./faults.js";
+
+/** @param {State} state */
+const roomOf = (state) => state.rooms.find((room) => room.name === state.room);
+
+/** @param {State} state */
+export const isPushToTalk = (state) => roomOf(state)?.attention === "push";
+
+/** Whether what is said to this device leaves it. @param {State} state */
+export const isMicrophoneOpen = (state) => state.holding || !(state.muted || isPushToTalk(state));
+
+/** @param {State} state */
+export const isAgentReady = (state) =>
+  state.call === "joined" && state.agentState !== null && state.agentState !== "initializing";
+
+/** @param {State} state @param {Platform} platform @returns {{phase: Phase, fault?: Fault}} */
+export function phaseOf(state, platform) {
+  /** @param {Fault} fault @returns {{phase: Phase, fault: Fault}} */
+  const failing = (fault) => ({ phase: "fault", fault });
+
+  if (state.callFault) return failing(state.callFault);
+  if (state.call === "idle") return state.reachable ? { phase: "idle" } : failing(BOX_DOWN);
+  if (state.call !== "joined") return { phase: state.call };
+  if (!isAgentReady(state)) {
+    if (roomOf(state)?.dismissed) return failing(AGENT_DISMISSED);
+    return state.agentOverdue ? failing(agentMissing(state.status)) : { phase: "waiting" };
+  }
+  if (state.playbackBlocked) return failing(PLAYBACK_BLOCKED);
+  if (state.holding && state.microphoneSent) return { phase: "hearing" };
+  if (state.agentState === "speaking" || state.agentState === "thinking") return { phase: state.agentState };
+  if (state.microphoneProblem) return failing(microphoneFault(state.microphoneProblem, platform));
+  // "Listening" is a promise: it is not made before the microphone reaches the room.
+  if (!state.microphoneSent) return { phase: "connecting" };
+  if (state.voiced) return { phase: "hearing" };
+  if (state.turnFault) return failing(state.turnFault);
+  return { phase: isMicrophoneOpen(state) ? "listening" : "muted" };
+}

@@ -1,0 +1,104 @@
+// Everything that the page knows. Modules change it with `update`; views follow it with `watch`.
+
+/** @import { Preferences, State } from "./types.js" */
+
+/** @type {Preferences} */
+export const DEFAULT_PREFERENCES = {
+  room: "",
+  theme: "auto",
+  volume: 1,
+  microphoneId: "",
+  speakerId: "",
+  showLatency: false,
+  dimWhenQuiet: false,
+  hintsShown: 0,
+  dismissedNotice: "",
+};
+
+/** @type {Readonly<State>} */
+export const state = {
+  ...DEFAULT_PREFERENCES,
+  screen: "loading",
+  pairingReason: "",
+  me: null,
+  reachable: true,
+  status: null,
+  rooms: [],
+
+  call: "idle",
+  callFault: null,
+  turnFault: null,
+  agent: null,
+  agentState: null,
+  agentOverdue: false,
+  tool: null,
+
+  microphone: null,
+  microphoneProblem: null,
+  microphoneSent: false,
+  camera: null,
+  agentVoice: null,
+  playbackBlocked: false,
+  muted: false,
+  holding: false,
+  voiced: false,
+  photo: null,
+
+  history: [],
+  live: [],
+  arrived: null,
+  hasOlder: false,
+
+  microphoneLevel: 0,
+  agentLevel: 0,
+  waitMs: null,
+  stagesMs: {},
+  quality: null,
+  lostShare: null,
+  toast: null,
+};
+
+/** @type {Set<() => void>} */
+const watchers = new Set();
+
+/** @param {Partial<State>} changes */
+export function update(changes) {
+  const keys = /** @type {(keyof State)[]} */ (Object.keys(changes));
+  if (keys.every((key) => state[key] === changes[key])) return;
+  Object.assign(state, changes);
+  for (const watcher of watchers) watcher();
+}
+
+/**
+ * Runs `react` now, and again whenever one of the values that `select` lists has changed.
+ * @param {() => unknown[]} select
+ * @param {() => unknown} react
+ * @param {AbortSignal} [until]
+ */
+export function watch(select, react, until) {
+  if (until?.aborted) return;
+  let seen = select();
+  const watcher = () => {
+    const now = select();
+    if (now.every((value, index) => value === seen[index])) return;
+    seen = now;
+    react();
+  };
+  watchers.add(watcher);
+  until?.addEventListener("abort", () => watchers.delete(watcher));
+  react();
+}
+
+export const currentRoom = () => state.rooms.find((room) => room.name === state.room);
+export const assistantName = () => capitalised(state.me?.assistant_name ?? "Assistant");
+export const myName = () => state.me?.device?.name ?? "Guest";
+export const isPaired = () => state.me !== null && state.me.role !== "guest";
+
+/** @param {string} text */
+export const toast = (text) => update({ toast: { text } });
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** How a room's name is shown: "living-room" is "Living room". @param {string} name */
+export const roomTitle = (name) => capitalised(name.replaceAll("-", " "));

@@ -1,0 +1,73 @@
+// Turns journal events and live words into bubbles. Pure.
+
+/** @import { Entry, JournalEvent } from "./types.js" */
+
+/** @param {JournalEvent} event @returns {Entry | null} */
+export function entryOf(event) {
+  const base = { key: event.segment_id ?? `event-${event.offset}`, at: event.at, turnId: event.turn_id };
+  if (event.type === "heard")
+    return { ...base, side: "person", text: event.text, speaker: event.speaker, withImage: event.with_image };
+  if (event.type === "replied" && event.text.trim())
+    return { ...base, side: "assistant", text: event.text, interrupted: event.interrupted };
+  if (event.type === "fault") return { ...base, side: "fault", text: event.message, remedy: event.remedy };
+  return null;
+}
+
+/**
+ * The conversation that these events tell, each reply beside its request.
+ * @param {JournalEvent[]} events oldest first
+ */
+export function historyOf(events) {
+  /** @type {Map<string, Entry[]>} */
+  const turns = new Map();
+  for (const event of events) {
+    if (event.type === "cleared") turns.clear();
+    const entry = entryOf(event);
+    if (!entry) continue;
+    const turn = event.turn_id ?? entry.key;
+    const earlier = turns.get(turn) ?? [];
+    // A second request in one turn means that the person had not finished: it replaces the first and its reply.
+    const restarts = entry.side === "person" && earlier.some(({ side }) => side === "person");
+    turns.set(turn, restarts ? [entry] : entry.side === "person" ? [entry, ...earlier] : [...earlier, entry]);
+  }
+  return [...turns.values()].flat();
+}
+
+/** @param {string} text */
+const squeezed = (text) => text.replace(/\s+/g, "");
+
+/**
+ * Whether a live bubble and a journal entry are the same utterance. Only a person's speech has an id to tell by.
+ * @param {Entry} live
+ * @param {Entry} settled
+ */
+export function isSameUtterance(live, settled) {
+  if (live.key === settled.key) return true;
+  if (live.side !== settled.side) return false;
+  const [shown, kept] = [squeezed(live.text), squeezed(settled.text)];
+  if (live.side === "person") return Boolean(live.typed) && shown === kept;
+  // Either may be the longer: words trail the sound, and an interrupted reply is cut to what was heard.
+  return shown !== "" && (kept.includes(shown) || shown.includes(kept));
+}
+
+/**
+ * `live` with this bubble added, changed in place or, if it has ended with no words, withdrawn.
+ * @param {Entry[]} live
+ * @param {Entry} entry
+ */
+export function withLive(live, entry) {
+  if (!entry.text.trim()) return entry.partial ? live : live.filter(({ key }) => key !== entry.key);
+  if (!live.some(({ key }) => key === entry.key)) return [...live, entry];
+  return live.map((old) => (old.key === entry.key ? { ...entry, at: old.at } : old));
+}
+
+/** @param {Entry[]} entries @param {string} assistant */
+export function asPlainText(entries, assistant) {
+  return entries
+    .map((entry) => {
+      const who = { person: entry.speaker, assistant, fault: "Fault" }[entry.side];
+      const words = [entry.text, entry.remedy, entry.interrupted && "(interrupted)"].filter(Boolean).join(" ");
+      return `[${new Date(entry.at).toLocaleString()}] ${who}: ${words}\n`;
+    })
+    .join("");
+}

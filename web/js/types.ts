@@ -1,0 +1,147 @@
+// The shapes that the modules share. Only the type checker reads this file.
+
+export type Role = "owner" | "member" | "guest";
+export type Me = {
+  device: { id: string; name: string; role: Role } | null;
+  role: Role;
+  assistant_name: string;
+  notice: string | null;
+};
+export type RoomSettings = {
+  voice: string | null;
+  rate: number;
+  style: string | null;
+  persona: string | null;
+  language: string;
+  attention: "open" | "push";
+};
+export type Room = RoomSettings & {
+  name: string;
+  people: string[];
+  agent: boolean;
+  dispatched: boolean;
+  dismissed: boolean;
+};
+export type Status = {
+  parts: { livekit: boolean; agent: boolean; llm: boolean };
+  problems: string[];
+  notice?: string | null;
+  backends?: Record<string, { name: string; local: boolean }>;
+  ca_fingerprint?: string | null;
+  version?: string;
+};
+export type Voice = {
+  id: string;
+  name: string;
+  language: string;
+  locale: string;
+  styles: string[];
+  default: boolean;
+  installed: boolean;
+  size_mb: number | null;
+  progress: number | null;
+  problem: string | null;
+};
+export type Device = { id: string; name: string; role: Role; paired_at: string; last_seen: string | null };
+
+export type JournalEvent = { offset: number; at: string; turn_id: string | null; segment_id?: string | null } & (
+  | { type: "heard"; text: string; speaker: string; source: string; with_image: boolean }
+  | {
+      type: "replied";
+      text: string;
+      interrupted: boolean;
+      latency_ms: number | null;
+      stages_ms: Record<string, number>;
+    }
+  | { type: "fault"; code: string; message: string; remedy: string }
+  | { type: "tool"; name: string; status: "started" | "done" | "failed" }
+  | { type: "ignored" | "interrupted" | "cleared" }
+);
+
+/** One bubble. It keeps its key when the journal settles it, so that it stays in place. */
+export type Entry = {
+  key: string;
+  side: "person" | "assistant" | "fault";
+  text: string;
+  at: string;
+  speaker?: string;
+  turnId?: string | null;
+  remedy?: string;
+  partial?: boolean;
+  typed?: boolean;
+  interrupted?: boolean;
+  withImage?: boolean;
+};
+
+export type Fault = {
+  title: string;
+  remedy: string;
+  button: string;
+  action: "retry" | "microphone" | "play" | "dismiss" | "summon";
+};
+export type CaptureProblem = "denied" | "missing" | "busy" | "lost" | "insecure";
+export type Phase =
+  | "idle"
+  | "connecting"
+  | "waiting"
+  | "listening"
+  | "muted"
+  | "hearing"
+  | "thinking"
+  | "speaking"
+  | "reconnecting"
+  | "fault";
+
+export type Preferences = {
+  room: string;
+  theme: "auto" | "light" | "dark";
+  volume: number;
+  microphoneId: string;
+  speakerId: string;
+  showLatency: boolean;
+  dimWhenQuiet: boolean;
+  hintsShown: number;
+  dismissedNotice: string;
+};
+
+export type State = Preferences & {
+  screen: "loading" | "pairing" | "room";
+  pairingReason: string;
+  me: Me | null;
+  reachable: boolean;
+  status: Status | null;
+  rooms: Room[];
+
+  call: "idle" | "connecting" | "joined" | "reconnecting";
+  callFault: Fault | null;
+  turnFault: Fault | null;
+  agent: string | null;
+  agentState: string | null;
+  agentOverdue: boolean;
+  tool: string | null;
+
+  microphone: MediaStreamTrack | null;
+  microphoneProblem: CaptureProblem | null;
+  microphoneSent: boolean;
+  camera: MediaStreamTrack | null;
+  agentVoice: MediaStreamTrack | null;
+  playbackBlocked: boolean;
+  muted: boolean;
+  holding: boolean;
+  voiced: boolean;
+  photo: string | null;
+
+  history: Entry[];
+  live: Entry[];
+  /** The latest entry that came while the page was watching. */
+  arrived: Entry | null;
+  hasOlder: boolean;
+
+  microphoneLevel: number;
+  agentLevel: number;
+  waitMs: number | null;
+  stagesMs: Record<string, number>;
+  quality: string | null;
+  lostShare: number | null;
+  toast: { text: string } | null;
+};

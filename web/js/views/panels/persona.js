@@ -1,0 +1,53 @@
+// How the assistant behaves in this room: a built-in persona, or the household's own words.
+
+/** @import { Panel } from "../sheet.js" */
+import { api } from "../../box/api.js";
+import { changeRoom } from "../../box/rooms.js";
+import { currentRoom, toast, watch } from "../../state.js";
+import { attempt, heading, note, radio, titled } from "../controls.js";
+import { fill, h } from "../dom.js";
+
+const DEFAULT_PERSONA = "helpful";
+
+/** @type {Panel} */
+export const personaPanel = {
+  title: "Persona",
+  async mount(body, until) {
+    /** @type {{personas: {id: string, name: string, text: string}[]}} */
+    const { personas } = await api("GET", "/api/personas");
+    const chosen = () => currentRoom()?.persona || DEFAULT_PERSONA;
+    const isOwn = () => !personas.some(({ id }) => id === chosen());
+
+    const choices = h("div", { className: "group", role: "radiogroup", "aria-label": "Personas" });
+    const own = h("textarea", {
+      rows: 3,
+      maxLength: 2000,
+      dir: "auto",
+      value: isOwn() ? chosen() : "",
+      placeholder: "You help in the kitchen. Use metric measures.",
+      "aria-label": "Your own persona",
+    });
+    const form = h("form", { className: "stack" }, own, h("button", { className: "button" }, "Use these words"));
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      attempt(() => changeRoom({ persona: own.value.trim() || null }).then(() => toast("Saved")));
+    };
+
+    const draw = () =>
+      fill(
+        choices,
+        ...personas.map(({ id, name, text }) =>
+          radio(
+            "persona",
+            id,
+            id === chosen(),
+            () => changeRoom({ persona: id }),
+            titled(name, text || "Short, plain answers."),
+          ),
+        ),
+        isOwn() && radio("persona", "own", true, () => {}, titled("Your own", chosen())),
+      );
+    watch(() => [chosen()], draw, until);
+    fill(body, choices, heading("Write your own"), form, note("Upgrades never change your own words."));
+  },
+};

@@ -1,0 +1,57 @@
+// The menu of everything else.
+
+/** @import { IconName } from "../icons.js" */
+/** @import { Panel } from "../sheet.js" */
+import { canInstall, install } from "../../browser/install.js";
+import { platform } from "../../browser/platform.js";
+import { isPaired, roomTitle, state, update } from "../../state.js";
+import { button, group, heading, note, titled } from "../controls.js";
+import { fill, h } from "../dom.js";
+import { icon } from "../icons.js";
+import { openSheet } from "../sheet.js";
+import { boxPanel } from "./box.js";
+import { checkPanel } from "./check.js";
+import { devicesPanel } from "./devices.js";
+import { displayPanel } from "./display.js";
+import { historyPanel } from "./history.js";
+import { personaPanel } from "./persona.js";
+import { soundPanel } from "./sound.js";
+import { voicesPanel } from "./voices.js";
+
+/** @param {IconName} name @param {Panel} panel */
+const link = (name, panel) =>
+  h(
+    "button",
+    { type: "button", className: "row link", onclick: () => openSheet(panel) },
+    icon(name),
+    titled(panel.title),
+    icon("right"),
+  );
+
+function installation() {
+  if (canInstall()) return button("Install as an app", install);
+  if (platform.system !== "ios" || platform.installed) return null;
+  return note(
+    "To install roomtone, tap Share, then Add to Home Screen. The app may ask for a pairing code of its own.",
+  );
+}
+
+/** @type {Panel} */
+export const settingsPanel = {
+  title: "Settings",
+  mount(body) {
+    const paired = isPaired();
+    fill(
+      body,
+      paired && heading(roomTitle(state.room)),
+      paired && group(link("voice", voicesPanel), link("face", personaPanel), link("bubble", historyPanel)),
+      heading("This device"),
+      group(link("volume", soundPanel), link("moon", displayPanel), link("pulse", checkPanel)),
+      paired && heading("Household"),
+      paired && group(state.me?.role === "owner" && link("phone", devicesPanel), link("home", boxPanel)),
+      !paired && note("You are a guest. A paired device also gets the history, the voices and the room’s settings."),
+      !paired && button("Pair this device", () => update({ screen: "pairing" })),
+      installation(),
+    );
+  },
+};

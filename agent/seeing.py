@@ -6,6 +6,7 @@ import binascii
 import contextlib
 import io
 import logging
+from typing import cast
 
 from livekit import rtc
 from PIL import Image, ImageOps
@@ -52,7 +53,7 @@ def _from_frame(event: rtc.VideoFrameEvent) -> str:
     frame = event.frame.convert(rtc.VideoBufferType.RGBA)
     image = Image.frombytes("RGBA", (frame.width, frame.height), bytes(frame.data))
     # A phone held upright sends its frames on their side, with the quarter turns to undo that.
-    return _as_data_url(image.rotate(-90 * event.rotation, expand=True))
+    return _as_data_url(image.rotate(-90 * cast(int, event.rotation), expand=True))
 
 
 def _as_data_url(image: Image.Image) -> str:
@@ -88,6 +89,11 @@ class Eyes:
                 return arriving.result()
         camera = self._camera_of(identity)
         return await _one_frame(camera) if camera else None
+
+    def has_picture(self, identity: str) -> bool:
+        photo = self._photos.get(identity)
+        has_photo = photo is not None and (not photo.done() or bool(photo.result()))
+        return has_photo or self._camera_of(identity) is not None
 
     def forget_photo(self, identity: str) -> None:
         if photo := self._photos.pop(identity, None):

@@ -1,6 +1,10 @@
 """Which language model a worker talks to."""
 
+import ipaddress
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+_LOCAL_NAMES = (".local", ".lan", ".home.arpa", ".internal", ".localhost")
 
 
 @dataclass(frozen=True)
@@ -10,3 +14,12 @@ class ModelChoice:
     key: str | None = field(default=None, repr=False)
     # Set when this is not the model that was wanted: why, and how to switch.
     notice: str | None = None
+
+    @property
+    def is_local(self) -> bool:
+        """Whether words stay on the LAN, as far as the address shows."""
+        host = urlsplit(self.url).hostname or ""
+        try:
+            return not ipaddress.ip_address(host).is_global
+        except ValueError:
+            return "." not in host or host.endswith(_LOCAL_NAMES)

@@ -1,19 +1,15 @@
 """Whether a reading of a short window can be trusted, and whether it is speech at all."""
 
-import re
 from typing import Literal
 
 from agent.hearing.quick_decoder import Decoded
+from agent.hearing.words import words_of
 
 # Below this, a short window's words differ from the full window's more often than they agree.
 UNSURE_LOG_PROBABILITY = -1.0
 # Whisper writes "Thank you." and "you" over noise, but then it also rates silence likely.
 NO_SPEECH = 0.6
 GIBBERISH_LOG_PROBABILITY = -2.0
-
-
-def words_of(text: str) -> list[str]:
-    return re.findall(r"\w+(?:'\w+)*", text.casefold().replace("’", "'"))
 
 
 def is_doubled(text: str) -> bool:

@@ -37,3 +37,7 @@ def log_mel(samples: Samples, window_s: float, bands: int) -> Samples:
     energy[:, : len(power)] = np.einsum("bf,tf->bt", _filters(bands), power)
     level = np.log10(energy.clip(min=1e-10))
     return np.asarray((level.clip(min=level.max() - 8)[None] + 4) / 4, dtype=np.float32)
+
+
+def as_pcm(samples: Samples) -> bytes:
+    return np.asarray(samples.clip(-1, 1) * 32767, dtype=np.int16).tobytes()

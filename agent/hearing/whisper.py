@@ -2,12 +2,12 @@
 
 import logging
 import threading
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import ctranslate2
 import numpy as np
 
+from agent.hearing.dictation import Reading
 from agent.hearing.doubt import doubt, is_invented
 from agent.hearing.mel import SAMPLE_RATE, Samples, log_mel
 from agent.hearing.quick_decoder import Abandoned, Decoded, QuickDecoder
@@ -22,13 +22,6 @@ SILENCE_AFTER_S = 1.5
 MIN_WINDOW_S = 4.0
 # Well above the fastest talker, so that only a loop reaches it.
 MAX_TOKENS_PER_S = 10
-
-
-@dataclass(frozen=True)
-class Reading:
-    text: str
-    closure: float | None = None  # how likely the sentence is to end here, if the engine can tell
-    tokens: tuple[int, ...] = field(default=(), repr=False)
 
 
 class Whisper:

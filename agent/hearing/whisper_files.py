@@ -1,4 +1,4 @@
-"""Turns OpenAI's Whisper weights into an int8 folder for CTranslate2 and the quick decoder, once, with no PyTorch."""
+"""Turns OpenAI's Whisper weights into an int8 folder for both decoders, once, with no PyTorch."""
 
 import json
 import logging

@@ -1,0 +1,67 @@
+"""What people in the room can do besides speaking: type, tap to interrupt, hold to talk."""
+
+import asyncio
+import logging
+
+from livekit import rtc
+from livekit.agents import types
+
+from agent.conversation import Conversation
+from agent.hearing.microphones import Microphones, name_of
+from agent.turn import Turn
+
+log = logging.getLogger(__name__)
+
+MAX_TYPED_CHARS = 4000
+TYPED_WITHIN_S = 10.0
+
+
+class Controls:
+    def __init__(self, room: rtc.Room, conversation: Conversation, microphones: Microphones) -> None:
+        self._room = room
+        self._conversation = conversation
+        self._microphones = microphones
+        self._readers: set[asyncio.Task[None]] = set()
+        room.register_text_stream_handler(types.TOPIC_CHAT, self._on_chat)
+        room.local_participant.register_rpc_method("roomtone.interrupt", self._on_interrupt)
+        room.local_participant.register_rpc_method("roomtone.hold", self._on_hold)
+
+    def _on_interrupt(self, _call: rtc.RpcInvocationData) -> str:
+        self._conversation.interrupt()
+        return ""
+
+    def _on_hold(self, call: rtc.RpcInvocationData) -> str:
+        if call.payload not in ("down", "up"):
+            raise rtc.RpcError(rtc.RpcError.ErrorCode.APPLICATION_ERROR, "The payload must be down or up.")
+        if call.payload == "down":
+            self._conversation.interrupt()
+        self._microphones.hold(call.caller_identity, call.payload == "down")
+        return ""
+
+    def _on_chat(self, reader: rtc.TextStreamReader, identity: str) -> None:
+        task = asyncio.create_task(self._read(reader, identity))
+        self._readers.add(task)
+        task.add_done_callback(self._readers.discard)
+
+    async def _read(self, reader: rtc.TextStreamReader, identity: str) -> None:
+        text = ""
+        try:
+            async with asyncio.timeout(TYPED_WITHIN_S):
+                async for chunk in reader:
+                    text += chunk
+                    if len(text) > MAX_TYPED_CHARS:
+                        message = f"A typed message may have {MAX_TYPED_CHARS} characters."
+                        self._conversation.give_notice("too_long", message, "Send it in parts.")
+                        return
+        except Exception as error:  # The sender left, or sent something that is no text.
+            log.debug("A typed message did not arrive whole: %r", error)
+            return
+        if not text.strip():
+            return
+        # A reply that has not begun is let through: they cannot have heard enough of it.
+        if self._conversation.sounding_since:
+            self._conversation.interrupt()
+        sender = self._room.remote_participants.get(identity)
+        self._conversation.take(
+            Turn(text.strip(), name_of(sender) if sender else "Someone", identity, "typed")
+        )

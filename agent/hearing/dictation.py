@@ -1,0 +1,41 @@
+"""What a recognition engine offers: one utterance, read as it grows."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from agent.hearing.mel import Samples
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    closure: float | None = None  # how likely the sentence is to end here, if the engine can tell
+    tokens: tuple[int, ...] = field(default=(), repr=False)
+
+
+class HearingError(Exception):
+    def __init__(self, message: str, remedy: str) -> None:
+        super().__init__(f"{message} {remedy}")
+        self.message = message
+        self.remedy = remedy
+
+
+class Dictation(Protocol):
+    def add(self, samples: Samples) -> None: ...
+
+    async def glance(self) -> Reading | None:
+        """The words so far, while the person speaks; None if the engine has more urgent work."""
+
+    async def read(self) -> Reading:
+        """All the words, at a pause. More sound may follow. Raises HearingError."""
+
+    def close(self) -> None: ...
+
+
+class Recogniser(Protocol):
+    """One for each worker, used from every room's thread."""
+
+    label: str
+    local: bool
+
+    def dictation(self, language: str) -> Dictation: ...

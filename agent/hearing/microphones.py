@@ -1,0 +1,130 @@
+"""Gives every microphone in the room a listener of its own."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+import numpy as np
+from livekit import rtc
+
+from agent.hearing.ears import Ears
+from agent.hearing.floor import Floor
+from agent.hearing.listener import WINDOW_S, WINDOW_SAMPLES, Listener
+from agent.hearing.mel import SAMPLE_RATE, Samples
+from agent.hearing.utterance import Person
+from roomtone.rooms import RoomSettings
+
+log = logging.getLogger(__name__)
+
+# A track that stops in mid-sentence sends no silence to end the turn with.
+STALLED_S = 0.5
+# If the worker falls further behind than this, the oldest sound is dropped.
+BACKLOG_S = 10
+
+
+def is_person(participant: rtc.Participant) -> bool:
+    return participant.kind != rtc.ParticipantKind.PARTICIPANT_KIND_AGENT
+
+
+def name_of(participant: rtc.Participant) -> str:
+    return participant.name or "Someone"
+
+
+class Microphones:
+    def __init__(
+        self, room: rtc.Room, ears: Ears, floor: Floor, settings: Callable[[], RoomSettings]
+    ) -> None:
+        self._room = room
+        self._ears = ears
+        self._floor = floor
+        self._settings = settings
+        self._listeners: dict[str, Listener] = {}
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._holding: set[str] = set()
+        room.on("track_published", self._on_published)
+        room.on("track_subscribed", self._on_subscribed)
+        room.on("track_unsubscribed", self._on_unsubscribed)
+        for participant in room.remote_participants.values():
+            for publication in participant.track_publications.values():
+                self._on_published(publication, participant)
+                if publication.track:
+                    self._on_subscribed(publication.track, publication, participant)
+
+    def hold(self, identity: str, is_down: bool) -> None:
+        # The press may come before the microphone's track does.
+        (self._holding.add if is_down else self._holding.discard)(identity)
+        for listener in self._listeners.values():
+            if listener.person.identity == identity:
+                listener.hold(is_down)
+
+    async def aclose(self) -> None:
+        self._room.off("track_subscribed", self._on_subscribed)
+        tasks = list(self._tasks.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _on_published(
+        self, publication: rtc.RemoteTrackPublication, participant: rtc.RemoteParticipant
+    ) -> None:
+        if publication.kind == rtc.TrackKind.KIND_AUDIO and is_person(participant):
+            publication.set_subscribed(True)
+
+    def _on_subscribed(
+        self, track: rtc.Track, publication: rtc.RemoteTrackPublication, participant: rtc.RemoteParticipant
+    ) -> None:
+        if (
+            track.kind == rtc.TrackKind.KIND_AUDIO
+            and is_person(participant)
+            and publication.sid not in self._tasks
+        ):
+            person = Person(participant.identity, name_of(participant), publication.sid)
+            self._tasks[publication.sid] = asyncio.create_task(self._listen(track, person))
+
+    def _on_unsubscribed(
+        self, _track: rtc.Track, publication: rtc.RemoteTrackPublication, _participant: rtc.RemoteParticipant
+    ) -> None:
+        if task := self._tasks.pop(publication.sid, None):
+            task.cancel()
+
+    async def _listen(self, track: rtc.Track, person: Person) -> None:
+        listener = self._listeners[person.track_sid] = Listener(
+            person, self._ears, self._floor, self._settings
+        )
+        listener.hold(person.identity in self._holding)
+        stream = rtc.AudioStream(
+            track,
+            capacity=round(BACKLOG_S / WINDOW_S),
+            sample_rate=SAMPLE_RATE,
+            frame_size_ms=round(WINDOW_S * 1000),
+        )
+        try:
+            while (window := await _next_window(stream)) is not None:
+                try:
+                    listener.hear(window)
+                except Exception:  # One bad moment must not leave this person unheard for good.
+                    log.exception("Listening to %s failed", person.name)
+                    self._abandon(listener)
+        finally:
+            if self._listeners.get(person.track_sid) is listener:
+                del self._listeners[person.track_sid]
+            self._abandon(listener)
+            await listener.aclose()
+            await stream.aclose()
+
+    def _abandon(self, listener: Listener) -> None:
+        if listener.utterance:
+            self._floor.abandon(listener.utterance)
+        listener.forget()
+
+
+async def _next_window(stream: rtc.AudioStream) -> Samples | None:
+    try:
+        async with asyncio.timeout(STALLED_S):
+            event = await anext(stream, None)
+    except TimeoutError:
+        return np.zeros(WINDOW_SAMPLES, np.float32)
+    if event is None:
+        return None
+    samples = np.frombuffer(event.frame.data, np.int16).astype(np.float32) / np.float32(32768)
+    return samples if len(samples) == WINDOW_SAMPLES else np.resize(samples, WINDOW_SAMPLES)

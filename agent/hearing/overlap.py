@@ -1,0 +1,50 @@
+"""What words mean when they come while the assistant, or somebody else, is speaking."""
+
+from difflib import SequenceMatcher
+from typing import Literal
+
+from agent.hearing.utterance import Utterance
+from agent.hearing.words import word_set, words_of
+
+_HUMS = word_set("mm mmm hm hmm mhm mmhmm uh um ah oh huh aha ha haha ahem cough")
+_NODS = word_set("yeah yes yep ok okay right sure i see wow cool nice good great got it")
+_STOPS = word_set("stop quiet cancel enough shush hush shut nevermind never arrête stopp halt basta")
+_AROUND_STOPS = word_set("ok okay please now it that that's be up talking mind thanks thank you no")
+# Two phones' paths to the worker differ by less than this.
+SAME_MOMENT_S = 0.2
+
+Overlap = Literal["no_words", "echo", "backchannel", "stop", "request"]
+
+
+def over_the_reply(words: list[str], said: str, reply_asks: bool) -> Overlap:
+    """`said` is what the assistant has been saying while these words were heard."""
+    if not words:
+        return "no_words"
+    if is_echo(words, said):
+        return "echo"
+    if not _STOPS.isdisjoint(words) and (_STOPS | _AROUND_STOPS).issuperset(words):
+        return "stop"
+    # After a question, "yes" is an answer.
+    harmless = _HUMS if reply_asks else _HUMS | _NODS
+    return "backchannel" if harmless.issuperset(words) else "request"
+
+
+def is_echo(words: list[str], said: str) -> bool:
+    """Nearly all of the words are the assistant's own, in its order."""
+    blocks = SequenceMatcher(None, words, words_of(said), autojunk=False).get_matching_blocks()
+    return sum(block.size for block in blocks if block.size >= min(2, len(words))) >= 0.75 * len(words)
+
+
+def is_same_speech(one: Utterance, other: Utterance) -> bool:
+    """Whether two microphones picked up the same words. Both have been read to their end."""
+    at_once = (
+        other.started_at < one.ended_at + SAME_MOMENT_S and one.started_at < other.ended_at + SAME_MOMENT_S
+    )
+    if not at_once:
+        return False
+    shorter, longer = sorted((" ".join(words_of(each.text)) for each in (one, other)), key=len)
+    blocks = SequenceMatcher(None, shorter, longer, autojunk=False).get_matching_blocks()
+    # By letters, as a far microphone mishears; against the shorter, as it also misses words.
+    return sum(block.size for block in blocks if block.size >= 3 or block.size == len(shorter)) >= 0.6 * len(
+        shorter
+    )

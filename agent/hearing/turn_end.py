@@ -1,0 +1,74 @@
+"""Is the person finished? Decided from their words and the sound of their last second together."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from agent.hearing.dictation import Reading
+from agent.hearing.words import word_set, words_of
+
+
+@dataclass(frozen=True)
+class Wait:
+    seconds: float  # of silence, from the end of the speech
+    reason: Literal["dangling", "unfinished", "unsure", "finished"]
+
+
+# People pause for up to about 1.2 s to find a word, and for longer after "the" or "and".
+DANGLING = Wait(2.0, "dangling")
+UNFINISHED = Wait(1.4, "unfinished")
+UNSURE = Wait(0.7, "unsure")
+# Shorter, and the gap before a "t" or a "k" would end turns. The answer takes longer than this to make.
+FINISHED = Wait(0.25, "finished")
+
+# Words that no sentence ends on.
+_NEVER_LAST = {
+    "en": "a an the my your our their its and or but because if than whose very um uh er erm "
+    "i'm i'd i'll i've what's where's who's how's it's there's let's",
+    "fr": "la les un une des du de au aux et ou mais mon ma mes ton ta tes que euh",
+    "de": "der die dem den des eine einen einem einer und oder aber dass weil mein meine äh ähm",
+    "es": "el la los las un una unos unas y o pero de del al con en mi mis que",
+}
+# Words that end an English sentence only when a question has moved their object: "what is it made of?"
+_PREPOSITIONS = word_set("of to for with at from about into by as")
+_QUESTION_WORDS = word_set("what what's which who who's whom where where's how")
+_AUXILIARIES = word_set("can could would will shall should may might do does did is are was were")
+_PRONOUNS = word_set("i you we he she they it there")
+# Made of these alone, an English utterance only leads up to a request.
+_LEAD_IN = _AUXILIARIES | word_set(
+    "i you we me please have get make give tell show set turn play like want need"
+)
+_FILLERS = word_set("hey so well and okay ok now")
+
+
+def is_dangling(text: str, language: str) -> bool:
+    """Whether the words alone show that more must come."""
+    words = words_of(text)
+    if not words or text.rstrip().endswith(("...", "…", "-", "—", ",")):
+        return True
+    if words[-1] in _NEVER_LAST.get(language, "").split():
+        # But "vitamin A" and "plan A".
+        return words[-1] != "a" or not text.rstrip(".?! ").endswith(" A")
+    if language != "en":
+        return False
+    if words[-1] in _PREPOSITIONS:
+        return _QUESTION_WORDS.isdisjoint(words)
+    request = [word for word in words if word not in _FILLERS]
+    if len(request) < 2:
+        return False
+    is_short_answer = request[0] in _PRONOUNS and request[-1] in _AUXILIARIES  # "I do."
+    is_bare_question = request[0] in _QUESTION_WORDS and request[-1] in _AUXILIARIES and len(request) <= 3
+    return is_bare_question or (_LEAD_IN.issuperset(request) and not is_short_answer)
+
+
+def wait_for_more(reading: Reading, sound: float, language: str) -> Wait:
+    """`sound` is the audio detector's belief that the turn is over."""
+    if is_dangling(reading.text, language):
+        return DANGLING
+    closure = reading.closure
+    if closure is None:
+        closure = 0.75 if reading.text.rstrip().endswith((".", "?", "!", "。", "？")) else 0.4
+    # Either alone is fooled: a flat voice sounds unfinished, and a recogniser closes most fragments.
+    belief = (closure + sound) / 2
+    if belief >= 0.6:
+        return FINISHED
+    return UNSURE if belief >= 0.55 else UNFINISHED

@@ -1,0 +1,36 @@
+"""One stretch of one person's speech, from its first sound until it is a request or nothing."""
+
+from dataclasses import dataclass, field
+
+from agent.hearing.dictation import Dictation
+from agent.hearing.words import words_of
+from roomtone.events import new_id
+
+
+@dataclass(frozen=True)
+class Person:
+    identity: str
+    name: str
+    track_sid: str = ""
+
+
+@dataclass(eq=False)
+class Utterance:
+    """Times are those of `time.monotonic` at which the sound reached the worker."""
+
+    person: Person
+    dictation: Dictation
+    started_at: float
+    ended_at: float  # of the latest speech
+    turn_id: str = field(default_factory=new_id)
+    text: str = ""
+    read_at: float = 0.0
+    voiced_windows: int = 0
+    loudest: float = 0.0
+    paused: bool = False
+    # What had already been taken as a request, when the person turned out not to be finished.
+    taken: str = ""
+
+    @property
+    def new_words(self) -> list[str]:
+        return words_of(self.text)[len(words_of(self.taken)) :]

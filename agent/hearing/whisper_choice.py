@@ -1,0 +1,110 @@
+"""Picks the largest Whisper that this box reads quickly enough, once, and loads it."""
+
+import json
+import logging
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+import psutil
+
+from agent.hearing.mel import SAMPLE_RATE
+from agent.hearing.whisper import Whisper
+from agent.hearing.whisper_files import whisper_folder
+from roomtone.errors import SetupError
+from roomtone.settings import Settings
+
+log = logging.getLogger(__name__)
+
+BUDGET_MS = 250
+SMALL_PROFILE_SIZE = "base"
+# Each size's time as a multiple of base's, at best. It spares a slow box a download that it cannot use.
+_RELATIVE_TIME = {
+    "cpu": {"small": 3.0, "large-v3-turbo": 20.0},
+    "cuda": {"small": 1.5, "large-v3-turbo": 2.0},
+}
+
+
+def choose_size(time_ms: Callable[[str], float], device: str) -> tuple[str, float]:
+    """The size and its measured time. `time_ms` raises SetupError for a size that cannot be fetched."""
+    base_ms = time_ms("base")
+    chosen = ("base", base_ms)
+    try:
+        # Tiny mishears so much more that base is kept until it is well over the budget.
+        if base_ms > 1.5 * BUDGET_MS:
+            return "tiny", time_ms("tiny")
+        for size, times in _RELATIVE_TIME[device].items():
+            if base_ms * times > BUDGET_MS or (took_ms := time_ms(size)) > BUDGET_MS:
+                break
+            chosen = (size, took_ms)
+    except SetupError as error:
+        log.warning("Staying with Whisper %s. %s", chosen[0], error)
+    return chosen
+
+
+def whisper_size(settings: Settings, configured: str | None) -> str:
+    if configured or settings.profile == "small":
+        return configured or SMALL_PROFILE_SIZE
+    remembered = settings.cache_dir / "whisper" / "choice.json"
+    box = {"device": _device(), "threads": _threads()}
+    try:
+        choice = json.loads(remembered.read_text())
+        if choice["box"] == box:
+            return str(choice["size"])
+    except (OSError, ValueError, KeyError):
+        pass
+    size, took_ms = choose_size(lambda size: _time_ms(_warm(whisper_folder(settings, size))), _device())
+    log.info(
+        "Chose Whisper %s, which reads a short request here in %d ms. ROOMTONE_STT can name another.",
+        size,
+        took_ms,
+    )
+    remembered.write_text(json.dumps({"box": box, "size": size}))
+    return size
+
+
+def load_whisper(settings: Settings, configured: str | None) -> tuple[Whisper, str]:
+    size = whisper_size(settings, configured)
+    return _warm(whisper_folder(settings, size)), Path(size).name
+
+
+def _device() -> str:
+    return "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
+
+
+def _threads() -> int:
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(psutil.cpu_count(logical=False) or 1, allowed or 1, 4)
+
+
+def _warm(folder: Path) -> Whisper:
+    if _device() == "cuda":
+        try:
+            whisper = Whisper(folder, device="cuda")
+            _time_ms(whisper, readings=1)
+        except RuntimeError as error:
+            log.warning("Whisper runs on the CPU, as CUDA failed (%s). It needs cuBLAS and cuDNN.", error)
+        else:
+            return whisper
+    try:
+        whisper = Whisper(folder, _threads())
+    except (RuntimeError, OSError, ValueError) as error:
+        raise SetupError(
+            f"The Whisper model in {folder} is damaged ({error}). Delete that folder."
+        ) from error
+    _time_ms(whisper, readings=1)
+    return whisper
+
+
+def _time_ms(whisper: Whisper, readings: int = 4) -> float:
+    """Noise will do: a request's words are mostly known from partial readings, and cost little."""
+    sound = np.random.default_rng(0).normal(0, 0.02, 2 * SAMPLE_RATE).astype(np.float32)
+    times = []
+    for _ in range(readings):
+        started = time.perf_counter()
+        whisper.read(sound, partial=True)
+        times.append(time.perf_counter() - started)
+    return min(times) * 1000

@@ -1,0 +1,138 @@
+"""The agent's audio track, with an exact playhead.
+
+The framework's own output waits for a listener for ever, loses 200 ms of speech at each pause, and
+guesses which words have been heard.
+"""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+from livekit import rtc
+from livekit.agents.voice import io
+
+from agent.speaking import SAMPLE_RATE
+from agent.turn import Line
+
+LINE = "roomtone.line"  # the key in a frame's userdata
+BYTES_PER_S = 2 * SAMPLE_RATE
+# Sound is handed over this far ahead, so that a busy moment in Python leaves no gap.
+AHEAD_S = 0.5
+TICK_S = 0.06
+# A track that takes no sound for this long is dead, and the job ends so that another takes the room.
+STUCK_S = 3.0
+_TEN_MS = BYTES_PER_S // 100
+
+
+class Playout(io.AudioOutput):
+    def __init__(self, on_progress: Callable[[Line], None]) -> None:
+        super().__init__(
+            label="roomtone", capabilities=io.AudioOutputCapabilities(pause=False), sample_rate=SAMPLE_RATE
+        )
+        self.source = rtc.AudioSource(SAMPLE_RATE, 1, queue_size_ms=2000)
+        self._on_progress = on_progress
+        self._pending = bytearray()  # from the playhead on
+        self._lines: deque[Line] = deque()
+        self._handed_over = 0  # of the pending bytes
+        self._advanced_at = 0.0
+        self._played = 0
+        self._is_open = self._is_complete = self._has_started = self._is_hushed = False
+        self._wake = asyncio.Event()
+
+    @property
+    def is_hushed(self) -> bool:
+        return self._is_hushed
+
+    async def capture_frame(self, frame: rtc.AudioFrame) -> None:
+        await super().capture_frame(frame)
+        self._is_open = True
+        line: Line = frame.userdata[LINE]
+        if line not in self._lines:
+            self._lines.append(line)
+        sound = frame.data.tobytes()
+        # The source holds back anything short of 10 ms.
+        sound += bytes(-len(sound) % _TEN_MS)
+        line.size += len(sound)
+        self._pending += sound
+        self._wake.set()
+
+    def flush(self) -> None:
+        super().flush()
+        self._is_complete = self._is_open
+        self._wake.set()
+
+    def clear_buffer(self) -> None:
+        self.silence()
+        if self._is_open:
+            super().flush()
+            self._finish(interrupted=True)
+
+    def silence(self) -> None:
+        """Drops all that has not been played."""
+        self._take_back()
+        self._pending.clear()
+        self._lines.clear()
+
+    def hush(self, is_hushed: bool) -> None:
+        """Pauses at the playhead, and goes on from there."""
+        if is_hushed and not self._is_hushed:
+            self._take_back()
+        self._is_hushed = is_hushed
+        self._wake.set()
+
+    async def run(self) -> None:
+        while True:
+            self._wake.clear()
+            self._advance()
+            if not self._is_hushed:
+                await self._hand_over()
+            if self._is_complete and not self._pending:
+                self._finish(interrupted=False)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(TICK_S, self._handed_over / BYTES_PER_S) or None):
+                    await self._wake.wait()
+
+    async def _hand_over(self) -> None:
+        sound = bytes(self._pending[self._handed_over : round(AHEAD_S * 100) * _TEN_MS])
+        if not sound:
+            return
+        if not self._handed_over:
+            self._advanced_at = time.monotonic()
+            self._lines[0].started_at = self._lines[0].started_at or self._advanced_at
+        self._handed_over += len(sound)
+        if not self._has_started:
+            self._has_started = True
+            self.on_playback_started(created_at=time.time())
+        async with asyncio.timeout(STUCK_S):
+            await self.source.capture_frame(rtc.AudioFrame(sound, SAMPLE_RATE, 1, len(sound) // 2))
+
+    def _advance(self) -> None:
+        now = time.monotonic()
+        left = min(self._handed_over, int((now - self._advanced_at) * 100) * _TEN_MS)
+        self._advanced_at += left / BYTES_PER_S
+        self._handed_over -= left
+        self._played += left
+        del self._pending[:left]
+        while left:
+            line = self._lines[0]
+            step = min(left, line.size - line.played)
+            line.played += step
+            left -= step
+            line.started_at = line.started_at or now
+            line.sounded_at = line.reply.active_at = now
+            if line.played == line.size:
+                self._lines.popleft()
+            self._on_progress(line)
+
+    def _take_back(self) -> None:
+        self._advance()
+        if self._handed_over:
+            self.source.clear_queue()
+            self._handed_over = 0
+
+    def _finish(self, *, interrupted: bool) -> None:
+        position_s, self._played = self._played / BYTES_PER_S, 0
+        self._is_open = self._is_complete = self._has_started = False
+        self.on_playback_finished(playback_position=position_s, interrupted=interrupted)

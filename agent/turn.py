@@ -1,0 +1,127 @@
+"""One request, and how far its reply has got."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from livekit.agents.voice import SpeechHandle
+
+from agent.hearing.utterance import Utterance
+from agent.speaking import Clause
+from roomtone.events import Event, Fault, Heard, Interrupted, Replied, new_id
+
+Kind = Literal["answer", "announcement", "notice", "holding"]
+
+
+@dataclass(eq=False)
+class Line:
+    """A clause on its way out. Sizes are in bytes of sound."""
+
+    reply: "Reply"
+    clause: Clause
+    kind: Kind
+    size: int = 0
+    played: int = 0
+    started_at: float | None = None
+    sounded_at: float | None = None  # when it was last playing
+
+    def heard(self, text: str) -> str:
+        """As much of its written or spoken form as has been played. A word counts from its middle."""
+        if self.started_at is None:
+            return ""
+        reached = len(text) * self.played / self.size
+        end = 0
+        for word in text.split():
+            start = text.index(word, end)
+            if start + len(word) / 2 > reached:
+                return text[:end]
+            end = start + len(word)
+        return text
+
+
+@dataclass(eq=False)
+class Reply:
+    """One attempt at an answer. A speculative one that is thrown away leaves no trace."""
+
+    lines: list[Line] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    stages: dict[str, float] = field(default_factory=dict)
+    written: str = ""  # all that the model has given
+    active_at: float = field(default_factory=time.monotonic)
+
+    def reach(self, stage: str) -> None:
+        self.active_at = time.monotonic()
+        self.stages.setdefault(stage, self.active_at)
+
+    @property
+    def sounding_since(self) -> float | None:
+        return next((line.started_at for line in self.lines if line.kind != "holding"), None)
+
+
+@dataclass(eq=False)
+class Turn:
+    text: str
+    speaker: str = ""
+    identity: str | None = None
+    source: Literal["voice", "typed", "api"] = "api"
+    # Anything but an answer is said as it stands, without the model.
+    kind: Kind = "answer"
+    id: str = field(default_factory=new_id)
+    asked_at: float = field(default_factory=time.monotonic)
+    image: str | None = None
+    utterance: Utterance | None = None
+    on_done: Callable[[str], None] | None = None  # given what was replied
+    is_draft: bool = False
+    is_journaled: bool = False
+    handle: SpeechHandle | None = None
+    reply: Reply = field(default_factory=Reply)
+    stages: dict[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def spoken(cls, utterance: Utterance) -> "Turn":
+        person = utterance.person
+        return cls(
+            utterance.text,
+            person.name,
+            person.identity,
+            "voice",
+            id=utterance.turn_id,
+            asked_at=utterance.ended_at,
+            utterance=utterance,
+            stages={"words": utterance.read_at},
+        )
+
+    def heard_event(self, with_image: bool) -> Heard:
+        segment_id = self.id if self.utterance else None
+        return Heard(
+            turn_id=self.id,
+            text=self.text,
+            speaker=self.speaker,
+            source=self.source,
+            with_image=with_image,
+            segment_id=segment_id,
+        )
+
+    def closing_events(self, interrupted: bool) -> list[Event]:
+        events: list[Event] = [Interrupted(turn_id=self.id)] if interrupted else []
+        kinds = dict.fromkeys(line.kind for line in self.reply.lines) or [self.kind]
+        replies = [self._replied(kind, interrupted) for kind in kinds if kind != "holding"]
+        faults = [fault.model_copy(update={"turn_id": self.id}) for fault in self.reply.faults]
+        return [*events, *faults, *(replies or [self._replied("answer", interrupted)])]
+
+    def _replied(self, kind: Literal["answer", "announcement", "notice"], interrupted: bool) -> Replied:
+        lines = [line for line in self.reply.lines if line.kind == kind]
+        stages = self.stages | self.reply.stages
+        if lines and lines[0].started_at is not None:
+            stages["first_audio"] = lines[0].started_at
+        stages_ms = {stage: max(0, round((at - self.asked_at) * 1000)) for stage, at in stages.items()}
+        return Replied(
+            turn_id=self.id,
+            text="".join(line.heard(line.clause.written) for line in lines).strip(),
+            spoken=" ".join(filter(None, (line.heard(line.clause.spoken) for line in lines))),
+            kind=kind,
+            interrupted=interrupted,
+            latency_ms=stages_ms.get("first_audio"),
+            stages_ms=stages_ms,
+        )

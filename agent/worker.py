@@ -1,0 +1,161 @@
+"""Loads the models once, stays registered with LiveKit, and tells the token server how it is."""
+
+import asyncio
+import gc
+import logging
+from contextlib import suppress
+from functools import partial
+
+import aiohttp
+from livekit.agents import AgentServer, JobContext, JobExecutorType
+from livekit.local_inference import init_eot
+from yarl import URL
+
+from agent.hearing.ears import Ears, import_recognisers
+from agent.job import Shared, attend
+from agent.links import Socket
+from agent.speaking import Voices, import_engines
+from agent.thinking import Prompt, Thinker, system_prompt
+from roomtone import link
+from roomtone.keys import load_keys
+from roomtone.model_choice import ModelChoice
+from roomtone.rooms import RoomSettings
+from roomtone.settings import Settings
+
+log = logging.getLogger(__name__)
+
+# LiveKit sends no more jobs to a worker whose load has reached this.
+FULL_LOAD = 0.7
+MODEL_CHECK_S = 1.0
+HEALTHY_MODEL_CHECK_S = 3.0
+STOP_WITHIN_S = 1.5
+
+
+async def work(settings: Settings, choice: ModelChoice) -> None:
+    keys = load_keys(settings)
+    import_recognisers(settings)
+    import_engines(settings)
+    ears, voices, _ = await asyncio.gather(
+        asyncio.to_thread(Ears, settings), asyncio.to_thread(Voices, settings), asyncio.to_thread(init_eot)
+    )
+    # What is loaded by now stays. Scanning it in every full collection would stall all rooms' sound.
+    gc.freeze()
+    worker = _Worker(Shared(settings, keys.livekit_secret, choice, ears, voices), keys.livekit_key)
+    await worker.run()
+
+
+class _Worker:
+    def __init__(self, shared: Shared, livekit_key: str) -> None:
+        self._shared = shared
+        self._livekit_key = livekit_key
+        self._thinker = Thinker(shared.model)
+        self._llm_problem: str | None = "The language model is being loaded."
+        self._registered: AgentServer | None = None
+        url = URL(shared.settings.server_url) / "worker" / "control"
+        self._control = Socket(url, shared.livekit_secret, self._status)
+
+    async def run(self) -> None:
+        log.info(
+            "Hearing with %s, speaking with %s", self._shared.ears.part.name, self._shared.voices.part.name
+        )
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._stay_registered())
+                tasks.create_task(self._watch_model())
+                await self._control.run(lambda text: self._on_request(text, tasks))
+        finally:
+            await self._thinker.aclose()
+
+    def _status(self) -> link.WorkerStatus:
+        shared = self._shared
+        jobs = self._registered.active_jobs if self._registered else []
+        return link.WorkerStatus(
+            registered=self._registered is not None,
+            capacity=shared.settings.max_rooms,
+            rooms=[running.job.room.name for running in jobs],
+            llm_problem=self._llm_problem,
+            notice=shared.model.notice,
+            parts={
+                "hearing": shared.ears.part,
+                "model": link.Part(name=self._thinker.model_name, local=shared.model.is_local),
+                "voice": shared.voices.part,
+            },
+        )
+
+    def _on_request(self, text: str, tasks: asyncio.TaskGroup) -> None:
+        tasks.create_task(self._answer(link.VoiceRequest.model_validate_json(text)))
+
+    async def _answer(self, request: link.VoiceRequest) -> None:
+        self._control.send(await self._shared.voices.answer(request))
+
+    async def _watch_model(self) -> None:
+        opening = Prompt(system_prompt(self._shared.settings.assistant_name, RoomSettings()), ())
+        while True:
+            problem = await self._thinker.problem()
+            if problem != self._llm_problem:
+                if problem:
+                    log.warning("%s", problem)
+                else:
+                    await self._thinker.warm(opening)
+                self._llm_problem = problem
+                self._control.send(self._status())
+            await asyncio.sleep(MODEL_CHECK_S if problem else HEALTHY_MODEL_CHECK_S)
+
+    async def _stay_registered(self) -> None:
+        """The framework's own retries soon wait 10 s each, and then give up."""
+        while True:
+            await self._until_livekit_answers()
+            server = self._new_server()
+            try:
+                await server.run()
+            except RuntimeError:
+                log.warning(
+                    "Not registered with LiveKit. If this repeats, check that both have the same keys."
+                )
+                await asyncio.sleep(0.5)
+            finally:
+                self._set_registered(None)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(asyncio.shield(server.aclose()), STOP_WITHIN_S)
+
+    async def _until_livekit_answers(self) -> None:
+        url = self._shared.settings.livekit_ws_url.replace("ws", "http", 1)
+        async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=3)) as http:
+            while True:
+                with suppress(aiohttp.ClientError, OSError):
+                    async with http.get(url):
+                        return
+                await asyncio.sleep(0.2)
+
+    def _new_server(self) -> AgentServer:
+        settings = self._shared.settings
+
+        def load(server: AgentServer) -> float:
+            return FULL_LOAD * len(server.active_jobs) / settings.max_rooms
+
+        async def enter(ctx: JobContext) -> None:
+            await attend(self._shared, ctx)
+
+        server = AgentServer(
+            job_executor_type=JobExecutorType.THREAD,
+            ws_url=settings.livekit_ws_url,
+            api_key=self._livekit_key,
+            api_secret=self._shared.livekit_secret,
+            load_fnc=load,
+            load_threshold=FULL_LOAD,
+            # An idle worker counts each job that is starting as one share of this many.
+            num_idle_processes=max(2, min(settings.max_rooms, 8)),
+            max_retry=1,
+            shutdown_process_timeout=STOP_WITHIN_S,
+            job_memory_warn_mb=0,
+            host="127.0.0.1",
+            port=0,
+            http_proxy=None,
+        )
+        server.rtc_session(enter, agent_name=link.AGENT_NAME)
+        server.on("worker_registered", partial(self._set_registered, server))
+        return server
+
+    def _set_registered(self, server: AgentServer | None, *_: object) -> None:
+        self._registered = server
+        self._control.send(self._status())

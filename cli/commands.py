@@ -3,6 +3,7 @@
 import json as jsonlib
 from typing import Literal
 
+from cli.exits import FAULT
 from cli.service import run_service
 from roomtone.settings_loader import load_settings
 
@@ -54,3 +55,24 @@ async def pair(*, role: Literal["owner", "member"] | None = None, json: bool = F
             print(jsonlib.dumps({name: value for name, value in code.items() if name != "qr"}))
         else:
             show(invitation(await client.status(), code))
+
+
+async def health(
+    part: Literal["server", "livekit", "agent", "llm"] | None = None, *, json: bool = False
+) -> int:
+    """Say which parts are running, and exit with 1 unless all are.
+
+    Parameters
+    ----------
+    part
+        Let only this part decide the exit code.
+    json
+        Print one JSON object.
+    """
+    from roomtone.client import Client
+
+    async with Client(load_settings()) as client:
+        parts = {"server": True, **await client.health()}
+    words = (f"{name}: {'ok' if healthy else 'not ready'}" for name, healthy in parts.items())
+    print(jsonlib.dumps(parts) if json else "\n".join(words))
+    return 0 if (parts[part] if part else all(parts.values())) else FAULT

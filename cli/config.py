@@ -32,7 +32,9 @@ def config(*, json: bool = False, show_secrets: bool = False) -> None:
         if value is None:
             print(f"{name}=off" if name == "ROOMTONE_WAKE_WORD" else f"# {name}=")
         else:
-            print(f"{name}={','.join(value) if isinstance(value, list) else value}")
+            text = ",".join(value) if isinstance(value, list) else str(value)
+            needs_quotes = any(character in text for character in " #'\"")
+            print(f"{name}={jsonlib.dumps(text, ensure_ascii=False) if needs_quotes else text}")
 
 
 def effective(settings: Settings, *, show_secrets: bool) -> dict[str, Value]:

@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 import json
 import logging
+import os
 import time
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -100,4 +101,6 @@ def _command(program: Path, config: dict[str, Any]) -> Command:
 
     # JSON is YAML. In the environment, the secret is neither on disk nor in the process list.
     # After one signal LiveKit waits for everyone to hang up; a second ends it.
-    return Command((str(program),), {"LIVEKIT_CONFIG": json.dumps(config)}, relay, stop_signals=2)
+    # It inherits nothing else: it would obey a REDIS_HOST or NODE_IP that was meant for another program.
+    environment = {"LIVEKIT_CONFIG": json.dumps(config), "PATH": os.environ.get("PATH", os.defpath)}
+    return Command((str(program),), environment, relay, stop_signals=2, inherits_env=False)

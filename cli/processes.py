@@ -28,6 +28,7 @@ class Command:
     env: Mapping[str, str] = field(default_factory=dict, repr=False)  # on top of ours
     on_line: Callable[[str], None] | None = None  # None: it writes to our stdout itself
     stop_signals: int = 1
+    inherits_env: bool = True
 
 
 @asynccontextmanager
@@ -58,7 +59,7 @@ async def _start(command: Command, group: int, output: int | None) -> Process:
     try:
         return await asyncio.create_subprocess_exec(
             *command.argv,
-            env={**os.environ, **command.env},
+            env={**os.environ, **command.env} if command.inherits_env else command.env,
             stdin=DEVNULL,
             stdout=output,
             stderr=STDOUT if output else None,

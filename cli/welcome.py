@@ -76,7 +76,7 @@ async def _healthy_within(seconds: float, client: Client, *parts: str) -> bool:
 
 async def _banner(headline: str, client: Client, ports: list[str]) -> list[str]:
     status = await client.status()
-    code = None if status["has_owner"] else await client.pairing_code("owner")
+    code = None if status["has_owner"] else await client.pairing_code()
     return ["", headline, *invitation(status, code), *ports, *boxed(status["notice"]), ""]
 
 

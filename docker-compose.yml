@@ -1,0 +1,112 @@
+# `docker compose up` on a Linux box. docs/install.md covers a GPU and Docker Desktop.
+name: roomtone
+
+x-service: &service
+  # WebRTC needs the box's own address, and the processes reach one another on loopback.
+  network_mode: host
+  restart: unless-stopped
+  init: true
+  stop_grace_period: 5s
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  logging:
+    driver: local # which rotates
+
+x-roomtone: &roomtone
+  <<: *service
+  build:
+    context: .
+    dockerfile: deploy/Dockerfile
+  env_file:
+    - path: .env
+      required: false
+  environment:
+    ROOMTONE_DATA_DIR: /data
+    ROOMTONE_CACHE_DIR: /cache
+    # Not Ollama's usual port, which one on the host may hold.
+    ROOMTONE_OLLAMA_URL: &ollama-url ${ROOMTONE_OLLAMA_URL:-http://127.0.0.1:11435}
+    # The rest come from the shell or .env, when they are set there.
+    ROOMTONE_HOST:
+    ROOMTONE_PORT:
+    ROOMTONE_HTTP_PORT:
+    ROOMTONE_LIVEKIT_PORT:
+    ROOMTONE_API_KEY:
+    ROOMTONE_ACCESS:
+    ROOMTONE_TLS_CERT:
+    ROOMTONE_TLS_KEY:
+    ROOMTONE_PUBLIC_URL:
+    ROOMTONE_LOG_LEVEL:
+    ROOMTONE_PROFILE:
+    ROOMTONE_LLM_URL:
+    ROOMTONE_LLM_MODEL:
+    ROOMTONE_LLM_KEY:
+    ROOMTONE_STT:
+    ROOMTONE_TTS:
+    ROOMTONE_ROOMS:
+    ROOMTONE_WAKE_WORD:
+    ROOMTONE_MAX_ROOMS:
+    LIVEKIT_URL:
+    LIVEKIT_API_KEY:
+    LIVEKIT_API_SECRET:
+    AZURE_SPEECH_KEY:
+    AZURE_SPEECH_REGION:
+    AZURE_SPEECH_ENDPOINT:
+  volumes:
+    - data:/data # the keys that the first start makes, the CA and the store
+    - cache:/cache # the speech models
+
+x-health: &health
+  interval: 30s
+  timeout: 20s
+  retries: 3
+  start_period: 1m
+
+services:
+  server:
+    <<: *roomtone
+    command: [roomtone, serve]
+    healthcheck:
+      <<: *health
+      test: [CMD, nice, roomtone, health, server]
+
+  agent:
+    <<: *roomtone
+    command: [roomtone, agent]
+    healthcheck:
+      <<: *health
+      test: [CMD, nice, roomtone, health, agent]
+      start_period: 1h # The first start fetches the models.
+
+  livekit:
+    <<: *roomtone
+    command: [roomtone, livekit]
+    # An empty profile is always on, so the service is left out only when the variable is set.
+    profiles: ["${LIVEKIT_URL:+replaced}"]
+    healthcheck:
+      <<: *health
+      test: [CMD, nice, roomtone, health, livekit]
+
+  ollama:
+    <<: *service
+    image: ollama/ollama:0.24.0
+    command: [serve]
+    profiles: ["${ROOMTONE_LLM_URL:+replaced}"]
+    cpu_shares: 335 # of 1024: decoding gives way to recognition and the voice
+    environment:
+      OLLAMA_HOST: *ollama-url
+      OLLAMA_NUM_PARALLEL: "1"
+      OLLAMA_KEEP_ALIVE: "-1"
+      OLLAMA_MAX_LOADED_MODELS: "1"
+      OLLAMA_NO_CLOUD: "1"
+    volumes:
+      - ollama:/root/.ollama
+    # It writes a line for every request, which would scroll the QR code away. `docker compose logs` has them.
+    attach: false
+    healthcheck:
+      <<: *health
+      test: [CMD, ollama, list]
+
+volumes:
+  data:
+  cache:
+  ollama:

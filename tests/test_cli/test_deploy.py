@@ -1,0 +1,126 @@
+"""The container files, as far as they can be tried with no Docker engine."""
+
+import re
+import shutil
+import subprocess
+import tomllib
+
+import pytest
+import yaml
+
+from cli.install.programs import LIVEKIT_VERSION, OLLAMA_VERSION
+from cli.llm import tuning
+from roomtone.settings import VARIABLES
+from tests.support.compose import ROOT, compose_config
+
+DOCKERFILE = (ROOT / "deploy/Dockerfile").read_text()
+SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+
+
+def test_the_images_run_the_versions_that_up_installs():
+    assert f"FROM livekit/livekit-server:v{LIVEKIT_VERSION} " in DOCKERFILE
+    assert SERVICES["ollama"]["image"] == f"ollama/ollama:{OLLAMA_VERSION}"
+    assert all(
+        re.search(r":v?\d+\.\d+\.\d+", image) for image in re.findall(r"^FROM (\S+)", DOCKERFILE, re.M)
+    )
+
+
+def test_the_image_is_built_from_the_lock_and_every_package_and_is_not_root():
+    wheel = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+    let_in = re.findall(r"^!(\S+)", (ROOT / ".dockerignore").read_text(), re.M)
+    assert {*wheel["packages"], "uv.lock", "README.md"} <= set(let_in)
+    assert "uv sync --locked" in DOCKERFILE and re.findall(r"^USER (\S+)", DOCKERFILE, re.M) == ["10001"]
+
+
+def test_every_setting_reaches_the_containers_and_no_key_is_in_the_file():
+    environment = SERVICES["agent"]["environment"]
+    assert sorted(environment) == sorted(VARIABLES)
+    assert not any(value for name, value in environment.items() if name.endswith(("_KEY", "_SECRET")))
+
+
+def test_the_bundled_ollama_is_set_like_the_managed_one():
+    assert tuning.server_environment().items() <= SERVICES["ollama"]["environment"].items()
+
+
+@pytest.mark.slow
+def test_hadolint_finds_nothing():
+    if not shutil.which("hadolint"):
+        pytest.skip("needs hadolint, which tests/run installs")
+    done = subprocess.run(["hadolint", ROOT / "deploy/Dockerfile"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+@pytest.mark.slow
+def test_with_no_setting_four_services_run_on_the_hosts_network(tmp_path):
+    services = compose_config(tmp_path)
+    assert sorted(services) == ["agent", "livekit", "ollama", "server"]
+    for service in services.values():
+        assert (service["network_mode"], service["restart"]) == ("host", "unless-stopped")
+        assert service["healthcheck"]["test"]
+    url = services["agent"]["environment"]["ROOMTONE_OLLAMA_URL"]
+    assert url == services["ollama"]["environment"]["OLLAMA_HOST"] == "http://127.0.0.1:11435"
+
+
+@pytest.mark.slow
+def test_one_line_of_env_replaces_the_bundled_ollama(tmp_path):
+    (tmp_path / ".env").write_text("ROOMTONE_LLM_URL=http://llm.example:8080\nROOMTONE_DATA_DIR=/home/me")
+    services = compose_config(tmp_path)
+    assert "ollama" not in services
+    environment = services["agent"]["environment"]
+    assert (environment["ROOMTONE_LLM_URL"], environment["ROOMTONE_DATA_DIR"]) == (
+        "http://llm.example:8080",
+        "/data",
+    )
+
+
+@pytest.mark.slow
+def test_the_nvidia_overlay_gives_ollama_the_gpu(tmp_path):
+    [device] = compose_config(tmp_path, "nvidia")["ollama"]["deploy"]["resources"]["reservations"]["devices"]
+    assert (device["driver"], device["capabilities"]) == ("nvidia", ["gpu"])
+
+
+@pytest.mark.slow
+def test_the_desktop_overlay_shares_one_network_and_publishes_the_phones_ports(tmp_path):
+    services = compose_config(tmp_path, "desktop", ROOMTONE_HOST="192.168.1.20", ROOMTONE_PORT="9443")
+    published = {
+        (port["published"], port["target"], port["protocol"]) for port in services.pop("network")["ports"]
+    }
+    assert published == {
+        ("9443", 9443, "tcp"),
+        ("8480", 8480, "tcp"),
+        ("7881", 7881, "tcp"),
+        ("7882", 7882, "udp"),
+    }
+    assert {service["network_mode"] for service in services.values()} == {"service:network"}
+    assert services["livekit"]["environment"]["ROOMTONE_HOST"] == "192.168.1.20"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("stand_ins", "found"),
+    [
+        ({"uname": "echo Darwin", "ipconfig": '[ "$2" = en1 ] && echo 192.168.1.20'}, "192.168.1.20"),
+        ({"uname": "echo Linux", "powershell.exe": r"printf '192.168.1.21\r\n'"}, "192.168.1.21"),
+        (
+            {
+                "uname": "echo Linux",
+                "ip": "echo 2: docker0 inet 172.17.0.1/16; echo 3: wlan0 inet 10.0.0.5/24",
+            },
+            "10.0.0.5",
+        ),
+        ({"uname": "echo Darwin", "ipconfig": "exit 1"}, None),
+    ],
+)
+def test_the_desktop_script_finds_the_hosts_address(tmp_path, stand_ins, found):
+    shutil.copytree(ROOT / "deploy", tmp_path / "deploy")
+    for name, script in {**stand_ins, "docker": 'echo "$ROOMTONE_HOST $*"'}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    environment = {"PATH": f"{tmp_path}:/usr/bin:/bin"}
+    done = subprocess.run(
+        [tmp_path / "deploy/docker-desktop.sh"], env=environment, capture_output=True, text=True
+    )
+    if found:
+        assert done.stdout == f"{found} compose -f docker-compose.yml -f deploy/compose.desktop.yml up\n"
+    else:
+        assert done.returncode == 1 and "set ROOMTONE_HOST" in done.stderr

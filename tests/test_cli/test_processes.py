@@ -1,0 +1,87 @@
+import asyncio
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from cli import processes
+from cli.processes import Command, run_to_end, running
+from cli.supervisor import keep_running, pause_before_restart
+from roomtone.errors import SettingsError, SetupError
+from tests.support.waiting import until
+
+pytestmark = pytest.mark.slow
+
+# Prints its own pid and its child's. Neither heeds SIGTERM.
+STUBBORN = "trap '' TERM; sleep 100 & echo $$ $!; wait"
+
+
+def gone(pid: int) -> bool:
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+async def all_go(line: str) -> None:
+    await until(lambda: all(gone(int(pid)) for pid in line.split()), f"{line} to end", 5)
+
+
+async def test_a_child_that_will_not_stop_is_killed_with_its_own_child(monkeypatch):
+    monkeypatch.setattr(processes, "STOP_GRACE_S", 0.1)
+    lines = asyncio.Queue()
+    async with running(Command(("sh", "-c", STUBBORN), on_line=lines.put_nowait)):
+        pids = await lines.get()
+    await all_go(pids)
+
+
+async def test_nothing_outlives_a_parent_that_is_killed():
+    script = f"""
+import asyncio
+from cli.processes import Command, running
+async def main():
+    async with running(Command(("sh", "-c", {STUBBORN!r}))) as child:
+        await child.wait()
+asyncio.run(main())
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as parent:
+        pids = parent.stdout.readline()
+        assert not any(gone(int(pid)) for pid in pids.split())
+        parent.kill()
+    await all_go(pids)
+
+
+async def test_a_dead_child_is_started_again_and_what_it_left_is_cleared():
+    lines = asyncio.Queue()
+    command = Command(("sh", "-c", "sleep 100 & echo $$ $!; exec sleep 100"), on_line=lines.put_nowait)
+    supervisor = asyncio.create_task(keep_running("child", command, has_worked=lambda: False))
+    first = await lines.get()
+    psutil.Process(int(first.split()[0])).kill()
+
+    second = await asyncio.wait_for(lines.get(), 10)
+    await all_go(first)
+    supervisor.cancel()
+    await asyncio.wait([supervisor])
+    await all_go(second)
+
+
+@pytest.mark.parametrize(("code", "error"), [(1, SetupError), (2, SettingsError)])
+async def test_a_child_that_gives_up_at_the_start_ends_the_box(code, error):
+    with pytest.raises(SetupError, match="agent") as raised:
+        await keep_running("agent", Command(("sh", "-c", f"exit {code}")), has_worked=lambda: False)
+    assert raised.type is error
+
+
+def test_restarts_are_immediate_at_first_and_never_given_up():
+    assert [pause_before_restart(deaths) for deaths in (1, 3, 1000)] == [0, 0.5, 5]
+
+
+async def test_a_commands_last_words_are_kept_even_after_an_endless_line():
+    code, output = await run_to_end(sys.executable, "-c", "print('x' * 200_000); exit('no room')")
+    assert code == 1 and "no room" in output.splitlines()
+
+
+async def test_a_program_that_cannot_run_is_named(tmp_path):
+    with pytest.raises(SetupError, match=r"Cannot run .*absent"):
+        await run_to_end(str(tmp_path / "absent"))

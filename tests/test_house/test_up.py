@@ -1,0 +1,130 @@
+"""`roomtone up` with the real LiveKit, Ollama and small model."""
+
+import asyncio
+import json
+import os
+import signal
+import socket
+
+import aiohttp
+import psutil
+import pytest
+
+from tests.support.fake_ollama import FakeOllama
+from tests.support.house import House
+from tests.support.waiting import until
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+
+
+@pytest.fixture(scope="module")
+async def real_house():
+    async with House() as house:
+        yield house
+
+
+def running(processes: list[psutil.Process]) -> list[psutil.Process]:
+    def runs(process: psutil.Process) -> bool:
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return list(filter(runs, processes))
+
+
+async def test_it_prints_a_link_that_pairs_the_owner_and_pair_prints_a_members(real_house):
+    code = (await real_house.link()).partition("#")[2]
+    fingerprint = (await real_house.api("GET", "/api/status"))["ca_fingerprint"]
+    assert all(part in real_house.output for part in ("roomtone is ready", "█", fingerprint))
+
+    paired = await real_house.api("POST", "/api/pair", {"code": code, "name": "Ada"}, headers={})
+    another = json.loads((await real_house.run("pair", "--json")).stdout)
+
+    assert (paired["device"]["role"], another["role"]) == ("owner", "member")
+    assert another["url"] == f"{real_house.url}/#{another['code']}"
+
+
+async def test_the_real_model_answers_and_no_key_is_logged(real_house):
+    assert "paris" in (await real_house.ask("hall", "What is the capital of France?"))["reply"].lower()
+    keys = json.loads((real_house.data_dir / "keys.json").read_text())
+    assert not any(key in real_house.output for key in (real_house.api_key, keys["livekit_secret"], "eyJ"))
+
+
+async def test_every_listener_is_on_loopback_and_ollama_gives_way(real_house):
+    listeners = [
+        found.laddr.ip
+        for process in running(real_house.processes())
+        for found in process.net_connections("tcp")
+        if found.status == psutil.CONN_LISTEN
+    ]
+    assert len(listeners) >= 4 and set(listeners) <= {"127.0.0.1", "::1"}
+    ollama = psutil.Process(real_house.pid("ollama"))
+    assert all(process.nice() > os.nice(0) for process in (ollama, *ollama.children()))
+
+
+async def test_a_second_copy_gets_one_message(real_house):
+    second = await real_house.run("up")
+    assert (second.returncode, second.stdout) == (1, "")
+    [message] = second.stderr.splitlines()
+    assert "already running" in message and await real_house.healthy()
+
+
+async def test_a_port_in_use_gets_one_message_and_nothing_is_started():
+    with socket.create_server(("127.0.0.1", 0)) as holder:
+        house = House(ROOMTONE_PORT=str(holder.getsockname()[1]))
+        refused = await house.run("up")
+        await house.aclose()
+    assert (refused.returncode, refused.stdout) == (1, "")
+    [message] = refused.stderr.splitlines()
+    assert f"Port {house.env['ROOMTONE_PORT']}/tcp is in use" in message
+
+
+async def test_a_killed_ollama_loses_its_runner_and_comes_back_warm(real_house):
+    runners = psutil.Process(real_house.pid("ollama")).children()
+    await real_house.wait_for_restart("ollama", real_house.kill("ollama"))
+    await until(lambda: "loaded and warmed" in real_house.output, "the model to be warmed", 60)
+
+    choice = json.loads((real_house.data_dir / "model.json").read_text())
+    async with aiohttp.request("GET", choice["url"].removesuffix("/v1") + "/api/ps") as response:
+        assert [model["name"] for model in (await response.json())["models"]] == [choice["model"]]
+    assert runners and not running(runners)
+
+
+async def test_nothing_outlives_kill_9_and_the_next_start_tries_no_internet(real_house):
+    before = real_house.processes()
+    assert any("runner" in process.cmdline() for process in running(before))
+    await real_house.stop(signal.SIGKILL)
+    await until(lambda: not running(before), "every process to end", 5)
+
+    asked = []
+
+    async def note(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        asked.append(await reader.readline())
+        writer.close()
+
+    async with await asyncio.start_server(note, "127.0.0.1", 0) as proxy:
+        url = f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}"
+        real_house.env |= dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), url)
+        real_house.env |= dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1,localhost")
+        await real_house.start()
+        assert (await real_house.ask("hall", "Say hello."))["reply"]
+        before = real_house.processes()
+        assert await real_house.stop(signal.SIGINT) == 0
+
+    assert asked == []
+    await until(lambda: not running(before), "every process to end", 1)
+
+
+async def test_with_an_ollama_that_runs_a_fallback_is_announced_and_that_ollama_left_alone():
+    with FakeOllama() as ollama:
+        ollama.pull_error = "no such host"
+        ollama.install("llama3.2:3b")
+        wanted = f"{ollama.url.removeprefix('http://')}/library/wanted:1b"
+        async with House(OLLAMA_HOST=ollama.url, ROOMTONE_LLM_MODEL=wanted) as house:
+            await house.link()
+            notice = (await house.api("GET", "/api/status"))["notice"]
+            assert "llama3.2:3b" in notice and "no such host" in notice
+            assert "!\nAnswers come from llama3.2:3b" in house.output and "started ollama" not in house.output
+            assert await house.stop() == 0
+        assert ollama.loaded == ["llama3.2:3b"]

@@ -30,7 +30,7 @@ class Exchange:
         roles = [message["role"] for message in self.messages]
         start = max((index + 1 for index, role in enumerate(roles) if role != "user"), default=0)
         said = "\n".join(text_of(message) for message in self.messages[start:])
-        return " ".join(re.sub(rf"^{SPEAKER}: |^\(.*\)$", "", said, flags=re.MULTILINE).split())
+        return " ".join(re.sub(rf"^My name is {SPEAKER}\.$|^\(.*\)$", "", said, flags=re.MULTILINE).split())
 
 
 class Proxy:

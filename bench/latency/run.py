@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import math
 import traceback
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 
 from bench.latency import material
@@ -51,24 +51,27 @@ class Run:
         first, last = [cell for cell in cells if cell not in _LAST], [cell for cell in cells if cell in _LAST]
         # Two blocks of each, the second in reverse order, so that drift in the machine's speed favours none.
         for cell in first:
-            await self._step(self._block(*cell, finish=False))
+            await self._step(self._block, *cell, finish=False)
         if "cutoffs" in plan.parts:
             await self._all_cutoffs()
         if "barge-in" in plan.parts and "roomtone" in plan.systems:
-            await self._step(self._barge_ins())
+            await self._step(self._barge_ins)
         for cell in reversed(first):
-            await self._step(self._block(*cell, finish=True))
+            await self._step(self._block, *cell, finish=True)
         for cell in last:
-            await self._step(self._block(*cell, finish=False))
+            await self._step(self._block, *cell, finish=False)
         for cell in reversed(last):
-            await self._step(self._block(*cell, finish=True))
+            await self._step(self._block, *cell, finish=True)
 
-    async def _step(self, step: Awaitable[None]) -> None:
-        try:
-            await step
-        except Exception as error:  # One system's failure goes in the report; the others are still measured.
-            traceback.print_exc()
-            self.results.add("failure", error=f"{step.__name__.strip('_')}: {error}")
+    async def _step(self, step: Callable[..., Awaitable[None]], *arguments: object, **options: bool) -> None:
+        """A step that fails goes in the report and gets one more try. The others are still measured."""
+        for _ in range(2):
+            try:
+                await step(*arguments, **options)
+                return
+            except Exception as error:
+                traceback.print_exc()
+                self.results.add("failure", error=f"{step.__name__.strip('_')} {arguments}: {error!r}")
 
     @contextlib.asynccontextmanager
     async def _conversation(self, name: str, model: str) -> AsyncIterator[Conversation]:
@@ -106,7 +109,7 @@ class Run:
         # Side by side the two slow ones are slower still, which can only spare them cut-offs.
         for together in (["roomtone"], ["tuned"], ["stock", "pipecat"]):
             await asyncio.gather(
-                *(self._step(self._cutoffs(name)) for name in together if name in self.plan.systems)
+                *(self._step(self._cutoffs, name) for name in together if name in self.plan.systems)
             )
 
     async def _cutoffs(self, system: str) -> None:

@@ -15,14 +15,13 @@ import psutil
 from livekit import api
 
 from bench.latency.proxy import SPEAKER, Proxy
-from cli.processes import Command, running
+from cli.processes import Command, run_to_end, running
 from tests.support.house import House
 from tests.support.phone import Phone
 from tests.support.waiting import until
 
 PIPECAT_BOT = Path(__file__).resolve().parents[1] / "baselines" / "pipecat_bot.py"
-# The first start of Pipecat installs its environment.
-START_S = 600
+START_S = 60
 
 
 @dataclass(frozen=True)
@@ -96,10 +95,15 @@ class Roomtone:
     async def interrupt(self, phone: Phone) -> None:
         await phone.rpc("roomtone.interrupt")
 
-    async def new_events(self) -> list[dict]:
-        events = await self._house.events(self._room, after=self._offset)
-        self._offset = events[-1]["offset"] if events else self._offset
-        return events
+    async def new_replies(self) -> list[dict]:
+        """What the journal says of the replies since the last call. It is written just after they end."""
+        try:
+            await self._house.wait_for_event(self._room, "replied", after=self._offset, within_s=2)
+        except TimeoutError:
+            return []
+        replies = await self._house.events(self._room, "replied", after=self._offset)
+        self._offset = replies[-1]["offset"]
+        return replies
 
     def marks(self, since: float) -> list[tuple[float, str]]:
         return []
@@ -125,7 +129,7 @@ class Baseline:
     async def interrupt(self, phone: Phone) -> None:
         await phone.room.local_participant.publish_data("{}", topic="interrupt")
 
-    async def new_events(self) -> list[dict]:
+    async def new_replies(self) -> list[dict]:
         return []
 
     def marks(self, since: float) -> list[tuple[float, str]]:
@@ -190,6 +194,9 @@ class Pipecat(Baseline):
         self._uv = os.environ.get("UV") or shutil.which("uv")
         if not self._uv:
             raise RuntimeError("Pipecat's environment is made by uv, which is not on PATH")
+        status, output = await run_to_end(self._uv, "sync", "--script", str(PIPECAT_BOT))
+        if status:
+            raise RuntimeError(f"Pipecat could not be installed; leave it out with --systems.\n{output}")
 
     @contextlib.asynccontextmanager
     async def conversation(self, model: str) -> AsyncIterator[Phone]:

@@ -49,6 +49,8 @@ class Conversation:
     system: System
     phone: Phone
     readings: dict[str, str]  # what Whisper reads in each recording, on its 30 s window
+    # A request whose reply was stopped before its first word comes again, in front of the next one.
+    unanswered: str = ""
 
     def __post_init__(self) -> None:
         self.phone.microphone.background = material.room_noise()
@@ -56,8 +58,13 @@ class Conversation:
     def _exchanges(self, since: float) -> list[Exchange]:
         return self.rig.proxy.exchanges(self.system.name, since)
 
+    def _heard(self, exchange: Exchange | None) -> str:
+        return exchange.request.removeprefix(f"{self.unanswered} ") if exchange else ""
+
     def _is_whole(self, exchange: Exchange, clip: Clip) -> bool:
-        return scoring.is_whole(exchange.request, *filter(None, [clip.transcript, self.readings[clip.name]]))
+        return scoring.is_whole(
+            self._heard(exchange), *filter(None, [clip.transcript, self.readings[clip.name]])
+        )
 
     def _answered_by(self, since: float, sound_at: float) -> Exchange | None:
         """The last request that had words ready when the sound came."""
@@ -92,7 +99,7 @@ class Conversation:
 
         sound = self.phone.ear.sound(speech.started_at)
         exchange = self._answered_by(began, after_the_end[0]) if after_the_end else None
-        replies = [event for event in await self.system.new_events() if event["type"] == "replied"]
+        replies = await self.system.new_replies()
         gap_s = scoring.worst_gap_s(sound.gaps_s, exchange.reply if exchange else "")
         whole = bool(exchange) and self._is_whole(exchange, clip)
         not_counted = scoring.why_not_counted(
@@ -108,7 +115,7 @@ class Conversation:
             "not_counted": not_counted,
             "said": clip.transcript,
             "reading": self.readings[clip.name],
-            "heard": exchange.request if exchange else "",
+            "heard": self._heard(exchange),
             "reply": exchange.reply if exchange else "",
             "reply_s": round(sound.seconds, 2),
             "gap_ms": _ms(gap_s),
@@ -154,12 +161,13 @@ class Conversation:
             "pause_s": round(pause.seconds, 2),
             "after_whole_request": pause.after_whole_request,
             "cut_off": not early.silent,
-            "heard": answer().request if answer() else "",
+            "heard": self._heard(answer()),
             "answered_as_one": bool(answer()) and self._is_whole(answer(), clip),
         }
         if not early.silent:
             resumed_at = max(early.started_at, speech.sent_at(pause.start_s + pause.seconds))
             record["talked_over_ms"] = max(0, _ms(self._stopped_at(early.started_at) - resumed_at))
+        self.unanswered = answer().request if answer() else ""
         return record
 
     def _stopped_at(self, since: float) -> float:

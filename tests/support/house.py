@@ -68,7 +68,7 @@ class House:
     ) -> None:
         self.command = list(command)
         self.folder = Path(tempfile.mkdtemp(prefix="roomtone-house-"))
-        port = free_ports(5)
+        port = free_ports(6)
         inherited = {
             name: value
             for name, value in os.environ.items()
@@ -82,6 +82,7 @@ class House:
             "ROOMTONE_PORT": str(port),
             "ROOMTONE_HTTP_PORT": str(port + 1),
             "ROOMTONE_LIVEKIT_PORT": str(port + 2),
+            "OLLAMA_HOST": f"127.0.0.1:{port + 5}",  # So it does not find the developer's own Ollama.
             "ROOMTONE_API_KEY": secrets.token_hex(24),
             "ROOMTONE_LLM_URL": llm.url if llm else None,
         }

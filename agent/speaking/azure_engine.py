@@ -81,6 +81,9 @@ class AzureEngine:
                 log.warning("Azure did not list its voices (%s).", type(error).__name__)
         return self._listed or [self._described(self._default, self._default, [])]
 
+    async def check(self, voice: str) -> None:
+        """It never puts one voice in place of another."""
+
     def download(self, voice: str) -> None:
         """Nothing to fetch."""
 

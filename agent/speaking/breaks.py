@@ -36,6 +36,7 @@ class Quality(IntEnum):
 
 # With no natural place by this many words, a poorer one beats the wait.
 _PATIENCE_WORDS = {Quality.COMMA: 1, Quality.FAIR: 4, Quality.POOR: 6, Quality.BAD: 40}
+_PATIENCE_BEFORE_A_GAP = _PATIENCE_WORDS | {Quality.FAIR: 3, Quality.POOR: 3}
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,14 @@ class Break:
     quality: Quality
 
 
-def choose_break(text: str, grammar: Grammar, affordable_words: int) -> Break | None:
+def choose_break(text: str, grammar: Grammar, affordable_words: int | None) -> Break | None:
     """Where to end the clause that `text` begins, or None to wait for more.
 
-    `affordable_words` is how many could still be synthesised before the voice runs out of things to say.
+    `affordable_words` is how many could still be synthesised before the voice runs out of things to say,
+    or None if it has not begun: then the earliest good place is the best.
     """
-    limit = min(affordable_words, _MAX_CLAUSE_WORDS)
+    limit = min(affordable_words or 0, _MAX_CLAUSE_WORDS)
+    patience = _PATIENCE_BEFORE_A_GAP if affordable_words == 0 else _PATIENCE_WORDS
     best: Break | None = None
     due: Break | None = None
     for found in _breaks(text, grammar):
@@ -64,17 +67,14 @@ def choose_break(text: str, grammar: Grammar, affordable_words: int) -> Break | 
             return found
         if found.quality == Quality.COMMA and found.words >= min(limit, _LONG_CLAUSE_WORDS):
             return found
-        if _will_do(found) and (best is None or found.quality >= best.quality):
+        will_do = found.words >= patience.get(found.quality, MIN_PHRASE_WORDS)
+        if will_do and (best is None or found.quality >= best.quality):
             best = found
         if best and found.words >= limit:
             if best.quality == Quality.COMMA:
                 return best
             due = best
     return due
-
-
-def _will_do(found: Break) -> bool:
-    return found.words >= _PATIENCE_WORDS.get(found.quality, MIN_PHRASE_WORDS)
 
 
 def _breaks(text: str, grammar: Grammar) -> Iterator[Break]:
@@ -137,7 +137,9 @@ def _after(word: str, following: str, is_whole: bool, before: str, grammar: Gram
         return None
     if _in_markup(before + word):
         return Quality.BAD
-    return _between(bare, following, grammar)
+    quality = _between(bare, following, grammar)
+    is_inside_a_quantity = quality == Quality.POOR and before.rstrip()[-1:].isdigit()  # 12 years old
+    return Quality.BAD if is_inside_a_quantity else quality
 
 
 def _after_full_stop(

@@ -12,10 +12,12 @@ from agent.speaking.grammar import grammar_of
 
 # A brisk voice. Guessing too fast costs an extra cut; guessing too slow leaves a gap.
 _SPOKEN_CHARS_PER_S = 19
+# Even "No," lasts this long, with its pause.
+_SHORTEST_CLAUSE_S = 0.45
 # Twice what Piper needs on an idle core, since it shares the cores with the model.
 _SYNTHESIS_S_PER_WORD = 0.03
-# A place to cut is known only two words after it, and a slow model takes this long over those.
-_MARGIN_S = 0.35
+# A place to cut is known only a word or two after it, and the next place may be as far again.
+_MARGIN_TOKENS = 5
 _CODE_NOTICES = {"en": "The code is on the screen."}
 
 
@@ -37,10 +39,15 @@ class ClauseStream:
         self._pending = ""
         # Headings and lists are told by the line break before them, which the reply's first line lacks.
         self._lead = "\n"
-        self._speaking_until = float("-inf")
+        self._speaking_until: float | None = None
+        self._first_fed_s: float | None = None
+        self._feeds = 0
 
     def feed(self, text: str) -> list[Clause]:
         self._pending += text
+        self._feeds += 1
+        if self._first_fed_s is None:
+            self._first_fed_s = self._clock()
         return self._take_ready(complete=False)
 
     def flush(self) -> list[Clause]:
@@ -61,16 +68,21 @@ class ClauseStream:
             clauses.append(self._take(length, ends_sentence=found.quality == Quality.SENTENCE))
         return clauses
 
-    def _affordable_words(self) -> int:
-        in_hand_s = max(self._speaking_until - self._clock() - _MARGIN_S, 0)
+    def _affordable_words(self) -> int | None:
+        if self._speaking_until is None or self._first_fed_s is None:
+            return None
+        now_s = self._clock()
+        token_s = (now_s - self._first_fed_s) / self._feeds
+        in_hand_s = max(self._speaking_until - now_s - _MARGIN_TOKENS * token_s, 0)
         return int(in_hand_s / _SYNTHESIS_S_PER_WORD)
 
     def _take(self, length: int, *, ends_sentence: bool) -> Clause:
         written, self._pending = self._pending[:length], self._pending[length:]
         spoken = speakable(self._lead + written, self._language, ends_sentence=ends_sentence)
         self._lead = ""
-        lasts_s = len(spoken) / _SPOKEN_CHARS_PER_S / self._rate
-        self._speaking_until = max(self._speaking_until, self._clock()) + lasts_s
+        if spoken:
+            lasts_s = max(len(spoken) / _SPOKEN_CHARS_PER_S, _SHORTEST_CLAUSE_S) / self._rate
+            self._speaking_until = max(self._speaking_until or 0, self._clock()) + lasts_s
         return Clause(written, spoken, ends_sentence and bool(spoken))
 
 

@@ -36,5 +36,8 @@ class SpeechEngine(Protocol):
 
     async def voices(self) -> list[Voice]: ...
 
+    async def check(self, voice: str) -> None:
+        """Raises VoiceError if `synthesize` would have to use another voice in its place."""
+
     def download(self, voice: str) -> None:
         """Starts to fetch the voice, if it is of a kind that needs fetching."""

@@ -56,6 +56,11 @@ class PiperEngine:
     async def voices(self) -> list[Voice]:
         return self._library.voices()
 
+    async def check(self, voice: str) -> None:
+        if not self._library.has(voice):
+            raise VoiceError(f"The voice {voice} is not on this box yet.", "Download it first.")
+        await asyncio.shield(asyncio.wrap_future(self._loading(voice)))
+
     def download(self, voice: str) -> None:
         self._library.download(voice)
 

@@ -9,7 +9,7 @@ import time
 import wave
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from agent.speaking.clauses import Clause
 from agent.speaking.engine import SAMPLE_RATE, SpeechEngine, VoiceError
@@ -49,7 +49,15 @@ def fetch_default_voice(settings: Settings) -> None:
 class _Row:
     name: str
     engine: SpeechEngine
-    resting_until_s: float = float("-inf")
+    # By the voice that was asked for, so that one room's bad choice does not cost the others the engine.
+    _resting_until_s: dict[str | None, float] = field(default_factory=dict)
+
+    def rest(self, voice_id: str | None, now_s: float) -> None:
+        still = {voice: until_s for voice, until_s in self._resting_until_s.items() if until_s > now_s}
+        self._resting_until_s = still | {self.own(voice_id): now_s + REST_S}
+
+    def is_resting(self, voice_id: str | None, now_s: float) -> bool:
+        return self._resting_until_s.get(self.own(voice_id), now_s) > now_s
 
     def own(self, voice_id: str | None) -> str | None:
         """This engine's name for the voice, if it is one of its own."""
@@ -85,16 +93,16 @@ class Voices:
         """Mono 16-bit PCM at SAMPLE_RATE, from the clause's first sound to the end of the pause after it."""
         if not clause.spoken:
             return
-        now_s = self._clock()
+        now_s, voice = self._clock(), room.voice
         failures = []
-        for row in sorted(self._rows, key=lambda row: (row.resting_until_s > now_s, not row.own(room.voice))):
+        for row in sorted(self._rows, key=lambda row: (row.is_resting(voice, now_s), not row.own(voice))):
             try:
                 async with aclosing(_trimmed(row, clause.spoken, room, urgent=first)) as sound:
                     async for pcm in sound:
                         yield pcm
             except VoiceError as error:
                 log.warning("%s", error)
-                row.resting_until_s = self._clock() + REST_S
+                row.rest(voice, self._clock())
                 failures.append(error)
             else:
                 if pause := pause_after(clause, room.rate):
@@ -117,11 +125,11 @@ class Voices:
         return result
 
     async def _listed(self) -> list[link.Voice]:
-        voices = {}
+        voices: dict[str, link.Voice] = {}
         for row in self._rows:
             for voice in await row.engine.voices():
-                changes = {"id": f"{row.name}:{voice.id}", "default": voice.default and row is self._rows[0]}
-                voices.setdefault(changes["id"], voice.model_copy(update=changes))
+                voice_id, default = f"{row.name}:{voice.id}", voice.default and row is self._rows[0]
+                voices.setdefault(voice_id, voice.model_copy(update={"id": voice_id, "default": default}))
         return list(voices.values())
 
     def _find(self, voice_id: str | None) -> tuple[_Row, str]:
@@ -134,8 +142,8 @@ class Voices:
         """Never in another voice than the one asked for, as a reply may be."""
         row, name = self._find(room.voice) if room.voice else (self._rows[0], None)
         voice = next((voice for voice in await row.engine.voices() if voice.id == name), None)
-        if voice and not voice.installed:
-            raise VoiceError(f"The voice {voice.name} is not on this box yet.", "Download it first.")
+        if name:
+            await row.engine.check(name)
         text = sample_sentence(voice.language if voice else room.language)
         pcm = b"".join([piece async for piece in _trimmed(row, text, room, urgent=False)])
         file = io.BytesIO()

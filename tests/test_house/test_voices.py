@@ -1,0 +1,89 @@
+"""Voices through the real agent, heard by a phone. Azure is a stand-in that hums; Piper is real."""
+
+import pytest
+
+from tests.support.azure_voice import KEY, AzureVoice, is_hum
+from tests.support.house import House
+from tests.support.recordings import RATE
+from tests.support.waiting import until
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+async def azure():
+    async with AzureVoice() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture(scope="module")
+async def running_box(llm, azure):
+    async with House(llm, ROOMTONE_TTS="azure,piper", **azure.settings) as box:
+        yield box
+
+
+@pytest.fixture
+async def box(running_box, azure):
+    azure.fault = None
+    azure.asked.clear()
+    yield running_box
+    await running_box.hang_up()
+    print(running_box.output)
+
+
+async def test_voices_are_listed_and_previewed(box):
+    listed = {voice["id"]: voice for voice in (await box.api("GET", "/api/voices"))["voices"]}
+    assert listed["azure:en-GB-RyanNeural"]["styles"] and listed["piper:en_US-ljspeech-medium"]["installed"]
+    preview = await box.request("POST", "/api/voices/preview", {"voice": "piper:en_US-ljspeech-medium"})
+    assert (preview.status, preview.body[:4]) == (200, b"RIFF")
+
+
+async def test_a_change_of_voice_and_rate_takes_effect_within_the_reply(box, azure, llm, room):
+    sentences = [f"The {animal} sleeps. " for animal in ("cat", "dog", "owl", "fox", "hen", "cow", "pig")]
+    llm.will_stream(*sentences, gap_s=0.4)
+    phone = await box.join(room)
+    (agent,) = phone.agents
+
+    await phone.type("Go on for a while.")
+    await phone.wait_for_sound()
+    await box.api(
+        "PATCH", f"/api/rooms/{room}", {"voice": "azure:en-GB-RyanNeural", "rate": 1.5, "style": "chat"}
+    )
+    sound = await phone.listen()
+
+    used = [(asked.voice, asked.rate, asked.style) for asked in azure.asked]
+    assert (used[0], used[-1]) == (("en-US-JennyNeural", None, None), ("en-GB-RyanNeural", "1.5", "chat"))
+    assert is_hum(sound.samples, RATE)
+    assert [each.identity for each in phone.agents] == [agent.identity]
+
+
+async def test_piper_takes_over_when_azure_fails(box, azure, llm, room):
+    llm.responder = lambda body: "The garden is full of flowers."
+    azure.fault = 500
+    await box.api("PATCH", f"/api/rooms/{room}", {"voice": "azure:de-DE-KatjaNeural"})
+    phone = await box.join(room)
+
+    await phone.type("How is the garden?")
+    sound = await phone.listen()
+
+    assert azure.asked
+    assert {"garden", "flowers"} & set(sound.words)
+    assert KEY not in box.output
+
+
+async def test_with_no_working_engine_the_text_still_shows_and_the_next_turn_speaks(llm, azure, room):
+    llm.responder = lambda body: "Seven days. That is a week."
+    azure.fault = 401
+    async with House(llm, ROOMTONE_TTS="azure", **azure.settings) as box:
+        phone = await box.join(room)
+        await phone.type("How long?")
+
+        fault = await box.wait_for_event(room, "fault")
+        await box.wait_for_event(room, "replied", text="Seven days. That is a week.")
+        await until(lambda: "Seven days. That is a week." in phone.shown(from_agent=True), "the text")
+        await phone.wait_for_state("listening")
+        assert "AZURE_SPEECH_KEY" in fault["remedy"]
+
+        azure.fault = None
+        await phone.type("Again?")
+        assert is_hum((await phone.listen()).samples, RATE)

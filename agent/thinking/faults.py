@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from agent.thinking.phrases import notice_in
+from agent.thinking.phrases import translated
 
 
 class Fault(StrEnum):
@@ -33,6 +33,7 @@ class Fault(StrEnum):
     STALLED = "stalled"
     BROKE_OFF = "broke_off"
     RUNAWAY = "runaway"
+    BLIND = "cannot_see"
 
 
 class ModelError(Exception):
@@ -181,6 +182,11 @@ _TELLINGS = {
         "The connection to {host} broke in the middle of a reply.",
         _SEE_LOG,
     ),
+    Fault.BLIND: (
+        "Sorry, I can't see pictures.",
+        "A picture was sent, but {model} cannot see, or could not read this one.",
+        "Set ROOMTONE_LLM_MODEL to a model with vision, such as Gemma 4. llama.cpp also needs its mmproj.",
+    ),
     Fault.RUNAWAY: (
         "Sorry, I got stuck there. Please ask again.",
         "The reply was cut short, because {model} repeated itself or would not stop.",
@@ -198,6 +204,6 @@ def failure_for(error: ModelError, host: str, model: str | None, language: str =
         "model": f"the model {model}" if model else "a model",
         "detail": f": {detail}" if detail else "",
     }
-    return Failure(
-        f"model_{error.fault}", notice_in(language, spoken), message.format(**facts), remedy.format(**facts)
-    )
+    if own := translated(language):
+        spoken = own.cannot_see if error.fault is Fault.BLIND else own.cannot_answer
+    return Failure(f"model_{error.fault}", spoken, message.format(**facts), remedy.format(**facts))

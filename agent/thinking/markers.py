@@ -113,7 +113,7 @@ def line_opening_at(text: str, speakers: Collection[str], assistant: str, *, fir
         _literal(squeezed, _THOUGHT_FENCES, Marker(Kind.THOUGHT_OPENS, 3)),
         _label(text, _THOUGHT_LABELS if first else ("thought",), Kind.THOUGHT_OPENS),
         _label(text, _PERSON_LABELS, Kind.TURN_CLOSES),
-        # Seeing "Ana: ..." on every request, a small model labels its own line, or writes Ana's next one.
+        # A model that takes the conversation for a script labels its own line, or writes Ana's next one.
         _label(text, speakers, Kind.NOISE if first else Kind.TURN_CLOSES, needs_colon=True),
         _label(text, [assistant], Kind.NOISE, needs_colon=True),
     ]

@@ -70,8 +70,8 @@ def phrases_in(language: str) -> Phrases:
     return _PHRASES.get(language, _PHRASES["en"])
 
 
-def notice_in(language: str, english: str) -> str:
-    return _PHRASES[language].cannot_answer if language != "en" and language in _PHRASES else english
+def translated(language: str) -> Phrases | None:
+    return _PHRASES.get(language) if language != "en" else None
 
 
 def language_name(code: str) -> str:

@@ -22,7 +22,7 @@ class Prompt:
     system: str
     # The whole conversation, ending with the request. What is too old is left out when it is sent.
     history: tuple[Message, ...]
-    note: str = ""  # facts that change; they go last, so that the server's cache of the rest holds
+    note: str = ""  # facts that change; they go in the last message, so that the cache of the rest holds
     image: str | None = None  # a data URL
     language: str = "en"  # of the holding phrase and the notices
     tools: tuple[dict[str, Any], ...] = ()  # in OpenAI's form

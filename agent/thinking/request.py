@@ -27,14 +27,10 @@ def past_sent(prompt: Prompt, dialect: Dialect) -> Sequence[Message]:
 
 
 def request_body(prompt: Prompt, model: str, dialect: Dialect) -> Body:
-    turns = [
-        (message.role, _labelled(message)) for message in (*past_sent(prompt, dialect), prompt.history[-1])
-    ]
-    messages = _in_plain_roles(prompt.system, turns) if dialect.plain_roles else _as_is(prompt.system, turns)
-
     unseen = prompt.image and dialect.images is False
-    if note := " ".join(filter(None, [prompt.note, _UNSEEN_PICTURE if unseen else ""])):
-        messages[-1]["content"] += f"\n({note})"
+    note = " ".join(filter(None, [prompt.note, _UNSEEN_PICTURE if unseen else ""]))
+    turns = [_turn(message) for message in past_sent(prompt, dialect)] + [_turn(prompt.history[-1], note)]
+    messages = _in_plain_roles(prompt.system, turns) if dialect.plain_roles else _as_is(prompt.system, turns)
     if prompt.image and not unseen:
         messages[-1]["content"] = [
             {"type": "image_url", "image_url": {"url": prompt.image}},
@@ -51,11 +47,14 @@ def request_body(prompt: Prompt, model: str, dialect: Dialect) -> Body:
     return body
 
 
-def _labelled(message: Message) -> str:
-    # Chat templates ignore a message's `name` field, so the name goes in the text.
-    if message.role == "user" and message.speaker:
-        return f"{' '.join(message.speaker.split())}: {message.text}".rstrip()
-    return message.text
+def _turn(message: Message, note: str = "") -> tuple[str, str]:
+    # Chat templates ignore a message's `name` field, so the name goes in the text. "Ana: ..." is shorter, but
+    # SmolLM2 takes it for a script and repeats the line. Warming reads this in advance, so it costs no time.
+    name = f"My name is {' '.join(message.speaker.split())}.\n\n" if message.speaker else ""
+    # It also overlooks a note that comes after the question.
+    return message.role, (name if message.role == "user" else "") + (
+        f"({note})\n" if note else ""
+    ) + message.text
 
 
 def _as_is(system: str, turns: Sequence[tuple[str, str]]) -> list[Body]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from livekit.agents import llm
 
 from agent.thinking.attempt import Attempt, Patience
+from agent.thinking.blindness import when_blind
 from agent.thinking.dialect import Dialect, recall, remember
 from agent.thinking.endpoint import Endpoint, Listing
 from agent.thinking.faults import Failure, Fault, ModelError, failure_for
@@ -25,10 +25,6 @@ logger = logging.getLogger(__name__)
 
 # The same request would mostly get the same non-answer.
 _NUDGE = "Answer now, in plain words, without tools."
-_ABOUT_SEEING = re.compile(
-    r"\b(this|these|that|those|here|see|look\w*|picture|photo|image|camera|holding|wearing|read|colou?r)\b",
-    re.I,
-)
 
 
 @dataclass(frozen=True)
@@ -141,7 +137,11 @@ class Thinker:
         retries: list[Retry] = []
         dialect, said, admitted = known, "", False
         while True:
-            if say and not admitted and _must_admit_blindness(prompt, dialect):
+            verdict = when_blind(prompt, dialect)
+            if verdict == "decline":
+                remember(self._choice.url, model, lessons_from(known, retries))
+                raise ModelError(Fault.BLIND)
+            if say and verdict == "admit" and not admitted:
                 say(f"{phrases_in(prompt.language).cannot_see} ")
                 admitted = True
             markup = _filter_for(prompt, dialect)
@@ -187,12 +187,3 @@ def _filter_for(prompt: Prompt, dialect: Dialect) -> MarkupFilter:
     messages = (*past_sent(prompt, dialect), prompt.history[-1])
     speakers = {message.speaker for message in messages if message.speaker}
     return MarkupFilter(speakers, assistant_in(prompt.system), in_thought=dialect.starts_in_thought)
-
-
-def _must_admit_blindness(prompt: Prompt, dialect: Dialect) -> bool:
-    """A camera that is left on sends a picture with every turn, so it is said again only when it matters."""
-    if not prompt.image or dialect.images is not False:
-        return False
-    admission = phrases_in(prompt.language).cannot_see
-    already_said = any(admission in message.text for message in past_sent(prompt, dialect))
-    return not already_said or bool(_ABOUT_SEEING.search(prompt.history[-1].text))

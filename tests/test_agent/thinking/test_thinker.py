@@ -22,7 +22,7 @@ PATIENT = Patience(holding_s=60, pause_s=0.001)
 PICTURE = "data:image/jpeg;base64,AAAA"
 TOOL = {"type": "function", "function": {"name": "clock"}}
 PAST = (Message("assistant", "Welcome."), Message("user", "Hello.", "Ana"), Message("assistant", "Hi."))
-PROMPT = Prompt("You are Juniper, an assistant.", (*PAST, Message("user", "What is this?", "Ana")))
+PROMPT = Prompt("You are Juniper, an assistant.", (*PAST, Message("user", "Is rice good?", "Ana")))
 ANSWER = "This is the scripted answer."
 
 
@@ -74,7 +74,7 @@ async def test_thinking_is_off_the_reply_is_capped_and_the_speaker_is_named(serv
     [body] = server.requests
     assert (body["reasoning_effort"], body["chat_template_kwargs"]) == ("none", {"enable_thinking": False})
     assert body["max_tokens"] == 300
-    assert last_user_text(body) == "Ana: What is this?\n(It is noon.)"
+    assert last_user_text(body) == "My name is Ana.\n\n(It is noon.)\nIs rice good?"
 
 
 @pytest.mark.parametrize("plain_roles", [False, True])
@@ -148,6 +148,15 @@ async def test_a_model_without_vision_says_so_but_not_on_every_turn(server):
 
     history = (*PROMPT.history, Message("assistant", text), Message("user", "Who wrote Emma?"))
     assert await ask(server, replace(PROMPT, history=history, image=PICTURE)) == (ANSWER, None)
+
+
+@pytest.mark.parametrize("question", ["What is this?", "What am I holding?", "Describe the photo."])
+async def test_a_model_without_vision_is_not_left_to_invent_a_picture(server, question):
+    server.quirk = lambda body: refusal("no image support") if images_in(body) else None
+    for _ in range(2):
+        text, failure = await ask(server, Prompt("", (Message("user", question),), image=PICTURE))
+        assert not text and "can't see" in failure.spoken
+    assert len(server.requests) == 1
 
 
 OVERFLOW = {"message": "The prompt is greater than the context length"}

@@ -1,5 +1,6 @@
 """The `roomtone` command. Exits with 0 on success, 1 on a fault, 2 on a wrong call or setting."""
 
+import io
 import os
 import pkgutil
 import sys
@@ -13,6 +14,7 @@ from roomtone.errors import SetupError
 # Only the module of the command that is called is imported, and all of them for `--help`.
 COMMANDS = {
     "up": "cli.commands:up",
+    "doctor": "cli.doctor:doctor",
     "pair": "cli.commands:pair",
     "rooms": "cli.remote:rooms",
     "dispatch": "cli.remote:dispatch",
@@ -65,4 +67,6 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every locale can write a QR code or a room's name.
     sys.exit(run(sys.argv[1:]))

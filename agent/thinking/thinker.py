@@ -84,17 +84,20 @@ class Thinker:
 
     async def problem(self) -> str | None:
         """Why the model cannot answer, with the remedy, as far as shows without generating."""
+        failure = await self.check()
+        return f"{failure.message} {failure.remedy}" if failure else None
+
+    async def check(self) -> Failure | None:
         try:
-            await self._check()
+            await self._find_model()
         except ModelError as error:
-            failure = failure_for(error, self._endpoint.host, self._choice.model)
-            return f"{failure.message} {failure.remedy}"
+            return failure_for(error, self._endpoint.host, self._choice.model)
         return None
 
     async def aclose(self) -> None:
         await self._endpoint.aclose()
 
-    async def _check(self) -> None:
+    async def _find_model(self) -> None:
         try:
             listing = await self._endpoint.listing()
         except ModelError as error:

@@ -6,6 +6,9 @@
 /** @param {string} title @param {string} remedy @returns {Fault} */
 export const retryable = (title, remedy) => ({ title, remedy, button: "Try again", action: "retry" });
 
+/** The box writes for a terminal, with commands in backticks. @param {string} message */
+export const quoted = (message) => message.replace(/`([^`]+)`/g, "“$1”");
+
 export const BOX_DOWN = retryable(
   "Can’t reach the box",
   "Check that it is switched on and that you are on its Wi-Fi. This page keeps trying.",
@@ -16,7 +19,7 @@ export const BUSY = retryable(
 );
 export const NO_SIGNALLING = retryable(
   "The call can’t be set up",
-  "The box answers, but its media server does not. Run “roomtone doctor” on the box. This page keeps trying.",
+  "The box answers, but its media server does not. Run “roomtone doctor” on the box.",
 );
 export const NO_MEDIA = retryable(
   "Sound can’t get through",
@@ -42,6 +45,12 @@ export const AGENT_DISMISSED = {
   button: "Call it in",
   action: "summon",
 };
+
+/** Why no conversation could be had now, if that is so. @param {Status | null} status */
+export function boxUnwell(status) {
+  if (!status || Object.values(status.parts).every(Boolean)) return null;
+  return retryable("The box isn’t ready", status.problems[0] ?? "It may be starting. If this lasts, tell its owner.");
+}
 
 /** @param {Status | null} status @returns {Fault} */
 export const agentMissing = (status) => ({

@@ -2,7 +2,7 @@
 
 /** @import { Fault, Phase, State } from "./types.js" */
 /** @import { Platform } from "./browser/platform.js" */
-import { AGENT_DISMISSED, agentMissing, BOX_DOWN, microphoneFault, PLAYBACK_BLOCKED } from "./faults.js";
+import { AGENT_DISMISSED, agentMissing, BOX_DOWN, boxUnwell, microphoneFault, PLAYBACK_BLOCKED } from "./faults.js";
 
 /** @param {State} state */
 const roomOf = (state) => state.rooms.find((room) => room.name === state.room);
@@ -23,7 +23,10 @@ export function phaseOf(state, platform) {
   const failing = (fault) => ({ phase: "fault", fault });
 
   if (state.callFault) return failing(state.callFault);
-  if (state.call === "idle") return state.reachable ? { phase: "idle" } : failing(BOX_DOWN);
+  if (state.call === "idle") {
+    const fault = state.reachable ? boxUnwell(state.status) : BOX_DOWN;
+    return fault ? failing(fault) : { phase: "idle" };
+  }
   if (state.call !== "joined") return { phase: state.call };
   if (!isAgentReady(state)) {
     if (roomOf(state)?.dismissed) return failing(AGENT_DISMISSED);

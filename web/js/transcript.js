@@ -1,6 +1,7 @@
 // Turns journal events and live words into bubbles. Pure.
 
 /** @import { Entry, JournalEvent } from "./types.js" */
+import { quoted } from "./faults.js";
 
 /** @param {JournalEvent} event @returns {Entry | null} */
 export function entryOf(event) {
@@ -9,7 +10,8 @@ export function entryOf(event) {
     return { ...base, side: "person", text: event.text, speaker: event.speaker, withImage: event.with_image };
   if (event.type === "replied" && event.text.trim())
     return { ...base, side: "assistant", text: event.text, interrupted: event.interrupted };
-  if (event.type === "fault") return { ...base, side: "fault", text: event.message, remedy: event.remedy };
+  if (event.type === "fault")
+    return { ...base, side: "fault", text: quoted(event.message), remedy: quoted(event.remedy) };
   return null;
 }
 

@@ -1,5 +1,6 @@
 // The box's HTTP API.
 
+import { quoted } from "../faults.js";
 import { state, update } from "../state.js";
 
 // A request to a box that has gone never fails by itself. Longer, and a page is slow to find the box again.
@@ -43,7 +44,7 @@ export async function request(method, path, body, timeoutMs = TIMEOUT_MS) {
   const { error } = await response.json().catch(() => ({}));
   // A proxy in front of a box that is down answers in its own words.
   if (!error) throw new ApiError(response.status, "unreachable", `The box answered with error ${response.status}.`);
-  throw new ApiError(response.status, error.code, error.message);
+  throw new ApiError(response.status, error.code, quoted(error.message));
 }
 
 /**

@@ -39,7 +39,7 @@ export async function refresh() {
     else if (!(error instanceof ApiError) || error.code === "unreachable") update({ reachable: false });
   }
   if (mine !== latest || state.screen === "pairing" || (document.hidden && state.call === "idle")) return;
-  const well = state.reachable && !state.status?.problems.length;
+  const well = state.reachable && Object.values(state.status?.parts ?? {}).every(Boolean);
   timer = setTimeout(refresh, well ? WELL_POLL_MS : UNWELL_POLL_MS);
 }
 

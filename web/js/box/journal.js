@@ -2,6 +2,7 @@
 
 /** @import { Entry, JournalEvent } from "../types.js" */
 import { onReturn } from "../browser/lifecycle.js";
+import { isAgentReady } from "../phase.js";
 import { currentRoom, isPaired, myName, state, update, watch } from "../state.js";
 import { aborted, sleep } from "../time.js";
 import { entryOf, historyOf, isSameUtterance, withLive } from "../transcript.js";
@@ -73,7 +74,7 @@ function react(event) {
   } else if (event.type === "replied") {
     if (event.latency_ms !== null) update({ stagesMs: event.stages_ms });
     hideToolSoon();
-  } else if (event.type === "fault" && state.call === "joined") {
+  } else if (event.type === "fault" && isAgentReady(state)) {
     update({ turnFault: { title: event.message, remedy: event.remedy, button: "Carry on", action: "dismiss" } });
   } else if (event.type === "tool") {
     clearTimeout(toolTimer);

@@ -46,6 +46,8 @@ export function followAgent(room, sdk, until) {
   const isWaiting = () => state.call === "joined" && !isAgentReady(state);
   const timeTheWait = () => {
     clearTimeout(timer);
+    // A fault of the agent that has gone says nothing about the next one.
+    if (isWaiting()) update({ turnFault: null });
     if (isWaiting()) timer = setTimeout(() => update({ agentOverdue: true }), OVERDUE_MS);
     else update({ agentOverdue: false });
   };

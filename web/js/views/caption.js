@@ -2,6 +2,7 @@
 
 /** @import { Phase } from "../types.js" */
 import { platform } from "../browser/platform.js";
+import { quoted } from "../faults.js";
 import { isPushToTalk, phaseOf } from "../phase.js";
 import { assistantName, state } from "../state.js";
 
@@ -13,14 +14,17 @@ export const currentPhase = () => phaseOf(state, platform);
 /** @returns {[title: string, detail: string]} */
 export function caption() {
   const { phase, fault } = currentPhase();
-  if (fault) return [fault.title, fault.remedy];
+  if (fault) return [quoted(fault.title), quoted(fault.remedy)];
   const awaitsPermission = state.call === "joined" && !state.microphone;
   /** @type {Record<Exclude<Phase, "fault">, [string, string]>} */
   const captions = {
     idle: ["Ready when you are", `Tap to talk to ${assistantName()}`],
     connecting: ["Connecting", awaitsPermission ? "Allow the microphone when your browser asks" : ""],
     waiting: [`Waiting for ${assistantName()}`, ""],
-    listening: ["Listening", ""],
+    listening: [
+      "Listening",
+      state.history.length + state.live.length === 0 ? "Just talk. No need to hold anything" : "",
+    ],
     muted:
       isPushToTalk(state) && !state.muted
         ? ["Hold to talk", "The microphone is off until you do"]

@@ -1,5 +1,6 @@
 // The bar at the top, and the box's notice under it.
 
+import { quoted } from "../faults.js";
 import { roomTitle, state, update, watch } from "../state.js";
 import { byId } from "./dom.js";
 import { roomsPanel } from "./panels/rooms.js";
@@ -18,7 +19,7 @@ export function mountHeader() {
     () => [state.room, notice(), state.dismissedNotice],
     () => {
       byId("room-title").textContent = roomTitle(state.room) || "Rooms";
-      byId("notice-text").textContent = notice();
+      byId("notice-text").textContent = quoted(notice());
       byId("notice").hidden = !notice() || notice() === state.dismissedNotice;
     },
   );

@@ -51,7 +51,7 @@ export function mountPairing(linkedCode) {
       await refresh();
     } catch (error) {
       byId("pairing-error").textContent = messageOf(error);
-      if (error instanceof ApiError && error.code.includes("code")) askForCode(true);
+      if (error instanceof ApiError && error.code === "wrong_code") askForCode(true);
     } finally {
       submit.disabled = false;
     }

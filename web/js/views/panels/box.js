@@ -2,7 +2,7 @@
 
 /** @import { Panel } from "../sheet.js" */
 import { refresh } from "../../box/health.js";
-import { BOX_DOWN } from "../../faults.js";
+import { BOX_DOWN, quoted } from "../../faults.js";
 import { capitalised, state, watch } from "../../state.js";
 import { badge, group, heading, note, row, titled } from "../controls.js";
 import { fill, h } from "../dom.js";
@@ -14,7 +14,7 @@ const PARTS = /** @type {const} */ ([
 ]);
 
 /** @param {string} text */
-const warning = (text) => h("p", { className: "callout" }, text);
+const warning = (text) => h("p", { className: "callout" }, quoted(text));
 
 /** @param {HTMLElement} body */
 function draw(body) {

@@ -1,0 +1,80 @@
+// The page's pure modules. test_source.py runs this file.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { nextGate, QUIET_GATE } from "../../web/js/call/speech-gate.js";
+import { captureFault } from "../../web/js/faults.js";
+import { phaseOf } from "../../web/js/phase.js";
+import { state } from "../../web/js/state.js";
+import { historyOf, isSameUtterance, withLive } from "../../web/js/transcript.js";
+
+const CHROME = { system: "linux", browser: "chrome", installed: false };
+const inCall = { ...state, call: "joined", agentState: "listening", microphoneSent: true };
+const phase = (changes) => phaseOf({ ...inCall, ...changes }, CHROME).phase;
+const told = (...events) =>
+  historyOf(events.map(([type, turn_id, text], offset) => ({ type, turn_id, text, offset }))).map(({ text }) => text);
+
+test("a request that went on replaces its first half and the reply to that", () => {
+  const events = [
+    ["heard", "a", "Turn on"],
+    ["replied", "a", "What?"],
+    ["heard", "a", "Turn on the lamp"],
+  ];
+  assert.deepEqual(told(...events, ["replied", "a", "Done"]), ["Turn on the lamp", "Done"]);
+});
+
+test("a reply that is journalled late stands beside its request", () => {
+  assert.deepEqual(told(["heard", "a", "One"], ["heard", "b", "Two"], ["replied", "a", "Re"]), ["One", "Re", "Two"]);
+});
+
+test("clearing forgets the past, and noise and empty replies make no bubble", () => {
+  assert.deepEqual(told(["heard", "a", "Old"], ["cleared"], ["ignored"], ["replied", "b", " "]), []);
+});
+
+test("live words change in place, and an empty ending withdraws them", () => {
+  const live = withLive(
+    [
+      { key: "a", text: "Hel", at: "first" },
+      { key: "b", text: "x" },
+    ],
+    { key: "a", text: "Hello" },
+  );
+  assert.deepEqual(live[0], { key: "a", text: "Hello", at: "first" });
+  assert.deepEqual(withLive(live, { key: "a", text: "" }), [live[1]]);
+});
+
+test("a reply settles its own live words and no others", () => {
+  const reply = (key, text) => ({ key, side: "assistant", text });
+  assert.ok(isSameUtterance(reply("live", "Seven  da"), reply("kept", "Seven days.")));
+  assert.ok(!isSameUtterance(reply("live", "Twelve"), reply("kept", "Seven days.")));
+});
+
+test("the orb promises to listen only when the microphone and an agent are both there", () => {
+  assert.equal(phase({}), "listening");
+  assert.equal(phase({ microphoneSent: false }), "connecting");
+  assert.equal(phase({ agentState: "initializing" }), "waiting");
+  assert.equal(phase({ agentState: null, agentOverdue: true }), "fault");
+  assert.equal(phase({ call: "reconnecting" }), "reconnecting");
+});
+
+test("a voice that cannot be played is a fault, but a refused microphone does not hide a reply", () => {
+  assert.equal(phase({ agentState: "speaking", playbackBlocked: true }), "fault");
+  assert.equal(phase({ agentState: "speaking", microphoneProblem: "denied" }), "speaking");
+});
+
+test("each browser gets its own way to allow the microphone", () => {
+  const platforms = ["ios safari", "ios chrome", "mac safari", "mac firefox", "android chrome", "windows chrome"];
+  const remedies = platforms
+    .map((name) => name.split(" "))
+    .map(([system, browser]) => captureFault("Microphone", "denied", { system, browser }).remedy);
+  assert.equal(new Set(remedies).size, platforms.length);
+});
+
+test("speech opens the gate; a knock and a steady fan do not hold it", () => {
+  const after = (levels) => levels.reduce((gate, level, n) => nextGate(gate, level, n * 50), QUIET_GATE).voiced;
+  const speech = Array.from({ length: 200 }, (_, n) => (n % 8 === 7 ? 0.2 : 0.7));
+  assert.equal(after(speech), true);
+  assert.equal(after([...speech, ...Array(20).fill(0)]), false);
+  assert.equal(after([0, 0.9, 0]), false);
+  assert.equal(after(Array(200).fill(0.5)), false);
+});

@@ -252,7 +252,7 @@ class Keeper:
             unlisted_s=0 if post.unlisted_since_s is None else now_s - post.unlisted_since_s,
             has_newcomer=bool(post.listed_agents),
             since_dispatch_s=now_s - post.dispatched_at_s,
-            job_is_starting=self._workers.have_job_in(post.room),
+            job_is_starting=post.dispatch_unanswered and self._workers.have_job_in(post.room),
             livekit_up=livekit_up,
             worker_ready=self._workers.capacity > 0,
             has_place=self._has_place(post.room, now_s),
@@ -301,7 +301,7 @@ class Keeper:
 
     async def _dispatch(self, post: Post) -> None:
         log.info("%s: sending for an agent.", post.room)
-        post.dispatched_at_s = time.monotonic()
+        post.dispatched_at_s, post.dispatch_unanswered = time.monotonic(), True
         post.dispatches.append(await self._livekit.dispatch(post.room))
         if len(post.dispatches) > _DISPATCHES_KEPT:
             await self._livekit.forget_dispatch(post.room, post.dispatches.popleft())

@@ -42,6 +42,7 @@ class Post:
     retired: deque[str] = field(default_factory=lambda: deque(maxlen=32))
     dispatches: deque[str] = field(default_factory=deque)
     dispatched_at_s: float = -math.inf
+    dispatch_unanswered: bool = False
 
     waiting_since_s: float | None = None
     obstacle: Obstacle = "agent_late"
@@ -70,6 +71,7 @@ class Post:
 
     def seat(self, job: Job) -> None:
         self.job = job
+        self.dispatch_unanswered = False
         self.unlisted_since_s = self.waiting_since_s = None
         self.reported.clear()
         self.staffed.set()

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import shutil
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ from roomtone.errors import SetupError
 from token_server.store.migrations import MIGRATIONS
 
 STORE_FILE = "roomtone.db"
+_ENOUGH_SPACE_BYTES = 256 * 1024
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -78,8 +80,7 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        # Cause and remedy, from a failure until the next write that succeeds.
-        self.problem: str | None = None
+        self._failure: StoreError | None = None
         self._thread = ThreadPoolExecutor(1, "store")
         self._log_holds_erased_text = True  # The last run may have been killed while erasing.
 
@@ -95,6 +96,11 @@ class Database:
     async def __aexit__(self, *_: object) -> None:
         await asyncio.get_running_loop().run_in_executor(self._thread, self._sql.close)
         self._thread.shutdown()
+
+    @property
+    def problem(self) -> str | None:
+        """Cause and remedy, from a failure until it is over."""
+        return str(self._failure) if self._failure else None
 
     async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """Runs `work` as one transaction, which is on the disk when this returns."""
@@ -138,14 +144,18 @@ class Database:
             failure = explain(error, self.path)
             if self.problem != str(failure):
                 log.error("%s", failure)
-            self.problem = str(failure)
+            self._failure = failure
             raise failure from error
         if self._sql.total_changes != changes:
-            if self.problem:
+            if self._failure and self._is_over(self._failure):
                 log.info("The store can be written to again.")
-            self.problem = None
+                self._failure = None
             self._empty_log()
         return result
+
+    def _is_over(self, failure: StoreError) -> bool:
+        """One write proves little: it may have missed the damage, or fitted into the last free block."""
+        return failure.code != "store_damaged" and shutil.disk_usage(self.path).free >= _ENOUGH_SPACE_BYTES
 
     def _erase_deleted(self) -> None:
         # secure_delete zeroes a row where it lies, but not the copies left when it moved between pages.

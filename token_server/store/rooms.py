@@ -43,7 +43,7 @@ class Rooms:
             raise Refusal(404, "no_such_room", f"There is no room called {name!r}. Check the list of rooms.")
         return self._rooms[name]
 
-    def check_space_for(self, name: str, at_most: int = limits.ROOMS) -> None:
+    def check_space_for(self, name: str, at_most: int) -> None:
         if name not in self._rooms and len(self._rooms) >= at_most:
             raise Refusal(
                 409,
@@ -56,7 +56,7 @@ class Rooms:
     ) -> Room:
         """Creates the room if it is new, and changes what is given. Writes nothing if nothing changes."""
         async with self._changing:
-            self.check_space_for(name)
+            self.check_space_for(name, limits.ROOMS)
             room = self._rooms.get(name) or Room(name)
             room = replace(
                 room, settings=room.settings.model_copy(update=settings), posting=posting or room.posting

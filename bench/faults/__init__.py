@@ -1,0 +1,1 @@
+"""Breaks a running house on purpose, and counts who goes unanswered."""

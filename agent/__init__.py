@@ -6,3 +6,7 @@ import os
 # that the language model and the voice are waiting for.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# onnxruntime calls home as it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+# The framework would log a stack trace whenever a busy box keeps a room waiting for a core.
+os.environ.setdefault("LIVEKIT_AGENTS_LOOP_BLOCK_WARN_MS", "0")

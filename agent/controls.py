@@ -53,6 +53,9 @@ class Controls:
                         message = f"A typed message may have {MAX_TYPED_CHARS} characters."
                         self._conversation.give_notice("too_long", message, "Send it in parts.")
                         return
+                # A message sent on joining can overtake the news of who has joined.
+                while not (sender := self._room.remote_participants.get(identity)):
+                    await asyncio.sleep(0.05)
         except Exception as error:  # The sender left, or sent something that is no text.
             log.debug("A typed message did not arrive whole: %r", error)
             return
@@ -61,7 +64,4 @@ class Controls:
         # A reply that has not begun is let through: they cannot have heard enough of it.
         if self._conversation.sounding_since:
             self._conversation.interrupt()
-        sender = self._room.remote_participants.get(identity)
-        self._conversation.take(
-            Turn(text.strip(), name_of(sender) if sender else "Someone", identity, "typed")
-        )
+        self._conversation.take(Turn(text.strip(), name_of(sender), identity, "typed"))

@@ -110,7 +110,9 @@ class _Job:
         floor = Floor(self._conversation)
         self._conversation.is_floor_free = lambda: floor.is_free
         publishing = tasks.create_task(self._publish())
-        microphones = Microphones(self._room, self._shared.ears, floor, lambda: self._answerer.settings)
+        microphones = Microphones(
+            self._room, self._shared.ears, self._playout.own_sound, floor, lambda: self._answerer.settings
+        )
         closing.push_async_callback(microphones.aclose)
         Controls(self._room, self._conversation, microphones)
         closing.push_async_callback(self._session.aclose)

@@ -13,6 +13,7 @@ from contextlib import suppress
 from livekit import rtc
 from livekit.agents.voice import io
 
+from agent.hearing.echo import OwnSound
 from agent.speaking import SAMPLE_RATE
 from agent.turn import Line
 
@@ -32,6 +33,7 @@ class Playout(io.AudioOutput):
             label="roomtone", capabilities=io.AudioOutputCapabilities(pause=False), sample_rate=SAMPLE_RATE
         )
         self.source = rtc.AudioSource(SAMPLE_RATE, 1, queue_size_ms=2000)
+        self.own_sound = OwnSound(SAMPLE_RATE)
         self._on_progress = on_progress
         self._pending = bytearray()  # from the playhead on
         self._lines: deque[Line] = deque()
@@ -40,10 +42,6 @@ class Playout(io.AudioOutput):
         self._played = 0
         self._is_open = self._is_complete = self._has_started = self._is_hushed = False
         self._wake = asyncio.Event()
-
-    @property
-    def is_hushed(self) -> bool:
-        return self._is_hushed
 
     async def capture_frame(self, frame: rtc.AudioFrame) -> None:
         await super().capture_frame(frame)
@@ -101,12 +99,15 @@ class Playout(io.AudioOutput):
         if not self._handed_over:
             self._advanced_at = time.monotonic()
             self._lines[0].started_at = self._lines[0].started_at or self._advanced_at
+        starts_at = self._advanced_at + self._handed_over / BYTES_PER_S
         self._handed_over += len(sound)
         if not self._has_started:
             self._has_started = True
             self.on_playback_started(created_at=time.time())
         async with asyncio.timeout(STUCK_S):
             await self.source.capture_frame(rtc.AudioFrame(sound, SAMPLE_RATE, 1, len(sound) // 2))
+        if self._handed_over:
+            self.own_sound.add(sound, starts_at)
 
     def _advance(self) -> None:
         now = time.monotonic()
@@ -130,6 +131,7 @@ class Playout(io.AudioOutput):
         self._advance()
         if self._handed_over:
             self.source.clear_queue()
+            self.own_sound.cut_at(time.monotonic() + 0.02)
             self._handed_over = 0
 
     def _finish(self, *, interrupted: bool) -> None:

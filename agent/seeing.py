@@ -23,6 +23,8 @@ _FORMATS = ("JPEG", "PNG", "WEBP")
 # A camera on a locked phone sends nothing, and the turn must go on without it.
 _FRAME_WAIT_S = 1.0
 _PHOTO_WAIT_S = 5.0
+# LiveKit ends a camera's track with tiny blank frames, which arrive before the news that it is off.
+_BLANK_SIDE_PX = 16
 
 
 def downscaled(data_url: str) -> str:
@@ -138,7 +140,8 @@ async def _one_frame(camera: rtc.RemoteTrackPublication) -> str | None:
                 await asyncio.sleep(0.02)
             async with contextlib.aclosing(rtc.VideoStream(camera.track, capacity=1)) as frames:
                 event = await anext(frames)
-        return await asyncio.to_thread(_from_frame, event)
+        if max(event.frame.width, event.frame.height) > _BLANK_SIDE_PX:
+            return await asyncio.to_thread(_from_frame, event)
     return None
 
 

@@ -1,6 +1,7 @@
 """Loads the models once, stays registered with LiveKit, and tells the token server how it is."""
 
 import asyncio
+import faulthandler
 import gc
 import logging
 from contextlib import suppress
@@ -29,6 +30,7 @@ FULL_LOAD = 0.7
 MODEL_CHECK_S = 1.0
 HEALTHY_MODEL_CHECK_S = 3.0
 STOP_WITHIN_S = 1.5
+STUCK_S = 30.0
 
 
 async def work(settings: Settings, choice: ModelChoice) -> None:
@@ -42,6 +44,16 @@ async def work(settings: Settings, choice: ModelChoice) -> None:
     gc.freeze()
     worker = _Worker(Shared(settings, keys.livekit_secret, choice, ears, voices), keys.livekit_key)
     await worker.run()
+
+
+async def _die_if_stuck() -> None:
+    """Docker restarts a worker that exits, but not one that hangs."""
+    try:
+        while True:
+            faulthandler.dump_traceback_later(STUCK_S, exit=True)
+            await asyncio.sleep(STUCK_S / 4)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
 
 
 class _Worker:
@@ -62,6 +74,7 @@ class _Worker:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._stay_registered())
                 tasks.create_task(self._watch_model())
+                tasks.create_task(_die_if_stuck())
                 await self._control.run(lambda text: self._on_request(text, tasks))
         finally:
             await self._thinker.aclose()

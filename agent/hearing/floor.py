@@ -17,6 +17,9 @@ REACTION_S = 0.5
 RESUMES_AT_MOST_S = 4.0
 # A sound that is still no words after this long is not a person, and the reply goes on.
 WORDLESS_HUSH_S = 1.5
+# An echo stops soon after the reply is paused. Shorter, and a slow loudspeaker is taken for a person;
+# longer, and a person who repeats one of its options is taken for an echo.
+ECHO_TAIL_S = 0.6
 
 
 class Turns(Protocol):
@@ -121,7 +124,11 @@ class Floor:
         if utterance in self._over_reply or utterance in self._hushing:
             # The rest of a request is no nod, however short it is.
             is_awaited = self._turns.reply_asks or bool(utterance.taken)
-            return over_the_reply(words, self._turns.said_since(utterance.started_at), is_awaited)
+            outlasts_echo = (
+                utterance.ended_at - self._hushing.get(utterance, utterance.ended_at) > ECHO_TAIL_S
+            )
+            said = "" if outlasts_echo else self._turns.said_since(utterance.started_at)
+            return over_the_reply(words, said, is_awaited)
         return "request" if words else "no_words"
 
     def _may_interrupt(self, utterance: Utterance) -> bool:

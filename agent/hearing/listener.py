@@ -12,6 +12,7 @@ from livekit import rtc
 
 from agent.hearing.dictation import HearingError
 from agent.hearing.ears import Ears
+from agent.hearing.echo import EchoGuard, OwnSound
 from agent.hearing.mel import SAMPLE_RATE, Samples, as_pcm
 from agent.hearing.turn_end import DANGLING, is_dangling, wait_for_more
 from agent.hearing.utterance import Person, Utterance
@@ -28,6 +29,7 @@ ONSET_WINDOWS = 2
 SHORTEST_WORD_WINDOWS = 4
 # Silero notices a soft first syllable late.
 LEAD_IN_WINDOWS = 12
+LEAD_IN_OVER_ECHO_WINDOWS = 3
 # The rest of a long pause is left out of the sound to be read, which keeps Whisper's window short.
 KEPT_PAUSE_WINDOWS = 5
 GLANCE_EVERY_S = 0.6
@@ -49,7 +51,12 @@ class Arbiter(Protocol):
 
 class Listener:
     def __init__(
-        self, person: Person, ears: Ears, arbiter: Arbiter, room: Callable[[], RoomSettings]
+        self,
+        person: Person,
+        ears: Ears,
+        own_sound: OwnSound,
+        arbiter: Arbiter,
+        room: Callable[[], RoomSettings],
     ) -> None:
         self.person = person
         self.utterance: Utterance | None = None
@@ -57,6 +64,7 @@ class Listener:
         self._arbiter = arbiter
         self._room = room
         self._voice_detector = ears.voice_detector()
+        self._echo_guard = EchoGuard(own_sound)
         self._turn_detector = ears.turn_detector.stream()
         self._previous: Utterance | None = None
         self._lead_in: deque[Samples] = deque(maxlen=LEAD_IN_WINDOWS)
@@ -76,7 +84,14 @@ class Listener:
     def hear(self, window: Samples) -> None:
         now = time.monotonic()
         may_listen = self._held or self._room().attention != "push"
-        voiced = self._voice_detector(window) >= VOICE and may_listen and not self._must_finish
+        is_echo = self._echo_guard.is_echo(window, now)
+        voiced = (
+            self._voice_detector(window) >= VOICE and not is_echo and may_listen and not self._must_finish
+        )
+        if is_echo and not self.utterance:
+            # Whisper would read our last words as the start of theirs.
+            while len(self._lead_in) >= LEAD_IN_OVER_ECHO_WINDOWS:
+                self._lead_in.popleft()
         self._recent_voice.append(voiced)
         self._voiced_run = self._voiced_run + 1 if voiced else 0
         self._lead_in.append(window)

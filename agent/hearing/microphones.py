@@ -8,6 +8,7 @@ import numpy as np
 from livekit import rtc
 
 from agent.hearing.ears import Ears
+from agent.hearing.echo import OwnSound
 from agent.hearing.floor import Floor
 from agent.hearing.listener import WINDOW_S, WINDOW_SAMPLES, Listener
 from agent.hearing.mel import SAMPLE_RATE, Samples
@@ -32,10 +33,16 @@ def name_of(participant: rtc.Participant) -> str:
 
 class Microphones:
     def __init__(
-        self, room: rtc.Room, ears: Ears, floor: Floor, settings: Callable[[], RoomSettings]
+        self,
+        room: rtc.Room,
+        ears: Ears,
+        own_sound: OwnSound,
+        floor: Floor,
+        settings: Callable[[], RoomSettings],
     ) -> None:
         self._room = room
         self._ears = ears
+        self._own_sound = own_sound
         self._floor = floor
         self._settings = settings
         self._listeners: dict[str, Listener] = {}
@@ -89,7 +96,7 @@ class Microphones:
 
     async def _listen(self, track: rtc.Track, person: Person) -> None:
         listener = self._listeners[person.track_sid] = Listener(
-            person, self._ears, self._floor, self._settings
+            person, self._ears, self._own_sound, self._floor, self._settings
         )
         listener.hold(person.identity in self._holding)
         stream = rtc.AudioStream(

@@ -1,0 +1,148 @@
+"""Tells the assistant's own voice, coming back through a microphone, from a person's.
+
+It compares spectra and not waveforms, because jitter buffers keep stretching the path between the two.
+Nothing is subtracted from the sound: once a person is heard the reply pauses, and the echo with it.
+"""
+
+from collections import deque
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agent.hearing.mel import Samples
+
+HOP_S = 0.01
+WINDOW_S = 0.032
+# Two trips over Wi-Fi and a Bluetooth loudspeaker.
+LONGEST_LAG_S = 1.2
+_LAGS = round(LONGEST_LAG_S / HOP_S)
+_BINS = slice(5, 125)  # 150 Hz to 3.9 kHz, in bins of 31.25 Hz at any sample rate
+_BIN_COUNT = _BINS.stop - _BINS.start
+_SILENT = 1e-4
+
+# Likeness of harmonics over the last few windows. Another voice seldom reaches this at any lag.
+PLAINLY_ECHO = 0.6
+_RECENT_WINDOWS = 4
+# Likeness at one lag over the last seconds, above which this microphone is taken to hear a loudspeaker.
+HAS_A_PATH = 0.25
+_MEMORY = 0.96
+# A room's resonances make some bins this much louder than the average path predicts.
+_MARGIN = 2.0
+# A person is there when this share of the sound is more than the loudspeaker can account for.
+UNEXPLAINED = 0.3
+_REVERB_PER_HOP = 0.92 ** np.arange(25, dtype=np.float32)
+
+Spectra = NDArray[np.float32]
+
+
+def _spectra(windows: Samples) -> Spectra:
+    size = windows.shape[-1]
+    return np.asarray(np.abs(np.fft.rfft(windows * np.hanning(size)))[..., _BINS] / size, dtype=np.float32)
+
+
+def _smoothed(spectra: Spectra, bins: int) -> Spectra:
+    padding = [(0, 0)] * (spectra.ndim - 1) + [(bins // 2 + 1, bins // 2)]
+    sums = np.pad(spectra, padding, mode="edge").cumsum(axis=-1)
+    return np.asarray((sums[..., bins:] - sums[..., :-bins]) / bins)
+
+
+def _harmonics(spectra: Spectra) -> Spectra:
+    """The fine structure, as unit vectors. A loudspeaker's colour and all voices' common slope drop out."""
+    compressed = np.sqrt(spectra)
+    fine = compressed - _smoothed(compressed, 9)
+    return np.asarray(fine / np.linalg.norm(fine, axis=-1, keepdims=True).clip(min=1e-9))
+
+
+class OwnSound:
+    """What the assistant has lately played in a room."""
+
+    def __init__(self, sample_rate: int) -> None:
+        self._rate = sample_rate
+        self._samples = np.zeros(0, np.float32)
+        self._ends_at = float("-inf")
+        self._hops: dict[int, tuple[Spectra, Spectra]] = {}
+
+    def add(self, pcm: bytes, starts_at: float) -> None:
+        size, hop = round(WINDOW_S * self._rate), round(HOP_S * self._rate)
+        if abs(starts_at - self._ends_at) > HOP_S / 2:
+            self._samples = np.zeros(size - hop, np.float32)
+        fresh = np.frombuffer(pcm, np.int16).astype(np.float32) / 32768
+        self._ends_at = starts_at + len(fresh) / self._rate
+        samples = np.concatenate([self._samples, fresh])
+        self._samples = samples[hop - size :]
+        spectra = _spectra(np.lib.stride_tricks.sliding_window_view(samples, size)[::hop])
+        first = round(starts_at / HOP_S) + 1
+        self._hops = {at: known for at, known in self._hops.items() if at > first - 2 * _LAGS}
+        self._hops.update(enumerate(zip(spectra, _harmonics(spectra), strict=True), first))
+
+    def cut_at(self, moment: float) -> None:
+        """What was to come after this moment will not be played."""
+        self._hops = {at: known for at, known in self._hops.items() if at * HOP_S <= moment}
+        self._ends_at = min(self._ends_at, moment)
+
+    def before(self, moment: float) -> tuple[Spectra, Spectra] | None:
+        """Spectra and harmonics by lag, or None if it has been silent for longer than any lag."""
+        if moment > self._ends_at + LONGEST_LAG_S:
+            return None
+        silence, now = (np.zeros(_BIN_COUNT, np.float32),) * 2, round(moment / HOP_S)
+        known = np.array([self._hops.get(now - lag, silence) for lag in range(_LAGS)])
+        return known[:, 0], known[:, 1]
+
+
+class EchoGuard:
+    """One for each microphone. It learns the delay and the colour of the path, if there is one."""
+
+    def __init__(self, own: OwnSound) -> None:
+        self._own = own
+        self._clock = 0.0
+        self._recent: deque[tuple[Spectra, float]] = deque(maxlen=_RECENT_WINDOWS)
+        self._likeness = np.zeros(_LAGS, np.float32)
+        self._evidence = 0.0
+        self._noise = 1.0
+        self._heard_power = np.zeros(_BIN_COUNT, np.float32)
+        self._played_power = np.zeros(_BIN_COUNT, np.float32)
+
+    def is_echo(self, window: Samples, now: float) -> bool:
+        # Windows arrive late and in bursts, never early, so count samples and follow the earliest arrivals.
+        due = self._clock + WINDOW_S
+        self._clock = now if now < due or now > due + 0.5 else due + (now - due) * 0.01
+        self._noise = min(float(window.std()), self._noise * 1.01 + 1e-6)
+        played = self._own.before(self._clock)
+        if played is None:
+            self._recent.clear()
+            return False
+        spectra, harmonics = played
+        heard = _spectra(window)
+        level = float(np.linalg.norm(heard))
+        likeness = np.einsum("lb,b->l", harmonics, _harmonics(heard))
+        self._recent.append((likeness, level))
+        if level < _SILENT:
+            return False
+        total = sum(weight for _, weight in self._recent)
+        lately = np.sum([each * weight for each, weight in self._recent], axis=0) / total
+        # One loud window is like something at some lag, so it takes two to count in full.
+        spread = total / max(weight for _, weight in self._recent)
+        is_plain = lately.max() > PLAINLY_ECHO + 0.15 * max(0.0, 2 - spread)
+        self._learn(likeness, heard, spectra, int(lately.argmax()) if is_plain else None)
+        return bool(is_plain) or self._is_explained(heard, spectra)
+
+    def _learn(self, likeness: Spectra, heard: Spectra, spectra: Spectra, plain_lag: int | None) -> None:
+        lag = int(self._likeness.argmax()) if plain_lag is None else plain_lag
+        if np.linalg.norm(spectra[lag]) < 30 * _SILENT:
+            return
+        self._likeness = self._likeness * np.float32(_MEMORY) + likeness
+        self._evidence = self._evidence * _MEMORY + 1
+        if plain_lag is not None and abs(plain_lag - int(self._likeness.argmax())) <= 3:
+            self._heard_power = self._heard_power * np.float32(_MEMORY) + heard**2
+            self._played_power = self._played_power * np.float32(_MEMORY) + spectra[lag] ** 2
+
+    def _is_explained(self, heard: Spectra, spectra: Spectra) -> bool:
+        if not self._played_power.any() or self._likeness.max() < HAS_A_PATH * self._evidence:
+            return False
+        lag = int(self._likeness.argmax())
+        # From a little before that lag, for jitter, to the end of the room's reverberation.
+        near, after = spectra[max(0, lag - 3) : lag + 3], spectra[lag + 3 : lag + 3 + len(_REVERB_PER_HOP)]
+        loudest = np.concatenate([near, after * _REVERB_PER_HOP[: len(after), None] / 2]).max(axis=0)
+        gain = np.sqrt(_smoothed(self._heard_power, 15) / _smoothed(self._played_power, 15).clip(min=1e-12))
+        beyond = (heard - _MARGIN * gain * loudest).clip(min=0)
+        return bool(np.linalg.norm(beyond) < max(UNEXPLAINED * np.linalg.norm(heard), self._noise))

@@ -1,0 +1,60 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from agent.hearing.echo import EchoGuard, OwnSound
+from agent.hearing.mel import as_pcm
+from tests.support.recordings import joined, synthesise
+
+pytestmark = pytest.mark.slow
+RATE = 16000
+
+
+def through_a_room(samples, gain, lag_s):
+    """A small loudspeaker with no bass, and 0.3 s of reverberation."""
+    tail = np.random.default_rng(1).normal(size=6000) * 10 ** (-10 * np.arange(6000) / RATE)
+    response = 0.7 * tail / np.linalg.norm(tail)
+    response[0] = 1
+    size = len(samples) + len(response)
+    hertz = np.fft.rfftfreq(size, 1 / RATE)
+    spectrum = np.fft.rfft(samples, size) * np.fft.rfft(response, size) * hertz**2 / (hertz**2 + 450**2)
+    return np.pad(gain * np.fft.irfft(spectrum, size), (int(lag_s * RATE), 0)).astype(np.float32)
+
+
+def verdicts(played, microphone):
+    """Whether each loud window of the microphone is called echo, with its time."""
+    own = OwnSound(RATE)
+    guard = EchoGuard(own)
+    found = []
+    for start in range(0, len(microphone) - 512, 512):
+        if start % 2560 == 0 and len(ahead := played[start : start + 2560]) == 2560:
+            own.add(as_pcm(ahead), start / RATE)
+        window = microphone[start : start + 512]
+        is_echo = guard.is_echo(window, (start + 512) / RATE)
+        if window.std() > 0.02:
+            found.append((start / RATE, is_echo))
+    return found
+
+
+@pytest.fixture(scope="module")
+def reply():
+    return np.pad(
+        synthesise("Put the tray in the oven, and take it out when the top is golden brown.").samples, 4000
+    )
+
+
+@pytest.mark.parametrize(("gain", "lag_s"), [(0.5, 0.15), (1.0, 0.7)])
+def test_its_own_voice_is_echo(reply, gain, lag_s):
+    assert np.mean([is_echo for _, is_echo in verdicts(reply, through_a_room(reply, gain, lag_s))]) > 0.95
+
+
+@pytest.mark.parametrize("gain", [0.0, 0.5])
+def test_a_person_who_talks_over_it_is_not(reply, gain):
+    microphone = through_a_room(reply, gain, 0.3)
+    person = joined(synthesise("Wait, how long for?")).samples
+    microphone[2 * RATE : 2 * RATE + len(person)] += person
+
+    over = [is_echo for at, is_echo in verdicts(reply, microphone) if 2 <= at < 2.3]
+
+    assert (False, False) in pairwise(over)  # Two windows in a row pause the reply.

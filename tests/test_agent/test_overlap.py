@@ -1,0 +1,44 @@
+import pytest
+
+from agent.hearing.overlap import is_same_speech, over_the_reply
+from agent.hearing.utterance import Person, Utterance
+from agent.hearing.words import words_of
+
+SAID = "You could take the red one or the blue one, and stop at the shop."
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("", "no_words"),
+        ("take the red", "echo"),
+        ("Mm-hm.", "backchannel"),
+        ("Oh, I see.", "backchannel"),
+        ("Okay, be quiet now.", "stop"),
+        ("Stop the timer.", "request"),
+        ("No, the green one.", "request"),
+    ],
+)
+def test_what_words_over_a_reply_mean(text, meaning):
+    assert over_the_reply(words_of(text), SAID, reply_asks=False) == meaning
+
+
+def test_yes_is_an_answer_after_a_question():
+    assert over_the_reply(["yes"], "Shall I go on?", reply_asks=True) == "request"
+    assert over_the_reply(["yes"], "I will go on.", reply_asks=False) == "backchannel"
+
+
+def heard(text, started_at=10.0):
+    return Utterance(Person("phone", "Ada"), None, started_at, started_at + 2, text=text)
+
+
+def test_a_far_microphone_that_mishears_has_the_same_speech():
+    assert is_same_speech(heard("Is the garage door open?"), heard("the carriage door open", 10.3))
+
+
+def test_two_people_at_once_do_not():
+    assert not is_same_speech(heard("Is the garage door open?"), heard("What is for dinner today?"))
+
+
+def test_the_same_words_later_are_a_new_request():
+    assert not is_same_speech(heard("Louder, please."), heard("Louder, please.", 14))

@@ -1,0 +1,61 @@
+import pytest
+
+from agent.hearing.dictation import Reading
+from agent.hearing.turn_end import is_dangling, wait_for_more
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Turn on the",
+        "Turn on the.",
+        "I need eggs and",
+        "Book a table for?",
+        "Could you please?",
+        "What is?",
+        "Remind me to",
+        "Send it to my",
+        "Can I get a...",
+        "Well, um.",
+    ],
+)
+def test_words_that_need_more_wait_however_they_sound(text):
+    assert wait_for_more(Reading(text, closure=0.99), 0.99, "en").reason == "dangling"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Turn it on.",
+        "What is glass made of?",
+        "Yes.",
+        "I do.",
+        "What has vitamin A?",
+        "Thank you.",
+        "How are you?",
+    ],
+)
+def test_whole_requests_do_not_dangle(text):
+    assert not is_dangling(text, "en")
+
+
+def test_each_language_has_its_own_dangling_words():
+    assert is_dangling("Allume la", "fr")
+    assert not is_dangling("Mach das Licht an.", "de")
+    assert is_dangling("Bring me an", "en")
+
+
+def test_a_plain_question_is_finished_though_it_sounds_flat():
+    assert wait_for_more(Reading("How tall is that tower?", closure=0.95), 0.3, "en").reason == "finished"
+
+
+def test_doubt_from_both_words_and_sound_waits_longest():
+    waits = [
+        wait_for_more(Reading("Add some brown", belief), belief, "en").seconds for belief in (0.3, 0.57, 0.9)
+    ]
+    assert waits[0] > waits[1] > waits[2]
+
+
+def test_an_engine_with_no_opinion_is_judged_by_its_punctuation():
+    closed, left_open = (wait_for_more(Reading(text), 0.5, "en") for text in ("Play jazz.", "Play jazz"))
+    assert closed.seconds < left_open.seconds

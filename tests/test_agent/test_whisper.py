@@ -1,0 +1,121 @@
+import threading
+from difflib import SequenceMatcher
+
+import numpy as np
+import pytest
+
+from agent.hearing.doubt import is_doubled
+from agent.hearing.quick_decoder import Abandoned
+from agent.hearing.whisper import Whisper
+from agent.hearing.whisper_choice import choose_size
+from agent.hearing.whisper_engine import WhisperEngine
+from agent.hearing.whisper_files import whisper_folder
+from agent.hearing.words import words_of
+from roomtone.errors import SetupError
+from tests.support.recordings import joined, recording, small_settings, synthesise
+
+LONG = [
+    "The farmer walked down to the river before the sun came up and found that the boat was gone",
+    "so he asked his neighbour whether anybody had been seen near the water during the night",
+    "but the woman only shook her head and went back to feeding the chickens in her garden",
+    "and later that morning a boy came running with the news that it was lying under the old bridge",
+    "where the wind had pushed it against the stones and filled it with yellow leaves",
+    "which made the whole village laugh at him for the rest of the winter",
+    "until he finally bought a stronger rope at the market in the next town",
+    "and tied it to the biggest tree that he could find along the shore",
+]
+
+
+@pytest.fixture(scope="module")
+def whisper():
+    return Whisper(whisper_folder(small_settings(), "base"), threads=2)
+
+
+@pytest.mark.parametrize(
+    ("text", "doubled"),
+    [
+        ("Open the door. Open the door.", True),
+        ("Yes. Yes.", True),
+        ("Is the big red door shut? Is the big", True),
+        ("It is very very cold.", False),
+        ("A lot of milk and a lot of sugar.", False),
+    ],
+)
+def test_a_doubled_phrase_is_noticed(text, doubled):
+    assert is_doubled(text) == doubled
+
+
+@pytest.mark.parametrize(
+    ("times_ms", "size"),
+    [
+        ({"base": 500, "tiny": 200}, "tiny"),
+        ({"base": 120}, "base"),
+        ({"base": 60, "small": 300}, "base"),
+        ({"base": 60, "small": 190}, "small"),
+        ({"base": 10, "small": 30, "large-v3-turbo": 200}, "large-v3-turbo"),
+    ],
+)
+def test_the_largest_size_in_the_budget_is_chosen_and_no_hopeless_one_is_fetched(times_ms, size):
+    assert choose_size(times_ms.__getitem__, "cpu") == (size, times_ms[size])
+
+
+def test_a_size_that_cannot_be_fetched_is_passed_over():
+    def time_ms(size):
+        if size != "base":
+            raise SetupError("No network.")
+        return 50
+
+    assert choose_size(time_ms, "cpu") == ("base", 50)
+
+
+def test_a_folder_with_no_model_is_named(tmp_path):
+    with pytest.raises(SetupError, match=r"ROOMTONE_STT.*model.safetensors"):
+        whisper_folder(small_settings(), str(tmp_path))
+
+
+@pytest.mark.slow
+def test_the_quick_decoder_agrees_with_the_full_window_whatever_its_draft(whisper):
+    samples = synthesise("Is the kitchen window open?").samples
+    drafts = [
+        None,
+        whisper.read(samples[:12000], partial=True),
+        whisper.read(synthesise("Is the cat in?").samples),
+    ]
+
+    expected = words_of(whisper.read(samples, full_window=True).text)
+
+    assert "window" in expected
+    assert [words_of(whisper.read(samples, earlier=draft).text) for draft in drafts] == [expected] * 3
+
+
+@pytest.mark.slow
+def test_a_stale_reading_is_abandoned(whisper):
+    abandoned = threading.Event()
+    abandoned.set()
+    with pytest.raises(Abandoned):
+        whisper.read(np.zeros(16000, np.float32), abandoned=abandoned)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "language", "word"), [("fr-allume-la-lumiere", "fr", "lumière"), ("de-sentence", "de", "portal")]
+)
+def test_it_reads_in_the_language_of_the_room(whisper, name, language, word):
+    assert word in words_of(whisper.read(recording(name).samples, language).text)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("pause_s", [0.0, 0.3])
+async def test_speech_longer_than_the_window_loses_no_words(pause_s):
+    speech = joined(*(part for text in LONG for part in (synthesise(text), pause_s)))
+    assert speech.seconds > 30
+    dictation = WhisperEngine(small_settings(), "base").dictation("en")
+
+    for start in range(0, len(speech.samples), 80000):
+        dictation.add(speech.samples[start : start + 80000])
+        await dictation.glance()
+    heard, said = words_of((await dictation.read()).text), words_of(" ".join(LONG))
+
+    changes = SequenceMatcher(None, said, heard, autojunk=False)
+    assert changes.ratio() > 0.93
+    assert not [change for change in changes.get_opcodes() if change[0] == "delete"]

@@ -35,7 +35,10 @@ _lessons: dict[tuple[str, str], tuple[Dialect, float]] = {}
 
 def recall(url: str, model: str, now: float | None = None) -> Dialect:
     dialect, learnt_at = _lessons.get((url, model), (Dialect(), 0.0))
-    return dialect if (now or time.monotonic()) - learnt_at < LESSON_S else Dialect()
+    if (now or time.monotonic()) - learnt_at < LESSON_S:
+        return dialect
+    # Every reply confirms or corrects this one, and learning it again would cost a spoken thought.
+    return Dialect(starts_in_thought=dialect.starts_in_thought)
 
 
 def remember(url: str, model: str, dialect: Dialect) -> None:

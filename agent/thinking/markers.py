@@ -40,7 +40,10 @@ _BY_NAME = {"unused94": Kind.THOUGHT_OPENS, "unused95": Kind.THOUGHT_CLOSES, "|p
 
 _NAME = r"[|｜/A-Za-z][\w|｜/▁:=\"'.-]{0,60}"
 _TAG = re.compile(rf"[<◁]({_NAME})(\s[^<>\n]{{0,200}})?([>▷])?")
-_SQUARE_TAG = re.compile(r"\[(/?[A-Z_]{0,24})()(\])?")
+_SQUARE_TAG = re.compile(r"\[(/?[A-Za-z_]{0,24})()(\])?")
+# Words in square brackets are mostly text, so they count only in capitals, or if they are these.
+_SQUARE_THOUGHTS = ("think", "thinking", "thought")
+_PYTHON_CALL = re.compile(r"\[\w{1,40}(?:\((?:(\w{1,40}=|\)\])|\)|\w{0,40}))?")
 TAG_STARTS = "<◁["
 
 
@@ -51,8 +54,10 @@ def tag_at(text: str) -> Marker | None:
         return _UNDECIDED if len(text) == 1 else None
     name, attributes, end = match.groups()
     kind = _kind_of_tag(name)
-    if text[0] == "[" and end and len(name.strip("/")) < 3:
-        return None
+    if text[0] == "[" and end:
+        word = name.lstrip("/")
+        if not (word.isupper() and len(word) > 2) and word.lower() not in _SQUARE_THOUGHTS:
+            return None
     if attributes and not (kind and re.fullmatch(r"\s*([\w-]*(=.*)?|/)", attributes)):
         return None  # "if a<b and b>c"
     if not end:
@@ -107,7 +112,7 @@ _LONGEST_OPENING = 120
 def line_opening_at(text: str, speakers: Collection[str], assistant: str, *, first: bool) -> Marker | None:
     """A marker that counts only at the start of a line. `first` is true while nothing has been said."""
     text = text[:_LONGEST_OPENING]
-    squeezed = "".join(text.split()).replace("'", '"')
+    squeezed = _squeezed(text)
     found = [
         _literal(squeezed, _BARE_CALLS, Marker(Kind.TOOL_OPENS, 3 * text.startswith("```"))),
         _literal(squeezed, _THOUGHT_FENCES, Marker(Kind.THOUGHT_OPENS, 3)),
@@ -126,6 +131,18 @@ def line_opening_at(text: str, speakers: Collection[str], assistant: str, *, fir
         ]
     decided = next((marker for marker in found if marker and marker is not _UNDECIDED), None)
     return decided or (_UNDECIDED if _UNDECIDED in found and len(text) < _LONGEST_OPENING else None)
+
+
+def call_at(text: str) -> Marker | None:
+    """A tool call with no marker, anywhere in a line: {"name": ... or [weather(city=..."""
+    text = text[:_LONGEST_OPENING]
+    if python := _PYTHON_CALL.match(text):
+        return Marker(Kind.TOOL_OPENS) if python[1] else _UNDECIDED if python.end() == len(text) else None
+    return _literal(_squeezed(text), _BARE_CALLS, Marker(Kind.TOOL_OPENS))
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split()).replace("'", '"')
 
 
 def answer_label_at(text: str) -> Marker | None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Literal
 
-from agent.thinking.markers import TAG_STARTS, Kind, Marker, answer_label_at, line_opening_at, tag_at
+from agent.thinking.markers import TAG_STARTS, Kind, Marker, answer_label_at, call_at, line_opening_at, tag_at
 
 # In gpt-oss's format a thought ends where the final channel begins, with or without its special tokens.
 _FINAL_CHANNELS = ("final<|message|>", "assistantfinal")
@@ -25,6 +25,7 @@ class MarkupFilter:
         self._inside: Literal["thought", "tool"] | None = "thought" if in_thought else None
         self._opened_by: Literal["tag", "label", "fence", "template"] = "template"
         self._depth = 0
+        self._thought_chars = 0
         self._presumed_thought = ""
         self._line_start = True
         self._last_shown = ""
@@ -98,7 +99,8 @@ class MarkupFilter:
             marker = line_opening_at(text, self._speakers, self._assistant, first=not self._last_shown)
             if marker:
                 return marker
-        return tag_at(text) if text[0] in TAG_STARTS else None
+        tag = tag_at(text) if text[0] in TAG_STARTS else None
+        return tag or (call_at(text) if text[0] in "{[" and not self._inside else None)
 
     def _obey(self, marker: Marker) -> None:
         kind = marker.kind
@@ -106,7 +108,7 @@ class MarkupFilter:
             self._inside, self._depth = ("thought" if kind is Kind.THOUGHT_OPENS else "tool"), 1
             is_tag = marker.length and self._pending[0] in TAG_STARTS
             self._opened_by = "fence" if self._pending.startswith(_FENCE) else "tag" if is_tag else "label"
-            self.saw_thought |= kind is Kind.THOUGHT_OPENS
+            self._thought_chars = 0
             self.awaits_tool |= kind is Kind.TOOL_OPENS
         elif not self._inside:
             self.ended = kind is Kind.TURN_CLOSES or (kind is Kind.TURN_OPENS and bool(self._last_shown))
@@ -133,6 +135,10 @@ class MarkupFilter:
         if self._inside:
             if self._opened_by == "template":
                 self._presumed_thought += character
+            elif self._inside == "thought" and not is_space:
+                # With thinking off, models still send an empty block, in Gemma's case with its label.
+                self._thought_chars += 1
+                self.saw_thought |= self._thought_chars > len("thought") or self._opened_by == "label"
             return ""
         if is_space and (not self._last_shown or (self._needs_space and self._last_shown.isspace())):
             return ""

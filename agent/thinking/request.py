@@ -17,6 +17,7 @@ OPTIONS: Body = {
     "chat_template_kwargs": {"enable_thinking": False},
     "temperature": 0.3,
 }
+INTRODUCTION = "My name is"
 _UNSEEN_PICTURE = "You cannot see pictures. Do not guess what one shows."
 
 
@@ -50,7 +51,7 @@ def request_body(prompt: Prompt, model: str, dialect: Dialect) -> Body:
 def _turn(message: Message, note: str = "") -> tuple[str, str]:
     # Chat templates ignore a message's `name` field, so the name goes in the text. "Ana: ..." is shorter, but
     # SmolLM2 takes it for a script and repeats the line. Warming reads this in advance, so it costs no time.
-    name = f"My name is {' '.join(message.speaker.split())}.\n\n" if message.speaker else ""
+    name = f"{INTRODUCTION} {' '.join(message.speaker.split())}.\n\n" if message.speaker else ""
     # It also overlooks a note that comes after the question.
     return message.role, (name if message.role == "user" else "") + (
         f"({note})\n" if note else ""

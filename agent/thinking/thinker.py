@@ -18,7 +18,7 @@ from agent.thinking.phrases import phrases_in
 from agent.thinking.plugin import ThinkerLLM
 from agent.thinking.prompt import Message, Prompt, assistant_in
 from agent.thinking.recovery import NO_ANSWER, Retry, lessons_from, next_try
-from agent.thinking.request import past_sent, request_body
+from agent.thinking.request import INTRODUCTION, past_sent, request_body
 from roomtone.model_choice import ModelChoice
 
 logger = logging.getLogger(__name__)
@@ -79,7 +79,7 @@ class Thinker:
         """Has the server read all that the next request will begin with. `prompt` holds no request yet."""
         # Whoever spoke last most likely speaks next, and then even their name is already read.
         speaker = next((message.speaker for message in reversed(prompt.history) if message.speaker), None)
-        opening = Message("user", "" if speaker else "Hello", speaker)
+        opening = Message("user", "" if speaker else INTRODUCTION, speaker)
         await self._failure_of(replace(prompt, history=(*prompt.history, opening), note="", image=None), None)
 
     async def problem(self) -> str | None:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json as jsonlib
+import logging
 import os
 import sys
 import textwrap
@@ -24,6 +25,8 @@ async def doctor(*, json: bool = False) -> int:
     """
     from cli.doctor.examination import examine
 
+    # The parts that it tries would log each fault a second time, between the findings.
+    logging.getLogger().addHandler(logging.NullHandler())
     findings = []
     async for finding in examine():
         findings.append(finding)

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 import secrets
 import shutil
 from collections.abc import AsyncIterator
@@ -48,7 +47,6 @@ async def trial_livekit(settings: Settings) -> AsyncIterator[Finding]:
     if obstacle := _obstacle_to_trial(settings):
         yield skipped("livekit", obstacle)
         return
-    logging.disable()  # Its complaints about our unfinished calls would come between the findings.
     server = asyncio.create_task(run_livekit(settings, has_worked=lambda: False))
     try:
         deadline = asyncio.get_running_loop().time() + _START_S
@@ -63,7 +61,6 @@ async def trial_livekit(settings: Settings) -> AsyncIterator[Finding]:
     finally:
         server.cancel()
         await asyncio.gather(server, return_exceptions=True)
-        logging.disable(logging.NOTSET)
 
 
 def _obstacle_to_trial(settings: Settings) -> str | None:
@@ -110,5 +107,5 @@ async def path(settings: Settings, protocol: str) -> Finding:
     return failed(
         name,
         f"LiveKit sends phones to {place}, and does not answer there.",
-        f"Let {tried.port}/{protocol} through the firewall, and see that ROOMTONE_HOST is this box's address.",
+        f"Let {tried.port}/{protocol} through the firewall, and see that ROOMTONE_HOST is right.",
     )

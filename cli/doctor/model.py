@@ -123,7 +123,7 @@ class _Probe:
         if thought:
             return failed(
                 "thinking_off",
-                "The model reasons before it answers, though it is asked not to. Every answer waits for that.",
+                "The model reasons before it answers, though it is asked not to. Every answer waits.",
                 "Turn it off in the server (llama.cpp: --reasoning off; LM Studio: the model's Thinking "
                 "switch), or set ROOMTONE_LLM_MODEL to a model that does not reason.",
             )

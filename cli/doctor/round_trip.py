@@ -17,6 +17,7 @@ from livekit import rtc
 
 from agent.speaking.samples import sample_sentence
 from cli.doctor.finding import Finding, failed, ok, warning
+from cli.worker import bypass_proxy
 from roomtone.client import Client, Json, Refused
 from roomtone.errors import SetupError
 from roomtone.keys import load_keys
@@ -43,6 +44,7 @@ class _Speech:
 
 async def check(settings: Settings) -> Finding:
     name = f"doctor-{secrets.token_hex(4)}"
+    bypass_proxy(settings)
     async with Client(settings) as client:
         speech = await _speech(settings, client)
         try:
@@ -74,7 +76,8 @@ async def _speech(settings: Settings, client: Client) -> _Speech:
 
 
 def _likeness(said: str, heard: str) -> float:
-    return difflib.SequenceMatcher(None, *(re.sub(r"\W", "", text.lower()) for text in (said, heard))).ratio()
+    said, heard = (re.sub(r"\W", "", text.lower()) for text in (said, heard))
+    return difflib.SequenceMatcher(None, said, heard).ratio()
 
 
 class _Call:

@@ -11,6 +11,7 @@ THOUGHTS = [
     ("<reasoning>", "</reasoning>"),
     ("<seed:think>", "</seed:think>"),
     ("[THINK]", "[/THINK]"),
+    ("[Thinking]", "[/Thinking]"),
     ("◁think▷", "◁/think▷"),
     ("<|channel>thought\n", "<channel|>"),
     ("<|begin_of_thought|>", "<|end_of_thought|>"),
@@ -43,6 +44,8 @@ UNCLOSED_TOOL_CALLS = [
     '```json\n{\n  "tool": "secret"}\n```',
     "```tool_code\nprint(secret())\n```",
     "call:secret{query:x}",
+    '[web_search(query="secret")]',
+    "[secret()]",
 ]
 TURN_ENDS = [
     *("<turn|>", "<|turn>user\n", "<end_of_turn>", "<start_of_turn>user", "<|im_end|>", "<|im_start|>user"),
@@ -57,7 +60,7 @@ PLAIN = [
     "3 < 5 and 7 > 2, so a<b and b>c <3",
     "Use <b>bold</b> or <img src=x onerror=alert(1)>.",
     "Write to <user@example.com>.",
-    "Pick [A] or [S], see [1] and [this](http://x).",
+    "Pick [A] or [S], see [1] and [this](http://x), [user] or [f(x)].",
     "Ana, the answer is no.\nAnanas is pineapple.",
     "Call: 555 0100.",
     '{"a": 1} is JSON.',
@@ -92,6 +95,10 @@ def test_a_tool_call_is_left_out_and_noticed(call):
     assert (markup.feed(f"Let me see.\n{call}") + markup.flush()).strip() == "Let me see."
     assert markup.awaits_tool
     assert however_cut(call) == ""
+
+
+def test_a_bare_tool_call_in_the_middle_of_a_line_is_left_out():
+    assert however_cut('Sure! {"name": "secret", "arguments": {}}') == "Sure!"
 
 
 @pytest.mark.parametrize("marker", TURN_ENDS)

@@ -7,6 +7,9 @@ import sys
 
 import pytest
 
+# Read when ONNX Runtime loads. Without it the library reports to its maker.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 _EXIT_STATUS = pytest.StashKey[int]()
 
 

@@ -2,7 +2,7 @@
 
 import argparse
 import asyncio
-import contextlib
+import logging
 import os
 import shutil
 import signal
@@ -54,6 +54,7 @@ async def play(options: argparse.Namespace, results: Results) -> None:
 
 def main() -> int:
     options = arguments()
+    logging.getLogger("livekit").setLevel(logging.CRITICAL)  # It would report each fault that is dealt.
     folder = options.report
     if not folder:
         results = Results.fresh("faults")

@@ -32,6 +32,7 @@ class Resident:
         self.room = room
         self.name = name
         self.phone = phone
+        self.answered_at: list[float] = []
         self._house = house
         self._offset = 0
         self._line_down_at = 0.0

@@ -62,6 +62,8 @@ class Rounds:
         await asyncio.sleep(delay_s)
         outcome, sound_at = await resident.ask(clip)
         self.results.add("turn", room=resident.room, fault=during, outcome=outcome, at=time.time())
+        if outcome == ANSWER:
+            resident.answered_at.append(sound_at)
         print(f"  {resident.room:8} {outcome}", flush=True)
         return outcome, sound_at
 
@@ -104,6 +106,8 @@ class Rounds:
                     await asyncio.sleep(0.5)  # Nobody starts to talk in the very instant that it shows.
                 outcome, sound_at = await self._turn(resident, fault.name, self.chance.uniform(0, 0.5))
                 answered_at = sound_at if outcome == ANSWER else None
+            if answered_at:  # The request that was struck may itself have been answered in the end.
+                answered_at = min(at for at in resident.answered_at if at > back_at)
             record = self.results.add(
                 "recovery",
                 fault=fault.name,

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
@@ -11,6 +12,10 @@ from livekit import rtc
 from tests.support.recordings import Clip, recording_or_voice, synthesise
 from tests.support.sound import Ear, Microphone, Sound, Speech
 from tests.support.waiting import until
+
+# The SDK would send even ws://127.0.0.1 through a proxy, whatever NO_PROXY says.
+for _name in ("HTTP_PROXY", "http_proxy"):
+    os.environ.pop(_name, None)
 
 AGENT = rtc.ParticipantKind.PARTICIPANT_KIND_AGENT
 # Gives {server_url, participant_token}, as `POST /api/token` does.

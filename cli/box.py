@@ -5,15 +5,16 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from filelock import FileLock, Timeout
 
+from cli import probes
 from cli.llm.daemon import needs_own_ollama, run_ollama
 from cli.media_server import run_livekit
 from cli.ports import all_ports, free_port, require_free
 from cli.processes import Command
 from cli.supervisor import keep_running
-from cli.welcome import wait_for_parts
 from roomtone.client import Client
 from roomtone.errors import SetupError
 from roomtone.settings import LOOPBACK, Settings
@@ -29,19 +30,23 @@ async def run_box(settings: Settings) -> None:
         environment = inheritance()
         worked = asyncio.Event()
         try:
-            async with asyncio.TaskGroup() as tasks:
+            async with Client(settings) as client, asyncio.TaskGroup() as tasks:
                 if await asyncio.to_thread(needs_own_ollama, settings):
                     address = f"{LOOPBACK}:{free_port()}"
                     environment["ROOMTONE_OLLAMA_URL"] = f"http://{address}"
                     tasks.create_task(run_ollama(settings, address, worked.is_set))
                 if not settings.livekit_url:
-                    tasks.create_task(run_livekit(settings, worked.is_set))
-                for name, command in (("agent", "agent"), ("server", "serve")):
+                    tasks.create_task(
+                        run_livekit(settings, worked.is_set, partial(probes.livekit_responds, client))
+                    )
+                for name, verb, responds in (
+                    ("agent", "agent", probes.agent_responds),
+                    ("server", "serve", probes.server_responds),
+                ):
                     # With -P, a folder named `agent` or `cli` in the working folder is not taken for ours.
-                    argv = (sys.executable, "-P", "-m", "cli", command)
-                    tasks.create_task(keep_running(name, Command(argv, environment), worked.is_set))
-                async with Client(settings) as client:
-                    await wait_for_parts(client, "livekit", "agent")
+                    command = Command((sys.executable, "-P", "-m", "cli", verb), environment)
+                    tasks.create_task(keep_running(name, command, worked.is_set, partial(responds, client)))
+                await probes.wait_for_parts(client, "livekit", "agent")
                 worked.set()
         finally:
             log.info("stopped")

@@ -26,7 +26,7 @@ def config(*, json: bool = False, show_secrets: bool = False) -> None:
     """
     shown = effective(load_settings(), show_secrets=show_secrets)
     if json:
-        print(jsonlib.dumps(shown, indent=2, ensure_ascii=False))
+        print(jsonlib.dumps(shown, indent=2))
         return
     for name, value in shown.items():
         if value is None:

@@ -67,6 +67,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    # ONNX Runtime reports to Microsoft as it loads, before its own switch can be called.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every locale can write a QR code or a room's name.
     sys.exit(run(sys.argv[1:]))

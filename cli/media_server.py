@@ -13,7 +13,7 @@ from typing import Any
 from cli.install import programs
 from cli.ports import livekit_ports, require_free
 from cli.processes import Command
-from cli.supervisor import STEADY_S, keep_running
+from cli.supervisor import STEADY_S, Probe, keep_running
 from roomtone.address import in_url, interfaces, media_address
 from roomtone.errors import SettingsError
 from roomtone.keys import Keys, load_keys
@@ -74,7 +74,7 @@ async def run_alone(settings: Settings) -> None:
     await run_livekit(settings, has_worked=lambda: time.monotonic() - started > STEADY_S)
 
 
-async def run_livekit(settings: Settings, has_worked: Callable[[], bool]) -> None:
+async def run_livekit(settings: Settings, has_worked: Callable[[], bool], probe: Probe | None = None) -> None:
     """Runs until cancelled."""
     program = await programs.livekit_server(settings)
     keys = load_keys(settings)
@@ -85,7 +85,7 @@ async def run_livekit(settings: Settings, has_worked: Callable[[], bool]) -> Non
     config = await asyncio.to_thread(current_config)
     while True:
         async with asyncio.TaskGroup() as tasks:
-            server = tasks.create_task(keep_running("livekit", _command(program, config), has_worked))
+            server = tasks.create_task(keep_running("livekit", _command(program, config), has_worked, probe))
             in_use = config
             while config == in_use:
                 await asyncio.sleep(ADDRESS_CHECK_S)

@@ -1,7 +1,6 @@
 """What a person sees when the box is ready: the address, a QR code, and anything to know."""
 
 import asyncio
-import io
 import logging
 import sys
 import textwrap
@@ -10,12 +9,12 @@ from datetime import datetime
 import segno
 
 from cli import firewall
+from cli.probes import wait_for_parts
 from roomtone.client import Client, Json, Refused, Unreachable
 from roomtone.settings import Settings
 
 log = logging.getLogger(__name__)
 
-POLL_S = 0.2
 REMIND_S = 30.0
 MODEL_PATIENCE_S = 10.0
 WIDTH = 78
@@ -31,19 +30,6 @@ async def serve_and_welcome(settings: Settings) -> None:
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(serve(settings))
         tasks.create_task(_welcome(settings))
-
-
-async def wait_for_parts(client: Client, *wanted: str) -> None:
-    """Returns once the server answers and those parts are healthy."""
-    while True:
-        try:
-            parts = await client.health()
-        except (Unreachable, Refused):
-            pass
-        else:
-            if all(parts[name] for name in wanted):
-                return
-        await asyncio.sleep(POLL_S)
 
 
 async def _welcome(settings: Settings) -> None:
@@ -113,8 +99,6 @@ def boxed(notice: str | None) -> list[str]:
 
 
 def show(lines: list[str]) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Where blocks cannot be written, the link still can.
     # One write, so that no other process's line lands inside the QR code.
     sys.stdout.write("\n".join(lines) + "\n")
     sys.stdout.flush()

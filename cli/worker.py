@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 
 from cli.llm.keeper import Keeper
 from cli.llm.record import configured_choice, record_choice
@@ -13,6 +14,7 @@ log = logging.getLogger(__name__)
 
 
 async def run_worker(settings: Settings) -> None:
+    bypass_proxy(settings)
     if choice := configured_choice(settings):
         await _prepare_speech(settings)
         await _work(settings, choice)
@@ -27,6 +29,16 @@ async def run_worker(settings: Settings) -> None:
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(keeper.keep_loaded(str(chosen.model), lambda: _warm(settings, chosen)))
         tasks.create_task(_work(settings, chosen))
+
+
+def bypass_proxy(settings: Settings) -> None:
+    """LiveKit's native client sends even loopback through HTTP_PROXY, whatever NO_PROXY says.
+
+    Downloads and cloud services go by HTTPS_PROXY, which stays.
+    """
+    if not settings.livekit_url:
+        for name in ("HTTP_PROXY", "http_proxy"):
+            os.environ.pop(name, None)
 
 
 async def _prepare_speech(settings: Settings) -> None:

@@ -40,7 +40,7 @@ async def ollama(settings: Settings) -> Path:
     if on_path := shutil.which("ollama"):
         return Path(on_path)
     folder = settings.cache_dir / "programs" / f"ollama-{OLLAMA_VERSION}"
-    # Linux also has CUDA builds, of several gigabytes. The one build for a Mac uses its GPU.
+    # Linux also has CUDA builds, which are far larger.
     spec = f"ollama =={OLLAMA_VERSION}" + (" cpu*" if sys.platform == "linux" else "")
 
     async def fill(draft: Path, scratch: Path) -> None:

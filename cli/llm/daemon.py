@@ -1,5 +1,6 @@
 """Finds the Ollama that runs on this box, or runs one of roomtone's own."""
 
+import asyncio
 import logging
 import os
 import re
@@ -49,7 +50,11 @@ async def run_ollama(settings: Settings, address: str, has_worked: Callable[[], 
     program = await programs.ollama(settings)
     environment = {**tuning.server_environment(), **_store(settings, program), "OLLAMA_HOST": address}
     argv = ("nice", "-n", str(tuning.NICENESS), str(program), "serve")
-    await keep_running("ollama", Command(argv, environment, _relay), has_worked)
+
+    async def responds() -> bool:
+        return await asyncio.to_thread(Ollama(f"http://{address}").version) is not None
+
+    await keep_running("ollama", Command(argv, environment, _relay), has_worked, responds)
 
 
 def _store(settings: Settings, program: Path) -> dict[str, str]:

@@ -5,7 +5,7 @@ import sys
 import psutil
 import pytest
 
-from cli import processes
+from cli import processes, supervisor
 from cli.processes import Command, run_to_end, running
 from cli.supervisor import keep_running, pause_before_restart
 from roomtone.errors import SettingsError, SetupError
@@ -55,15 +55,36 @@ asyncio.run(main())
 async def test_a_dead_child_is_started_again_and_what_it_left_is_cleared():
     lines = asyncio.Queue()
     command = Command(("sh", "-c", "sleep 100 & echo $$ $!; exec sleep 100"), on_line=lines.put_nowait)
-    supervisor = asyncio.create_task(keep_running("child", command, has_worked=lambda: False))
+    keeper = asyncio.create_task(keep_running("child", command, has_worked=lambda: False))
     first = await lines.get()
     psutil.Process(int(first.split()[0])).kill()
 
     second = await asyncio.wait_for(lines.get(), 10)
     await all_go(first)
-    supervisor.cancel()
-    await asyncio.wait([supervisor])
+    keeper.cancel()
+    await asyncio.wait([keeper])
     await all_go(second)
+
+
+async def test_a_child_is_replaced_when_it_stops_responding_but_not_while_it_starts(monkeypatch):
+    monkeypatch.setattr(supervisor, "PROBE_EVERY_S", 0.01)
+    patience = supervisor.HUNG_AFTER_PROBES
+    starting, stumbling, hung = [False] * 2 * patience, [False] * (patience - 1), [False] * patience
+    answers = [*starting, True, *stumbling, None, *stumbling, True, *hung]
+    left_at_each_start = asyncio.Queue()
+
+    async def probe() -> bool | None:
+        return answers.pop(0) if answers else True
+
+    command = Command(
+        ("sh", "-c", "echo up; exec sleep 100"), on_line=lambda _: left_at_each_start.put_nowait(len(answers))
+    )
+    keeper = asyncio.create_task(keep_running("child", command, lambda: True, probe))
+    await left_at_each_start.get()
+    left = await asyncio.wait_for(left_at_each_start.get(), 10)
+    keeper.cancel()
+    await asyncio.wait([keeper])
+    assert left == 0
 
 
 @pytest.mark.parametrize(("code", "error"), [(1, SetupError), (2, SettingsError)])

@@ -106,7 +106,7 @@ async def test_nothing_outlives_kill_9_and_the_next_start_tries_no_internet(real
     async with await asyncio.start_server(note, "127.0.0.1", 0) as proxy:
         url = f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}"
         real_house.env |= dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), url)
-        real_house.env |= dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1,localhost")
+        real_house.env |= dict.fromkeys(("NO_PROXY", "no_proxy"), "")
         await real_house.start()
         assert (await real_house.ask("hall", "Say hello."))["reply"]
         before = real_house.processes()

@@ -112,6 +112,7 @@ class Conversation:
 
     def request(self, utterance: Utterance) -> None:
         self._captions.show_words(utterance, utterance.text, final=True)
+        self._waiting = deque(turn for turn in self._waiting if turn.utterance is not utterance)
         turn = self._turn
         if turn and turn.is_draft and (turn.utterance is not utterance or turn.text != utterance.text):
             self._drop_draft()
@@ -131,10 +132,6 @@ class Conversation:
         # Every clink in a kitchen would be an event otherwise.
         if was_shown or reason != "no_words":
             self._record(Ignored(reason=reason, speaker=utterance.person.name))
-        if utterance.taken and utterance is not self.answering and reason != "stop":
-            # A partial reading showed more words and ended the reply, but there were none.
-            utterance.text = utterance.taken
-            self.request(utterance)
 
     def could_not_hear(self, error: HearingError) -> None:
         self.give_notice("cannot_hear", error.message, error.remedy)

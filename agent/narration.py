@@ -6,14 +6,17 @@ from contextlib import aclosing
 
 from livekit import rtc
 
-from agent.playout import LINE
+from agent.playout import BYTES_PER_S, LINE
 from agent.speaking import SAMPLE_RATE, Clause, ClauseStream, VoiceError, Voices
 from agent.turn import Kind, Line, Reply
 from roomtone.events import Fault
 from roomtone.rooms import RoomSettings
 
 # A line with no sound still passes through the track, so that its text shows in its place.
-_NO_SOUND = bytes(2 * SAMPLE_RATE // 100)
+_NO_SOUND = bytes(BYTES_PER_S // 100)
+# A line is begun this long before it is due. Shorter, and a busy box leaves a gap before it.
+LEAD_S = 1.2
+LEAD_PER_WORD_S = 0.1
 
 
 class Words(str):
@@ -40,39 +43,31 @@ class Narration:
         lines: asyncio.Queue[Line | None] = asyncio.Queue()
         # On its own, since where a clause is cut depends on when its words arrive.
         cutter = asyncio.create_task(self._cut(text, lines))
-        settings, is_first, has_voice = self._settings(), True, True
+        settings, has_voice, made, starts_sentence = self._settings(), True, 0, False
         try:
             while line := await lines.get():
+                await _until_needed(line, made)
+                settings = self._settings() if starts_sentence else settings
+                starts_sentence, made_before = line.clause.ends_sentence, made
                 line.reply.lines.append(line)
-                is_silent = True
-                if has_voice and self._has_listener():
-                    try:
+                try:
+                    if has_voice and self._has_listener():
                         async with aclosing(
-                            self._voices.speak(line.clause, settings, first=is_first)
+                            self._voices.speak(line.clause, settings, first=not made)
                         ) as sound:
                             async for pcm in sound:
-                                is_silent = is_first = False
+                                made += len(pcm)
                                 yield _frame(pcm, line)
-                    except VoiceError as error:
-                        has_voice = False
-                        line.reply.faults.append(
-                            Fault(code="no_voice", message=error.message, remedy=error.remedy)
-                        )
-                if is_silent:
+                except VoiceError as error:
+                    has_voice = False
+                    line.reply.faults.append(
+                        Fault(code="no_voice", message=error.message, remedy=error.remedy)
+                    )
+                if made == made_before:
                     yield _frame(_NO_SOUND, line)
-                else:
-                    await self._keep_pace(line)
-                if line.clause.ends_sentence:
-                    settings = self._settings()
             await cutter
         finally:
             cutter.cancel()
-
-    async def _keep_pace(self, newest: Line) -> None:
-        """Makes no more than one line ahead: the rest may never be heard, or be wanted in another voice."""
-        earlier = newest.reply.lines[-2:-1]
-        while earlier and (not earlier[0].size or earlier[0].played < earlier[0].size):
-            await asyncio.sleep(0.05)
 
     async def _cut(self, text: AsyncIterable[str], lines: asyncio.Queue[Line | None]) -> None:
         clauses: ClauseStream | None = None
@@ -101,6 +96,13 @@ class Narration:
                 put(clauses.flush())
         finally:
             lines.put_nowait(None)
+
+
+async def _until_needed(line: Line, made: int) -> None:
+    """Sound made early may never be heard, or be wanted in another voice."""
+    lead_s = LEAD_S + LEAD_PER_WORD_S * len(line.clause.spoken.split())
+    while made - sum(earlier.played for earlier in line.reply.lines) > lead_s * BYTES_PER_S:
+        await asyncio.sleep(0.05)
 
 
 def _frame(pcm: bytes, line: Line) -> rtc.AudioFrame:

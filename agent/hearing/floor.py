@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from dataclasses import dataclass
 from typing import Protocol
 
 from agent.hearing.dictation import HearingError
@@ -11,7 +12,7 @@ from agent.hearing.utterance import Utterance
 
 # Speech that resumes this soon was a pause that we took for the end. Longer, and a real
 # interruption is glued to the request before it.
-RESUMES_WITHIN_S = 1.4
+RESUMES_WITHIN_S = 1.35
 # After a longer wait of ours, it still is while they have had no time to take in the answer.
 REACTION_S = 0.5
 RESUMES_AT_MOST_S = 4.0
@@ -46,61 +47,74 @@ class Turns(Protocol):
     def could_not_hear(self, error: HearingError) -> None: ...
 
 
+@dataclass
+class _Claim:
+    """How an utterance that is under way stands to the reply."""
+
+    began_over_reply: bool = False  # while it was sounding
+    may_stop_reply: bool = False
+    hushing_since: float | None = None
+    outlasted_hush: bool = False  # so it is no echo
+    stopped_reply: bool = False
+
+
 class Floor:
     def __init__(self, turns: Turns) -> None:
         self._turns = turns
-        self._speaking: set[Utterance] = set()
-        self._hushing: dict[Utterance, float] = {}  # those that hold the reply, and since when
-        self._over_reply: set[Utterance] = set()  # those that began while it was speaking
+        self._claims: dict[Utterance, _Claim] = {}
         self._requests: deque[Utterance] = deque(maxlen=4)
 
     @property
     def is_free(self) -> bool:
-        return not self._speaking
+        return not any(utterance.text or not utterance.paused for utterance in self._claims)
 
     def continues(self, utterance: Utterance, now: float) -> bool:
-        if utterance is not self._turns.answering:
-            return False
-        silence_s, since = now - utterance.ended_at, self._turns.sounding_since
-        has_taken_it_in = since is not None and now - since > REACTION_S
-        return silence_s < (RESUMES_WITHIN_S if has_taken_it_in else RESUMES_AT_MOST_S)
+        since = self._turns.sounding_since
+        is_unheard = utterance is self._turns.answering and (since is None or now - since < REACTION_S)
+        within_s = RESUMES_AT_MOST_S if is_unheard else RESUMES_WITHIN_S
+        return utterance in self._requests and now - utterance.ended_at < within_s
 
     def on_voice(self, listener: Listener, utterance: Utterance) -> None:
         self._turns.discard(utterance)
-        is_new = utterance not in self._speaking
-        self._speaking.add(utterance)
-        if not is_new or not self._turns.is_replying:
-            return
-        if self._turns.sounding_since is not None:
-            self._over_reply.add(utterance)
-        answering = self._turns.answering
-        if not listener.is_noisy or (answering and answering.person == utterance.person):
-            self._hushing[utterance] = time.monotonic()
-            self._turns.hush(True)
+        claim = self._claims.get(utterance)
+        # Noise that was given no words leaves a person's first word its full rights.
+        if not claim or not utterance.text:
+            claim = self._claims[utterance] = _Claim(
+                began_over_reply=self._turns.sounding_since is not None,
+                may_stop_reply=self._turns.is_replying
+                and (self._is_answered(utterance) or not listener.is_noisy),
+            )
+        if claim.may_stop_reply and claim.hushing_since is None:
+            self._hush(claim, since=time.monotonic())
 
     def on_words(self, utterance: Utterance, *, may_be_all: bool) -> None:
-        meaning = self._meaning(utterance)
+        claim, meaning = self._claims[utterance], self._meaning(utterance)
         if meaning in ("request", "stop") and not self._repeats_a_request(utterance):
             self._turns.show(utterance)
-            if self._may_interrupt(utterance) or (meaning == "stop" and may_be_all):
-                self._turns.interrupt()
+            self._stop_reply(utterance, insists=meaning == "stop" and may_be_all)
             if meaning == "request" and may_be_all and self._is_clearest(utterance):
                 self._turns.speculate(utterance)
-        elif time.monotonic() - self._hushing.get(utterance, time.monotonic()) > WORDLESS_HUSH_S:
-            self._stop_hushing(utterance)
+        elif claim.hushing_since and (
+            utterance.paused or time.monotonic() - claim.hushing_since > WORDLESS_HUSH_S
+        ):
+            self._hush(claim, since=None)
 
     def on_finished(self, utterance: Utterance) -> None:
-        meaning = self._meaning(utterance)
-        if meaning != "request":
-            self._turns.ignore(utterance, meaning)
-        elif self._repeats_a_request(utterance) or not self._is_clearest(utterance):
-            self._turns.ignore(utterance, "duplicate")
-        else:
-            if self._may_interrupt(utterance):
-                self._turns.interrupt()
+        meaning: str = self._meaning(utterance)
+        if meaning == "request" and (self._repeats_a_request(utterance) or not self._is_clearest(utterance)):
+            meaning = "duplicate"
+        if meaning == "request":
+            self._stop_reply(utterance)
             self._requests.append(utterance)
             self._turns.request(utterance)
-        self.release(utterance)
+        elif utterance.taken and self._claims[utterance].stopped_reply and meaning != "stop":
+            # A partial reading showed more words and ended the reply, but there were none.
+            utterance.text = utterance.taken
+            self._turns.request(utterance)
+        else:
+            self._turns.ignore(utterance, meaning)
+            utterance.text = utterance.taken
+        self._release(utterance)
 
     def on_failure(self, utterance: Utterance, error: HearingError) -> None:
         self.abandon(utterance)
@@ -108,34 +122,36 @@ class Floor:
 
     def abandon(self, utterance: Utterance) -> None:
         self._turns.ignore(utterance, "no_words")
-        self.release(utterance)
+        self._release(utterance)
 
-    def release(self, utterance: Utterance) -> None:
-        self._speaking.discard(utterance)
-        self._over_reply.discard(utterance)
-        self._stop_hushing(utterance)
+    def _release(self, utterance: Utterance) -> None:
+        self._hush(self._claims.pop(utterance, _Claim()), since=None)
 
-    def _stop_hushing(self, utterance: Utterance) -> None:
-        self._hushing.pop(utterance, None)
-        self._turns.hush(bool(self._hushing))
+    def _hush(self, claim: _Claim, since: float | None) -> None:
+        claim.hushing_since = since
+        self._turns.hush(any(each.hushing_since for each in self._claims.values()))
 
     def _meaning(self, utterance: Utterance) -> Overlap:
-        words = utterance.new_words
-        if utterance in self._over_reply or utterance in self._hushing:
-            # The rest of a request is no nod, however short it is.
-            is_awaited = self._turns.reply_asks or bool(utterance.taken)
-            outlasts_echo = (
-                utterance.ended_at - self._hushing.get(utterance, utterance.ended_at) > ECHO_TAIL_S
-            )
-            said = "" if outlasts_echo else self._turns.said_since(utterance.started_at)
-            return over_the_reply(words, said, is_awaited)
-        return "request" if words else "no_words"
+        claim, words = self._claims[utterance], utterance.new_words
+        if not (claim.began_over_reply or claim.may_stop_reply):
+            return "request" if words else "no_words"
+        if claim.hushing_since and utterance.ended_at - claim.hushing_since > ECHO_TAIL_S:
+            claim.outlasted_hush = True
+        said = "" if claim.outlasted_hush else self._turns.said_since(utterance.started_at)
+        # The rest of a request is no nod, however short it is.
+        return over_the_reply(words, said, self._turns.reply_asks or bool(utterance.taken))
 
-    def _may_interrupt(self, utterance: Utterance) -> bool:
-        """Somebody else's answer that has not begun is not theirs to end: they are answered after it."""
+    def _is_answered(self, utterance: Utterance) -> bool:
         answering = self._turns.answering
-        is_their_own = answering is not None and answering.person == utterance.person
-        return utterance in self._hushing and (is_their_own or utterance in self._over_reply)
+        return answering is not None and answering.person == utterance.person
+
+    def _stop_reply(self, utterance: Utterance, *, insists: bool = False) -> None:
+        """Somebody else's answer that has not begun is not theirs to end: they are answered after it."""
+        claim = self._claims[utterance]
+        may = claim.may_stop_reply and not claim.stopped_reply
+        if insists or (may and (claim.began_over_reply or self._is_answered(utterance))):
+            claim.stopped_reply = True
+            self._turns.interrupt()
 
     def _repeats_a_request(self, utterance: Utterance) -> bool:
         return any(_is_twin(utterance, request) for request in self._requests)
@@ -143,11 +159,8 @@ class Floor:
     def _is_clearest(self, utterance: Utterance) -> bool:
         """Of microphones that have the same words, the nearest names the speaker."""
         return not any(
-            other.paused
-            and other.loudest > 2 * utterance.loudest
-            and other.ended_at < other.read_at
-            and _is_twin(utterance, other)
-            for other in self._speaking
+            other.paused and other.loudest > 2 * utterance.loudest and _is_twin(utterance, other)
+            for other in self._claims
         )
 
 

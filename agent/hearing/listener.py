@@ -10,11 +10,11 @@ from typing import Protocol
 import numpy as np
 from livekit import rtc
 
-from agent.hearing.dictation import HearingError
+from agent.hearing.dictation import HearingError, Reading
 from agent.hearing.ears import Ears
 from agent.hearing.echo import EchoGuard, OwnSound
 from agent.hearing.mel import SAMPLE_RATE, Samples, as_pcm
-from agent.hearing.turn_end import DANGLING, is_dangling, wait_for_more
+from agent.hearing.turn_end import DANGLING, UNFINISHED, is_dangling, wait_for_more
 from agent.hearing.utterance import Person, Utterance
 from agent.hearing.words import words_of
 from roomtone.rooms import RoomSettings
@@ -33,7 +33,6 @@ LEAD_IN_OVER_ECHO_WINDOWS = 3
 # The rest of a long pause is left out of the sound to be read, which keeps Whisper's window short.
 KEPT_PAUSE_WINDOWS = 5
 GLANCE_EVERY_S = 0.6
-WORDLESS_WAIT_S = 0.4
 # A room that is never quiet must not hold a turn open for ever.
 LONGEST_UTTERANCE_S = 90.0
 # The release of the button arrives before the last of the sound.
@@ -207,16 +206,15 @@ class Listener:
 
     async def _read(self, utterance: Utterance) -> float:
         """Passes the words on, and returns how long a silence will end the turn."""
-        if utterance.voiced_windows < SHORTEST_WORD_WINDOWS:
-            return WORDLESS_WAIT_S
-        reading = await utterance.dictation.read()
+        is_a_click = utterance.voiced_windows < SHORTEST_WORD_WINDOWS
+        reading = Reading("") if is_a_click else await utterance.dictation.read()
         utterance.text = reading.text if words_of(reading.text) else utterance.taken
         utterance.read_at = time.monotonic()
-        if not utterance.new_words:
-            return WORDLESS_WAIT_S
         language = self._room().language
         dangling = is_dangling(reading.text, language)
         self._arbiter.on_words(utterance, may_be_all=not dangling)
+        if not utterance.new_words:
+            return UNFINISHED.seconds  # It may be a first syllable.
         if dangling or self._must_finish or self._held:
             return DANGLING.seconds
         # Only now, so that it shares the cores with the wait for the model and not with Whisper.

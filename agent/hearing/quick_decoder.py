@@ -27,7 +27,7 @@ class Decoded:
     mean_log_probability: float
     no_speech: float
     ran_out: bool  # of tokens, before the speech ended
-    # How likely it found a full stop, question mark or exclamation mark after the last word.
+    # How likely it found the last word, and the end of a sentence after it.
     closure: float | None = None
 
 
@@ -73,7 +73,7 @@ class QuickDecoder:
             for row, guessed in zip(logits[len(known) - 1 :], [*guess, None], strict=True):
                 token, probabilities = self._choose(row, tokens)
                 if tokens and tokens[-1] < words.end and tokens[-1] not in words.sentence_ends:
-                    closure = float(probabilities[words.sentence_ends].sum())
+                    closure = float(probabilities[words.sentence_ends].sum() * np.exp(log_probabilities[-1]))
                 if token < words.end:
                     log_probabilities.append(float(np.log(probabilities[token])))
                 ends_at_s = (token - words.first_timestamp) * TIMESTAMP_STEP_S

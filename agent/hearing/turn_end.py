@@ -1,6 +1,7 @@
 """Is the person finished? Decided from their words and the sound of their last second together."""
 
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Literal
 
 from agent.hearing.dictation import Reading
@@ -16,9 +17,12 @@ class Wait:
 # People pause for up to about 1.2 s to find a word, and for longer after "the" or "and".
 DANGLING = Wait(2.0, "dangling")
 UNFINISHED = Wait(1.4, "unfinished")
-UNSURE = Wait(0.7, "unsure")
+UNSURE = Wait(1.0, "unsure")
 # Shorter, and the gap before a "t" or a "k" would end turns. The answer takes longer than this to make.
 FINISHED = Wait(0.25, "finished")
+# Lower, and people are cut off in their pauses; higher, and more finished requests wait a second.
+SURE = 0.66
+DOUBTFUL = 0.48
 
 # Words that no sentence ends on.
 _NEVER_LAST = {
@@ -38,6 +42,16 @@ _LEAD_IN = _AUXILIARIES | word_set(
     "i you we me please have get make give tell show set turn play like want need"
 )
 _FILLERS = word_set("hey so well and okay ok now")
+_ARTICLES = word_set("a an the my your our")
+_LINKS = word_set("of with some")
+_AMOUNTS = word_set(
+    "two three four five six seven eight nine ten eleven twelve fifteen sixteen twenty thirty forty fifty "
+    "ounce inch pound litre liter gram"
+)
+_MODIFIERS = _AMOUNTS | word_set(
+    "some lots few single double triple extra small medium large big long short new old next other hot cold "
+    "warm iced fresh dark black white brown red green blue yellow front main living dining good nice quick"
+)
 
 
 def is_dangling(text: str, language: str) -> bool:
@@ -60,15 +74,27 @@ def is_dangling(text: str, language: str) -> bool:
     return is_bare_question or (_LEAD_IN.issuperset(request) and not is_short_answer)
 
 
+def _awaits_a_noun(words: list[str]) -> bool:
+    """An English phrase that has been opened and described, and so far names nothing: "with a large"."""
+    head = list(dropwhile(lambda word: word in _MODIFIERS or word.isdigit(), reversed(words)))
+    if not head or len(head) == len(words):
+        return False
+    # "Set it to ten" is whole, and "a ten" is not.
+    counts_only = all(word.isdigit() or word in _AMOUNTS for word in words[len(head) :])
+    return head[0] in _ARTICLES or (head[0] in _LINKS and not counts_only)
+
+
 def wait_for_more(reading: Reading, sound: float, language: str) -> Wait:
     """`sound` is the audio detector's belief that the turn is over."""
     if is_dangling(reading.text, language):
         return DANGLING
+    if language == "en" and _awaits_a_noun(words_of(reading.text)):
+        return UNFINISHED
     closure = reading.closure
     if closure is None:
-        closure = 0.75 if reading.text.rstrip().endswith((".", "?", "!", "。", "？")) else 0.4
-    # Either alone is fooled: a flat voice sounds unfinished, and a recogniser closes most fragments.
-    belief = (closure + sound) / 2
-    if belief >= 0.6:
+        closure = 0.75 if reading.text.rstrip().endswith((".", "?", "!", "。", "？")) else 0.3
+    # Sound counts for more, as a recogniser closes most fragments with a full stop.
+    belief = 0.7 * sound + 0.3 * closure
+    if belief >= SURE:
         return FINISHED
-    return UNSURE if belief >= 0.55 else UNFINISHED
+    return UNSURE if belief >= DOUBTFUL else UNFINISHED

@@ -22,6 +22,7 @@ SILENCE_AFTER_S = 1.5
 MIN_WINDOW_S = 4.0
 # Well above the fastest talker, so that only a loop reaches it.
 MAX_TOKENS_PER_S = 10
+SECOND_PASS_AFTER_S = 0.15
 
 
 class Whisper:
@@ -65,6 +66,9 @@ class Whisper:
         if not full_window and (reason := doubt(decoded, text)):
             if partial:
                 return earlier or Reading("")
+            # The long encoding cannot be stopped, and a fragment before a breath always reads badly.
+            if abandoned.wait(SECOND_PASS_AFTER_S):
+                raise Abandoned
             log.debug("Reading again on the full window: %s", reason)
             return self.read(samples, language, full_window=True, abandoned=abandoned)
         return Reading("") if is_invented(decoded) else Reading(text, decoded.closure, decoded.tokens)

@@ -45,17 +45,30 @@ def test_each_language_has_its_own_dangling_words():
     assert is_dangling("Bring me an", "en")
 
 
-def test_a_plain_question_is_finished_though_it_sounds_flat():
-    assert wait_for_more(Reading("How tall is that tower?", closure=0.95), 0.3, "en").reason == "finished"
+def test_a_plain_question_never_waits_longest_though_it_sounds_flat():
+    assert wait_for_more(Reading("How tall is that tower?", closure=0.95), 0.3, "en").reason == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Order a large.", "unfinished"),
+        ("Buy a 2.", "unfinished"),
+        ("Set it to ten.", "finished"),
+        ("Is it cold?", "finished"),
+    ],
+)
+def test_a_description_with_nothing_described_is_unfinished(text, reason):
+    assert wait_for_more(Reading(text, closure=0.9), 0.8, "en").reason == reason
 
 
 def test_doubt_from_both_words_and_sound_waits_longest():
     waits = [
-        wait_for_more(Reading("Add some brown", belief), belief, "en").seconds for belief in (0.3, 0.57, 0.9)
+        wait_for_more(Reading("Add some oat", belief), belief, "en").seconds for belief in (0.3, 0.57, 0.9)
     ]
     assert waits[0] > waits[1] > waits[2]
 
 
 def test_an_engine_with_no_opinion_is_judged_by_its_punctuation():
-    closed, left_open = (wait_for_more(Reading(text), 0.5, "en") for text in ("Play jazz.", "Play jazz"))
+    closed, left_open = (wait_for_more(Reading(text), 0.7, "en") for text in ("Play jazz.", "Play jazz"))
     assert closed.seconds < left_open.seconds

@@ -26,7 +26,7 @@ def arguments() -> argparse.Namespace:
         "--rooms", type=int, choices=range(1, len(rooms.RESIDENTS) + 1), default=2, help="talking at once (2)"
     )
     add("--only", default="", metavar="TEXT", help="deal only the faults whose name holds this")
-    add("--browsers", nargs="+", choices=BROWSERS, default=list(BROWSERS if firefox_path() else BROWSERS[:1]))
+    add("--browsers", nargs="+", choices=BROWSERS, default=list(BROWSERS))
     add("--seed", type=int, default=1)
     add("--report", type=Path, metavar="FOLDER", help="play nothing; report on that run")
     add("--write-docs", action="store_true", help="put the tables in docs/reliability.md")
@@ -39,6 +39,9 @@ def arguments() -> argparse.Namespace:
     can_make_hosts = os.geteuid() == 0 and all(map(shutil.which, ("ip", "nft", "certutil")))
     if "lan" in options.parts and not options.report and not can_make_hosts:
         parser.error("the LAN part needs Linux, root, ip, nft and certutil. Leave it out with --parts rooms.")
+    wants_firefox = "lan" in options.parts and "firefox" in options.browsers and not options.report
+    if wants_firefox and not (firefox_path() and shutil.which("pulseaudio")):
+        parser.error("Firefox or pulseaudio is not on PATH. Install both, or use --browsers chromium.")
     return options
 
 

@@ -20,6 +20,7 @@ PREFERENCES = {
     "media.navigator.streams.fake": True,
     "media.navigator.permission.disabled": True,
     "media.peerconnection.ice.obfuscate_host_addresses": True,
+    "media.autoplay.default": 0,  # After a reload there is nobody to tap.
     "network.proxy.type": 0,
 }
 
@@ -67,6 +68,17 @@ class Tab:
 
 
 @contextlib.asynccontextmanager
+async def _silent_speaker(folder: Path) -> AsyncIterator[str]:
+    """A sound server that plays to nowhere. With no output at all, Firefox keeps its audio suspended."""
+    socket = folder / "sound"
+    modules = ("module-null-sink", f"module-native-protocol-unix socket={socket} auth-anonymous=1")
+    argv = ("pulseaudio", "-n", "--exit-idle-time=-1", *(f"--load={module}" for module in modules))
+    async with running(Command(argv, {"HOME": str(folder), "XDG_RUNTIME_DIR": str(folder)}, lambda _: None)):
+        await until(socket.exists, "PulseAudio to start")
+        yield f"unix:{socket}"
+
+
+@contextlib.asynccontextmanager
 async def firefox(ca: Path, scripts: list[str]) -> AsyncIterator[Tab]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         lines = (f'user_pref("{name}", {json.dumps(value)});\n' for name, value in PREFERENCES.items())
@@ -77,7 +89,8 @@ async def firefox(ca: Path, scripts: list[str]) -> AsyncIterator[Tab]:
         output: list[str] = []
         argv = (firefox_path(), "--headless", "--profile", profile, "--remote-debugging-port", "0")
         async with (
-            running(Command(argv, {"HOME": profile}, output.append)),
+            _silent_speaker(Path(profile)) as speaker,
+            running(Command(argv, {"HOME": profile, "PULSE_SERVER": speaker}, output.append)),
             aiohttp.ClientSession() as client,
         ):
             found = await until(lambda: re.search(r"ws://\S+", "\n".join(output)), "Firefox to start", 90)

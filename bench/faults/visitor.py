@@ -71,13 +71,14 @@ class Visit:
         await self._fill_or_tap("pairing-name", "Ada")
         await self._fill_or_tap("pairing-room", self.browser)
         await self._fill_or_tap("pair")
-        await self._wait("document.getElementById('start').checkVisibility()", "the room to show")
+        await self._fill_or_tap("start")
+        await self._listening()
 
     async def _join_afresh(self) -> None:
+        """A page that is reloaded in a call joins again by itself."""
         await self.page.evaluate("window.stale = true")
         await self.page.evaluate("setTimeout(() => location.reload())")
         await self._wait("!window.stale", "the page to load again")
-        await self._fill_or_tap("start")
         await self._listening()
 
     async def _turn(self) -> str:

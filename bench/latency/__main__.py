@@ -35,7 +35,8 @@ def arguments() -> argparse.Namespace:
     add("--resume", type=Path, metavar="FOLDER", help="play what that run still lacks")
     add("--report", type=Path, metavar="FOLDER", help="play nothing; report on that run")
     add("--write-docs", action="store_true", help="put the tables and the chart in docs/latency.md")
-    options = parser.parse_args()
+    # A list may be given with spaces or with commas.
+    options = parser.parse_args([part for argument in sys.argv[1:] for part in argument.split(",")])
     if (folder := options.resume or options.report) and not (folder / "results.jsonl").exists():
         parser.error(f"{folder} holds no results. Name a folder under bench/results/.")
     if not options.report and not SPEECH_FOLDER.exists():

@@ -53,11 +53,13 @@ class _Over(Exception):
 
 
 async def attend(shared: Shared, ctx: JobContext) -> None:
-    stay = asyncio.create_task(_stay(shared, ctx))
+    connecting = asyncio.create_task(ctx.connect(auto_subscribe=AutoSubscribe.SUBSCRIBE_NONE))
+    stay = asyncio.create_task(_stay(shared, ctx, connecting))
 
     async def leave() -> None:
         stay.cancel()
-        await asyncio.wait([stay])
+        # A connection that is abandoned half-way makes the native SDK end the whole process.
+        await asyncio.wait([stay, connecting])
 
     ctx.add_shutdown_callback(leave)
     # A fresh agent is in the room sooner than this one would have found its way back.
@@ -67,10 +69,10 @@ async def attend(shared: Shared, ctx: JobContext) -> None:
     ctx.shutdown()
 
 
-async def _stay(shared: Shared, ctx: JobContext) -> None:
+async def _stay(shared: Shared, ctx: JobContext, connecting: asyncio.Task[None]) -> None:
     name = ctx.job.room.name
     try:
-        await ctx.connect(auto_subscribe=AutoSubscribe.SUBSCRIBE_NONE)
+        await asyncio.shield(connecting)
         async with asyncio.TaskGroup() as tasks, AsyncExitStack() as closing:
             await _Job(shared, ctx.room).run(tasks, closing)
     except* _Over as over:

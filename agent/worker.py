@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 import aiohttp
+from livekit import rtc
 from livekit.agents import AgentServer, JobContext, JobExecutorType
 from livekit.local_inference import init_eot
 from yarl import URL
@@ -35,6 +36,8 @@ STUCK_S = 30.0
 
 async def work(settings: Settings, choice: ModelChoice) -> None:
     keys = load_keys(settings)
+    # The SDK makes its native client on first use, with no lock: two first jobs at once would crash it.
+    rtc.AudioResampler(48000, 16000)
     import_recognisers(settings)
     import_engines(settings)
     ears, voices, _ = await asyncio.gather(

@@ -65,8 +65,9 @@ async def attend(shared: Shared, ctx: JobContext) -> None:
     # A fresh agent is in the room sooner than this one would have found its way back.
     ctx.room.on("reconnecting", lambda: stay.cancel())
     ctx.room.on("disconnected", lambda _reason: stay.cancel())
-    await asyncio.wait([stay])
-    ctx.shutdown()
+    stay.add_done_callback(lambda _: ctx.shutdown())
+    # The job goes on after this returns. The framework would wait for it when told to stop.
+    await asyncio.wait([connecting])
 
 
 async def _stay(shared: Shared, ctx: JobContext, connecting: asyncio.Task[None]) -> None:

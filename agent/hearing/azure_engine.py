@@ -1,6 +1,9 @@
 """Azure Speech as a recogniser. It gets sound only while somebody speaks."""
 
 import asyncio
+import contextlib
+import logging
+import time
 
 import numpy as np
 from livekit import rtc
@@ -23,6 +26,23 @@ _COUNTRIES |= {"he": "IL", "hi": "IN", "ja": "JP", "ko": "KR", "nb": "NO", "pt":
 _COUNTRIES |= {"vi": "VN", "zh": "CN"}
 
 
+class _Cancellations(logging.Filter):
+    """Once a stream's input has ended, the plug-in only logs a failure, then hangs or ends with no words."""
+
+    latest: logging.LogRecord | None = None
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if hasattr(record, "error_details"):
+            self.latest = record
+            return False  # It is logged as a HearingError, with its remedy.
+        return True
+
+
+_CANCELLATIONS = _Cancellations()
+logging.getLogger("livekit.plugins.azure").addFilter(_CANCELLATIONS)
+logging.getLogger("livekit.plugins.azure").setLevel(logging.WARNING)
+
+
 class AzureEngine:
     label = "Azure Speech"
     local = False
@@ -40,10 +60,10 @@ class AzureEngine:
         locale = f"{language}-{_COUNTRIES.get(language, language.upper())}"
         if self._locale and self._locale.startswith(f"{language}-"):
             locale = self._locale
-        if self._region:
-            plugin = azure.STT(speech_key=self._key, speech_region=self._region, language=locale)
+        if self._endpoint:
+            plugin = azure.STT(speech_key=self._key, speech_endpoint=self._endpoint, language=locale)
         else:
-            plugin = azure.STT(speech_key=self._key, speech_endpoint=self._endpoint or "", language=locale)
+            plugin = azure.STT(speech_key=self._key, speech_region=self._region or "", language=locale)
         return AzureDictation(plugin, self._key)
 
 
@@ -54,6 +74,7 @@ class AzureDictation:
         self._open: stt.RecognizeStream | None = None
         self._after_pause: list[Samples] = []
         self._speaking = True
+        self._cancelled_before = _CANCELLATIONS.latest
         self._phrases: list[list[str]] = []  # for each stream: its final phrases, then the unsettled one
         self._receivers: list[asyncio.Task[Exception | None]] = []
 
@@ -71,14 +92,25 @@ class AzureDictation:
             self._send()
         await asyncio.sleep(REAL_PAUSE_S)
         if self._open:
-            self._open.end_input()
+            with contextlib.suppress(RuntimeError):  # It has failed, as its receiver will tell.
+                self._open.end_input()
         self._open, self._speaking = None, False
-        done, late = await asyncio.wait(self._receivers, timeout=PATIENCE_S)
-        if error := next((task.result() for task in done if task.result()), None):
-            raise HearingError(f"Azure Speech failed: {redact(str(error), [self._key])[:200]}.", _REMEDY)
-        if late:
-            raise HearingError(f"Azure Speech gave no words within {PATIENCE_S:g} s.", _REMEDY)
-        return self._words()
+        deadline = time.monotonic() + PATIENCE_S
+        while not (cause := self._failure()):
+            if all(receiver.done() for receiver in self._receivers):
+                return self._words()
+            if time.monotonic() > deadline:
+                raise HearingError(f"Azure Speech gave no words within {PATIENCE_S:g} s.", _REMEDY)
+            await asyncio.wait(self._receivers, timeout=0.05)
+        cause = redact(cause, [self._key]).partition(" SessionId")[0][:200].rstrip(".")
+        raise HearingError(f"Azure Speech failed: {cause}.", _REMEDY)
+
+    def _failure(self) -> str | None:
+        # The log does not say whose stream it was, but all rooms share the key and the service.
+        if _CANCELLATIONS.latest is not self._cancelled_before:
+            return str(getattr(_CANCELLATIONS.latest, "error_details", "")) or "it cancelled the stream"
+        errors = (receiver.result() for receiver in self._receivers if receiver.done())
+        return next((str(error) or type(error).__name__ for error in errors if error), None)
 
     def close(self) -> None:
         for receiver in self._receivers:
@@ -96,10 +128,8 @@ class AzureDictation:
             self._receivers.append(asyncio.create_task(_receive(self._open, self._phrases[-1])))
         samples = np.concatenate(self._after_pause)
         self._after_pause.clear()
-        if self._receivers[-1].done():
-            self._open = None if self._receivers[-1].result() is None else self._open
-            return
-        self._open.push_frame(rtc.AudioFrame(as_pcm(samples), SAMPLE_RATE, 1, len(samples)))
+        with contextlib.suppress(RuntimeError):  # It has failed, as `read` will tell.
+            self._open.push_frame(rtc.AudioFrame(as_pcm(samples), SAMPLE_RATE, 1, len(samples)))
 
 
 async def _receive(stream: stt.RecognizeStream, phrases: list[str]) -> Exception | None:

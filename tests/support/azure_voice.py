@@ -1,4 +1,4 @@
-"""A stand-in for Azure's speech synthesis, on loopback. It checks the key, parses the SSML and hums."""
+"""A stand-in for Azure Speech, on loopback. It checks the key, parses the SSML and hums; `ears` listens."""
 
 import asyncio
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ from xml.etree import ElementTree
 import numpy as np
 from aiohttp import web
 from aiohttp.test_utils import TestServer
+
+from tests.support.azure_ears import AzureEars
 
 KEY = "stand-in-speech-key"
 HUM_HZ = 660
@@ -39,7 +41,9 @@ class AzureVoice:
     def __init__(self) -> None:
         self.asked: list[Asked] = []
         self.fault: int | Literal["hang", "silence", "cut"] | None = None  # a number is an HTTP status
+        self.ears = AzureEars()
         app = web.Application()
+        app.router.add_get("/stt/{rest:.*}", self._recognise)
         app.router.add_post("/cognitiveservices/v1", self._synthesise)
         app.router.add_get("/cognitiveservices/voices/list", self._list)
         self._server = TestServer(app, host="127.0.0.1")
@@ -54,6 +58,10 @@ class AzureVoice:
     @property
     def settings(self) -> dict[str, str]:
         return {"AZURE_SPEECH_KEY": KEY, "AZURE_SPEECH_ENDPOINT": f"http://127.0.0.1:{self._server.port}"}
+
+    async def _recognise(self, request: web.Request) -> web.StreamResponse:
+        self._admit(request)
+        return await self.ears.recognise(request)
 
     async def _list(self, request: web.Request) -> web.Response:
         self._admit(request)

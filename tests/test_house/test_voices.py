@@ -1,4 +1,4 @@
-"""Voices through the real agent, heard by a phone. Azure is a stand-in that hums; Piper is real."""
+"""Speech engines through the real agent. Azure is a stand-in behind the real plug-in; the others are real."""
 
 import pytest
 
@@ -18,13 +18,13 @@ async def azure():
 
 @pytest.fixture(scope="module")
 async def running_box(llm, azure):
-    async with House(llm, ROOMTONE_TTS="azure,piper", **azure.settings) as box:
+    async with House(llm, ROOMTONE_TTS="azure,piper", ROOMTONE_STT="azure,whisper", **azure.settings) as box:
         yield box
 
 
 @pytest.fixture
 async def box(running_box, azure):
-    azure.fault = None
+    azure.fault = azure.ears.fault = None
     azure.asked.clear()
     yield running_box
     await running_box.hang_up()
@@ -57,24 +57,26 @@ async def test_a_change_of_voice_and_rate_takes_effect_within_the_reply(box, azu
     assert [each.identity for each in phone.agents] == [agent.identity]
 
 
-async def test_piper_takes_over_when_azure_fails(box, azure, llm, room):
+async def test_azure_hears_and_speaks_until_it_fails_and_local_engines_take_over(box, azure, llm, room):
     llm.responder = lambda body: "The garden is full of flowers."
-    azure.fault = 500
     await box.api("PATCH", f"/api/rooms/{room}", {"voice": "azure:de-DE-KatjaNeural"})
     phone = await box.join(room)
 
-    await phone.type("How is the garden?")
-    sound = await phone.listen()
+    await phone.speak("what-time-is-it.flac")
+    assert is_hum((await phone.listen()).samples, RATE)
+    assert "Open the window." in llm.last_user_text
 
-    assert azure.asked
-    assert {"garden", "flowers"} & set(sound.words)
+    azure.fault, azure.ears.fault = 500, 401
+    await phone.speak("what-time-is-it.flac")
+    assert {"garden", "flowers"} & set((await phone.listen()).words)
+    assert "time" in (await box.events(room, "heard"))[-1]["text"].lower()
     assert KEY not in box.output
 
 
-async def test_with_no_working_engine_the_text_still_shows_and_the_next_turn_speaks(llm, azure, room):
+async def test_with_no_voice_the_text_shows_and_with_no_recogniser_it_says_so(llm, azure, room):
     llm.responder = lambda body: "Seven days. That is a week."
-    azure.fault = 401
-    async with House(llm, ROOMTONE_TTS="azure", **azure.settings) as box:
+    azure.fault = azure.ears.fault = 401
+    async with House(llm, ROOMTONE_TTS="azure", ROOMTONE_STT="azure", **azure.settings) as box:
         phone = await box.join(room)
         await phone.type("How long?")
 
@@ -85,5 +87,12 @@ async def test_with_no_working_engine_the_text_still_shows_and_the_next_turn_spe
         assert "AZURE_SPEECH_KEY" in fault["remedy"]
 
         azure.fault = None
-        await phone.type("Again?")
+        await phone.speak("what-time-is-it.flac")
         assert is_hum((await phone.listen()).samples, RATE)
+        notice = await box.wait_for_event(room, "replied", kind="notice")
+        assert azure.asked[-1].text in notice["spoken"]
+        assert "401" in (await box.wait_for_event(room, "fault", code="cannot_hear"))["message"]
+
+        azure.ears.fault = None
+        await phone.speak("what-time-is-it.flac")
+        await box.wait_for_event(room, "heard", text="Open the window.")

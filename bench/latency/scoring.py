@@ -51,6 +51,12 @@ def _letters(text: str) -> str:
     return "".join(spoken_words(text))
 
 
+def has_the_end(heard: str, *references: str) -> bool:
+    """Whether the words end much as the request does, so that no more of it is still to be read."""
+    last = _letters(heard)[-4:]
+    return any(_distances(_letters(wanted)[-4:], last)[-1] <= 1 for wanted in references)
+
+
 def is_whole(heard: str, *references: str) -> bool:
     """Whether the words run from the request's start to its end, however badly they were heard.
 

@@ -98,10 +98,11 @@ class Roomtone:
     async def new_replies(self) -> list[dict]:
         """What the journal says of the replies since the last call. It is written just after they end."""
         try:
-            await self._house.wait_for_event(self._room, "replied", after=self._offset, within_s=2)
+            replies = await until(
+                lambda: self._house.events(self._room, "replied", after=self._offset), "", 2, 0.04
+            )
         except TimeoutError:
             return []
-        replies = await self._house.events(self._room, "replied", after=self._offset)
         self._offset = replies[-1]["offset"]
         return replies
 

@@ -61,10 +61,11 @@ class Conversation:
     def _heard(self, exchange: Exchange | None) -> str:
         return exchange.request.removeprefix(f"{self.unanswered} ") if exchange else ""
 
+    def _references(self, clip: Clip) -> list[str]:
+        return [words for words in (clip.transcript, self.readings[clip.name]) if words]
+
     def _is_whole(self, exchange: Exchange, clip: Clip) -> bool:
-        return scoring.is_whole(
-            self._heard(exchange), *filter(None, [clip.transcript, self.readings[clip.name]])
-        )
+        return scoring.is_whole(self._heard(exchange), *self._references(clip))
 
     def _answered_by(self, since: float, sound_at: float) -> Exchange | None:
         """The last request that had words ready when the sound came."""
@@ -145,12 +146,21 @@ class Conversation:
             audible = self.phone.ear.audible_after(speech.ended_at)
             return self._answered_by(began, audible[-1]) if audible else None
 
-        await _within(ANSWER_S, answer)
-        if early.silent and answer() and self._is_whole(answer(), clip):
-            await self.system.interrupt(self.phone)  # The verdict is in, so the reply need not be heard out.
-            await self._settle(began)
-        else:
-            await self._settle(began, STRAGGLER_S)
+        def last_answer_has_begun() -> bool:
+            if not (exchange := answer()) or not scoring.has_the_end(
+                exchange.request, *self._references(clip)
+            ):
+                return False
+            # Sound that was already playing when its first token came belongs to an earlier reply.
+            around = self.phone.ear.sound(exchange.first_token_at - 0.2)
+            return around.started_at > exchange.first_token_at or max(around.gaps_s, default=0) > 0.2
+
+        def no_more_is_coming() -> bool:
+            return bool(answer()) and self.phone.ear.quiet_s > STRAGGLER_S
+
+        await _within(ANSWER_S, lambda: last_answer_has_begun() or no_more_is_coming())
+        await self.system.interrupt(self.phone)  # The verdict is in, so the reply need not be heard out.
+        await self._settle(began)
 
         sound_s = None if early.silent else clip.speech_start_s + early.started_at - speech.started_at
         pause = hesitation.pause_at_fault(sound_s)

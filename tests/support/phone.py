@@ -55,7 +55,12 @@ class Phone:
         room.on("track_unsubscribed", lambda _track, publication, _who: self.ear.detach(publication.sid))
         room.on("participant_attributes_changed", self._on_attributes)
         room.register_text_stream_handler("lk.transcription", lambda *args: self._spawn(self._read(*args)))
-        await room.connect(grant["server_url"], grant["participant_token"])
+        connecting = asyncio.create_task(room.connect(grant["server_url"], grant["participant_token"]))
+        try:
+            await asyncio.shield(connecting)
+        finally:
+            # If a connect is cancelled in mid-flight, the SDK panics 15 s later and ends the process.
+            await asyncio.gather(connecting, return_exceptions=True)
         if self._publishes:
             self.track = rtc.LocalAudioTrack.create_audio_track("microphone", self.microphone.source)
             publish = rtc.TrackPublishOptions(source=rtc.TrackSource.SOURCE_MICROPHONE)

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import contextlib
+import difflib
 import os
 import re
 import shutil
@@ -18,7 +19,7 @@ import soundfile
 from playwright.async_api import BrowserContext, Error, Locator, Page, async_playwright, expect
 
 from tests.support.house import House
-from tests.support.recordings import AUDIBLE, RATE, Clip, recording_or_voice, to_pcm, transcribe
+from tests.support.recordings import AUDIBLE, RATE, Clip, recording_or_voice, to_pcm, transcribe, words
 from tests.support.waiting import until
 
 INSTRUMENTS = Path(__file__).with_name("instruments.js")
@@ -34,6 +35,12 @@ expect.set_options(timeout=PATIENCE_S * 1000)
 def chromium_path() -> str | None:
     """Chromium from PATH. None means Playwright's own."""
     return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+def likeness(heard: str, written: str) -> float:
+    """From 0 to 1. Whisper misreads a word now and then; unrelated sentences score under 0.5."""
+    letters = (" ".join(words(text)) for text in (heard, written))
+    return difflib.SequenceMatcher(None, *letters, autojunk=False).ratio()
 
 
 class Screen:
@@ -193,6 +200,8 @@ class Browser:
         **options: Any,
     ) -> Screen:
         """A device that has never seen the box. Further options are those of Playwright's `new_context`."""
+        # With no GPU the moving orb is drawn by the cores that the box needs for sound.
+        options.setdefault("reduced_motion", "reduce")
         context: BrowserContext = await self.chromium.new_context(**size, **options)
         context.set_default_timeout(PATIENCE_S * 1000)
         await context.grant_permissions(list(allow))

@@ -26,7 +26,7 @@
     if (constraints.audio && instruments.scriptedMicrophone) {
       stream.getTracks()[0].stop();
       if (!mouth) {
-        const context = new AudioContext();
+        const context = new AudioContext({ latencyHint: 0.1 });
         mouth = new ConstantSourceNode(context, { offset: 0 }).connect(context.createGain());
       }
       stream = mouth.connect(mouth.context.createMediaStreamDestination()).stream;
@@ -52,7 +52,7 @@
   instruments.startListening = () => {
     heard = [];
     if (ear) return;
-    ear = new AudioContext({ sampleRate: RATE });
+    ear = new AudioContext({ sampleRate: RATE, latencyHint: 0.1 });
     const recorder = ear.createScriptProcessor(8192, 1, 1);
     recorder.onaudioprocess = ({ inputBuffer }) => heard.push(inputBuffer.getChannelData(0).slice());
     recorder.connect(ear.destination);

@@ -227,6 +227,7 @@ class Conversation:
 
     def _finish(self, turn: Turn, interrupted: bool) -> None:
         self._turn = None
+        turn.reply.is_over = True
         self._said.extend(turn.reply.lines)
         self._captions.end_reply()
         events = turn.closing_events(interrupted)

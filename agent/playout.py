@@ -47,6 +47,8 @@ class Playout(io.AudioOutput):
         await super().capture_frame(frame)
         self._is_open = True
         line: Line = frame.userdata[LINE]
+        if line.reply.is_over:  # The session learns of an interruption a moment after us.
+            return
         if line not in self._lines:
             self._lines.append(line)
         sound = frame.data.tobytes()

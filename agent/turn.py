@@ -48,6 +48,7 @@ class Reply:
     faults: list[Fault] = field(default_factory=list)
     stages: dict[str, float] = field(default_factory=dict)
     written: str = ""  # all that the model has given
+    is_over: bool = False
     active_at: float = field(default_factory=time.monotonic)
 
     def reach(self, stage: str) -> None:

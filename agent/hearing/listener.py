@@ -191,8 +191,11 @@ class Listener:
         try:
             wait_s = await self._read(utterance)
         except HearingError as error:
-            self.forget()
-            self._arbiter.on_failure(utterance, error)
+            self._fail(utterance, error)
+            return
+        except Exception:  # Otherwise the utterance would hold the floor until they spoke again.
+            log.exception("Reading an utterance failed")
+            self._fail(utterance, HearingError("Hearing failed inside roomtone.", "The log has the cause."))
             return
         if not self._must_finish:
             too_long_at = utterance.started_at + LONGEST_UTTERANCE_S
@@ -203,6 +206,10 @@ class Listener:
         if self._must_finish:
             self.forget()
         self._arbiter.on_finished(utterance)
+
+    def _fail(self, utterance: Utterance, error: HearingError) -> None:
+        self.forget()
+        self._arbiter.on_failure(utterance, error)
 
     async def _read(self, utterance: Utterance) -> float:
         """Passes the words on, and returns how long a silence will end the turn."""

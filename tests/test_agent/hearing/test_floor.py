@@ -1,0 +1,136 @@
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from agent.hearing.floor import Floor
+from agent.hearing.utterance import Person, Utterance
+
+ADA, BEN = Person("ada", "Ada"), Person("ben", "Ben")
+QUIET, NOISY = SimpleNamespace(is_noisy=False), SimpleNamespace(is_noisy=True)
+
+
+class Turns:
+    """Records what the floor asks of the conversation."""
+
+    def __init__(self):
+        self.answering = self.sounding_since = None
+        self.is_replying = self.reply_asks = self.is_hushed = False
+        self.said = ""
+        self.log = []
+
+    def replying_to(self, utterance, *, sounding=True):
+        self.answering, self.is_replying = utterance, True
+        self.sounding_since = time.monotonic() - 5 if sounding else None
+
+    def said_since(self, moment):
+        return self.said
+
+    def hush(self, is_hushed):
+        self.is_hushed = is_hushed
+
+    def interrupt(self):
+        self.log.append("interrupt")
+        self.answering, self.is_replying, self.sounding_since = None, False, None
+
+    def speculate(self, utterance):
+        self.log.append("speculate")
+
+    def request(self, utterance):
+        self.log.append(f"{utterance.person.name}: {utterance.text}")
+
+    def ignore(self, utterance, reason):
+        self.log.append(reason)
+
+    def show(self, utterance): ...
+    def discard(self, utterance): ...
+
+
+@pytest.fixture
+def turns():
+    return Turns()
+
+
+@pytest.fixture
+def floor(turns):
+    return Floor(turns)
+
+
+def begin(floor, person, microphone=QUIET, loudest=0.1):
+    now = time.monotonic()
+    utterance = Utterance(person, None, now, now, loudest=loudest)
+    floor.on_voice(microphone, utterance)
+    return utterance
+
+
+def pause(floor, utterance, text, after_s=0.3):
+    utterance.text, utterance.paused, utterance.ended_at = text, True, utterance.started_at + after_s
+    floor.on_words(utterance, may_be_all=True)
+    return utterance
+
+
+def earlier_request():
+    return Utterance(ADA, None, 0, 1, text="Tell me a story.")
+
+
+def test_a_cough_pauses_the_reply_only_until_it_is_read(floor, turns):
+    turns.replying_to(earlier_request())
+    cough = begin(floor, ADA)
+    assert turns.is_hushed
+    pause(floor, cough, "")
+    assert not turns.is_hushed and turns.log == []
+
+
+@pytest.mark.parametrize(("lasts_s", "outcome"), [(0.3, "echo"), (0.9, "Ada: The blue one.")])
+def test_its_own_words_are_a_person_if_they_go_on_after_it_has_paused(floor, turns, lasts_s, outcome):
+    turns.replying_to(earlier_request())
+    turns.said = "the red one or the blue one"
+    floor.on_finished(pause(floor, begin(floor, ADA), "The blue one.", lasts_s))
+    assert turns.log[-1] == outcome
+
+
+def test_somebody_else_waits_for_an_answer_that_has_not_begun(floor, turns):
+    turns.replying_to(earlier_request(), sounding=False)
+    floor.on_finished(pause(floor, begin(floor, BEN), "What is for dinner?"))
+    assert "interrupt" not in turns.log and turns.log[-1] == "Ben: What is for dinner?"
+    assert not turns.is_hushed
+
+
+def test_a_noisy_microphone_can_only_say_stop(floor, turns):
+    turns.replying_to(earlier_request())
+    television = begin(floor, BEN, NOISY)
+    assert not turns.is_hushed
+    floor.on_finished(pause(floor, television, "And now the weather."))
+    assert "interrupt" not in turns.log
+    floor.on_finished(pause(floor, begin(floor, BEN, NOISY), "Stop!"))
+    assert turns.log[-2:] == ["interrupt", "stop"]
+
+
+def test_the_nearer_of_two_microphones_names_the_speaker(floor, turns):
+    far, near = begin(floor, ADA, loudest=0.02), begin(floor, BEN, loudest=0.2)
+    pause(floor, near, "Is the oven on?")
+    floor.on_finished(pause(floor, far, "Is the oven on."))
+    floor.on_finished(near)
+    assert turns.log == ["speculate", "duplicate", "Ben: Is the oven on?"]
+
+
+def test_only_a_request_can_be_continued_and_only_soon(floor, turns):
+    request = pause(floor, begin(floor, ADA), "Play some jazz.")
+    assert not floor.continues(request, request.ended_at + 1)
+    floor.on_finished(request)
+    assert floor.continues(request, request.ended_at + 1)
+    assert not floor.continues(request, request.ended_at + 2)
+    turns.replying_to(request, sounding=False)
+    assert floor.continues(request, request.ended_at + 2)
+
+
+def test_a_reply_ended_by_words_that_were_never_there_is_given_again(floor, turns):
+    request = pause(floor, begin(floor, ADA), "Play some jazz.")
+    floor.on_finished(request)
+    turns.replying_to(request)
+    request.taken = request.text
+    floor.on_voice(QUIET, request)
+    request.text = "Play some jazz for two"
+    floor.on_words(request, may_be_all=False)
+    floor.on_finished(pause(floor, request, "Play some jazz."))
+    assert turns.log[-2:] == ["interrupt", "Ada: Play some jazz."]

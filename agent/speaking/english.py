@@ -178,6 +178,7 @@ _RULES: list[tuple[str, str | Callable[[Found], str]]] = [
     (r"(?<=\d)x\b(?! ?[-+=^²])", " times"),
     (r"° (?=[CF]\b)", "°"),
     (r"\bsq\.? ?(ft|km|m)\b", r"\1²"),
+    (r"\b([\d.]+) in\.(?= [a-z])", lambda found: f"{found[1]} {'inch' if found[1] == '1' else 'inches'}"),
     (r"(?<=\d) ?fl\.? ?oz\b", " fluid ounces"),
     (rf"\b(\d+) (\d)/(\d\d?)\b(?: ?({_UNIT})(?!\w)(?:\.(?= [a-z]))?)?",
      _mixed_number),

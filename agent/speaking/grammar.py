@@ -45,7 +45,7 @@ _GRAMMARS = {
         leading=_words(*tables.TITLES, *tables.LEADING, *map(str.capitalize, tables.LEADING)) - {"St"},
         trailing=_words(
             *(*tables.TRAILING, *tables.STREETS, *tables.BEFORE_A_NUMBER, *tables.DAYS, *tables.SHORT_MONTHS),
-            "oz lb lbs ft sq fl tsp tbsp min mins hr hrs sec al Co",
+            "in oz lb lbs ft sq fl tsp tbsp min mins hr hrs sec al Co",
         ),
     ),
     "de": Grammar(

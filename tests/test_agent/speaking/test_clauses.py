@@ -64,6 +64,7 @@ On 25 Dec 2026 or 12/25/2026. => On the twenty-fifth of December twenty twenty-s
 10 - 3 = 7 and 8 / 2 = 4 => ten minus three equals seven and eight divided by two equals four.
 So $6 \\times 7 = 42$. => So six times seven equals forty-two.
 42. => forty-two.
+Make 3 in 10 of them 6 in. long. => Make three in ten of them six inches long.
 It is a 10 km run at 20–25°C. => It is a ten kilometer run at twenty to twenty-five degrees Celsius.
 Ask bob@example.com or www.bbc.co.uk/news. => Ask bob at example dot com or bbc dot co dot uk.
 Take Baker St. in St. Louis. => Take Baker Street in Saint Louis.

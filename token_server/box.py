@@ -13,7 +13,7 @@ from roomtone.settings import Settings
 from token_server import limits
 from token_server.callers import Callers
 from token_server.keeping.keeper import Keeper
-from token_server.keeping.livekit import CALL_TIMEOUT, LiveKit
+from token_server.keeping.livekit import CALL_WAIT_S, LiveKit
 from token_server.keeping.workers import Workers
 from token_server.limits import RateLimiter, Slots
 from token_server.network.site import Site
@@ -56,7 +56,9 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
         async with (
             Database(settings.data_dir / STORE_FILE) as database,
             # Each call holds a connection for as long as it lasts, so the pool has no limit of its own.
-            aiohttp.ClientSession(timeout=CALL_TIMEOUT, connector=aiohttp.TCPConnector(limit=0)) as http,
+            aiohttp.ClientSession(
+                timeout=aiohttp.ClientTimeout(CALL_WAIT_S), connector=aiohttp.TCPConnector(limit=0)
+            ) as http,
         ):
             devices, rooms, journal, workers = (
                 Devices(database),

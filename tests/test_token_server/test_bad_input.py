@@ -11,68 +11,22 @@ from urllib.parse import quote
 import pytest
 from PIL import Image
 
+from roomtone.rooms import RoomSettings
 from tests.support.front_door import API_KEY, OWNER, FrontDoor
 from token_server import limits
 from token_server.app import API, SELF_GUARDED
 from token_server.images import check_image
 from token_server.limits import Rate
 from token_server.refusal import Refusal
+from token_server.routes.pairing import CodeBody, PairBody
+from token_server.routes.rooms import AskBody, TokenBody
 
-FIELDS = "room_name participant_name code name room time_zone role text image voice rate style persona language attention".split()  # noqa: E501, SIM905
-ODD = [
-    "a",
-    "Z",
-    "9",
-    "-",
-    "_",
-    ".",
-    "/",
-    "\\",
-    "%",
-    "?",
-    "#",
-    '"',
-    "'",
-    "<",
-    "{",
-    "é",
-    "ß",
-    "İ",
-    "ǅ",
-    "厨",
-    "😀",
-    "\x00",
-    "\n",
-    "\x7f",
-    "\x85",
-    "́",
-    "\u200b",
-    "\u202e",
-    "\u2028",
-    "�",
-    "�",
-    "\ufeff",
-    "\uffff",
-    "٣",
-    "²",
-]  # noqa: E501
-PLAIN = [
-    None,
-    True,
-    0,
-    -1,
-    1.5,
-    10**30,
-    1e308,
-    float("nan"),
-    float("inf"),
-    "",
-    " ",
-    "home",
-    "owner",
-    "en",
-    "push",
+FIELDS = [
+    name for shape in (TokenBody, PairBody, CodeBody, AskBody, RoomSettings) for name in shape.model_fields
 ]
+ODD = "aZ9-_./\\%?#\"'<{ éßİǅ厨😀٣²\0\n\x7f\x85\u0301\u200b\u202e\u2028\ud800\udfff\ufeff\uffff"
+NUMBERS = [0, -1, 1.5, 10**30, 1e308, float("nan"), float("inf")]
+PLAIN = [None, True, "", " ", "home", "owner", "en", "push", *NUMBERS]
 SOUND_BODIES = {
     "token": {"room_name": "home"},
     "pair": {"code": "x", "name": "Ada"},

@@ -5,6 +5,7 @@ import contextlib
 
 import pytest
 from livekit import api, rtc
+from livekit.protocol.rtc import SignalResponse
 
 from roomtone.link import AGENT_NAME
 from tests.support.front_door import OWNER, FrontDoor, cookie_from
@@ -209,3 +210,28 @@ async def test_deleting_a_room_tells_its_people_why(door, worker, room):
         person.on("disconnected", reasons.append)
         await door.api("DELETE", f"/api/rooms/{room}")
         assert await until(lambda: reasons, "the person to be dropped") == [rtc.DisconnectReason.ROOM_DELETED]
+
+
+async def test_a_token_that_livekit_renewed_works_until_its_device_is_revoked(door, room):
+    device = await door.pair()
+    token = await door.token(room, headers=device)
+    # Go once read ";" as "&". The proxy must not let a parameter through that way.
+    async with door.http.ws_connect(
+        f"{door.url}/rtc?access_token={token}&protocol=9&a=b;publish=x"
+    ) as socket:
+        joined = SignalResponse.FromString(await socket.receive_bytes(timeout=10)).join
+        while not (
+            renewed := SignalResponse.FromString(await socket.receive_bytes(timeout=10)).refresh_token
+        ):
+            pass
+        assert "#" not in joined.participant.identity
+        validate = f"/rtc/validate?access_token={renewed}"
+        passed = await door.request("GET", validate, headers={})
+        assert (passed.status, renewed != token) == (200, True)
+        assert "Access-Control-Allow-Origin" not in passed.headers
+
+        await door.api("DELETE", f"/api/devices/{joined.participant.identity.partition('.')[0]}")
+        async with asyncio.timeout(10):
+            async for _ in socket:
+                pass
+    assert await door.refusal("GET", validate, headers={}) == (401, "revoked")

@@ -4,6 +4,7 @@ import asyncio
 import base64
 
 import pytest
+from aiohttp import web
 
 from roomtone import link
 from roomtone.events import Heard, Replied
@@ -199,3 +200,23 @@ async def test_voices_are_asked_of_the_worker(door, method, path, result, expect
     response = await calling
     assert response.status == expected[0]
     assert expected[1] in response.body
+
+
+async def test_a_livekit_that_hangs_counts_as_down(new_door, aiohttp_server, monkeypatch):
+    monkeypatch.setattr("token_server.keeping.livekit.CALL_WAIT_S", 0.2)
+    monkeypatch.setattr("token_server.keeping.keeper.LOOK_EVERY_S", 0.05)
+    answering = asyncio.Event()
+
+    async def list_no_rooms(_):
+        await answering.wait()
+        return web.Response()
+
+    async def seen_as(up: bool) -> bool:
+        return (await health(new_door))["livekit"] is up
+
+    app = web.Application()
+    app.router.add_post("/twirp/{call:.*}", list_no_rooms)
+    await aiohttp_server(app, port=new_door.settings.livekit_port)
+    for up in (True, False, True):
+        answering.set() if up else answering.clear()
+        await until(lambda up=up: seen_as(up), f"LiveKit's health to be {up}")

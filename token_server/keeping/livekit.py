@@ -1,7 +1,8 @@
 """The few calls that the token server makes to LiveKit's admin API."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 import aiohttp
@@ -14,7 +15,7 @@ from roomtone.link import AGENT_NAME
 # Agents keep no room open, and LiveKit would close it 20 s after the last person, under a standing agent.
 # When it does close one after this long, the keeper dispatches again.
 ROOM_IDLE_S = 24 * 3600
-CALL_TIMEOUT = aiohttp.ClientTimeout(total=3)
+CALL_WAIT_S = 3.0
 
 
 class LiveKitError(Exception):
@@ -31,10 +32,12 @@ class Participants:
     agents: frozenset[str]
 
 
-@contextmanager
-def _failures() -> Iterator[None]:
+@asynccontextmanager
+async def _call() -> AsyncIterator[None]:
     try:
-        yield
+        # livekit.api switches off the session's own timeout, and a hung LiveKit would be waited on for ever.
+        async with asyncio.timeout(CALL_WAIT_S):
+            yield
     except api.TwirpError as error:
         # Not its message, which may quote the token.
         kind = NotFound if error.code == "not_found" else LiveKitError
@@ -49,23 +52,24 @@ class LiveKit:
 
     async def rooms(self) -> dict[str, int]:
         """Each open room, with the number of people in it."""
-        with _failures():
+        async with _call():
             found = await self._api.room.list_rooms(api.ListRoomsRequest())
         return {room.name: room.num_participants for room in found.rooms}
 
     async def participants(self, room: str) -> Participants:
         listed: list[api.ParticipantInfo] = []
-        with suppress(NotFound), _failures():
-            listed += (
-                await self._api.room.list_participants(api.ListParticipantsRequest(room=room))
-            ).participants
+        with suppress(NotFound):
+            async with _call():
+                listed += (
+                    await self._api.room.list_participants(api.ListParticipantsRequest(room=room))
+                ).participants
         here = [one for one in listed if one.state != api.ParticipantInfo.State.DISCONNECTED]
         agents = frozenset(one.identity for one in here if one.kind == api.ParticipantInfo.Kind.AGENT)
         return Participants({one.identity: one.name for one in here if one.identity not in agents}, agents)
 
     async def dispatch(self, room: str) -> str:
         """Returns the dispatch's id. It succeeds even with no worker, and is never retried."""
-        with _failures():
+        async with _call():
             await self._api.room.create_room(
                 api.CreateRoomRequest(name=room, empty_timeout=ROOM_IDLE_S, departure_timeout=ROOM_IDLE_S)
             )
@@ -74,13 +78,18 @@ class LiveKit:
 
     async def forget_dispatch(self, room: str, dispatch_id: str) -> None:
         """Only tidies up, so a failure does not matter."""
-        with suppress(LiveKitError), _failures():
-            await self._api.agent_dispatch.delete_dispatch(dispatch_id, room)
+        with suppress(LiveKitError):
+            async with _call():
+                await self._api.agent_dispatch.delete_dispatch(dispatch_id, room)
 
     async def remove(self, room: str, identity: str) -> None:
-        with suppress(NotFound), _failures():
-            await self._api.room.remove_participant(api.RoomParticipantIdentity(room=room, identity=identity))
+        with suppress(NotFound):
+            async with _call():
+                await self._api.room.remove_participant(
+                    api.RoomParticipantIdentity(room=room, identity=identity)
+                )
 
     async def close_room(self, room: str) -> None:
-        with suppress(NotFound), _failures():
-            await self._api.room.delete_room(api.DeleteRoomRequest(room=room))
+        with suppress(NotFound):
+            async with _call():
+                await self._api.room.delete_room(api.DeleteRoomRequest(room=room))

@@ -14,6 +14,7 @@ from roomtone.settings import Settings
 from roomtone.settings_loader import read_settings
 
 _ANSWER_S = 5.0
+_CHECK_S = 120.0  # beyond the deadlines of the round trip, which give better messages
 _NOT_RUNNING = "It needs a running roomtone."
 
 
@@ -72,7 +73,11 @@ async def _findings(settings: Settings) -> AsyncIterator[Finding]:
 async def _guarded(name: str, check: Awaitable[Finding]) -> Finding:
     """A doctor is called to broken boxes, so no surprise in one check may stop the rest."""
     try:
-        return await check
+        return await asyncio.wait_for(check, _CHECK_S)
+    except TimeoutError:
+        return failed(
+            name, f"The check did not end within {_CHECK_S:.0f} s.", "Restart roomtone, and see its log."
+        )
     except SetupError as error:
         return failed_with(name, error)
     except Exception as error:

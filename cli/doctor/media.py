@@ -18,16 +18,20 @@ from cli.ports import livekit_ports, require_free
 from roomtone.errors import SetupError
 from roomtone.keys import load_keys
 from roomtone.settings import Settings
-from token_server.keeping.livekit import CALL_TIMEOUT, LiveKit, LiveKitError
+from token_server.keeping.livekit import LiveKit, LiveKitError
 
+_ANSWER_S = 3.0
 _START_S = 15.0
 _SEE_LOG = "`roomtone up` restarts it by itself. If this lasts, see the lines marked `livekit` in the log."
 
 
 @contextlib.asynccontextmanager
 async def _admin(settings: Settings) -> AsyncIterator[LiveKit]:
-    async with aiohttp.ClientSession(timeout=CALL_TIMEOUT) as http:
-        yield LiveKit(settings.livekit_ws_url, load_keys(settings), http)
+    try:
+        async with asyncio.timeout(_ANSWER_S), aiohttp.ClientSession() as http:
+            yield LiveKit(settings.livekit_ws_url, load_keys(settings), http)
+    except TimeoutError:
+        raise LiveKitError("it does not answer") from None
 
 
 async def livekit(settings: Settings) -> Finding:

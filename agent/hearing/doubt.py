@@ -7,6 +7,8 @@ from agent.hearing.words import words_of
 
 # Below this, a short window's words differ from the full window's more often than they agree.
 UNSURE_LOG_PROBABILITY = -1.0
+# Names are what a short window gets wrong. Higher, and everyday requests are read twice as well.
+HARD_WORD = 0.2
 # Whisper writes "Thank you." and "you" over noise, but then it also rates silence likely.
 NO_SPEECH = 0.6
 GIBBERISH_LOG_PROBABILITY = -2.0
@@ -23,15 +25,17 @@ def is_doubled(text: str) -> bool:
     return any(words[:length] == words[-length:] for length in range(3, len(words) // 2 + 1))
 
 
-def doubt(decoded: Decoded, text: str) -> Literal["ran_out", "doubled", "unsure"] | None:
-    """Why the speech should be read again on the full window, if it should."""
+def doubt(decoded: Decoded, text: str) -> Literal["ran_out", "doubled", "unsure", "hard_word"] | None:
+    """Why the speech should be read again on a longer window, if it should."""
     if is_invented(decoded):
         return None
     if decoded.ran_out:
         return "ran_out"
     if is_doubled(text):
         return "doubled"
-    return "unsure" if decoded.mean_log_probability < UNSURE_LOG_PROBABILITY else None
+    if decoded.mean_log_probability < UNSURE_LOG_PROBABILITY:
+        return "unsure"
+    return "hard_word" if decoded.weakest < HARD_WORD else None
 
 
 def is_invented(decoded: Decoded) -> bool:

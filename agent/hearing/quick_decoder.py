@@ -29,6 +29,8 @@ class Decoded:
     ran_out: bool  # of tokens, before the speech ended
     # How likely it found the last word, and the end of a sentence after it.
     closure: float | None = None
+    # The probability of its least likely piece of a word.
+    weakest: float = 1.0
 
 
 class QuickDecoder:
@@ -63,7 +65,7 @@ class QuickDecoder:
         prompt = [*words.prompt(language), words.first_timestamp]
         known, tokens = prompt, list[int]()
         log_probabilities: list[float] = []
-        no_speech = closure = 0.0
+        no_speech, closure, weakest = 0.0, 0.0, 1.0
         guess = list(draft[:max_tokens])
         while not abandoned.is_set():
             read = past[0].shape[2]
@@ -76,11 +78,13 @@ class QuickDecoder:
                     closure = float(probabilities[words.sentence_ends].sum() * np.exp(log_probabilities[-1]))
                 if token < words.end:
                     log_probabilities.append(float(np.log(probabilities[token])))
+                if token < words.end and words.text([token])[-1:].isalpha():
+                    weakest = min(weakest, float(probabilities[token]))
                 ends_at_s = (token - words.first_timestamp) * TIMESTAMP_STEP_S
                 ended = token == words.end or ends_at_s >= max(0, speech_s - LAST_SEGMENT_SLACK_S)
                 if ended or len(tokens) >= max_tokens:
                     mean = float(np.mean(log_probabilities or [0]))
-                    return Decoded(tuple(tokens), mean, no_speech, not ended, closure)
+                    return Decoded(tuple(tokens), mean, no_speech, not ended, closure, weakest)
                 tokens.append(token)
                 if token != guessed:
                     break

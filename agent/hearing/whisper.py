@@ -20,6 +20,8 @@ FULL_WINDOW_S = 30
 # Whisper misreads words and says phrases twice.
 SILENCE_AFTER_S = 1.5
 MIN_WINDOW_S = 4.0
+# Nearly as good as the full window on rare words, for a fifth of its time.
+WIDE_WINDOW_S = 10.0
 # Well above the fastest talker, so that only a loop reaches it.
 MAX_TOKENS_PER_S = 10
 SECOND_PASS_AFTER_S = 0.15
@@ -49,29 +51,42 @@ class Whisper:
     ) -> Reading:
         """A `partial` reading gets no second pass. Raises Abandoned soon after `abandoned` is set."""
         abandoned = abandoned or threading.Event()
+        samples = _levelled(samples)
+        short_s = min(FULL_WINDOW_S, max(MIN_WINDOW_S, len(samples) / SAMPLE_RATE + SILENCE_AFTER_S))
+        window_s = FULL_WINDOW_S if full_window else short_s
+        draft = earlier.tokens if earlier else ()
+        while True:
+            decoded = self._decode(samples, language, window_s, draft, abandoned)
+            text = self._vocabulary.text(decoded.tokens)
+            reason = doubt(decoded, text) if window_s < FULL_WINDOW_S else None
+            if reason is None or (reason == "hard_word" and (partial or window_s >= WIDE_WINDOW_S)):
+                return Reading("") if is_invented(decoded) else Reading(text, decoded.closure, decoded.tokens)
+            if partial:
+                return earlier or Reading("")
+            log.debug("Reading again on a longer window: %s", reason)
+            window_s, draft = WIDE_WINDOW_S if reason == "hard_word" else FULL_WINDOW_S, decoded.tokens
+            # The long encoding cannot be stopped, and a fragment before a breath always reads badly.
+            if abandoned.wait(SECOND_PASS_AFTER_S if window_s == FULL_WINDOW_S else 0):
+                raise Abandoned
+
+    def _decode(
+        self,
+        samples: Samples,
+        language: str,
+        window_s: float,
+        draft: tuple[int, ...],
+        abandoned: threading.Event,
+    ) -> Decoded:
         speech_s = len(samples) / SAMPLE_RATE
         max_tokens = min(220, 8 + round(speech_s * MAX_TOKENS_PER_S))
-        short_s = min(FULL_WINDOW_S, max(MIN_WINDOW_S, speech_s + SILENCE_AFTER_S))
-        samples = _levelled(samples)
-        features = log_mel(samples, FULL_WINDOW_S if full_window else short_s, self._bands)
+        features = log_mel(samples, window_s, self._bands)
         encoded = self._model.encode(ctranslate2.StorageView.from_array(features))
         if abandoned.is_set():
             raise Abandoned
-        if self._quick and not full_window:
-            draft = earlier.tokens if earlier else ()
-            decoded = self._quick.decode(np.array(encoded), language, speech_s, max_tokens, draft, abandoned)
-        else:
-            decoded = self._generate(encoded, language, max_tokens, timestamps=not full_window)
-        text = self._vocabulary.text(decoded.tokens)
-        if not full_window and (reason := doubt(decoded, text)):
-            if partial:
-                return earlier or Reading("")
-            # The long encoding cannot be stopped, and a fragment before a breath always reads badly.
-            if abandoned.wait(SECOND_PASS_AFTER_S):
-                raise Abandoned
-            log.debug("Reading again on the full window: %s", reason)
-            return self.read(samples, language, full_window=True, abandoned=abandoned)
-        return Reading("") if is_invented(decoded) else Reading(text, decoded.closure, decoded.tokens)
+        is_short = window_s < FULL_WINDOW_S
+        if self._quick and is_short:
+            return self._quick.decode(np.array(encoded), language, speech_s, max_tokens, draft, abandoned)
+        return self._generate(encoded, language, max_tokens, timestamps=is_short)
 
     def _generate(
         self, encoded: ctranslate2.StorageView, language: str, max_tokens: int, timestamps: bool

@@ -1,6 +1,7 @@
 """Runs on the box's host: a house that finds its own address, visited by each browser from the other host."""
 
 import asyncio
+import signal
 import sys
 from pathlib import Path
 
@@ -24,6 +25,7 @@ async def run(results: Results, browsers: list[str]) -> None:
 
 
 async def _on_the_box(box: str, phone: str, folder: str, *browsers: str) -> None:
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asyncio.current_task().cancel)
     results = Results(Path(folder))
     async with ScriptedModel() as llm, House(llm, ROOMTONE_HOST=None) as house:
         llm.responder = lambda body: REPLY if KEY_WORD in last_user_text(body).lower() else "Pardon?"

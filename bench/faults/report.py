@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bench.faults.resident import NOTHING, OUTCOMES
+from bench.faults.resident import LINE_DOWN, NOTHING, OUTCOMES
 from bench.results import ROOT, Results, fill_in, table
 
 
@@ -49,7 +49,9 @@ def _rooms(results: Results) -> str:
     return (
         f"Over {len(turns)} turns and {len(results.of('fault'))} faults: "
         f"**{len(results.of('turn', outcome=NOTHING))} turns without an answer or a notice, "
-        f"{_deaf(results)} rooms left deaf**. After a fault, {_forgetful(results)} rooms had forgotten their "
+        f"{_deaf(results)} rooms left deaf**. In {len(results.of('turn', outcome=LINE_DOWN))} turns the only "
+        "notice was the lost connection, and the request had to be made again. "
+        f"After a fault, {_forgetful(results)} rooms had forgotten their "
         f"conversation, and {_not_one_agent(results)} held more or fewer agents than one. "
         f"The times are the slowest seen.\n\n{table(heads, rows)}"
     )
@@ -62,7 +64,7 @@ def _lan(results: Results) -> str:
             visit["condition"],
             visit["ready_s"] or "-",
             f"{visit['answered']} of {visit['turns']}",
-            "yes" if visit["local_names"] else "no",
+            "yes" if any(".local" in candidate for candidate in visit["candidates"]) else "no",
             visit["problem"] or "-",
         ]
         for visit in results.of("lan")

@@ -32,7 +32,13 @@ TURNS = 2
 DROP_S = 30
 PATIENCE_S = 45
 
-_NOTE_CANDIDATES = """
+# The scripted microphone lets go of the real one. Firefox then offers only the address of its default
+# route, under a .local name. That is worth trying, but with no default route it leaves no address at
+# all, so there the real microphone is held, as it is in real use.
+_WATCH_CANDIDATES = """
+if (sessionStorage.holdMicrophone && navigator.mediaDevices) {
+  window.held = MediaDevices.prototype.getUserMedia.call(navigator.mediaDevices, { audio: true });
+}
 window.candidates = [];
 window.RTCPeerConnection = class extends RTCPeerConnection {
   constructor(...options) {
@@ -117,7 +123,8 @@ class Visit:
             for _ in range(TURNS):
                 played.append(await self._turn())
         except (TimeoutError, RuntimeError, playwright.async_api.Error) as error:
-            problem = f"{error}; the page went through {await self.page.evaluate('instruments.phases')}"
+            shown = await self.page.evaluate("document.getElementById('stage').innerText")
+            problem = f"{error}; it showed: {' '.join(shown.split())}"
         record = self.results.add(
             "lan",
             browser=self.browser,
@@ -125,14 +132,20 @@ class Visit:
             ready_s=ready_s,
             turns=TURNS,
             answered=sum(word_errors(REPLY, words) <= MISHEARD_WORDS for words in played),
-            local_names=any(".local" in line for line in await self.page.evaluate("candidates")),
+            candidates=await self.page.evaluate("candidates"),
             played=played,
             problem=problem,
         )
-        print(record, flush=True)
+        print(
+            f"{self.browser}, {condition}: {record['answered']} of {TURNS} answered",
+            problem or "",
+            flush=True,
+        )
 
     async def try_each_network(self) -> None:
+        await self.page.evaluate("sessionStorage.holdMicrophone = true")
         await self._converse("no route to the internet")
+        await self.page.evaluate("delete sessionStorage.holdMicrophone")
         with network.default_route(self.hosts[1]):
             with network.dropping(self.hosts, network.LOSS):
                 await self._converse("5 % loss each way")
@@ -146,7 +159,7 @@ async def _page(name: str, ca: Path) -> AsyncIterator[Any]:
     if name == "firefox":
         scripts = [
             f"{INSTRUMENTS.read_text()}; window.instruments.scriptedMicrophone = true",
-            _NOTE_CANDIDATES,
+            _WATCH_CANDIDATES,
         ]
         async with firefox(ca, scripts) as tab:
             yield tab
@@ -155,7 +168,7 @@ async def _page(name: str, ca: Path) -> AsyncIterator[Any]:
         browser.trust(ca)
         async with browser:
             page = (await browser.device()).page
-            await page.add_init_script(_NOTE_CANDIDATES)
+            await page.add_init_script(_WATCH_CANDIDATES)
             yield page
 
 

@@ -13,21 +13,21 @@ from bench.results import ROOT
 from tests.support.browser import DESKTOP, Browser, Screen
 from tests.support.house import House
 from tests.support.recordings import synthesise
-from tests.support.scripted_model import ScriptedModel, last_user_text
+from tests.support.scripted_model import ScriptedModel
 
 FOLDER = ROOT / "docs" / "images"
 SCALE = 1.5
 GAP_PX = 40
 CORNER_PX = 44
 ANSWERS = {
-    "egg": "Six minutes for a soft yolk, or ten for a firm one.",
+    "rice": "About twelve minutes, with the lid on.",
     "butter": "Olive oil works well. Use about three quarters as much, and add a pinch of salt. "
     "For a cake, plain yoghurt is good too.",
 }
 
 
 def answer(body: dict) -> str:
-    return next((text for word, text in ANSWERS.items() if word in last_user_text(body)), "Sorry?")
+    return ANSWERS["butter" if len(body["messages"]) > 2 else "rice"]
 
 
 async def shot(screen: Screen) -> Image.Image:
@@ -58,7 +58,7 @@ async def main() -> None:
         await phone.join()
         listening = await shot(phone)
 
-        await phone.speak(synthesise("How long should I boil an egg?"))
+        await phone.speak(synthesise("How long does rice take to cook?"))
         await house.wait_for_event("kitchen", "replied")
         await phone.shows("listening")
         await phone.speak(synthesise("What can I use instead of butter?"))

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from roomtone.events import Fault, Heard, Replied
 from tests.support.browser import DESKTOP, PHONE_ON_ITS_SIDE, TABLET
-from tests.support.seeding import seed
+from tests.support.seeding import numbered_turns, seed
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PANELS = ("Voice and language", "Persona", "History", "Sound", "Display", "Check this device", "The box")
@@ -84,10 +84,11 @@ async def test_axe_finds_nothing_serious_and_every_target_is_44_px(house, browse
     await audit(screen)
 
 
-async def test_the_controls_are_in_sight_at_every_size(screen):
+async def test_the_controls_are_in_sight_at_every_size(screen, house, room):
+    seed(house, room, numbered_turns(20))
+    await screen.page.reload()
     await screen.join()
-    await screen.type("Hello")
-    await expect(screen.bubbles()).to_have_count(2)
+    await expect(screen.bubbles()).to_have_count(40)
     sizes = [size["viewport"] for size in (PHONE_ON_ITS_SIDE, TABLET, DESKTOP)] + [
         {"width": 320, "height": 568}
     ]

@@ -19,6 +19,8 @@ from tests.support.house import House
 from tests.support.recordings import recording_or_voice, small_settings, words
 
 LAN_ADDRESS = "192.168.77.2"
+# On its short window, whisper-base often misspells the name of the bridge.
+MISREAD_WORDS = 1
 INSIDE = "TEST_IN_OWN_NETWORK"
 OWN_NETWORK = ["unshare", "--map-root-user", "--net", "sh", "-ec"]
 MAKE_LAN = f"""
@@ -104,14 +106,14 @@ async def scan_and_talk(host: str, folder: Path) -> None:
             await screen.join()
             await screen.start_listening()
             replied = await house.wait_for_event("kitchen", "replied", within_s=120, interrupted=False)
-            played = await screen.words_played()
-
             await expect(screen.bubbles("assistant")).to_have_text([replied["text"]])
-            assert words(await screen.bubbles("person").inner_text()) == words(
-                "How old is the Brooklyn Bridge"
-            )
+            asked = await screen.bubbles("person").inner_text()
+            print(f"asked: {asked}")
+            pairs = zip(words(asked), words("How old is the Brooklyn Bridge"), strict=True)
+            assert sum(shown != said for shown, said in pairs) <= MISREAD_WORDS
             assert replied["kind"] == "answer"
             shown = await screen.bubbles("assistant").inner_text()
+            played = await screen.words_played(within_s=10)
             print(f"shown: {shown}\nplayed: {played}")
             # Whisper may write a number in digits or in words, so either form of the reply will do.
             assert max(likeness(played, shown), likeness(played, replied["spoken"])) > 0.8

@@ -32,7 +32,6 @@ import { mountWall } from "./views/wall.js";
 const FIRST_ANSWER_MS = 2000;
 
 addEventListener("error", ({ error }) => error && toast(`Something went wrong: ${messageOf(error)}`));
-addEventListener("unhandledrejection", ({ reason }) => console.error(reason));
 
 keepPreferences();
 const callBefore = keepCall();

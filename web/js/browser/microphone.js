@@ -14,7 +14,8 @@ let attempt = 0;
 
 /** The chosen microphone, or the system's when that one is gone. */
 export async function captureMicrophone() {
-  const audio = { echoCancellation: true, noiseSuppression: true, autoGainControl: true, channelCount: 1 };
+  // Noise suppression is for human ears: Whisper is used to noise, and not to what removing it leaves.
+  const audio = { echoCancellation: true, noiseSuppression: false, autoGainControl: true, channelCount: 1 };
   const chosen =
     state.microphoneId && (await capture({ audio: { ...audio, deviceId: { exact: state.microphoneId } } }));
   return chosen && chosen !== "missing" ? chosen : capture({ audio });

@@ -1,15 +1,17 @@
 // What a person can do to a turn, other than speak: type, show a photo, hold the floor, interrupt.
 
 import { api, roomPath } from "../box/api.js";
+import { refresh } from "../box/health.js";
 import { dropLive, showLive } from "../box/journal.js";
 import { bytesOf } from "../browser/photo.js";
 import { isAgentReady } from "../phase.js";
-import { isPaired, myName, state, toast, update, watch } from "../state.js";
+import { currentRoom, isPaired, myName, state, toast, update, watch } from "../state.js";
 import { cameTrue } from "../time.js";
 import { joinedRoom, startCall } from "./call.js";
 import { startWait } from "./meter.js";
 
 const AGENT_WAIT_MS = 15_000;
+const RECEIPT_WAIT_MS = 30_000;
 const ANSWER_WAIT_MS = 120_000;
 // People let go during their last syllable, and sound travels slower than the message that ends the turn.
 const RELEASE_TAIL_MS = 200;
@@ -50,10 +52,14 @@ export async function sendTyped(text) {
     if (state.call === "idle" && isPaired()) {
       await api("POST", roomPath(room, "/ask"), { text, image: state.photo ?? undefined }, ANSWER_WAIT_MS);
       update({ photo: null });
+      if (state.room === room) showLive({ ...bubble, at });
+      if (!currentRoom()) await refresh(); // The question has made the room.
     } else {
       await sendInCall(text);
+      // Only the journal proves that it arrived: an agent that has just died still looks present.
+      const arrived = await cameTrue(() => !state.live.some((entry) => entry.key === key), RECEIPT_WAIT_MS);
+      if (!arrived) throw new Error("The assistant did not get that. Your words are kept.");
     }
-    if (state.room === room) showLive({ ...bubble, at });
   } catch (error) {
     dropLive(key);
     throw error;

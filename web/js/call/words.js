@@ -52,5 +52,5 @@ export function followWords(room, until) {
 
 /** Nobody will finish these now. */
 function closePartials() {
-  for (const entry of state.live) if (entry.partial) showLive({ ...entry, partial: false });
+  for (const entry of state.live) if (entry.partial && !entry.typed) showLive({ ...entry, partial: false });
 }

@@ -12,6 +12,7 @@ from agent.thinking import Failure, Message, Prompt, Thinker, system_prompt
 from agent.thinking.attempt import Patience
 from agent.thinking.dialect import Dialect, recall, remember
 from agent.thinking.history import HISTORY_TOKENS
+from cli.doctor.model import examine_model
 from roomtone.rooms import RoomSettings
 from tests.support import model_servers
 
@@ -118,3 +119,9 @@ async def test_llama_server_refuses_a_wrong_key(llama_server):
 async def test_a_model_with_vision_sees_the_picture():
     async with model_servers.llama_server("--ctx-size", "512", "--flash-attn", "off", sees=True) as choice:
         assert "green" in (await ask(choice, about(circle("green"), "What color is this circle?"))).lower()
+
+
+async def test_doctor_tells_what_ollamas_small_model_can_do(ollama):
+    found = {finding.name: finding.status async for finding in examine_model(ollama, PROMPT.system)}
+    assert found.pop("first_token") in ("ok", "warning")
+    assert {name for name, status in found.items() if status != "ok"} == {"tools", "vision"}

@@ -15,7 +15,7 @@ SLOW_START_S = 10.0
 NEWCOMER_S = LEASE_S
 # A list fetched just before the agent joined must not cost it the lease.
 UNLISTED_S = 1.5
-# A restarted worker is back sooner than this, and then there is nothing to tell anyone.
+# A restarted worker is usually back sooner, and then there is nothing to tell anyone.
 FAULT_AFTER_S = 8.0
 
 Obstacle = Literal["livekit_down", "no_worker", "busy", "agent_late"]

@@ -38,15 +38,13 @@ async def file(call: Call) -> web.Response:
     found = call.box.web_files.get(path)
     if found is None:
         raise web.HTTPNotFound
-    # The guide probes HTTPS. The app names its socket because older Safaris do not count it as 'self'.
-    reaches = call.box.site.https_origin(visit.host) if path == _TRUST_GUIDE else visit.socket_origin
-    headers = {
-        "Content-Security-Policy": f"{_POLICY} {reaches}",
-        "Permissions-Policy": "microphone=(self), camera=(self), geolocation=()",
-        "Cache-Control": "no-cache",
-        "ETag": f'W/"{found.etag}"',
-        "Vary": "Accept-Encoding",
-    }
+    headers = {"Cache-Control": "no-cache", "ETag": f'W/"{found.etag}"', "Vary": "Accept-Encoding"}
+    # A policy binds only pages and workers. On every module too, it would add a tenth to the first load.
+    if path.endswith(".html") or path == SERVICE_WORKER:
+        # The guide probes HTTPS. The app names its socket because older Safaris do not count it as 'self'.
+        reaches = call.box.site.https_origin(visit.host) if path == _TRUST_GUIDE else visit.socket_origin
+        headers["Content-Security-Policy"] = f"{_POLICY} {reaches}"
+        headers["Permissions-Policy"] = "microphone=(self), camera=(self), geolocation=()"
     if found.etag in request.headers.get("If-None-Match", ""):
         return web.Response(status=304, headers=headers)
     headers["Content-Type"] = found.content_type

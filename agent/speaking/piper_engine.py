@@ -46,7 +46,9 @@ class PiperEngine:
         run = onnxruntime.RunOptions()
         run.log_severity_level = 4
         try:
-            yield await self._lanes.run(lambda: model.render(text, room.rate, run), urgent=urgent)
+            pieces = model.render(text, room.rate, run)
+            while (pcm := await self._lanes.run(lambda: next(pieces, None), urgent=urgent)) is not None:
+                yield pcm
         finally:
             run.terminate = True
 

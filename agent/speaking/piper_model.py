@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +13,18 @@ from numpy.typing import NDArray
 from piper import PiperConfig, PiperVoice
 
 from agent.speaking.engine import SAMPLE_RATE
+from agent.speaking.piper_graph import halves
 
 _CALIBRATION = "Hello, 1 2 3 4."
 # The level of the louder half of a voice's sound. Any more, and its peaks would often have to be held down.
 _TARGET_RMS = 0.17
 _MAX_PEAK = 0.97
+_KNEE = 0.75
+# A frame is 12 ms. The first piece is short so that it comes soon, and lasts while the next is made.
+_FIRST_FRAMES = 32
+_MOST_FRAMES = 250
+# How far the vocoder looks to each side. With fewer, the joins would click.
+_CONTEXT_FRAMES = 12
 
 
 class PiperModel:
@@ -28,25 +36,41 @@ class PiperModel:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.add_session_config_entry("session.inter_op.allow_spinning", "0")
         options.log_severity_level = 4  # A run that is stopped on purpose would be logged as an error.
-        self._voice = PiperVoice(
-            config=PiperConfig.from_dict(json.loads(Path(f"{path}.json").read_text("utf-8"))),
-            session=onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"]),
+        planner, *vocoder = (
+            onnxruntime.InferenceSession(part, options, providers=["CPUExecutionProvider"])
+            for part in halves(path) or [path]
         )
+        self._vocoder = vocoder[0] if vocoder else None
+        config = PiperConfig.from_dict(json.loads(Path(f"{path}.json").read_text("utf-8")))
+        self._voice = PiperVoice(config=config, session=planner)
         # One gain for the voice: levelling each clause alone would make a sentence jump in loudness.
-        power = np.square(self._waveform(_CALIBRATION, 1.0, onnxruntime.RunOptions()))
+        power = np.square(np.concatenate(list(self._waveform(_CALIBRATION, 1.0, onnxruntime.RunOptions()))))
         self._gain = _TARGET_RMS / max(float(np.sqrt(power[power >= np.median(power)].mean())), 1e-3)
 
-    def render(self, text: str, rate: float, run: onnxruntime.RunOptions) -> bytes:
-        """PCM at SAMPLE_RATE. Setting `run.terminate` from another thread makes it raise."""
-        wave = self._waveform(text, rate, run)
-        gain = min(self._gain, _MAX_PEAK / max(float(np.abs(wave).max()), 1e-3))
-        pcm = (wave * (gain * 32767)).astype(np.int16).tobytes()
-        if self._voice.config.sample_rate == SAMPLE_RATE:
-            return pcm
-        resampler = rtc.AudioResampler(self._voice.config.sample_rate, SAMPLE_RATE)
-        return b"".join(frame.data for frame in [*resampler.push(bytearray(pcm)), *resampler.flush()])
+    def render(self, text: str, rate: float, run: onnxruntime.RunOptions) -> Iterator[bytes]:
+        """Pieces of PCM at SAMPLE_RATE. Setting `run.terminate` from another thread makes it raise."""
+        own_rate = self._voice.config.sample_rate
+        resampler = rtc.AudioResampler(own_rate, SAMPLE_RATE) if own_rate != SAMPLE_RATE else None
+        for wave in self._waveform(text, rate, run):
+            pcm = (_limited(wave * self._gain) * 32767).astype(np.int16).tobytes()
+            yield b"".join(frame.data for frame in resampler.push(bytearray(pcm))) if resampler else pcm
+        if resampler:
+            yield b"".join(frame.data for frame in resampler.flush())
 
-    def _waveform(self, text: str, rate: float, run: onnxruntime.RunOptions) -> NDArray[np.float32]:
+    def _waveform(self, text: str, rate: float, run: onnxruntime.RunOptions) -> Iterator[NDArray[np.float32]]:
+        planned = self._plan(text, rate, run)
+        if not self._vocoder:
+            yield planned.reshape(-1)
+            return
+        start, length, name = 0, _FIRST_FRAMES, self._vocoder.get_inputs()[0].name
+        while start < planned.shape[2]:
+            before = min(start, _CONTEXT_FRAMES)
+            frames = planned[:, :, start - before : start + length + _CONTEXT_FRAMES]
+            wave = self._vocoder.run(None, {name: frames}, run)[0].reshape(frames.shape[2], -1)
+            yield wave[before : before + length].reshape(-1)
+            start, length = start + length, min(3 * length, _MOST_FRAMES)
+
+    def _plan(self, text: str, rate: float, run: onnxruntime.RunOptions) -> NDArray[np.float32]:
         config = self._voice.config
         # eSpeak takes the "A" of "A M" for the article.
         sentences = self._voice.phonemize(re.sub(r"\bA M\b", "A-M", text))
@@ -62,4 +86,11 @@ class PiperModel:
         }
         if config.num_speakers > 1:
             inputs["sid"] = np.array([config.default_speaker_id], np.int64)
-        return np.asarray(self._voice.session.run(None, inputs, run)[0], np.float32).reshape(-1)
+        return np.asarray(self._voice.session.run(None, inputs, run)[0], np.float32)
+
+
+def _limited(wave: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Rounds off the few peaks above the knee, as the rest of the clause is not there to be turned down."""
+    over = (np.abs(wave) - _KNEE).clip(min=0)
+    room = _MAX_PEAK - _KNEE
+    return np.asarray(wave - np.sign(wave) * (over - room * np.tanh(over / room)), np.float32)

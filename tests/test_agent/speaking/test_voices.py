@@ -78,7 +78,7 @@ async def test_cancelling_stops_the_computation(voices, monkeypatch):
     def watched(*arguments):
         steps.append("began")
         try:
-            render(*arguments)
+            yield from render(*arguments)
             steps.append("finished")
         except Exception as error:
             steps.append(str(error))

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -31,12 +32,7 @@ class Answerer:
             return
         reply = turn.reply = Reply()
         image = turn.image or (await self._eyes.look(turn.identity) if turn.identity else None)
-        now = datetime.now(ZoneInfo(self.time_zone) if self.time_zone else None)
-        prompt = self._prompt(
-            (*self.history.messages(apart_from=turn.id), Message("user", turn.text, turn.speaker)),
-            note_for(turn.text, now, self.settings.language),
-            image,
-        )
+        prompt = replace(self._request(turn), image=image)
         async with aclosing(self._thinker.reply(prompt)) as parts:
             async for part in parts:
                 if isinstance(part, Holding):
@@ -54,9 +50,21 @@ class Answerer:
         self.rest()
         self._warming = asyncio.create_task(self._thinker.warm(self._prompt(self.history.messages())))
 
+    def read_ahead(self, turn: Turn) -> None:
+        """Likewise for the words of a request so far. Words that may be no request stay on the LAN."""
+        if self._thinker.is_local and (not self._warming or self._warming.done()):
+            self._warming = asyncio.create_task(self._thinker.read_ahead(self._request(turn)))
+
     def rest(self) -> None:
         if self._warming:
             self._warming.cancel()
 
-    def _prompt(self, messages: tuple[Message, ...], note: str = "", image: str | None = None) -> Prompt:
-        return Prompt(system_prompt(self._name, self.settings), messages, note, image, self.settings.language)
+    def _request(self, turn: Turn) -> Prompt:
+        now = datetime.now(ZoneInfo(self.time_zone) if self.time_zone else None)
+        messages = (*self.history.messages(apart_from=turn.id), Message("user", turn.text, turn.speaker))
+        return self._prompt(messages, note_for(turn.text, now, self.settings.language))
+
+    def _prompt(self, messages: tuple[Message, ...], note: str = "") -> Prompt:
+        return Prompt(
+            system_prompt(self._name, self.settings), messages, note, language=self.settings.language
+        )

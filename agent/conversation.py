@@ -99,6 +99,8 @@ class Conversation:
 
     def show(self, utterance: Utterance) -> None:
         self._captions.show_words(utterance, utterance.text, final=False)
+        if not utterance.paused and not self._turn:
+            self._answerer.read_ahead(Turn.spoken(utterance))
 
     def speculate(self, utterance: Utterance) -> None:
         if not self._turn:

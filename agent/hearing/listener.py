@@ -27,6 +27,10 @@ VOICE = 0.5
 # One window of voice is often a clink; each further one delays a barge-in.
 ONSET_WINDOWS = 2
 SHORTEST_WORD_WINDOWS = 4
+# The level shows a pause sooner than Silero does. If Silero still hears a voice after these
+# windows, it is only quiet speech.
+FADED = 1 / 20
+EARLY_PAUSE_WINDOWS = range(2, 6)
 # Silero notices a soft first syllable late.
 LEAD_IN_WINDOWS = 12
 LEAD_IN_OVER_ECHO_WINDOWS = 3
@@ -68,7 +72,7 @@ class Listener:
         self._previous: Utterance | None = None
         self._lead_in: deque[Samples] = deque(maxlen=LEAD_IN_WINDOWS)
         self._recent_voice: deque[bool] = deque(maxlen=_RECENT_WINDOWS)
-        self._voiced_run = self._quiet_run = 0
+        self._voiced_run = self._quiet_run = self._faded_run = 0
         self._glanced_at = 0.0
         self._work: asyncio.Task[None] | None = None
         self._held = False
@@ -87,6 +91,9 @@ class Listener:
         voiced = (
             self._voice_detector(window) >= VOICE and not is_echo and may_listen and not self._must_finish
         )
+        has_faded = self.utterance is not None and window.std() < self.utterance.loudest * FADED
+        self._faded_run = self._faded_run + 1 if has_faded else 0
+        voiced = voiced and self._faded_run not in EARLY_PAUSE_WINDOWS
         if is_echo and not self.utterance:
             # Whisper would read our last words as the start of theirs.
             while len(self._lead_in) >= LEAD_IN_OVER_ECHO_WINDOWS:

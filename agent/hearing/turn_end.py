@@ -21,8 +21,8 @@ UNSURE = Wait(1.0, "unsure")
 # Shorter, and the gap before a "t" or a "k" would end turns. The answer takes longer than this to make.
 FINISHED = Wait(0.25, "finished")
 # Lower, and people are cut off in their pauses; higher, and more finished requests wait a second.
-SURE = 0.66
-DOUBTFUL = 0.48
+SURE = 0.6
+DOUBTFUL = 0.45
 
 # Words that no sentence ends on.
 _NEVER_LAST = {

@@ -42,6 +42,7 @@ class Thinker:
         self._patience = patience or Patience()
         self._endpoint = Endpoint(choice.url, choice.key)
         self._model = choice.model
+        self.is_local = choice.is_local
         self.llm: llm.LLM[Any] = ThinkerLLM(self)
 
     @property
@@ -80,7 +81,11 @@ class Thinker:
         # Whoever spoke last most likely speaks next, and then even their name is already read.
         speaker = next((message.speaker for message in reversed(prompt.history) if message.speaker), None)
         opening = Message("user", "" if speaker else INTRODUCTION, speaker)
-        await self._failure_of(replace(prompt, history=(*prompt.history, opening), note="", image=None), None)
+        await self.read_ahead(replace(prompt, history=(*prompt.history, opening), note=""))
+
+    async def read_ahead(self, prompt: Prompt) -> None:
+        """Has the server read a request that is still being spoken, so that only its end is left to read."""
+        await self._failure_of(replace(prompt, image=None), None)
 
     async def problem(self) -> str | None:
         """Why the model cannot answer, with the remedy, as far as shows without generating."""

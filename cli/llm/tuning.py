@@ -17,10 +17,10 @@ MAX_THREADS = 8
 
 
 def threads() -> int:
-    """One core is always left over: the threads spin until all have arrived, so one that loses its core
-    to speech stalls the rest, many times for each token."""
+    """A core is left over if there are more than two: the threads spin until all have arrived, so one that
+    loses its core to speech stalls the rest. On two cores, a single thread is slower still."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(psutil.cpu_count(logical=False) or usable, usable - 1, MAX_THREADS))
+    return max(1, min(psutil.cpu_count(logical=False) or usable, max(2, usable - 1), usable, MAX_THREADS))
 
 
 def runner_options() -> dict[str, int]:

@@ -19,8 +19,6 @@ from tests.support.house import House
 from tests.support.recordings import recording_or_voice, small_settings, words
 
 LAN_ADDRESS = "192.168.77.2"
-# On its short window, whisper-base often misspells the name of the bridge.
-MISREAD_WORDS = 1
 INSIDE = "TEST_IN_OWN_NETWORK"
 OWN_NETWORK = ["unshare", "--map-root-user", "--net", "sh", "-ec"]
 MAKE_LAN = f"""
@@ -109,8 +107,7 @@ async def scan_and_talk(host: str, folder: Path) -> None:
             await expect(screen.bubbles("assistant")).to_have_text([replied["text"]])
             asked = await screen.bubbles("person").inner_text()
             print(f"asked: {asked}")
-            pairs = zip(words(asked), words("How old is the Brooklyn Bridge"), strict=True)
-            assert sum(shown != said for shown, said in pairs) <= MISREAD_WORDS
+            assert words(asked) == words("How old is the Brooklyn Bridge")
             assert replied["kind"] == "answer"
             shown = await screen.bubbles("assistant").inner_text()
             played = await screen.words_played(within_s=10)

@@ -31,7 +31,7 @@ class Answerer:
         if not turn:
             return
         reply = turn.reply = Reply()
-        image = turn.image or (await self._eyes.look(turn.identity) if turn.identity else None)
+        image = turn.image or (await self._eyes.look(turn.identity, turn.photo) if turn.identity else None)
         prompt = replace(self._request(turn), image=image)
         async with aclosing(self._thinker.reply(prompt)) as parts:
             async for part in parts:

@@ -8,7 +8,6 @@ from livekit.agents import types
 
 from agent.conversation import Conversation
 from agent.hearing.microphones import Microphones, name_of
-from agent.turn import Turn
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +27,7 @@ class Controls:
 
     def _on_interrupt(self, _call: rtc.RpcInvocationData) -> str:
         self._conversation.interrupt()
+        self._microphones.start_afresh()
         return ""
 
     def _on_hold(self, call: rtc.RpcInvocationData) -> str:
@@ -59,9 +59,5 @@ class Controls:
         except Exception as error:  # The sender left, or sent something that is no text.
             log.debug("A typed message did not arrive whole: %r", error)
             return
-        if not text.strip():
-            return
-        # A reply that has not begun is let through: they cannot have heard enough of it.
-        if self._conversation.sounding_since:
-            self._conversation.interrupt()
-        self._conversation.take(Turn(text.strip(), name_of(sender), identity, "typed"))
+        if text.strip():
+            self._conversation.take_typed(text.strip(), name_of(sender), identity)

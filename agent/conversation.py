@@ -4,8 +4,9 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
+from dataclasses import replace
 
-from livekit.agents import AgentSession, AgentStateChangedEvent, ChatContext, SpeechCreatedEvent
+from livekit.agents import AgentSession, ChatContext, SpeechCreatedEvent
 from livekit.agents.voice import SpeechHandle
 
 from agent.answerer import Answerer
@@ -15,7 +16,7 @@ from agent.hearing.utterance import Utterance
 from agent.narration import Narration, Words
 from agent.notices import notice
 from agent.playout import Playout
-from agent.seeing import Eyes
+from agent.seeing import Eyes, Photo
 from agent.session import Pipeline
 from agent.turn import Line, Turn
 from roomtone.events import Event, Fault, Ignored, Replied
@@ -23,6 +24,8 @@ from roomtone.events import Event, Fault, Ignored, Replied
 MOST_WAITING = 20
 # What waits to be said lets people finish first, but a television never does.
 POLITE_WAIT_S = 6.0
+# Between pressing the button and the first word.
+BREATH_S = 1.0
 # A spoken request that waited this long behind other replies is no longer what they want.
 STALE_S = 30.0
 # Beyond every deadline of the model and the voice: only a fault of our own gets here.
@@ -55,9 +58,10 @@ class Conversation:
         self._turn: Turn | None = None
         self._waiting: deque[Turn] = deque()
         self._said: deque[Line] = deque(maxlen=20)
+        self._last_photo: tuple[Utterance | None, Photo | None] = (None, None)
+        self._interrupted_at = float("-inf")
         self._changed = asyncio.Event()
         session.on("speech_created", self._on_speech_created)
-        session.on("agent_state_changed", self._on_state_changed)
 
     @property
     def _under_way(self) -> Turn | None:
@@ -93,6 +97,7 @@ class Conversation:
 
     def interrupt(self) -> None:
         if turn := self._under_way:
+            self._interrupted_at = time.monotonic()
             self._playout.silence()
             self._session.interrupt(force=True)
             self._finish(turn, interrupted=True)
@@ -105,7 +110,7 @@ class Conversation:
     def speculate(self, utterance: Utterance) -> None:
         if not self._turn:
             self._turn = Turn.spoken(utterance)
-            self._turn.is_draft = True
+            self._turn.is_draft, self._turn.photo = True, self._photo_for(utterance)
             self.pipeline.preflight(utterance.text)
 
     def discard(self, utterance: Utterance) -> None:
@@ -115,16 +120,34 @@ class Conversation:
     def request(self, utterance: Utterance) -> None:
         self._captions.show_words(utterance, utterance.text, final=True)
         self._waiting = deque(turn for turn in self._waiting if turn.utterance is not utterance)
+        photo = self._photo_for(utterance)
+        self._eyes.take_photo(utterance.person.identity)
+        self._last_photo = (utterance, photo)
         turn = self._turn
-        if turn and turn.is_draft and (turn.utterance is not utterance or turn.text != utterance.text):
+        if (
+            turn
+            and turn.is_draft
+            and (turn.utterance, turn.text, turn.photo) != (utterance, utterance.text, photo)
+        ):
             self._drop_draft()
         if self._under_way:
-            self.take(Turn.spoken(utterance))
+            self.take(replace(Turn.spoken(utterance), photo=photo))
             return
         self.speculate(utterance)
         assert self._turn
         self._begin(self._turn)
         self.pipeline.commit(utterance.text)
+
+    def _photo_for(self, utterance: Utterance) -> Photo | None:
+        """A request that goes on after a pause keeps the photo that its first half took."""
+        taker, photo = self._last_photo
+        return photo if taker is utterance else self._eyes.waiting_photo(utterance.person.identity)
+
+    def take_typed(self, text: str, speaker: str, identity: str) -> None:
+        # A reply that has not begun is let through: they cannot have heard enough of it.
+        if self.sounding_since:
+            self.interrupt()
+        self.take(Turn(text, speaker, identity, "typed", photo=self._eyes.take_photo(identity)))
 
     def ignore(self, utterance: Utterance, reason: str) -> None:
         self.discard(utterance)
@@ -180,7 +203,7 @@ class Conversation:
         while self._waiting and not self._turn:
             turn = self._waiting[0]
             waited_s = time.monotonic() - turn.asked_at
-            if waited_s < POLITE_WAIT_S and turn.source == "api" and not self.is_floor_free():
+            if self._must_wait(turn):
                 return
             self._waiting.popleft()
             if turn.utterance and waited_s > STALE_S:
@@ -194,12 +217,24 @@ class Conversation:
                 frames = self._narration.frames(_as_it_stands(turn))
                 self._session.say(turn.text, audio=frames, add_to_chat_ctx=False)
 
+    def _must_wait(self, turn: Turn) -> bool:
+        """Whoever has interrupted goes first, and a program lets people finish."""
+        now = time.monotonic()
+        if turn.source == "typed":
+            return False
+        since = max(self._interrupted_at, turn.asked_at) if turn.source == "api" else self._interrupted_at
+        return now - self._interrupted_at < BREATH_S or (
+            now - since < POLITE_WAIT_S and not self.is_floor_free()
+        )
+
     def _begin(self, turn: Turn) -> None:
         self._turn, turn.is_draft = turn, False
         turn.stages["turn"] = turn.reply.active_at = time.monotonic()
         self._changed.set()
         if turn.kind == "answer" and not turn.is_journaled:
-            with_image = bool(turn.image or (turn.identity and self._eyes.has_picture(turn.identity)))
+            with_image = bool(
+                turn.image or (turn.identity and self._eyes.has_picture(turn.identity, turn.photo))
+            )
             self._record(turn.heard_event(with_image))
 
     def _drop_draft(self) -> None:
@@ -210,11 +245,6 @@ class Conversation:
         if turn := self._turn:
             turn.handle = event.speech_handle
             turn.handle.add_done_callback(lambda handle: self._on_speech_done(turn, handle))
-
-    def _on_state_changed(self, event: AgentStateChangedEvent) -> None:
-        # Not at the reply's end, by when they may have sent the next photo.
-        if event.new_state == "speaking" and self._turn and self._turn.identity:
-            self._eyes.forget_photo(self._turn.identity)
 
     def _on_speech_done(self, turn: Turn, handle: SpeechHandle) -> None:
         if turn is not self._under_way or handle is not turn.handle:
@@ -239,7 +269,7 @@ class Conversation:
             turn.on_done(" ".join(event.text for event in events if isinstance(event, Replied)))
         if not self._waiting:
             self._answerer.warm()
-        # Later, so that whoever interrupted goes first.
+        # Later, since the request that interrupted may be about to begin.
         asyncio.get_running_loop().call_soon(self._start_next)
 
     def _record(self, event: Event) -> None:

@@ -89,7 +89,7 @@ class _Job:
         identity = room.local_participant.identity
         self._link = RoomLink(shared.settings.server_url, shared.livekit_secret, room.name, identity)
         self._thinker = Thinker(shared.model)
-        self._eyes = Eyes(room)
+        self._eyes = Eyes(room, self._refuse_picture)
         self._captions = Captions(room)
         self._playout = Playout(self._captions.show_progress)
         self._answerer = answerer = Answerer(shared.settings.assistant_name, self._thinker, self._eyes)
@@ -182,9 +182,12 @@ class _Job:
         try:
             turn.image = await asyncio.to_thread(downscaled, ask.image) if ask.image else None
         except ValueError as error:
-            self._conversation.give_notice("bad_image", str(error), "Send a JPEG, PNG or WebP picture.", turn)
+            self._refuse_picture(str(error), turn)
         else:
             self._conversation.take(turn)
+
+    def _refuse_picture(self, cause: str, turn: Turn | None = None) -> None:
+        self._conversation.give_notice("bad_image", cause, "Send a smaller JPEG, PNG or WebP picture.", turn)
 
     def _done(self, turn_id: str, reply: str) -> None:
         self._link.done(turn_id, reply, heard=self._has_listener())

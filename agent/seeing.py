@@ -5,13 +5,11 @@ import base64
 import binascii
 import contextlib
 import io
-import logging
+from collections.abc import Callable
 from typing import cast
 
 from livekit import rtc
 from PIL import Image, ImageOps
-
-log = logging.getLogger(__name__)
 
 PHOTO_TOPIC = "roomtone.photo"
 MAX_PHOTO_BYTES = 4 * 1024 * 1024
@@ -21,8 +19,11 @@ MAX_SIDE_PX = 768
 _MAX_PIXELS = 64_000_000
 _FORMATS = ("JPEG", "PNG", "WEBP")
 # A camera on a locked phone sends nothing, and the turn must go on without it.
-_FRAME_WAIT_S = 1.0
+# One that has just been turned on or flipped can take over a second to send its first frame.
+_FRAME_WAIT_S = 2.5
 _PHOTO_WAIT_S = 5.0
+
+Photo = asyncio.Task[str | None]  # It may still be arriving.
 # LiveKit ends a camera's track with tiny blank frames, which arrive before the news that it is off.
 _BLANK_SIDE_PX = 16
 
@@ -72,9 +73,10 @@ def _as_data_url(image: Image.Image) -> str:
 class Eyes:
     """No frame reaches Python until a turn asks for one."""
 
-    def __init__(self, room: rtc.Room) -> None:
+    def __init__(self, room: rtc.Room, on_refused: Callable[[str], None]) -> None:
         self._room = room
-        self._photos: dict[str, asyncio.Task[str | None]] = {}
+        self._on_refused = on_refused
+        self._photos: dict[str, Photo] = {}
         room.register_byte_stream_handler(PHOTO_TOPIC, self._on_photo)
         room.on("track_published", self._on_track)
         room.on("participant_disconnected", self._on_left)
@@ -82,23 +84,29 @@ class Eyes:
             for publication in person.track_publications.values():
                 self._on_track(publication, person)
 
-    async def look(self, identity: str) -> str | None:
-        """That person's waiting photo, else a fresh frame of their camera, as a JPEG data URL."""
-        if arriving := self._photos.get(identity):
+    def waiting_photo(self, identity: str) -> Photo | None:
+        return self._photos.get(identity)
+
+    def take_photo(self, identity: str) -> Photo | None:
+        """From here on it belongs to one turn, whatever they send next."""
+        return self._photos.pop(identity, None)
+
+    async def look(self, identity: str, photo: Photo | None) -> str | None:
+        """The photo, else a fresh frame of that person's camera, as a JPEG data URL."""
+        if photo:
             # Unlike awaiting it, this leaves the photo alone when a speculative turn is cancelled.
-            await asyncio.wait([arriving], timeout=_PHOTO_WAIT_S)
-            if arriving.done() and not arriving.cancelled() and arriving.result():
-                return arriving.result()
+            await asyncio.wait([photo], timeout=_PHOTO_WAIT_S)
+            if picture := _picture_in(photo):
+                return picture
         camera = self._camera_of(identity)
         return await _one_frame(camera) if camera else None
 
-    def has_picture(self, identity: str) -> bool:
-        photo = self._photos.get(identity)
-        has_photo = photo is not None and (not photo.done() or bool(photo.result()))
+    def has_picture(self, identity: str, photo: Photo | None) -> bool:
+        has_photo = photo is not None and (not photo.done() or bool(_picture_in(photo)))
         return has_photo or self._camera_of(identity) is not None
 
-    def forget_photo(self, identity: str) -> None:
-        if photo := self._photos.pop(identity, None):
+    def _forget_photo(self, identity: str) -> None:
+        if photo := self.take_photo(identity):
             photo.cancel()
 
     async def aclose(self) -> None:
@@ -107,7 +115,7 @@ class Eyes:
         self._room.off("participant_disconnected", self._on_left)
         photos = list(self._photos.values())
         for identity in list(self._photos):
-            self.forget_photo(identity)
+            self._forget_photo(identity)
         await asyncio.gather(*photos, return_exceptions=True)
 
     def _camera_of(self, identity: str) -> rtc.RemoteTrackPublication | None:
@@ -121,12 +129,16 @@ class Eyes:
             publication.set_subscribed(True)
 
     def _on_photo(self, reader: rtc.ByteStreamReader, identity: str) -> None:
-        self.forget_photo(identity)
-        self._photos[identity] = asyncio.create_task(_read_photo(reader))
+        self._forget_photo(identity)
+        self._photos[identity] = asyncio.create_task(_read_photo(reader, self._on_refused))
         self._photos[identity].add_done_callback(lambda _: reader.close())
 
     def _on_left(self, person: rtc.RemoteParticipant) -> None:
-        self.forget_photo(person.identity)
+        self._forget_photo(person.identity)
+
+
+def _picture_in(photo: Photo) -> str | None:
+    return photo.result() if photo.done() and not photo.cancelled() else None
 
 
 def _is_camera(publication: rtc.RemoteTrackPublication) -> bool:
@@ -145,7 +157,7 @@ async def _one_frame(camera: rtc.RemoteTrackPublication) -> str | None:
     return None
 
 
-async def _read_photo(reader: rtc.ByteStreamReader) -> str | None:
+async def _read_photo(reader: rtc.ByteStreamReader, on_refused: Callable[[str], None]) -> str | None:
     content = bytearray()
     try:
         async for chunk in reader:
@@ -155,5 +167,5 @@ async def _read_photo(reader: rtc.ByteStreamReader) -> str | None:
         # An empty stream is how the page takes a photo back.
         return await asyncio.to_thread(_from_file, bytes(content)) if content else None
     except (ValueError, rtc.StreamError) as error:
-        log.warning("A photo was left out: %s.", error)
+        on_refused(f"A photo was left out: {error}.")
         return None

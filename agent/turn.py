@@ -8,6 +8,7 @@ from typing import Literal
 from livekit.agents.voice import SpeechHandle
 
 from agent.hearing.utterance import Utterance
+from agent.seeing import Photo
 from agent.speaking import Clause
 from roomtone.events import Event, Fault, Heard, Interrupted, Replied, new_id
 
@@ -71,6 +72,7 @@ class Turn:
     id: str = field(default_factory=new_id)
     asked_at: float = field(default_factory=time.monotonic)
     image: str | None = None
+    photo: Photo | None = None
     utterance: Utterance | None = None
     on_done: Callable[[str], None] | None = None  # given what was replied
     is_draft: bool = False

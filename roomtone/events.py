@@ -48,7 +48,7 @@ class Replied(BaseEvent):
     interrupted: bool = False
     # From the end of the person's speech (or the arrival of their text) to the first sound sent.
     latency_ms: int | None = None
-    # When each stage ended, counted from the same moment: words, turn, first_token, first_clause, first_audio.
+    # When each stage ended, from the same moment: words, turn, first_token, first_clause, first_audio.
     stages_ms: dict[str, int] = Field(default_factory=dict)
 
 

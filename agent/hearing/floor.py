@@ -12,15 +12,19 @@ from agent.hearing.utterance import Utterance
 
 # Speech that resumes this soon was a pause that we took for the end. Longer, and a real
 # interruption is glued to the request before it.
-RESUMES_WITHIN_S = 1.35
+RESUMES_WITHIN_S = 1.5
 # After a longer wait of ours, it still is while they have had no time to take in the answer.
 REACTION_S = 0.5
 RESUMES_AT_MOST_S = 4.0
 # A sound that is still no words after this long is not a person, and the reply goes on.
 WORDLESS_HUSH_S = 1.5
+# Bursts of it for longer than this no longer pause the reply at all, until there are words.
+LASTING_NOISE_S = 3.0
 # An echo stops soon after the reply is paused. Shorter, and a slow loudspeaker is taken for a person;
 # longer, and a person who repeats one of its options is taken for an echo.
 ECHO_TAIL_S = 0.6
+# More than two phones' paths and a reverberant room can put between the ends of the same words.
+OUTLASTS_S = 0.8
 
 
 class Turns(Protocol):
@@ -79,12 +83,14 @@ class Floor:
         claim = self._claims.get(utterance)
         # Noise that was given no words leaves a person's first word its full rights.
         if not claim or not utterance.text:
+            self._release(utterance)
             claim = self._claims[utterance] = _Claim(
                 began_over_reply=self._turns.sounding_since is not None,
                 may_stop_reply=self._turns.is_replying
                 and (self._is_answered(utterance) or not listener.is_noisy),
             )
-        if claim.may_stop_reply and claim.hushing_since is None:
+        is_lasting_noise = not utterance.text and time.monotonic() - utterance.started_at > LASTING_NOISE_S
+        if claim.may_stop_reply and claim.hushing_since is None and not is_lasting_noise:
             self._hush(claim, since=time.monotonic())
 
     def on_words(self, utterance: Utterance, *, may_be_all: bool) -> None:
@@ -154,12 +160,18 @@ class Floor:
             self._turns.interrupt()
 
     def _repeats_a_request(self, utterance: Utterance) -> bool:
-        return any(_is_twin(utterance, request) for request in self._requests)
+        """One that goes on well past its twin is the whole of what the other microphone only began."""
+        return any(
+            _is_twin(utterance, request) and utterance.ended_at < request.ended_at + OUTLASTS_S
+            for request in self._requests
+        )
 
     def _is_clearest(self, utterance: Utterance) -> bool:
         """Of microphones that have the same words, the nearest names the speaker."""
         return not any(
-            other.paused and other.loudest > 2 * utterance.loudest and _is_twin(utterance, other)
+            (other.paused or len(other.new_words) > 1)
+            and other.loudest > 2 * utterance.loudest
+            and _is_twin(utterance, other)
             for other in self._claims
         )
 

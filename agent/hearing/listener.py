@@ -116,17 +116,27 @@ class Listener:
         if self._release:
             self._release.cancel()
         if is_down:
-            self._held, self._previous = True, None
+            self._held = True
+            self.start_afresh()
+            if self.utterance and self.utterance.paused:  # It was about to end, and now stays open.
+                self._must_finish = False
+                self._on_pause(self.utterance)
         elif self._held:
             self._release = asyncio.get_running_loop().call_later(RELEASE_LAG_S, self._on_release)
 
+    def start_afresh(self) -> None:
+        """The next words are a new request, however soon they come."""
+        if self._previous:
+            self._previous.dictation.close()
+        self._previous = None
+
     def forget(self) -> None:
-        """Drops what is being said, and will not take the next words for more of the last."""
+        """Drops what is being said, too."""
         self._start(None)
-        for utterance in (self.utterance, self._previous):
-            if utterance:
-                utterance.dictation.close()
-        self.utterance = self._previous = None
+        self.start_afresh()
+        if self.utterance:
+            self.utterance.dictation.close()
+        self.utterance = None
         self._must_finish = False
 
     async def aclose(self) -> None:

@@ -64,6 +64,10 @@ class Microphones:
             if listener.person.identity == identity:
                 listener.hold(is_down)
 
+    def start_afresh(self) -> None:
+        for listener in self._listeners.values():
+            listener.start_afresh()
+
     async def aclose(self) -> None:
         self._room.off("track_subscribed", self._on_subscribed)
         tasks = list(self._tasks.values())

@@ -9,7 +9,8 @@ from agent.hearing.words import word_set, words_of
 _HUMS = word_set("mm mmm hm hmm mhm mmhmm uh um ah oh huh aha ha haha ahem cough")
 _NODS = word_set("yeah yes yep ok okay right sure i see wow cool nice good great got it")
 _STOPS = word_set("stop quiet cancel enough shush hush shut nevermind never arrête stopp halt basta")
-_AROUND_STOPS = word_set("ok okay please now it that that's be up talking mind thanks thank you no")
+_AROUND_STOPS = word_set("please now that that's be up talking mind thanks thank you no can could just")
+_ECHOED_WORDS = 5
 # Two phones' paths to the worker differ by less than this.
 SAME_MOMENT_S = 0.2
 
@@ -20,9 +21,14 @@ def over_the_reply(words: list[str], said: str, reply_asks: bool) -> Overlap:
     """`said` is what the assistant has been saying while these words were heard."""
     if not words:
         return "no_words"
+    is_stop = not _STOPS.isdisjoint(words) and (_STOPS | _AROUND_STOPS | _HUMS | _NODS).issuperset(words)
+    ends_in_stop = words[-1] in _STOPS and (is_stop or is_echo(words[:-1], said))
+    # An echo of a stop word can only be of one that has just been played.
+    if ends_in_stop and words[-1] not in words_of(said)[-_ECHOED_WORDS:]:
+        return "stop"
     if is_echo(words, said):
         return "echo"
-    if not _STOPS.isdisjoint(words) and (_STOPS | _AROUND_STOPS).issuperset(words):
+    if is_stop:
         return "stop"
     # After a question, "yes" is an answer.
     harmless = _HUMS if reply_asks else _HUMS | _NODS

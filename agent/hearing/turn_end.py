@@ -65,7 +65,8 @@ def is_dangling(text: str, language: str) -> bool:
     if language != "en":
         return False
     if words[-1] in _PREPOSITIONS:
-        return _QUESTION_WORDS.isdisjoint(words)
+        awaits_a_name = words[-3::2] == ["the", "of"] or (words[-1] == "to" and "from" in words[-4:])
+        return awaits_a_name or _QUESTION_WORDS.isdisjoint(words)
     request = [word for word in words if word not in _FILLERS]
     if len(request) < 2:
         return False

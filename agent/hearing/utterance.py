@@ -33,4 +33,9 @@ class Utterance:
 
     @property
     def new_words(self) -> list[str]:
-        return words_of(self.text)[len(words_of(self.taken)) :]
+        words, taken = words_of(self.text), words_of(self.taken)
+        # "Twenty... five" is read as 20, and then as 25.
+        number_grew = (
+            len(words) == len(taken) > 0 and words[-1] != taken[-1] and (words[-1] + taken[-1]).isdigit()
+        )
+        return words[-1:] if number_grew else words[len(taken) :]

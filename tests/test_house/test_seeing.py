@@ -104,6 +104,8 @@ async def test_a_photo_goes_downscaled_with_the_next_turn_only_and_is_not_stored
 async def test_a_photo_that_is_damaged_or_taken_back_leaves_a_plain_turn(house, room, seen):
     phone = await house.join(room)
     await phone.send_photo(b"not a picture")
+    await house.wait_for_event(room, "fault", code="bad_image")
+    await house.wait_for_event(room, "replied", kind="notice")
     assert await seen(phone) == []
 
     await phone.send_photo(jpeg(halves(RED, RED, (64, 64))))

@@ -108,6 +108,19 @@ async def test_a_tap_interrupts(house, llm, room):
     await phone.wait_for_state("listening")
 
 
+async def test_words_right_after_a_tap_are_a_new_request(house, llm, room):
+    llm.responder = lambda body: "It is noon." if "time" in last_user_text(body) else STORY
+    phone = await house.join(room)
+    await phone.speak("turn-on-the-lamp.flac")
+    await phone.wait_for_sound()
+
+    await phone.rpc("roomtone.interrupt")
+    await phone.speak(joined(recording_or_voice("what-time-is-it.flac")))
+    await house.wait_for_event(room, "replied", text="It is noon.")
+
+    assert "lamp" not in (await house.events(room, "heard"))[-1]["text"]
+
+
 async def test_stop_ends_the_reply_without_asking_the_model(house, llm, room):
     llm.responder = lambda _: STORY
     phone = await house.join(room)
@@ -251,3 +264,15 @@ async def test_its_own_voice_from_a_loudspeaker_starts_no_turn_and_a_person_is_s
     assert [event["speaker"] for event in await house.events(room, "heard")] == ["Ada", "Ada"]
     assert not loudspeaker.done()
     loudspeaker.cancel()
+
+
+async def test_a_message_past_its_limit_gets_a_notice_and_the_next_turn_works(house, llm, room):
+    llm.responder = lambda _: "Still here."
+    phone = await house.join(room, microphone=False)
+
+    await phone.type("word " * 1000)
+    await house.wait_for_event(room, "fault", code="too_long")
+    await phone.type("Hello?")
+
+    await house.wait_for_event(room, "replied", text="Still here.")
+    assert await house.events(room, "replied", kind="notice")

@@ -135,3 +135,30 @@ async def test_a_dead_microphone_or_player_recovers_or_asks_for_one_tap(screen, 
     await screen.start_listening()
     await screen.speak(synthesise("What time is it?"))
     assert "answer" in words(await screen.words_played())
+
+
+async def test_what_died_or_arrived_behind_a_locked_screen_works_on_return(screen, house, room):
+    await screen.join()
+    # A hidden page may not start playing, and is not told that its microphone has gone.
+    await screen.page.evaluate("""() => {
+      const { play } = HTMLMediaElement.prototype;
+      HTMLMediaElement.prototype.play = () => Promise.reject(new DOMException("", "NotAllowedError"));
+      for (const element of document.querySelectorAll("audio")) element.autoplay = false;
+      window.unlock = () => {
+        for (const track of instruments.liveTracks("audio")) track.stop();
+        Object.assign(HTMLMediaElement.prototype, { play });
+        document.dispatchEvent(new Event("visibilitychange"));
+        return instruments.tracks.length;
+      };
+    }""")
+    await house.api("DELETE", f"/api/rooms/{room}/agent")
+    await house.api("POST", f"/api/rooms/{room}/agent")
+    await expect(screen.button("Tap to hear")).to_be_visible(timeout=20_000)
+
+    captures = await screen.page.evaluate("unlock()")
+
+    await screen.until("before => instruments.tracks.length >= before + 2", captures)
+    await screen.shows("listening")
+    await screen.start_listening()
+    await screen.speak(synthesise("What time is it?"))
+    assert "answer" in words(await screen.words_played())

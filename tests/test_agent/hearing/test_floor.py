@@ -134,3 +134,19 @@ def test_a_reply_ended_by_words_that_were_never_there_is_given_again(floor, turn
     floor.on_words(request, may_be_all=False)
     floor.on_finished(pause(floor, request, "Play some jazz."))
     assert turns.log[-2:] == ["interrupt", "Ada: Play some jazz."]
+
+
+def test_a_far_microphones_fragment_gives_way_to_the_near_one_that_is_still_hearing(floor, turns):
+    far, near = begin(floor, ADA, loudest=0.02), begin(floor, BEN, loudest=0.2)
+    near.text = "What's the weather in"
+    floor.on_finished(pause(floor, far, "What's the weather?"))
+    floor.on_finished(pause(floor, near, "What's the weather in Paris tomorrow?", 2))
+    assert turns.log == ["duplicate", "speculate", "Ben: What's the weather in Paris tomorrow?"]
+
+
+def test_noise_that_lasts_stops_pausing_the_reply(floor, turns):
+    turns.replying_to(earlier_request())
+    noise = begin(floor, ADA)
+    noise.started_at -= 5
+    floor.on_voice(QUIET, noise)
+    assert not turns.is_hushed

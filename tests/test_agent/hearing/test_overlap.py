@@ -15,6 +15,9 @@ SAID = "You could take the red one or the blue one, and stop at the shop."
         ("Mm-hm.", "backchannel"),
         ("Oh, I see.", "backchannel"),
         ("Okay, be quiet now.", "stop"),
+        ("Oh, can you just stop?", "stop"),
+        ("the blue one, quiet", "stop"),
+        ("Stop.", "echo"),
         ("Stop the timer.", "request"),
         ("No, the green one.", "request"),
     ],
@@ -26,6 +29,19 @@ def test_what_words_over_a_reply_mean(text, meaning):
 def test_yes_is_an_answer_after_a_question():
     assert over_the_reply(["yes"], "Shall I go on?", reply_asks=True) == "request"
     assert over_the_reply(["yes"], "I will go on.", reply_asks=False) == "backchannel"
+
+
+def test_stop_is_no_echo_of_a_word_said_a_while_ago():
+    assert (
+        over_the_reply(["stop"], "At the bus stop, turn left and walk up the hill", reply_asks=False)
+        == "stop"
+    )
+
+
+def test_a_number_that_grew_after_a_pause_is_a_new_word():
+    utterance = heard("Set it to 25.")
+    utterance.taken = "Set it to 20."
+    assert utterance.new_words == ["25"]
 
 
 def heard(text, started_at=10.0):

@@ -14,6 +14,8 @@ from agent.hearing.turn_end import is_dangling, wait_for_more
         "Could you please?",
         "What is?",
         "Remind me to",
+        "What's the capital of?",
+        "How far is it from Leeds to?",
         "Send it to my",
         "Can I get a...",
         "Well, um.",

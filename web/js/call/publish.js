@@ -6,6 +6,12 @@ import { closeCamera } from "../browser/camera.js";
 import { isMicrophoneOpen } from "../phase.js";
 import { state, toast, update, watch } from "../state.js";
 
+/** @type {Promise<unknown>} */
+let publishing = Promise.resolve();
+
+/** Resolves when the room has the tracks that the state calls for now. */
+export const tracksPublished = () => publishing;
+
 /**
  * Runs `step` after each change, one run at a time.
  * @param {() => unknown[]} select
@@ -17,6 +23,7 @@ function reconcile(select, step, onFailure, until) {
   let queue = Promise.resolve();
   const enqueue = () => {
     queue = queue.then(() => (until.aborted ? undefined : step())).catch(() => void (until.aborted || onFailure()));
+    publishing = Promise.all([publishing, queue]);
   };
   watch(select, enqueue, until);
 }
@@ -30,6 +37,7 @@ function reconcile(select, step, onFailure, until) {
 export function publishTracks(room, sdk, connection) {
   const until = connection.signal;
   const me = room.localParticipant;
+  publishing = Promise.resolve();
   /** @type {LocalAudioTrack | null} */
   let audio = null;
   /** @type {MediaStreamTrack | null} */

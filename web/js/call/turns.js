@@ -9,6 +9,7 @@ import { currentRoom, isPaired, myName, state, toast, update, watch } from "../s
 import { cameTrue } from "../time.js";
 import { joinedRoom, startCall } from "./call.js";
 import { startWait } from "./meter.js";
+import { tracksPublished } from "./publish.js";
 
 const AGENT_WAIT_MS = 15_000;
 const RECEIPT_WAIT_MS = 30_000;
@@ -70,7 +71,7 @@ export async function sendTyped(text) {
 async function sendInCall(text) {
   if (state.call === "idle") startCall();
   await cameTrue(() => isAgentReady(state) || state.call === "idle", AGENT_WAIT_MS);
-  await photoSent;
+  await Promise.all([photoSent, tracksPublished()]);
   const room = joinedRoom();
   if (!room || !isAgentReady(state)) throw new Error("Not sent: the assistant isn’t here. Your words are kept.");
   startWait();

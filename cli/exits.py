@@ -11,4 +11,6 @@ WRONG_CALL = 2
 def report(error: SetupError) -> int:
     """Prints the error and returns its exit code."""
     print(f"roomtone: {error}", file=sys.stderr, flush=True)
-    return WRONG_CALL if isinstance(error, SettingsError) else FAULT
+    # The token server's refusals carry its status, and these two mean that the arguments were wrong.
+    is_wrong_call = isinstance(error, SettingsError) or getattr(error, "status", None) in (400, 413)
+    return WRONG_CALL if is_wrong_call else FAULT

@@ -134,7 +134,8 @@ async def ask(room: str, text: Text, /, *, image: Path | None = None, json: bool
         if event["type"] == "fault":
             print(f"roomtone: {event['message']} {event['remedy']}", file=sys.stderr)
     # A script must not take "I can't reach my language model" for the answer.
-    return FAULT if any(event.get("kind") == "notice" for event in turn) else 0
+    failed = any(event.get("kind") == "notice" or event.get("code") == "busy" for event in turn)
+    return FAULT if failed else 0
 
 
 async def events(room: str, /, *, after: int = 0, follow: bool = False, json: bool = False) -> None:

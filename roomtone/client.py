@@ -14,8 +14,8 @@ from roomtone.settings import Settings
 
 Json = dict[str, Any]
 
-# Longer than the server waits for an answer to `ask`, so that its clearer error is the one that is seen.
-_TIMEOUT = aiohttp.ClientTimeout(total=None, sock_connect=5, sock_read=150)
+# Longer than the server waits for the longest `say`, so that its clearer error is the one that is seen.
+_TIMEOUT = aiohttp.ClientTimeout(total=None, sock_connect=5, sock_read=900)
 
 
 class Unreachable(SetupError):

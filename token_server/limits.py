@@ -20,7 +20,7 @@ ROOMS = 200
 ROOMS_FOR_GUESTS = 50
 DEVICES = 200
 PAIRING_CODES = 50
-QUESTIONS_PER_ROOM = 32
+QUESTIONS_PER_ROOM = 16  # Fewer than an agent queues, which must have room for what people say too.
 EVENTS_PER_PAGE = 1000
 
 

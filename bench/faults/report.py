@@ -5,6 +5,8 @@ from collections import Counter
 from bench.faults.resident import LINE_DOWN, NOTHING, OUTCOMES
 from bench.results import ROOT, Results, fill_in, table
 
+ANSWERED_WITHIN_S = 10
+
 
 def _deaf(results: Results, **fields: str) -> int:
     return sum(recovery["answered_after_s"] is None for recovery in results.of("recovery", **fields))
@@ -88,6 +90,7 @@ def passed(results: Results) -> bool:
         unanswered
         or results.of("failure")
         or _deaf(results)
+        or any((each["answered_after_s"] or 0) > ANSWERED_WITHIN_S for each in results.of("recovery"))
         or _forgetful(results)
         or _not_one_agent(results)
     )

@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
 
 import aiohttp
+import pytest
 
 from cli.install import programs
 from cli.install.conda import install_package
@@ -17,6 +18,7 @@ from cli.install.staging import Cost, install_once
 from cli.llm import fetching, tuning
 from cli.llm.api import Ollama
 from roomtone import hub
+from roomtone.errors import SetupError
 from roomtone.model_choice import ModelChoice
 from roomtone.settings import Settings
 from tests.support import smolvlm
@@ -89,8 +91,11 @@ async def llama_server(*options: str, sees: bool = False) -> AsyncIterator[Model
             lambda: smolvlm.convert(hub.fetch(settings, smolvlm.REPO, smolvlm.FILES), draft)
         )
 
-    await install_once("llama.cpp", program, Cost("a minute", peak_mb=1500, kept_mb=900), install)
-    await install_once("SmolVLM", model, Cost("a minute", peak_mb=1100, kept_mb=1100), convert)
+    try:
+        await install_once("llama.cpp", program, Cost("a minute", peak_mb=1500, kept_mb=900), install)
+        await install_once("SmolVLM", model, Cost("a minute", peak_mb=1100, kept_mb=1100), convert)
+    except SetupError as error:
+        pytest.skip(str(error))
     command = [program / "bin" / "llama-server", "-m", model / "model.gguf", "--host", "127.0.0.1"]
     # One thread, since several spin against each other on a busy machine.
     command += ["--port", port, "--threads", "1", "--parallel", "1", "--no-warmup", "--offline", *options]

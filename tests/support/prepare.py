@@ -1,4 +1,4 @@
-"""Installs the programs and models that the slow tests need, so that no test waits for a download.
+"""Installs the programs and models that most slow tests need. Those of llama.cpp fetch their own.
 
 tests/run calls it with the folder for tools that only tests use.
 """

@@ -22,6 +22,8 @@ async def test_dispatch_twice_leaves_one_agent_until_it_is_dismissed(house, room
 
     assert await printed(house, "say", room, "-5 outside.") == f"Said in {room}.\n"
     assert not (await phone.listen()).silent
+    await phone.speak("what-time-is-it.flac")
+    await house.wait_for_event(room, "replied", kind="answer")
 
     await printed(house, "dismiss", room)
     await until(lambda: not phone.agents, "the agent to leave")

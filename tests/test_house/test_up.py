@@ -110,7 +110,7 @@ async def test_nothing_outlives_kill_9_and_the_next_start_tries_no_internet(real
         await real_house.start()
         assert (await real_house.ask("hall", "Say hello."))["reply"]
         before = real_house.processes()
-        assert await real_house.stop(signal.SIGINT) == 0
+        assert await real_house.stop(signal.SIGINT, within_s=5) == 0
 
     assert asked == []
     await until(lambda: not running(before), "every process to end", 1)

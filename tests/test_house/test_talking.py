@@ -161,7 +161,7 @@ async def test_a_pause_after_an_unfinished_phrase_makes_no_sound(house, llm, roo
 
 async def test_both_halves_are_one_request_when_it_answered_too_soon(house, llm, room):
     llm.first_token_s = 0
-    llm.responder = lambda body: "It is dark there." if "Japan" in last_user_text(body) else STORY
+    llm.responder = lambda body: "It is dark there." if "over" in words(last_user_text(body)) else STORY
     phone = await house.join(room)
 
     await phone.speak(joined(recording_or_voice("what-time-is-it.flac"), 0.8, synthesise("Over in Japan?")))
@@ -169,7 +169,7 @@ async def test_both_halves_are_one_request_when_it_answered_too_soon(house, llm,
 
     assert {event["turn_id"] for event in await house.events(room, "heard")} == {final["turn_id"]}
     (request,) = llm.requests[-1]["messages"][1:]
-    assert {"time", "japan"} <= set(words(request["content"]))
+    assert {"time", "over"} <= set(words(request["content"]))
 
 
 async def test_holding_the_button_outlasts_a_pause_and_an_empty_press_is_no_turn(house, llm, room):

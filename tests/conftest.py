@@ -3,6 +3,7 @@
 import atexit
 import os
 import secrets
+import signal
 import sys
 
 import pytest
@@ -68,6 +69,11 @@ async def _healthy_house(house):
         for room in (await house.api("GET", "/api/rooms"))["rooms"]:
             if room["agent"] or room["dispatched"]:
                 await house.request("DELETE", f"/api/rooms/{room['name']}/agent")
+
+
+def pytest_configure():
+    # LiveKit's SDK answers a native panic with SIGTERM. This way the houses are stopped, and a report printed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)

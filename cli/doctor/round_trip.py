@@ -17,6 +17,7 @@ from livekit import rtc
 
 from agent.speaking.samples import sample_sentence
 from cli.doctor.finding import Finding, failed, ok, warning
+from cli.joining import connect
 from cli.worker import bypass_proxy
 from roomtone.client import Client, Json, Refused
 from roomtone.errors import SetupError
@@ -108,7 +109,7 @@ class _Call:
         room.on("track_subscribed", lambda track, *_: self._tracks.put_nowait(track))
         try:
             async with asyncio.timeout(_JOIN_S):
-                await room.connect(grant["server_url"], grant["participant_token"])
+                await connect(room, grant["server_url"], grant["participant_token"])
                 publication = await room.local_participant.publish_track(
                     rtc.LocalAudioTrack.create_audio_track("microphone", source),
                     rtc.TrackPublishOptions(source=rtc.TrackSource.SOURCE_MICROPHONE),

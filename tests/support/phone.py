@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from livekit import rtc
 
+from cli.joining import connect
 from tests.support.recordings import Clip, recording_or_voice, synthesise
 from tests.support.sound import Ear, Microphone, Sound, Speech
 from tests.support.waiting import until
@@ -55,12 +56,7 @@ class Phone:
         room.on("track_unsubscribed", lambda _track, publication, _who: self.ear.detach(publication.sid))
         room.on("participant_attributes_changed", self._on_attributes)
         room.register_text_stream_handler("lk.transcription", lambda *args: self._spawn(self._read(*args)))
-        connecting = asyncio.create_task(room.connect(grant["server_url"], grant["participant_token"]))
-        try:
-            await asyncio.shield(connecting)
-        finally:
-            # If a connect is cancelled in mid-flight, the SDK panics 15 s later and ends the process.
-            await asyncio.gather(connecting, return_exceptions=True)
+        await connect(room, grant["server_url"], grant["participant_token"])
         if self._publishes:
             self.track = rtc.LocalAudioTrack.create_audio_track("microphone", self.microphone.source)
             publish = rtc.TrackPublishOptions(source=rtc.TrackSource.SOURCE_MICROPHONE)

@@ -13,6 +13,7 @@ from livekit import api, rtc
 from livekit.protocol import agent as wire
 from pydantic import BaseModel
 
+from cli.joining import connect
 from roomtone import link
 from roomtone.events import Event, Heard, Replied
 from tests.support.front_door import FrontDoor
@@ -140,7 +141,7 @@ class StandInWorker:
         self.jobs[identity] = name
         room = rtc.Room()
         try:
-            await room.connect(self._door.settings.livekit_ws_url, assignment.token)
+            await connect(room, self._door.settings.livekit_ws_url, assignment.token)
             async with Link(self._door, f"rooms/{name}?identity={identity}") as job:
                 while True:
                     if identity in self.hung:

@@ -4,7 +4,9 @@ import uuid
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, JsonValue, TypeAdapter
+
+from roomtone.household import Timer
 
 
 def new_id() -> str:
@@ -28,14 +30,19 @@ class Heard(BaseEvent):
     with_image: bool = False
     # The `lk.segment_id` of the live transcript that this settles.
     segment_id: str | None = None
+    # Why speech was taken to be for the assistant, and the measures behind that.
+    reason: str | None = None
+    scores: dict[str, float] = Field(default_factory=dict)
 
 
 class Ignored(BaseEvent):
-    """Sound that made no turn. Its words are never kept."""
+    """Sound that made no turn."""
 
     type: Literal["ignored"] = "ignored"
     reason: str
     speaker: str | None = None
+    scores: dict[str, float] = Field(default_factory=dict)
+    text: str | None = None  # only with ROOMTONE_KEEP_IGNORED_WORDS
 
 
 class Replied(BaseEvent):
@@ -57,9 +64,52 @@ class Interrupted(BaseEvent):
 
 
 class Tool(BaseEvent):
+    """A step in one call of a tool. Secrets are redacted, and media left out."""
+
     type: Literal["tool"] = "tool"
+    call_id: str = Field(default_factory=new_id)
     name: str
-    status: Literal["started", "done", "failed"]
+    status: Literal["awaiting", "declined", "started", "done", "failed", "cancelled"]
+    arguments: dict[str, JsonValue] = Field(default_factory=dict)
+    question: str | None = None  # what a person must say yes to, while it is awaiting
+    result: str | None = None
+
+
+class Source(BaseModel):
+    title: str
+    url: str
+
+
+class Shown(BaseEvent):
+    """Something for the page, which is not read aloud."""
+
+    type: Literal["shown"] = "shown"
+    title: str = ""
+    image: str | None = None  # a data URL
+    data: JsonValue = None
+    sources: list[Source] = Field(default_factory=list)
+
+
+class Context(BaseEvent):
+    """Told to the model by a program, and not spoken."""
+
+    type: Literal["context"] = "context"
+    text: str
+
+
+class TimerChanged(BaseEvent):
+    type: Literal["timer"] = "timer"
+    action: Literal["set", "changed", "cancelled", "rang"]
+    timer: Timer
+
+
+class Provider(BaseEvent):
+    """What a speech-to-speech service reported. It never holds sound or keys."""
+
+    type: Literal["provider"] = "provider"
+    backend: str
+    name: str
+    detail: str = ""
 
 
 class Fault(BaseEvent):
@@ -76,6 +126,17 @@ class Cleared(BaseEvent):
 
 
 Event = Annotated[
-    Heard | Ignored | Replied | Interrupted | Tool | Fault | Cleared, Field(discriminator="type")
+    Heard
+    | Ignored
+    | Replied
+    | Interrupted
+    | Tool
+    | Shown
+    | Context
+    | TimerChanged
+    | Provider
+    | Fault
+    | Cleared,
+    Field(discriminator="type"),
 ]
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)

@@ -10,7 +10,8 @@ from typing import Annotated, Literal
 import jwt
 from pydantic import BaseModel, Field, TypeAdapter
 
-from roomtone.events import Event
+from roomtone.events import Context, Event
+from roomtone.household import Timer
 from roomtone.rooms import RoomSettings
 
 AGENT_NAME = "roomtone"
@@ -43,7 +44,7 @@ class Welcome(BaseModel):
 
     kind: Literal["welcome"] = "welcome"
     settings: RoomSettings
-    # The room's latest `heard` and `replied` events, oldest first.
+    # The room's latest `heard`, `replied` and `context` events, oldest first.
     history: list[Event]
     time_zone: str | None = None
 
@@ -78,6 +79,30 @@ class Ask(BaseModel):
     image: str | None = None  # a data URL
 
 
+class Ring(BaseModel):
+    """Answered by `Done` as soon as it has been announced once. The ringing may go on."""
+
+    kind: Literal["ring"] = "ring"
+    turn_id: str
+    timer: Timer
+    late_s: float = 0.0
+
+
+class AddContext(BaseModel):
+    """It is in the journal already."""
+
+    kind: Literal["context"] = "context"
+    event: Context
+
+
+class Award(BaseModel):
+    """The answer to a `Bid`."""
+
+    kind: Literal["award"] = "award"
+    bid_id: str
+    winner: str | None = None  # the room that heard it better, if there is one
+
+
 class Stored(BaseModel):
     kind: Literal["stored"] = "stored"
     event_id: str
@@ -91,7 +116,8 @@ class Leave(BaseModel):
 
 
 ToJob = Annotated[
-    Welcome | SettingsChanged | Forget | Say | Ask | Stored | Leave, Field(discriminator="kind")
+    Welcome | SettingsChanged | Forget | Say | Ask | Ring | AddContext | Award | Stored | Leave,
+    Field(discriminator="kind"),
 ]
 TO_JOB: TypeAdapter[ToJob] = TypeAdapter(ToJob)
 
@@ -117,7 +143,24 @@ class Done(BaseModel):
     heard: bool = False  # whether it was played to anybody
 
 
-FromJob = Annotated[Heartbeat | Record | Done, Field(discriminator="kind")]
+class Hearing(BaseModel):
+    """Whether a room that overhears has speech under way, which may become a `Bid`."""
+
+    kind: Literal["hearing"] = "hearing"
+    active: bool
+
+
+class Bid(BaseModel):
+    """A request that other rooms may have heard too. Its words are compared, and not kept."""
+
+    kind: Literal["bid"] = "bid"
+    bid_id: str
+    text: str
+    clarity_db: float  # how far the speech stood above that microphone's background
+    ended_s_ago: float
+
+
+FromJob = Annotated[Heartbeat | Record | Done | Hearing | Bid, Field(discriminator="kind")]
 FROM_JOB: TypeAdapter[FromJob] = TypeAdapter(FromJob)
 
 
@@ -152,6 +195,8 @@ class WorkerStatus(BaseModel):
     llm_problem: str | None = None  # cause and remedy, while the model cannot answer
     notice: str | None = None  # such as why a smaller model is in use
     parts: dict[Literal["hearing", "model", "voice"], Part]
+    # What is wrong with an MCP server, a plug-in or a back end, each with its remedy.
+    warnings: list[str] = Field(default_factory=list)
 
 
 class VoiceRequest(BaseModel):

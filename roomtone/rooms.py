@@ -25,6 +25,9 @@ def _may_be_in_name(character: str) -> bool:
     return character in "-_" or category[0] in "LM" or category == "Nd"
 
 
+Attention = Literal["open", "wake", "ambient", "push"]
+
+
 class RoomSettings(BaseModel):
     """What `PATCH /api/rooms/{room}` changes. None means the box's default."""
 
@@ -36,4 +39,21 @@ class RoomSettings(BaseModel):
     # The id of a built-in persona, or else the user's own text.
     persona: str | None = Field(default=None, max_length=MAX_PERSONA_CHARS)
     language: str = Field(default="en", pattern=r"^[a-z]{2,3}$")
-    attention: Literal["open", "push"] = "open"
+    # A gain on the assistant's voice, for every device in the room.
+    volume: float = Field(default=1.0, ge=0.25, le=2.0)
+
+    attention: Attention = "open"
+    # How long after a reply it listens without being named. 0 for not at all.
+    follow_up_s: float = Field(default=6.0, ge=0, le=60)
+    wake_chime: bool = True
+    closing_chime: bool = True
+
+    # Ids of rows in roomtone/backends.py.
+    backend: str | None = Field(default=None, max_length=64)
+    hearing: str | None = Field(default=None, max_length=64)
+    turn_detector: str | None = Field(default=None, max_length=64)
+
+    @property
+    def overhears(self) -> bool:
+        """Whether most of what its microphones pick up may be meant for somebody else."""
+        return self.attention in ("wake", "ambient")

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
+from zoneinfo import available_timezones
 
 from pydantic import SecretStr
 
@@ -28,6 +29,23 @@ class Engine:
 
 def path(typed: str | Path) -> Path:
     return Path(os.path.expanduser(os.path.expandvars(typed))).absolute()
+
+
+def paths(typed: str) -> tuple[Path, ...]:
+    return tuple(path(item) for item in _items(typed))
+
+
+def switch(typed: str | bool) -> bool:
+    if str(typed).lower() not in _ON | _OFF:
+        raise ValueError("it must be on or off")
+    return str(typed).lower() in _ON
+
+
+def time_zone(typed: str) -> str:
+    wanted = typed.lower().replace(" ", "_")
+    if name := next((name for name in available_timezones() if name.lower() == wanted), None):
+        return name
+    raise ValueError("it must be the name of a time zone, such as Europe/Lisbon")
 
 
 def secret(typed: SecretStr) -> SecretStr:
@@ -76,6 +94,11 @@ def api_url(typed: str) -> str:
     return f"{url.scheme}://{url.netloc}{base}"
 
 
+def base_url(typed: str) -> str:
+    url = _url(typed, ("http", "https", "ws", "wss"))
+    return f"{url.scheme}://{url.netloc}{url.path.rstrip('/')}"
+
+
 def origin(typed: str) -> str:
     url = _url(typed)
     return f"{url.scheme}://{url.netloc}"
@@ -122,8 +145,12 @@ def _engines(typed: str, known: tuple[str, ...]) -> tuple[Engine, ...]:
 
 
 def hearing_engines(typed: str) -> tuple[Engine, ...]:
-    return _engines(typed, ("whisper", "azure"))
+    return _engines(typed, ("whisper", "azure", "openai"))
 
 
 def voice_engines(typed: str) -> tuple[Engine, ...]:
-    return _engines(typed, ("piper", "azure"))
+    return _engines(typed, ("piper", "kokoro", "azure", "openai"))
+
+
+def backends(typed: str) -> tuple[Engine, ...]:
+    return _engines(typed, ("pipeline", "gemma-audio", "openai", "gemini", "grok"))

@@ -17,14 +17,12 @@ LocalPath = Annotated[Path, BeforeValidator(values.path)]
 Secret = Annotated[SecretStr, AfterValidator(values.secret)]
 ApiUrl = Annotated[str, BeforeValidator(values.api_url)]
 Origin = Annotated[str, BeforeValidator(values.origin)]
+Switch = Annotated[bool, BeforeValidator(values.switch)]
+_USUAL_NAMES = ("livekit_url", "livekit_api", "azure_", "openai_", "google_", "xai_")
 
 
 def _variable(field: str) -> str:
-    return (
-        field.upper()
-        if field.startswith(("livekit_url", "livekit_api", "azure_"))
-        else f"ROOMTONE_{field.upper()}"
-    )
+    return field.upper() if field.startswith(_USUAL_NAMES) else f"ROOMTONE_{field.upper()}"
 
 
 class Settings(BaseModel):
@@ -51,6 +49,25 @@ class Settings(BaseModel):
     ollama_url: Origin | None = None
     stt: Annotated[tuple[Engine, ...], BeforeValidator(values.hearing_engines)] = (Engine("whisper"),)
     tts: Annotated[tuple[Engine, ...], BeforeValidator(values.voice_engines)] = (Engine("piper"),)
+    stt_url: ApiUrl | None = None
+    stt_key: Secret | None = None
+    tts_url: ApiUrl | None = None
+    tts_key: Secret | None = None
+    turn_detector: Annotated[Literal["audio", "text", "silence"], BeforeValidator(str.lower)] = "audio"
+    backend: Annotated[tuple[Engine, ...], BeforeValidator(values.backends)] = (Engine("pipeline"),)
+    realtime_url: Annotated[str, BeforeValidator(values.base_url)] | None = None
+    realtime_role: Annotated[Literal["assistant", "voice"], BeforeValidator(str.lower)] = "assistant"
+
+    templates: Switch = True
+    time_zone: Annotated[str, BeforeValidator(values.time_zone)] | None = None
+    mcp_file: LocalPath | None = None
+    searxng_url: Annotated[str, BeforeValidator(values.base_url)] | None = None
+    plugins: Annotated[tuple[Path, ...], BeforeValidator(values.paths)] = ()
+    job_llm_url: ApiUrl | None = None
+    job_llm_model: str | None = None
+    job_llm_key: Secret | None = None
+    retention_days: Annotated[int, Field(ge=0, le=36500)] = 30
+    keep_ignored_words: Switch = False
 
     rooms: Annotated[tuple[str, ...], BeforeValidator(values.room_names)] = ("home",)
     wake_word: Annotated[str | None, BeforeValidator(values.wake_word)] = "juniper"
@@ -62,6 +79,9 @@ class Settings(BaseModel):
     azure_speech_key: Secret | None = None
     azure_speech_region: str | None = None
     azure_speech_endpoint: str | None = None
+    openai_api_key: Secret | None = None
+    google_api_key: Secret | None = None
+    xai_api_key: Secret | None = None
 
     @property
     def loopback_only(self) -> bool:

@@ -1,0 +1,28 @@
+"""What a household keeps on its box: timers, lists and memories."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import AwareDatetime, BaseModel
+
+
+class Timer(BaseModel):
+    id: str
+    room: str
+    kind: Literal["timer", "alarm", "reminder"] = "timer"
+    label: str = ""  # a name, or for a reminder what to be reminded of
+    due: AwareDatetime
+    seconds: int | None = None  # the length that a timer was set for
+
+
+class ListItem(BaseModel):
+    id: str
+    text: str
+    done: bool = False
+
+
+class Memory(BaseModel):
+    id: str
+    text: str
+    speaker: str = ""
+    at: datetime

@@ -47,6 +47,8 @@ class Welcome(BaseModel):
     # The room's latest `heard`, `replied` and `context` events, oldest first.
     history: list[Event]
     time_zone: str | None = None
+    # People were in the room while it had no agent, and may have spoken to nobody.
+    after_outage: bool = False
 
 
 class SettingsChanged(BaseModel):

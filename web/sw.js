@@ -15,10 +15,12 @@ const PATIENCE_MS = 3000;
 const offlinePages = new Set();
 
 worker.addEventListener("install", (event) => {
+  // On a first visit the page has just fetched these. Asking for each again would add a tenth to the first load.
+  const freshness = worker.registration.active ? "default" : "force-cache";
   event.waitUntil(
     caches
       .open(CACHE)
-      .then((cache) => cache.addAll([...SHELL]))
+      .then((cache) => cache.addAll([...SHELL].map((url) => new Request(url, { cache: freshness }))))
       .then(() => worker.skipWaiting()),
   );
 });

@@ -100,9 +100,9 @@ class Screen:
         """Every state that the orb has shown."""
         return await self.page.evaluate("instruments.phases")
 
-    async def join(self) -> None:
+    async def join(self, phase: str = "listening") -> None:
         await self.tap("Start talking")
-        await self.shows("listening")
+        await self.shows(phase)
 
     async def type(self, text: str) -> None:
         await self.page.get_by_label("Message").fill(text)

@@ -10,9 +10,13 @@ from tests.support.house import House
 
 def seed(house: House, room: str, events: Iterable[Event]) -> None:
     """The room must exist. An open page gets them only with the room's next real event, or a reload."""
-    rows = [(room, event.id, event.type, event.turn_id, event.model_dump_json()) for event in events]
+    rows = [
+        (room, one.id, one.type, one.turn_id, one.at.timestamp(), one.model_dump_json()) for one in events
+    ]
     with contextlib.closing(sqlite3.connect(house.data_dir / "roomtone.db", timeout=10)) as store, store:
-        store.executemany("INSERT INTO events (room, id, type, turn_id, body) VALUES (?, ?, ?, ?, ?)", rows)
+        store.executemany(
+            "INSERT INTO events (room, id, type, turn_id, at_s, body) VALUES (?, ?, ?, ?, ?, ?)", rows
+        )
 
 
 def numbered_turns(count: int) -> Iterator[Event]:

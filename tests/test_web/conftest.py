@@ -24,6 +24,18 @@ async def browser(_chromium):
 
 
 @pytest.fixture
+async def bare_household(house):
+    """Timers, lists and memories outlast a room, and would ring in other tests or get into their prompts."""
+    yield
+    for timer in (await house.api("GET", "/api/timers"))["timers"]:
+        await house.request("DELETE", f"/api/rooms/{timer['room']}/timers/{timer['id']}")
+    for name in (await house.api("GET", "/api/lists"))["lists"]:
+        await house.api("DELETE", f"/api/lists/{name}")
+    for memory in (await house.api("GET", "/api/memories"))["memories"]:
+        await house.api("DELETE", f"/api/memories/{memory['id']}")
+
+
+@pytest.fixture
 async def screen(house, browser, room):
     """A member's phone, showing a room of its own."""
     return await browser.paired(house, room)

@@ -3,10 +3,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { nextGate, QUIET_GATE } from "../../web/js/call/speech-gate.js";
+import { countdown, timerName } from "../../web/js/countdown.js";
+import { explained, runsOf, scoresInWords } from "../../web/js/decisions.js";
 import { captureFault } from "../../web/js/faults.js";
 import { phaseOf } from "../../web/js/phase.js";
 import { state } from "../../web/js/state.js";
-import { historyOf, isSameUtterance, withLive } from "../../web/js/transcript.js";
+import { historyOf, isSameUtterance, webAddress, withLive } from "../../web/js/transcript.js";
 
 const CHROME = { system: "linux", browser: "chrome", installed: false };
 const inCall = { ...state, call: "joined", agentState: "listening", microphoneSent: true };
@@ -77,4 +79,55 @@ test("speech opens the gate; a knock and a steady fan do not hold it", () => {
   assert.equal(after([...speech, ...Array(20).fill(0)]), false);
   assert.equal(after([0, 0.9, 0]), false);
   assert.equal(after(Array(200).fill(0.5)), false);
+});
+
+test("a room that waits for its name rests through other talk, until it is named or follows up", () => {
+  const wake = { room: "a", rooms: [{ name: "a", attention: "wake" }], voiced: true };
+  assert.equal(phase(wake), "resting");
+  assert.equal(phase({ ...wake, live: [{ side: "person", partial: true }] }), "hearing");
+  assert.equal(phase({ ...wake, voiced: false, followUp: { seconds: 6 } }), "listening");
+  assert.equal(phase({ ...wake, muted: true, voiced: false }), "muted");
+  assert.equal(phase({ ...wake, holding: true }), "hearing");
+});
+
+test("a call keeps its first place and its arguments when a later turn ends it", () => {
+  const call = { type: "tool", name: "unlock_door", call_id: "c" };
+  const history = historyOf([
+    { type: "heard", turn_id: "a", text: "Open up", offset: 1 },
+    { ...call, turn_id: "a", status: "awaiting", arguments: { door: "front" } },
+    { type: "heard", turn_id: "b", text: "Yes", offset: 3 },
+    { ...call, turn_id: "b", status: "done", arguments: {} },
+  ]);
+  assert.deepEqual(
+    history.map(({ text }) => text),
+    ["Open up", "Unlock door", "Yes"],
+  );
+  assert.deepEqual([history[1].call.status, history[1].call.arguments], ["done", { door: "front" }]);
+});
+
+test("only a web page becomes a link", () => {
+  for (const url of [" javascript:alert(1)", "data:text/html,x", "tel:123", "/api/rooms", "//example.org", ""])
+    assert.equal(webAddress(url), null);
+  assert.equal(webAddress("HTTPS://bank.example@other.example/a").host, "other.example");
+});
+
+test("a timer counts whole seconds up to its end, and a far alarm does not tick", () => {
+  const after = (kind, ms) => countdown({ kind, due: new Date(ms).toISOString() }, 0);
+  assert.deepEqual(after("timer", 59_200), { left: "1:00", changesInMs: 200 });
+  assert.equal(after("timer", 11_400_000).left, "3:10:00");
+  assert.equal(after("timer", -5).left, "Due");
+  assert.deepEqual(after("alarm", 3_660_000), { left: null, changesInMs: 60_000 });
+  assert.equal(after("reminder", 90_000).left, "1:30");
+  assert.equal(timerName({ kind: "timer", label: "", seconds: 11_400 }), "3 h 10 min timer");
+});
+
+test("a television's run of decisions is told once, and unknown reasons and scores are still shown", () => {
+  const noise = { type: "ignored", reason: "not_named" };
+  const runs = runsOf([noise, { type: "heard", source: "voice", text: "Hi" }, noise, { type: "heard" }, noise]);
+  assert.deepEqual(
+    runs.map(({ count }) => count),
+    [2, 1, 1],
+  );
+  assert.deepEqual(explained({ type: "ignored", reason: "too_far" }, "Ada"), ["Too far", ""]);
+  assert.equal(scoresInWords({ above_talk_db: -3.2, odd_one: 2 }), "3 dB quieter than other talk · Odd one 2");
 });

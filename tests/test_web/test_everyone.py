@@ -1,21 +1,27 @@
 """Accessibility, the themes, the layouts, and the page at rest."""
 
 import asyncio
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
 
-from roomtone.events import Fault, Heard, Replied
+from roomtone.events import Fault, Heard, Ignored, Replied, Shown, Source, Tool
 from tests.support.browser import DESKTOP, PHONE_ON_ITS_SIDE, TABLET
 from tests.support.seeding import numbered_turns, seed
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-PANELS = ("Voice and language", "Persona", "History", "Sound", "Display", "Check this device", "The box")
+PANELS = ("When it answers", "Why didn’t it answer?", "Voice and language", "Persona", "Back ends", "History")
+PANELS += ("Sound", "Display", "Check this device", "Lists", "Memories", "The box")
 PAST = (
     Heard(text="What is this?", speaker="Ada", with_image=True),
     Replied(text="It looks like a", spoken="It looks like a", interrupted=True),
     Fault(code="model", message="The model did not answer.", remedy="Start it."),
+    Ignored(reason="not_named", speaker="Ada", scores={"name": 0.4}),
+    Tool(name="web_search", status="failed", arguments={"query": "tides"}, result="It is down."),
+    Shown(data=[{"tide": "high"}], sources=[Source(title="Tides", url="https://example.org/")]),
+    Tool(name="unlock", status="awaiting", question="Unlock the door?"),
 )
 SERIOUS = """async () => (await axe.run({ preload: false, resultTypes: ["violations"] })).violations
   .filter(({ impact }) => impact === "serious" || impact === "critical")
@@ -39,16 +45,24 @@ async def audit(screen) -> None:
 
 @pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: run `npm ci`")
 @pytest.mark.parametrize("theme", ["light", "dark"])
-async def test_axe_finds_nothing_serious_and_every_target_is_44_px(house, browser, room, theme):
+async def test_axe_finds_nothing_serious_and_every_target_is_44_px(
+    house, browser, room, bare_household, theme
+):
     screen = await browser.paired(house, room, role="owner", color_scheme=theme)
     page = screen.page
-    seed(house, room, [event.model_copy(update={"id": f"{room}-{event.id}"}) for event in PAST])
+    fresh = {"at": datetime.now(UTC)}
+    seed(house, room, [event.model_copy(update=fresh | {"id": f"{room}-{event.id}"}) for event in PAST])
+    await house.api("PATCH", f"/api/rooms/{room}", {"attention": "wake"})
+    await house.api("POST", f"/api/rooms/{room}/timers", {"seconds": 900})
+    await house.api("POST", "/api/lists/shopping", {"text": "saffron"})
+    await house.api("POST", "/api/memories", {"text": "The ladder is in the shed"})
     await page.reload()
     await expect(page.locator("html")).to_have_attribute("data-theme", theme)
     await expect(screen.bubbles()).to_have_count(3)
     await audit(screen)
 
-    await screen.join()
+    await screen.join("resting")
+    await screen.says("Unlock the door?")
     await screen.tap("Camera", "Mute")
     await screen.says("Camera on")
     await audit(screen)
@@ -84,8 +98,10 @@ async def test_axe_finds_nothing_serious_and_every_target_is_44_px(house, browse
     await audit(screen)
 
 
-async def test_the_controls_are_in_sight_at_every_size(screen, house, room):
+async def test_the_controls_are_in_sight_at_every_size(screen, house, room, bare_household):
     seed(house, room, numbered_turns(20))
+    for seconds in (600, 700, 800):
+        await house.api("POST", f"/api/rooms/{room}/timers", {"seconds": seconds})
     await screen.page.reload()
     await screen.join()
     await expect(screen.bubbles()).to_have_count(40)
@@ -97,6 +113,8 @@ async def test_the_controls_are_in_sight_at_every_size(screen, house, room):
         for control in ("#orb", "#phase", "#draft", "#mute", "#hold", "#hang-up", "#open-settings"):
             await expect(screen.page.locator(control)).to_be_in_viewport(ratio=0.99)
         await expect(screen.bubbles().last).to_be_in_viewport()
+    await screen.tap("Enlarge the conversation")
+    await expect(screen.button("Hang up")).to_be_in_viewport(ratio=0.99)
 
 
 async def test_a_quiet_room_draws_nothing_and_reduced_motion_stills_the_orb(screen, llm):

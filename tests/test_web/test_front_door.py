@@ -5,6 +5,7 @@ Only the real token server runs here, from a copy that can be upgraded, with a s
 
 import asyncio
 import contextlib
+import re
 import shutil
 import subprocess
 import sys
@@ -23,11 +24,14 @@ pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
 SECRET = "a-secret-for-the-page-tests-of-enough-length"
 NOTICE = "Gemma could not be fetched, so the small model is in use."
+WARNING = "The MCP server calendar did not start."
 
 
 class FrontDoor(House):
     def __init__(self) -> None:
-        super().__init__(ROOMTONE_ACCESS="open")
+        # No worker runs here, so no service is ever asked.
+        cloud = {"AZURE_SPEECH_KEY": "unused", "AZURE_SPEECH_REGION": "nowhere", "GOOGLE_API_KEY": None}
+        super().__init__(ROOMTONE_ACCESS="open", **cloud)
         nobody = f"ws://127.0.0.1:{self.env['ROOMTONE_LIVEKIT_PORT']}"
         self.env |= {"LIVEKIT_URL": nobody, "LIVEKIT_API_KEY": "page-tests", "LIVEKIT_API_SECRET": SECRET}
         for package in ("token_server", "web"):
@@ -62,7 +66,9 @@ async def voices(door):
         ),
     }
     parts = {"hearing": Part(name="Whisper", local=True), "voice": Part(name="Azure", local=False)}
-    status = WorkerStatus(registered=True, capacity=1, rooms=[], notice=NOTICE, parts=parts)
+    status = WorkerStatus(
+        registered=True, capacity=1, rooms=[], notice=NOTICE, parts=parts, warnings=[WARNING]
+    )
 
     async def work(socket: aiohttp.ClientWebSocketResponse) -> None:
         while True:
@@ -83,16 +89,17 @@ async def voices(door):
         worker.cancel()
 
 
-async def test_the_model_notice_and_the_cloud_parts_are_shown(door, voices, browser, room):
+async def test_the_model_notice_warnings_and_the_cloud_parts_are_shown(door, voices, browser, room):
     screen = await browser.paired(door, room)
     await screen.says(NOTICE)
     await screen.says("The box isn’t ready")
     await screen.tap("Dismiss this notice")
     await expect(screen.page.locator("#notice")).to_be_hidden()
 
-    await screen.tap("Settings", "The box")
+    await screen.tap("Settings", "The box 1 warning")
 
     await screen.says(NOTICE)
+    await screen.says(WARNING)
     await expect(screen.page.locator(".badge")).to_have_text(["Down", "Running", "Running", "Local", "Cloud"])
 
 
@@ -109,12 +116,14 @@ async def test_a_voice_with_styles_can_be_chosen_and_another_language_downloads(
     await screen.tap("Settings", "Voice and language")
     await expect(page.get_by_role("radio", name="Amy")).to_be_checked()
     await expect(page.get_by_role("combobox", name="Style")).to_have_count(0)
-    await page.get_by_role("radio", name="Ryan").check()
+    await page.get_by_role("radio", name=re.compile("Ryan.*sends words to a cloud")).check()
     await page.get_by_role("combobox", name="Style").select_option("cheerful")
     await room_has(voice="azure:ryan", style="cheerful")
+    await expect(page.locator("#cloud")).to_have_accessible_name("This leaves your network: words to Azure")
 
     await page.get_by_role("combobox", name="Language").select_option(label="French")
     await room_has(language="fr", voice=None, style=None)
+    await expect(page.locator("#cloud")).to_be_hidden()
     await screen.tap("Download Siwis")
     await expect(page.get_by_role("progressbar")).to_have_attribute("value", "0.25")
     voices["siwis"].progress, voices["siwis"].problem = None, "The hub did not answer."
@@ -123,6 +132,26 @@ async def test_a_voice_with_styles_can_be_chosen_and_another_language_downloads(
     await expect(page.get_by_role("progressbar")).to_be_visible()
     voices["siwis"].progress, voices["siwis"].installed = None, True
     await expect(page.get_by_role("radio", name="Siwis")).to_be_checked()
+
+
+async def test_a_room_chooses_its_back_ends_and_is_marked_when_sound_leaves(door, browser, room):
+    screen = await browser.paired(door, room)
+    page = screen.page
+    await screen.tap("Settings", "Back ends")
+    await expect(page.get_by_role("radio", name="Whisper")).to_be_checked()
+    await expect(page.get_by_role("radio", name="Gemini Live Gemini Live needs")).to_be_disabled()
+    await expect(page.locator("#cloud")).to_be_hidden()
+
+    await page.get_by_role("radio", name="Azure Speech Sends sound").check()
+    await screen.says("This leaves your network: sound to Azure Speech.")
+    async with page.expect_response(lambda response: response.request.method == "PATCH"):
+        await page.get_by_role("radio", name="Silence alone").check()
+
+    saved = await door.api("GET", f"/api/rooms/{room}")
+    assert (saved["hearing"], saved["turn_detector"]) == ("azure", "silence")
+    await screen.tap("Close", "This leaves your network: sound to Azure Speech")
+    await page.get_by_role("radio", name="Whisper").check()
+    await expect(page.locator("#cloud")).to_be_hidden()
 
 
 async def test_a_guest_needs_no_code_and_gets_no_settings_of_the_household(door, browser):

@@ -5,16 +5,16 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import likeness
 from tests.support.recordings import synthesise, words
-from tests.support.scripted_model import text_of
+from tests.support.scripted_model import last_user_text, text_of
 from tests.support.waiting import until
 
+BACK = "Hello there, I am back again."
 STORY = "Once upon a time a small boat sailed far out over the wide green sea, and on past many islands."
 
 
 @pytest.mark.parametrize("child", ["livekit", "server", "agent"])
-async def test_an_open_page_is_answered_again_with_no_tap_after_kill_9(screen, house, llm, child):
+async def test_an_open_page_is_answered_again_with_no_tap_after_kill_9(screen, house, room, llm, child):
     llm.responder = lambda body: STORY
     await screen.join()
     await screen.type("Tell me about marmalade")
@@ -22,17 +22,20 @@ async def test_an_open_page_is_answered_again_with_no_tap_after_kill_9(screen, h
     shown_before = len(await screen.phases())
 
     killed = house.kill(child)
-    llm.responder = lambda body: "I am back again."
+    llm.first_token_s = 0.5  # The recording starts once the question is journalled.
+    llm.responder = lambda body: BACK if "moon" in last_user_text(body) else "The end."
     await house.wait_for_restart(child, killed)
     await screen.until(
         "n => instruments.phases.slice(n).some(p => ['reconnecting', 'waiting'].includes(p))", shown_before
     )
     await screen.shows("listening")
-    await screen.start_listening()
-    await screen.speak(synthesise("What time is it?"))
+    await screen.speak(synthesise("How old is the moon?"))
 
-    assert likeness(await screen.words_played(), "I am back again.") > 0.7
-    await expect(screen.bubbles("assistant").last).to_have_text("I am back again.")
+    # A new agent may first say that it was away, or finish the turn that the old one died on.
+    await house.wait_for_event(room, "heard", source="voice")
+    await screen.start_listening()
+    await expect(screen.page.locator(".bubble.assistant:not(.partial)").last).to_contain_text(BACK)
+    assert {"back", "again"} <= set(words(await screen.words_played()))
     assert any("marmalade" in text_of(message) for message in llm.requests[-1]["messages"])
 
 
@@ -45,8 +48,8 @@ async def test_a_reload_carries_on_with_the_call_and_stays_muted(screen, house, 
     await screen.shows("muted")
     await screen.tap("Mute")
     await screen.shows("listening")
-    await screen.speak(synthesise("What time is it?"))
-    assert "time" in words((await house.wait_for_event(room, "heard"))["text"])
+    await screen.speak(synthesise("How old is the moon?"))
+    assert "moon" in words((await house.wait_for_event(room, "heard"))["text"])
 
 
 async def test_a_failed_turn_shows_its_cause_and_remedy_and_the_next_one_works(screen, house, room, llm):
@@ -133,7 +136,7 @@ async def test_a_dead_microphone_or_player_recovers_or_asks_for_one_tap(screen, 
     await screen.until("before => instruments.tracks.length >= before + 2", captures)
     await screen.shows("listening")
     await screen.start_listening()
-    await screen.speak(synthesise("What time is it?"))
+    await screen.speak(synthesise("How old is the moon?"))
     assert "answer" in words(await screen.words_played())
 
 
@@ -160,5 +163,5 @@ async def test_what_died_or_arrived_behind_a_locked_screen_works_on_return(scree
     await screen.until("before => instruments.tracks.length >= before + 2", captures)
     await screen.shows("listening")
     await screen.start_listening()
-    await screen.speak(synthesise("What time is it?"))
+    await screen.speak(synthesise("How old is the moon?"))
     assert "answer" in words(await screen.words_played())

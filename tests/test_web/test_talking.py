@@ -104,8 +104,8 @@ async def test_nothing_is_heard_while_muted_and_hanging_up_releases_everything(s
 
 async def test_holding_makes_one_turn_across_a_pause_and_an_empty_press_makes_none(screen, house, room):
     page = screen.page
-    await screen.tap("Sound")
-    await page.get_by_label("Only while held").check()
+    await screen.tap("Settings", "When it answers")
+    await page.get_by_role("radio", name="Only while held").check()
     await screen.tap("Close", "Start talking")
     await screen.says("The microphone is off until you do")
     await screen.speak(synthesise("Purple elephants."))

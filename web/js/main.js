@@ -3,6 +3,7 @@
 import { messageOf } from "./box/api.js";
 import { followBox, refresh } from "./box/health.js";
 import { followJournal } from "./box/journal.js";
+import { followCalls } from "./box/open-calls.js";
 import { followAddress, takeAddress } from "./browser/address.js";
 import { superviseMicrophone } from "./browser/microphone.js";
 import { keepCodeFresh } from "./browser/service-worker.js";
@@ -26,6 +27,7 @@ import { mountPairing } from "./views/pairing.js";
 import { isSheetOpen, mountSheet } from "./views/sheet.js";
 import { mountStage } from "./views/stage.js";
 import { mountToast } from "./views/toast.js";
+import { mountTray } from "./views/tray.js";
 import { mountWall } from "./views/wall.js";
 
 // A box that is switched off never answers; the shell should not stay blank for as long as that takes to tell.
@@ -42,6 +44,7 @@ for (const start of [
   drawIcons,
   mountToast,
   mountHeader,
+  mountTray,
   mountStage,
   mountLatency,
   mountConversation,
@@ -53,6 +56,7 @@ for (const start of [
   followAddress,
   followBox,
   followJournal,
+  followCalls,
   superviseCall,
   superviseTurns,
   superviseMicrophone,

@@ -10,6 +10,15 @@ const roomOf = (state) => state.rooms.find((room) => room.name === state.room);
 /** @param {State} state */
 export const isPushToTalk = (state) => roomOf(state)?.attention === "push";
 
+/** Whether most of what is heard here may be meant for somebody else. @param {State} state */
+export const overhears = (state) => ["wake", "ambient"].includes(roomOf(state)?.attention ?? "");
+
+/** Whether speech that begins now needs the name. Live words come only once it has been said. @param {State} state */
+const awaitsName = (state) =>
+  roomOf(state)?.attention === "wake" &&
+  !state.followUp &&
+  !state.live.some(({ side, partial, typed }) => side === "person" && partial && !typed);
+
 /** Whether what is said to this device leaves it. @param {State} state */
 export const isMicrophoneOpen = (state) => state.holding || !(state.muted || isPushToTalk(state));
 
@@ -38,7 +47,9 @@ export function phaseOf(state, platform) {
   if (state.microphoneProblem) return failing(microphoneFault(state.microphoneProblem, platform));
   // "Listening" is a promise: it is not made before the microphone reaches the room.
   if (!state.microphoneSent) return { phase: "connecting" };
-  if (state.voiced) return { phase: "hearing" };
+  // The television is not "you".
+  if (state.voiced && !awaitsName(state)) return { phase: "hearing" };
   if (state.turnFault) return failing(state.turnFault);
-  return { phase: isMicrophoneOpen(state) ? "listening" : "muted" };
+  if (!isMicrophoneOpen(state)) return { phase: "muted" };
+  return { phase: awaitsName(state) ? "resting" : "listening" };
 }

@@ -13,6 +13,7 @@ export const DEFAULT_PREFERENCES = {
   dimWhenQuiet: false,
   hintsShown: 0,
   dismissedNotice: "",
+  staysIn: "",
 };
 
 /** @type {Readonly<State>} */
@@ -24,6 +25,8 @@ export const state = {
   reachable: true,
   status: null,
   rooms: [],
+  refusals: 0,
+  timers: [],
 
   call: "idle",
   callFault: null,
@@ -32,6 +35,10 @@ export const state = {
   agentState: null,
   agentOverdue: false,
   tool: null,
+  openCalls: [],
+  followUp: null,
+  ringing: "",
+  ignoredLast: false,
 
   microphone: null,
   microphoneProblem: null,
@@ -91,6 +98,7 @@ export function watch(select, react, until) {
 
 export const currentRoom = () => state.rooms.find((room) => room.name === state.room);
 export const assistantName = () => capitalised(state.me?.assistant_name ?? "Assistant");
+export const wakeWord = () => (state.me?.wake_word ? capitalised(state.me.wake_word) : null);
 export const myName = () => state.me?.device?.name ?? "Guest";
 export const isPaired = () => state.me !== null && state.me.role !== "guest";
 
@@ -99,6 +107,9 @@ export const toast = (text) => update({ toast: { text } });
 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** How a program's name for something is shown: "set_timer" is "Set timer". @param {string} name */
+export const humanised = (name) => capitalised(name.replace(/_+/g, " "));
 
 /** How a room's name is shown: "living-room" is "Living room". @param {string} name */
 export const roomTitle = (name) => capitalised(name.replaceAll("-", " "));

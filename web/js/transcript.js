@@ -2,6 +2,10 @@
 
 /** @import { Entry, JournalEvent } from "./types.js" */
 import { quoted } from "./faults.js";
+import { humanised } from "./state.js";
+
+/** The types of event that make an entry. */
+export const TOLD = "heard,replied,fault,tool,shown";
 
 /** @param {JournalEvent} event @returns {Entry | null} */
 export function entryOf(event) {
@@ -12,6 +16,9 @@ export function entryOf(event) {
     return { ...base, side: "assistant", text: event.text, interrupted: event.interrupted };
   if (event.type === "fault")
     return { ...base, side: "fault", text: quoted(event.message), remedy: quoted(event.remedy) };
+  if (event.type === "tool")
+    return { ...base, key: `call-${event.call_id}`, side: "tool", text: humanised(event.name), call: event };
+  if (event.type === "shown") return { ...base, side: "shown", text: event.title, shown: event };
   return null;
 }
 
@@ -22,17 +29,38 @@ export function entryOf(event) {
 export function historyOf(events) {
   /** @type {Map<string, Entry[]>} */
   const turns = new Map();
+  /** @type {Map<string, Entry>} */
+  const calls = new Map();
   for (const event of events) {
     if (event.type === "cleared") turns.clear();
     const entry = entryOf(event);
     if (!entry) continue;
+    // A call keeps its first place, though a yes or a long job ends it in a later turn.
+    const begun = calls.get(entry.key);
+    if (begun?.call && entry.call) {
+      begun.call = { ...entry.call, arguments: { ...begun.call.arguments, ...entry.call.arguments } };
+      continue;
+    }
+    if (entry.call) calls.set(entry.key, entry);
     const turn = event.turn_id ?? entry.key;
     const earlier = turns.get(turn) ?? [];
     // A second request in one turn means that the person had not finished: it replaces the first and its reply.
     const restarts = entry.side === "person" && earlier.some(({ side }) => side === "person");
-    turns.set(turn, restarts ? [entry] : entry.side === "person" ? [entry, ...earlier] : [...earlier, entry]);
+    // What a tool did is not undone by that.
+    const kept = restarts ? earlier.filter(({ side }) => side === "tool") : earlier;
+    turns.set(turn, entry.side === "person" ? [entry, ...kept] : [...kept, entry]);
   }
   return [...turns.values()].flat();
+}
+
+/** Null unless it is a web page: a source must not run a script or open an app. @param {string} url */
+export function webAddress(url) {
+  try {
+    const address = new URL(url);
+    return ["http:", "https:"].includes(address.protocol) ? address : null;
+  } catch {
+    return null;
+  }
 }
 
 /** @param {string} text */
@@ -67,8 +95,10 @@ export function withLive(live, entry) {
 export function asPlainText(entries, assistant) {
   return entries
     .map((entry) => {
-      const who = { person: entry.speaker, assistant, fault: "Fault" }[entry.side];
-      const words = [entry.text, entry.remedy, entry.interrupted && "(interrupted)"].filter(Boolean).join(" ");
+      const who = { person: entry.speaker, assistant, fault: "Fault", tool: "Tool", shown: "Shown" }[entry.side];
+      const mark = entry.interrupted ? "interrupted" : entry.call?.status;
+      const sources = entry.shown?.sources.map(({ url }) => url) ?? [];
+      const words = [entry.text, entry.remedy, mark && `(${mark})`, ...sources].filter(Boolean).join(" ");
       return `[${new Date(entry.at).toLocaleString()}] ${who}: ${words}\n`;
     })
     .join("");

@@ -5,6 +5,7 @@ export type Me = {
   device: { id: string; name: string; role: Role } | null;
   role: Role;
   assistant_name: string;
+  wake_word: string | null;
   notice: string | null;
 };
 export type RoomSettings = {
@@ -13,7 +14,14 @@ export type RoomSettings = {
   style: string | null;
   persona: string | null;
   language: string;
-  attention: "open" | "push";
+  volume: number;
+  attention: "open" | "wake" | "ambient" | "push";
+  follow_up_s: number;
+  wake_chime: boolean;
+  closing_chime: boolean;
+  backend: string | null;
+  hearing: string | null;
+  turn_detector: string | null;
 };
 export type Room = RoomSettings & {
   name: string;
@@ -21,10 +29,20 @@ export type Room = RoomSettings & {
   agent: boolean;
   dispatched: boolean;
   dismissed: boolean;
+  leaves_lan: { name: string; sends: Payload }[];
+};
+type Payload = "sound" | "words";
+export type Backend = {
+  id: string;
+  name: string;
+  sends: Payload | null;
+  problem: string | null;
+  default: boolean;
 };
 export type Status = {
   parts: { livekit: boolean; agent: boolean; llm: boolean };
   problems: string[];
+  warnings?: string[];
   notice?: string | null;
   backends?: Record<string, { name: string; local: boolean }>;
   ca_fingerprint?: string | null;
@@ -44,8 +62,18 @@ export type Voice = {
 };
 export type Device = { id: string; name: string; role: Role; paired_at: string; last_seen: string | null };
 
+export type Timer = {
+  id: string;
+  room: string;
+  kind: "timer" | "alarm" | "reminder";
+  label: string;
+  due: string;
+  seconds: number | null;
+};
+
 export type JournalEvent = { offset: number; at: string; turn_id: string | null; segment_id?: string | null } & (
-  | { type: "heard"; text: string; speaker: string; source: string; with_image: boolean }
+  | ({ type: "heard"; text: string; speaker: string; source: string; with_image: boolean } & Grounds)
+  | ({ type: "ignored"; text: string | null; speaker: string | null } & Grounds)
   | {
       type: "replied";
       text: string;
@@ -54,14 +82,27 @@ export type JournalEvent = { offset: number; at: string; turn_id: string | null;
       stages_ms: Record<string, number>;
     }
   | { type: "fault"; code: string; message: string; remedy: string }
-  | { type: "tool"; name: string; status: "started" | "done" | "failed" }
-  | { type: "ignored" | "interrupted" | "cleared" }
+  | {
+      type: "tool";
+      call_id: string;
+      name: string;
+      status: "awaiting" | "declined" | "started" | "done" | "failed" | "cancelled";
+      arguments?: Record<string, unknown>;
+      question?: string | null;
+      result?: string | null;
+    }
+  | { type: "shown"; title: string; image: string | null; data: unknown; sources: { title: string; url: string }[] }
+  | { type: "timer"; action: "set" | "changed" | "cancelled" | "rang"; timer: Timer }
+  | { type: "interrupted" | "cleared" | "context" | "provider" }
 );
+type Grounds = { reason?: string | null; scores?: Record<string, number> };
+export type Decision = JournalEvent & { type: "heard" | "ignored" };
+export type ToolEvent = JournalEvent & { type: "tool" };
 
 /** One bubble. It keeps its key when the journal settles it, so that it stays in place. */
 export type Entry = {
   key: string;
-  side: "person" | "assistant" | "fault";
+  side: "person" | "assistant" | "fault" | "tool" | "shown";
   text: string;
   at: string;
   speaker?: string;
@@ -71,6 +112,9 @@ export type Entry = {
   typed?: boolean;
   interrupted?: boolean;
   withImage?: boolean;
+  /** The latest step of a call. */
+  call?: ToolEvent;
+  shown?: JournalEvent & { type: "shown" };
 };
 
 export type Fault = {
@@ -84,6 +128,7 @@ export type Phase =
   | "idle"
   | "connecting"
   | "waiting"
+  | "resting"
   | "listening"
   | "muted"
   | "hearing"
@@ -102,6 +147,8 @@ export type Preferences = {
   dimWhenQuiet: boolean;
   hintsShown: number;
   dismissedNotice: string;
+  /** The room that this device stays in, if any. */
+  staysIn: string;
 };
 
 export type State = Preferences & {
@@ -111,6 +158,9 @@ export type State = Preferences & {
   reachable: boolean;
   status: Status | null;
   rooms: Room[];
+  /** Counts the changes to a room that failed, so that controls go back to the truth. */
+  refusals: number;
+  timers: Timer[];
 
   call: "idle" | "connecting" | "joined" | "reconnecting";
   callFault: Fault | null;
@@ -119,6 +169,13 @@ export type State = Preferences & {
   agentState: string | null;
   agentOverdue: boolean;
   tool: string | null;
+  /** Calls that are running, or waiting for a yes. */
+  openCalls: ToolEvent[];
+  /** While it listens without being named. */
+  followUp: { seconds: number; nonce: number } | null;
+  ringing: string;
+  /** Whether the latest speech in this call was ignored. */
+  ignoredLast: boolean;
 
   microphone: MediaStreamTrack | null;
   microphoneProblem: CaptureProblem | null;

@@ -3,11 +3,12 @@
 /** @import { Entry, JournalEvent } from "../types.js" */
 import { onReturn } from "../browser/lifecycle.js";
 import { isAgentReady } from "../phase.js";
-import { currentRoom, isPaired, myName, state, update, watch } from "../state.js";
+import { currentRoom, humanised, isPaired, myName, state, update, watch } from "../state.js";
 import { aborted, sleep } from "../time.js";
-import { entryOf, historyOf, isSameUtterance, withLive } from "../transcript.js";
+import { entryOf, historyOf, isSameUtterance, TOLD, withLive } from "../transcript.js";
 import { api, roomPath } from "./api.js";
 import { refresh } from "./health.js";
+import { readTimers } from "./timers.js";
 
 const PAGE = 200;
 const RETRY_MS = 1000;
@@ -17,6 +18,8 @@ const UNSETTLED_MS = 8000;
 const JOURNAL_LEAD_MS = 1500;
 // A quick tool would otherwise only flicker.
 const TOOL_LINGER_MS = 1500;
+// Typed words can be obeyed, or dropped, without making a turn. The other reasons are only ever about sound.
+const TAKEN_IN_SILENCE = ["stop", "closed", "plugin"];
 
 /** @param {string} room */
 const emptyJournal = (room) => ({
@@ -57,7 +60,7 @@ function settle(event) {
   const entry = entryOf(event);
   if (!entry) return;
   const shown = state.live.find((live) => isSameUtterance(live, entry));
-  if (entry.side !== "fault")
+  if (entry.side === "person" || entry.side === "assistant")
     unmatchedReply = !shown && entry.side === "assistant" ? { entry, at: performance.now() } : null;
   settledKeys.add(shown?.key ?? entry.key);
   journal.events.push(shown ? { ...event, segment_id: shown.key } : event);
@@ -70,7 +73,15 @@ function react(event) {
     journal.events = [];
     update({ history: [], live: [], hasOlder: false });
   } else if (event.type === "heard") {
-    update({ turnFault: null, photo: event.with_image && event.speaker === myName() ? null : state.photo });
+    const photo = event.with_image && event.speaker === myName() ? null : state.photo;
+    update({ turnFault: null, ignoredLast: false, photo });
+  } else if (event.type === "ignored") {
+    const silent = TAKEN_IN_SILENCE.includes(event.reason ?? "");
+    const typed = state.live.find((entry) => entry.typed && entry.speaker === event.speaker);
+    if (silent && typed) dropLive(typed.key);
+    if (!silent) update({ ignoredLast: true });
+  } else if (event.type === "timer") {
+    readTimers();
   } else if (event.type === "replied") {
     if (event.latency_ms !== null) update({ stagesMs: event.stages_ms });
     hideToolSoon();
@@ -78,8 +89,10 @@ function react(event) {
     update({ turnFault: { title: event.message, remedy: event.remedy, button: "Carry on", action: "dismiss" } });
   } else if (event.type === "tool") {
     clearTimeout(toolTimer);
-    if (event.status === "started") update({ tool: event.name });
+    if (event.status === "started") update({ tool: humanised(event.name) });
     else hideToolSoon();
+    // "Louder" changes the room's settings, and a question outside a call has brought an agent in.
+    if (event.status === "done" || !currentRoom()?.agent) refresh();
   }
 }
 
@@ -90,6 +103,18 @@ function hideToolSoon() {
 
 /** @param {string} room @param {string} query @returns {Promise<JournalEvent[]>} */
 const page = async (room, query) => (await api("GET", roomPath(room, `/events?${query}`))).events;
+
+/** Pictures can fill a page before it has its number of events. @param {JournalEvent[]} events */
+const mayBeCutShort = (events) => events.length === PAGE || events.some(({ type }) => type === "shown");
+
+/**
+ * A room with a television on writes thousands of decisions a day. They are not paged through, nor streamed again.
+ * @param {string} room
+ */
+async function newestPage(room) {
+  const last = (await page(room, "last=1")).at(-1)?.offset ?? 0;
+  return { last, events: await page(room, `before=${last + 1}&limit=${PAGE}&types=${TOLD}`) };
+}
 
 /** Takes events from the last offset on, until the stream breaks. @param {AbortSignal} signal */
 function stream(signal) {
@@ -114,14 +139,18 @@ async function read(signal) {
   while (!signal.aborted) {
     if (journal.last === null) {
       // A guest has no history, only what is said while they are in the room.
-      const events = isPaired() ? await page(journal.room, `last=${PAGE}`).catch(() => null) : [];
+      const newest = isPaired() ? await newestPage(journal.room).catch(() => null) : { last: 0, events: [] };
       if (signal.aborted) return;
-      if (events) {
-        Object.assign(journal, { events, first: events[0]?.offset ?? 0, last: events.at(-1)?.offset ?? 0 });
-        update({ history: historyOf(events), hasOlder: events.length === PAGE });
+      if (newest) {
+        const { events, last } = newest;
+        Object.assign(journal, { events, first: events[0]?.offset ?? 0, last });
+        update({ history: historyOf(events), hasOlder: mayBeCutShort(events) });
       }
     }
-    if (journal.last !== null) await stream(signal);
+    if (journal.last !== null) {
+      readTimers();
+      await stream(signal);
+    }
     if (!signal.aborted) await refresh();
     await sleep(RETRY_MS, signal);
   }
@@ -134,7 +163,7 @@ function restart() {
   if (journal.room !== room) {
     journal = emptyJournal(room);
     settledKeys.clear();
-    update({ history: [], live: [], hasOlder: false, tool: null, stagesMs: {} });
+    update({ history: [], live: [], hasOlder: false, tool: null, timers: [], stagesMs: {} });
   }
   // A browser allows a host six connections, so tabs left in the background must not hold one each.
   const wanted = isPaired() ? !document.hidden || state.call !== "idle" : state.call === "joined";
@@ -152,12 +181,12 @@ export async function loadOlder() {
   const asked = journal;
   if (asked.loadingOlder || !state.hasOlder) return;
   asked.loadingOlder = true;
-  const events = await page(asked.room, `before=${asked.first}&limit=${PAGE}`).catch(() => null);
+  const events = await page(asked.room, `before=${asked.first}&limit=${PAGE}&types=${TOLD}`).catch(() => null);
   asked.loadingOlder = false;
   if (!events || asked !== journal || !state.hasOlder) return;
   journal.events = [...events, ...journal.events];
   journal.first = events[0]?.offset ?? 0;
-  update({ history: historyOf(journal.events), hasOlder: events.length === PAGE });
+  update({ history: historyOf(journal.events), hasOlder: mayBeCutShort(events) });
 }
 
 export async function wholeHistory() {
@@ -165,7 +194,7 @@ export async function wholeHistory() {
   /** @type {JournalEvent[]} */
   const events = [];
   for (;;) {
-    const more = await page(room, `after=${events.at(-1)?.offset ?? 0}&limit=500`);
+    const more = await page(room, `after=${events.at(-1)?.offset ?? 0}&limit=500&types=${TOLD}`);
     if (more.length === 0) return historyOf(events);
     events.push(...more);
   }

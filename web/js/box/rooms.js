@@ -9,6 +9,9 @@ import { refresh } from "./health.js";
 export async function changeRoom(changes) {
   try {
     await api("PATCH", roomPath(state.room), changes);
+  } catch (error) {
+    update({ refusals: state.refusals + 1 });
+    throw error;
   } finally {
     await refresh();
   }

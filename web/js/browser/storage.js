@@ -4,6 +4,7 @@
 import { DEFAULT_PREFERENCES, state, update, watch } from "../state.js";
 
 const KEY = "roomtone";
+const CALL_KEY = "roomtone-call";
 const NAMES = /** @type {(keyof Preferences)[]} */ (Object.keys(DEFAULT_PREFERENCES));
 
 /** @template T @param {() => T} use */
@@ -27,14 +28,21 @@ export function keepPreferences() {
 
 /**
  * Notes this tab's call from now on, so that a reload carries on with it, and stays muted if it was.
+ * A device that stays in its room carries on after a restart too, unless somebody had hung up.
  * @returns {{room: string, muted: boolean} | null} the call that the tab was in before
  */
 export function keepCall() {
-  const before = ifAllowed(() => JSON.parse(sessionStorage.getItem(KEY) ?? ""));
+  /** @param {() => Storage} storage @param {string} key */
+  const read = (storage, key) => ifAllowed(() => JSON.parse(storage().getItem(key) ?? ""));
+  const before = read(() => sessionStorage, KEY) ?? read(() => localStorage, CALL_KEY);
   const call = () => (state.call === "idle" ? null : { room: state.room, muted: state.muted });
   watch(
-    () => [state.call === "idle", state.room, state.muted],
-    () => ifAllowed(() => sessionStorage.setItem(KEY, JSON.stringify(call()))),
+    () => [state.call === "idle", state.room, state.muted, state.staysIn],
+    () =>
+      ifAllowed(() => {
+        sessionStorage.setItem(KEY, JSON.stringify(call()));
+        localStorage.setItem(CALL_KEY, JSON.stringify(state.staysIn === state.room ? call() : null));
+      }),
   );
   return before;
 }

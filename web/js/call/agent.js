@@ -16,6 +16,12 @@ export function agentIn(room, sdk) {
     .at(-1);
 }
 
+/** The same window keeps its identity, so that its ring is not begun again. @param {string | undefined} attribute */
+function followUpOf(attribute) {
+  const followUp = attribute ? JSON.parse(attribute) : null;
+  return JSON.stringify(followUp) === JSON.stringify(state.followUp) ? state.followUp : followUp;
+}
+
 /** @param {Room} room @param {Sdk} sdk @param {AbortSignal} until */
 export function followAgent(room, sdk, until) {
   const look = () => {
@@ -27,6 +33,8 @@ export function followAgent(room, sdk, until) {
       agent: agent?.identity ?? null,
       agentState: agent?.attributes["lk.agent.state"] ?? null,
       agentVoice: voice?.track?.mediaStreamTrack ?? null,
+      followUp: followUpOf(agent?.attributes["roomtone.window"]),
+      ringing: agent?.attributes["roomtone.ringing"] ?? "",
     });
   };
   // The SDK tells of a change before it has finished making it.
@@ -54,6 +62,6 @@ export function followAgent(room, sdk, until) {
   watch(() => [isWaiting()], timeTheWait, until);
   until.addEventListener("abort", () => {
     clearTimeout(timer);
-    update({ agent: null, agentState: null, agentVoice: null, agentOverdue: false });
+    update({ agent: null, agentState: null, agentVoice: null, agentOverdue: false, followUp: null, ringing: "" });
   });
 }

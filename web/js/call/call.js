@@ -35,7 +35,7 @@ export const retryNow = () => pause.abort();
 export function startCall() {
   if (call) return retryNow();
   call = new AbortController();
-  update({ call: "connecting", callFault: null });
+  update({ call: "connecting", callFault: null, ignoredLast: false });
   startPlayer(call.signal);
   startMeter(call.signal);
   openMicrophone();

@@ -32,6 +32,16 @@ function tellAgent(method, payload = "") {
 
 export const interrupt = () => tellAgent("roomtone.interrupt");
 
+/** Answers a tool that waits for a yes. Rejects with a message that can be shown. @param {string} id @param {boolean} yes */
+export async function confirmCall(id, yes) {
+  const room = joinedRoom();
+  if (!room || !state.agent) return sendTyped(yes ? "Yes" : "No");
+  const payload = JSON.stringify({ call_id: id, yes });
+  await room.localParticipant
+    .performRpc({ destinationIdentity: state.agent, method: "roomtone.confirm", payload })
+    .catch(() => Promise.reject(new Error("The assistant did not take that answer. Ask for it again.")));
+}
+
 export function press() {
   clearTimeout(releaseTimer);
   if (state.call === "joined") update({ holding: true });

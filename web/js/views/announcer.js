@@ -6,7 +6,8 @@ import { caption, currentPhase } from "./caption.js";
 import { byId, h } from "./dom.js";
 
 const KEPT_MS = 10_000;
-const WITHIN_A_TURN = new Set(["listening", "hearing", "thinking", "speaking"]);
+// The caption of "resting" holds the wake word, and a screen reader that said it would wake the assistant.
+const WITHIN_A_TURN = new Set(["resting", "listening", "hearing", "thinking", "speaking"]);
 
 /** @param {string} text */
 function announce(text) {
@@ -23,6 +24,10 @@ export function mountAnnouncer() {
     () => opening || announce(standing()),
   );
   opening = false;
+  watch(
+    () => [state.ringing],
+    () => state.ringing && announce(`Ringing: ${state.ringing}`),
+  );
 
   // In a call the reply is heard anyway; outside one it is only on the screen.
   watch(

@@ -22,7 +22,7 @@ export function shortTime(iso) {
 
 /** @param {Entry} entry */
 export const speakerOf = (entry) =>
-  ({ person: entry.speaker ?? "", assistant: assistantName(), fault: "Something went wrong" })[entry.side];
+  entry.side === "person" ? (entry.speaker ?? "") : entry.side === "fault" ? "Something went wrong" : assistantName();
 
 export class Bubble {
   #name = h("bdi", { className: "name" });

@@ -3,13 +3,19 @@
 /** @import { Phase } from "../types.js" */
 import { platform } from "../browser/platform.js";
 import { quoted } from "../faults.js";
-import { isPushToTalk, phaseOf } from "../phase.js";
-import { assistantName, state } from "../state.js";
+import { isPushToTalk, overhears, phaseOf } from "../phase.js";
+import { assistantName, state, wakeWord } from "../state.js";
 
 // How many replies come with the hint that they can be interrupted.
 export const HINTS = 3;
 
 export const currentPhase = () => phaseOf(state, platform);
+
+function listeningHint() {
+  if (state.followUp) return "Go on. No need to say its name";
+  if (overhears(state)) return wakeWord() ? `Just ask, or say “${wakeWord()}”` : "Just ask";
+  return state.history.length + state.live.length === 0 ? "Just talk. No need to hold anything" : "";
+}
 
 /** @returns {[title: string, detail: string]} */
 export function caption() {
@@ -18,13 +24,16 @@ export function caption() {
   const awaitsPermission = state.call === "joined" && !state.microphone;
   /** @type {Record<Exclude<Phase, "fault">, [string, string]>} */
   const captions = {
-    idle: ["Ready when you are", `Tap to talk to ${assistantName()}`],
+    idle: [
+      "Ready when you are",
+      state.timers.length ? "Timers ring here only during a call" : `Tap to talk to ${assistantName()}`,
+    ],
     connecting: ["Connecting", awaitsPermission ? "Allow the microphone when your browser asks" : ""],
     waiting: [`Waiting for ${assistantName()}`, ""],
-    listening: [
-      "Listening",
-      state.history.length + state.live.length === 0 ? "Just talk. No need to hold anything" : "",
-    ],
+    resting: wakeWord()
+      ? [`Say “${wakeWord()}”`, "Then ask for anything"]
+      : ["Hold to talk", "This room waits for a wake word, and the box has none"],
+    listening: ["Listening", listeningHint()],
     muted:
       isPushToTalk(state) && !state.muted
         ? ["Hold to talk", "The microphone is off until you do"]

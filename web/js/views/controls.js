@@ -58,6 +58,30 @@ export function dangerButton(label, question, action) {
   return element;
 }
 
+/**
+ * One line to type, and a button. The words stay if `submit` fails.
+ * @param {string} label
+ * @param {string} action
+ * @param {number} maxLength
+ * @param {(text: string) => Promise<unknown>} submit
+ */
+export function textForm(label, action, maxLength, submit, value = "") {
+  const input = h("input", { required: true, maxLength, value, placeholder: label, "aria-label": label, dir: "auto" });
+  const form = h("form", { className: "inline" }, input, h("button", { className: "button" }, action));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const text = input.value;
+    input.value = ""; // At once, so that the next one can be typed.
+    attempt(() =>
+      submit(text.trim()).catch((error) => {
+        input.value ||= text;
+        throw error;
+      }),
+    );
+  };
+  return form;
+}
+
 /** @param {string} title @param {Child} [detail] */
 export const titled = (title, detail) =>
   h("span", { className: "titled" }, h("span", { dir: "auto" }, title), detail && h("small", {}, detail));

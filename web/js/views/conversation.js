@@ -2,8 +2,10 @@
 
 import { loadOlder } from "../box/journal.js";
 import { assistantName, state, watch } from "../state.js";
+import { Activity } from "./activity.js";
 import { Bubble } from "./bubble.js";
 import { byId } from "./dom.js";
+import { Shown } from "./shown.js";
 
 const WINDOW = 90;
 const STEP = 30;
@@ -14,12 +16,14 @@ const FOLLOWING_PX = 32;
 
 const scroller = byId("scroller");
 const list = byId("bubbles");
-/** @type {Map<string, Bubble>} */
+/** @type {Map<string, Bubble | Activity | Shown>} */
 let bubbles = new Map();
 let following = true;
 let start = 0;
 let lastTop = 0;
 
+/** @param {string} side */
+const viewFor = (side) => (side === "tool" ? new Activity() : side === "shown" ? new Shown() : new Bubble());
 const entries = () => [...state.history, ...state.live];
 const distanceToEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
 
@@ -41,7 +45,7 @@ function draw(shift = 0) {
   const before = bubbles;
   bubbles = new Map();
   for (const entry of all.slice(start, start + WINDOW)) {
-    const bubble = before.get(entry.key) ?? bubbles.get(entry.key) ?? new Bubble();
+    const bubble = before.get(entry.key) ?? bubbles.get(entry.key) ?? viewFor(entry.side);
     bubble.show(entry);
     bubbles.set(entry.key, bubble);
   }
@@ -58,7 +62,6 @@ function draw(shift = 0) {
   else if (anchor?.isConnected && anchor.offsetTop !== anchorTop)
     scroller.scrollTop = top + anchor.offsetTop - anchorTop;
   lastTop = scroller.scrollTop;
-  // A page of the journal may hold little but ignored noise.
   if (start < STEP && (scroller.scrollTop < EDGE_PX || !following)) loadOlder();
 }
 
@@ -82,6 +85,8 @@ export function showLatest() {
 export function mountConversation() {
   scroller.addEventListener("scroll", onScroll, { passive: true });
   new ResizeObserver(() => following && draw()).observe(scroller);
+  // A picture has no height until it has loaded.
+  list.addEventListener("load", () => following && draw(), { capture: true });
   byId("to-latest").onclick = () => {
     showLatest();
     scroller.focus();
@@ -90,7 +95,7 @@ export function mountConversation() {
     byId("expand").setAttribute("aria-pressed", String(byId("room").classList.toggle("reading")));
   };
   watch(
-    () => [state.history, state.live, assistantName()],
+    () => [state.history, state.live, state.openCalls, assistantName()],
     () => draw(!following && scroller.scrollTop < EDGE_PX ? -STEP : 0),
   );
 }

@@ -1,8 +1,10 @@
 // The bar at the top, and the box's notice under it.
 
 import { quoted } from "../faults.js";
-import { roomTitle, state, update, watch } from "../state.js";
+import { isPaired, roomTitle, state, toast, update, watch } from "../state.js";
 import { byId } from "./dom.js";
+import { backendsPanel, whatLeaves } from "./panels/backends.js";
+import { listsPanel } from "./panels/lists.js";
 import { roomsPanel } from "./panels/rooms.js";
 import { settingsPanel } from "./panels/settings.js";
 import { soundPanel } from "./panels/sound.js";
@@ -10,11 +12,24 @@ import { openSheet } from "./sheet.js";
 
 const notice = () => (state.status?.notice === undefined ? state.me?.notice : state.status.notice) ?? "";
 
+const leaving = () => `This leaves your network: ${whatLeaves()}`;
+
 export function mountHeader() {
   byId("open-rooms").onclick = () => openSheet(roomsPanel);
+  byId("cloud").onclick = () => (isPaired() ? openSheet(backendsPanel) : toast(leaving()));
+  byId("open-lists").onclick = () => openSheet(listsPanel);
   byId("open-sound").onclick = () => openSheet(soundPanel);
   byId("open-settings").onclick = () => openSheet(settingsPanel);
   byId("dismiss-notice").onclick = () => update({ dismissedNotice: notice() });
+  watch(
+    () => [whatLeaves(), isPaired()],
+    () => {
+      byId("open-lists").hidden = !isPaired();
+      byId("cloud").hidden = !whatLeaves();
+      byId("cloud").title = leaving();
+      byId("cloud").setAttribute("aria-label", leaving());
+    },
+  );
   watch(
     () => [state.room, notice(), state.dismissedNotice],
     () => {

@@ -39,15 +39,18 @@ export function mountPairing(linkedCode) {
     event.preventDefault();
     byId("pairing-error").textContent = "";
     submit.disabled = true;
+    const stays = byId("pairing-stays", HTMLInputElement).checked;
     try {
       const paired = await api("POST", "/api/pair", {
         // An installed app cannot be opened by a link, so a whole link may be pasted.
         code: code.value.split("#").at(-1)?.trim(),
         name: name.value.trim(),
-        room: room.value.trim() || undefined,
+        room: room.value.trim() || (stays ? room.placeholder : undefined),
+        stays,
         time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
       });
-      update({ me: null, room: paired.room ?? "", pairingReason: "", screen: "room" });
+      const staysIn = stays ? paired.room : "";
+      update({ me: null, room: paired.room ?? "", staysIn, pairingReason: "", screen: "room" });
       await refresh();
     } catch (error) {
       byId("pairing-error").textContent = messageOf(error);

@@ -8,10 +8,13 @@ import { resumePlayback } from "../browser/player.js";
 import { startCall } from "../call/call.js";
 import { requestToken } from "../call/connect.js";
 import { interrupt } from "../call/turns.js";
-import { capitalised, state, update, watch } from "../state.js";
+import { overhears } from "../phase.js";
+import { isPaired, state, update, watch } from "../state.js";
 import { caption, currentPhase, HINTS } from "./caption.js";
 import { attempt } from "./controls.js";
 import { byId, setText } from "./dom.js";
+import { whyPanel } from "./panels/why.js";
+import { openSheet } from "./sheet.js";
 
 /** @type {Record<Fault["action"], () => unknown>} */
 const REMEDIES = {
@@ -32,17 +35,38 @@ function orbAction() {
   const { phase, fault } = currentPhase();
   if (fault) return [fault.title, remedy];
   if (phase === "idle") return ["Talk to the assistant", startCall];
-  return ["Interrupt", phase === "speaking" || phase === "thinking" ? interrupt : null];
+  return ["Interrupt", phase === "speaking" || phase === "thinking" || state.ringing ? interrupt : null];
 }
+
+/** A ring round the orb runs down while a follow-up needs no name. @param {HTMLElement} orb */
+function showFollowUp(orb) {
+  const ring = orb.querySelector("circle");
+  for (const animation of ring?.getAnimations() ?? []) animation.cancel();
+  orb.classList.toggle("following-up", state.followUp !== null);
+  if (!state.followUp) return;
+  const { seconds } = state.followUp;
+  const easing = matchMedia("(prefers-reduced-motion: reduce)").matches
+    ? `steps(${Math.ceil(seconds) || 1})`
+    : "linear";
+  ring?.animate({ strokeDashoffset: ["0px", "100px"] }, { duration: seconds * 1000, easing, fill: "forwards" });
+}
+
+const offersWhy = () =>
+  isPaired() &&
+  state.ignoredLast &&
+  overhears(state) &&
+  !state.followUp &&
+  ["resting", "listening"].includes(currentPhase().phase);
 
 export function mountStage() {
   const orb = byId("orb");
   orb.onclick = () => orbAction()[1]?.();
   byId("remedy").onclick = remedy;
+  byId("why").onclick = () => openSheet(whyPanel);
   byId("flip-camera").onclick = flipCamera;
 
   watch(
-    () => [currentPhase().phase, ...caption()],
+    () => [currentPhase().phase, ...caption(), state.ringing, offersWhy()],
     () => {
       const { phase, fault } = currentPhase();
       const [title, detail] = caption();
@@ -54,10 +78,17 @@ export function mountStage() {
       setText(byId("phase-detail"), detail);
       setText(byId("remedy"), fault?.button ?? "");
       byId("remedy").hidden = !fault;
+      byId("why").hidden = !offersWhy();
+      byId("phase-detail").hidden = offersWhy();
     },
   );
+  watch(
+    () => [state.followUp],
+    () => showFollowUp(orb),
+  );
 
-  const level = () => (state.agentState === "speaking" ? state.agentLevel : state.voiced ? state.microphoneLevel : 0);
+  const level = () =>
+    state.agentState === "speaking" ? state.agentLevel : currentPhase().phase === "hearing" ? state.microphoneLevel : 0;
   watch(
     () => [level()],
     () => orb.style.setProperty("--level", level().toFixed(2)),
@@ -76,7 +107,7 @@ export function mountStage() {
     () => [state.tool],
     () => {
       byId("tool").hidden = !state.tool;
-      byId("tool").textContent = capitalised((state.tool ?? "").replaceAll("_", " "));
+      byId("tool").textContent = state.tool;
     },
   );
 

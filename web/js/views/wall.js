@@ -36,7 +36,7 @@ function putOffDimming() {
   clearTimeout(quietTimer);
   if (!state.dimWhenQuiet || state.screen !== "room") return;
   // The clock must not hide that the camera is on.
-  const inUse = () => isSheetOpen() || state.camera || state.holding || state.live.length > 0;
+  const inUse = () => isSheetOpen() || state.camera || state.holding || state.ringing || state.live.length > 0;
   quietTimer = setTimeout(() => (inUse() ? putOffDimming() : dim()), QUIET_MS);
 }
 
@@ -46,7 +46,14 @@ export function mountWall() {
   for (const activity of ["pointerdown", "keydown", "wheel"])
     addEventListener(activity, putOffDimming, { passive: true });
   watch(
-    () => [state.dimWhenQuiet, state.screen, WAKING.has(currentPhase().phase), state.arrived],
+    () => [
+      state.dimWhenQuiet,
+      state.screen,
+      WAKING.has(currentPhase().phase),
+      state.arrived,
+      state.ringing,
+      state.followUp,
+    ],
     () => {
       wall.close();
       putOffDimming();

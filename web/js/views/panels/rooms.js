@@ -7,7 +7,7 @@ import { createRoom, deleteRoom, linkTo, sendAssistant } from "../../box/rooms.j
 import { copy } from "../../browser/share.js";
 import { startCall } from "../../call/call.js";
 import { assistantName, isPaired, roomTitle, state, update, watch } from "../../state.js";
-import { attempt, button, dangerButton, group, iconButton, note, titled } from "../controls.js";
+import { button, dangerButton, group, iconButton, note, textForm, titled } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { icon } from "../icons.js";
 import { closeSheet } from "../sheet.js";
@@ -67,12 +67,7 @@ export const roomsPanel = {
     };
     const draw = () => fill(list, ...state.rooms.map(item));
 
-    const name = h("input", { required: true, maxLength: 64, placeholder: "New room", "aria-label": "New room" });
-    const form = h("form", { className: "inline" }, name, h("button", { className: "button" }, "Create"));
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      attempt(async () => moveTo(await createRoom(name.value)));
-    };
+    const form = textForm("New room", "Create", 64, (name) => createRoom(name).then(moveTo));
 
     fill(body, list, isPaired() && form, note("Each room has its own conversation, voice and persona."));
     watch(() => [state.rooms, state.room], draw, until);

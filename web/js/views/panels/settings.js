@@ -9,22 +9,27 @@ import { button, group, heading, note, titled } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { icon } from "../icons.js";
 import { openSheet } from "../sheet.js";
+import { backendsPanel } from "./backends.js";
 import { boxPanel } from "./box.js";
 import { checkPanel } from "./check.js";
 import { devicesPanel } from "./devices.js";
 import { displayPanel } from "./display.js";
 import { historyPanel } from "./history.js";
+import { listeningPanel } from "./listening.js";
+import { listsPanel } from "./lists.js";
+import { memoriesPanel } from "./memories.js";
 import { personaPanel } from "./persona.js";
 import { soundPanel } from "./sound.js";
 import { voicesPanel } from "./voices.js";
+import { whyPanel } from "./why.js";
 
-/** @param {IconName} name @param {Panel} panel */
-const link = (name, panel) =>
+/** @param {IconName} name @param {Panel} panel @param {string} [detail] */
+const link = (name, panel, detail) =>
   h(
     "button",
     { type: "button", className: "row link", onclick: () => openSheet(panel) },
     icon(name),
-    titled(panel.title),
+    titled(panel.title, detail),
     icon("right"),
   );
 
@@ -41,14 +46,29 @@ export const settingsPanel = {
   title: "Settings",
   mount(body) {
     const paired = isPaired();
+    const warnings = state.status?.warnings?.length ?? 0;
     fill(
       body,
       paired && heading(roomTitle(state.room)),
-      paired && group(link("voice", voicesPanel), link("face", personaPanel), link("bubble", historyPanel)),
+      paired &&
+        group(
+          link("microphone", listeningPanel),
+          link("help", whyPanel),
+          link("voice", voicesPanel),
+          link("face", personaPanel),
+          link("cloud", backendsPanel),
+          link("bubble", historyPanel),
+        ),
       heading("This device"),
       group(link("volume", soundPanel), link("moon", displayPanel), link("pulse", checkPanel)),
       paired && heading("Household"),
-      paired && group(state.me?.role === "owner" && link("phone", devicesPanel), link("home", boxPanel)),
+      paired &&
+        group(
+          link("list", listsPanel),
+          link("bookmark", memoriesPanel),
+          state.me?.role === "owner" && link("phone", devicesPanel),
+          link("home", boxPanel, warnings > 0 ? `${warnings} ${warnings > 1 ? "warnings" : "warning"}` : undefined),
+        ),
       !paired && note("You are a guest. A paired device also gets the history, the voices and the room’s settings."),
       !paired && button("Pair this device", () => update({ screen: "pairing" })),
       installation(),

@@ -1,12 +1,11 @@
-// Volume, the choice of microphone and speaker, and when the assistant listens.
+// Volume, here and for the whole room, and the choice of microphone and speaker.
 
 /** @import { Panel } from "../sheet.js" */
 import { changeRoom } from "../../box/rooms.js";
 import { devicesOf } from "../../browser/capture.js";
 import { CAN_CHOOSE_SPEAKER } from "../../browser/player.js";
-import { isPushToTalk } from "../../phase.js";
-import { isPaired, roomTitle, state, update, watch } from "../../state.js";
-import { group, heading, note, select, slider, toggle } from "../controls.js";
+import { currentRoom, isPaired, roomTitle, state, update, watch } from "../../state.js";
+import { group, heading, note, select, slider } from "../controls.js";
 import { fill } from "../dom.js";
 
 // An iPhone in a call plays far below its usual loudness.
@@ -22,7 +21,7 @@ const options = (devices) => [
 export const soundPanel = {
   title: "Sound",
   mount(body, until) {
-    const [devices, advice, attention] = [group(), note(), group()];
+    const [devices, advice, loudness] = [group(), note(), group()];
     const drawDevices = async () => {
       const [microphones, speakers] = await Promise.all([devicesOf("audioinput"), devicesOf("audiooutput")]);
       fill(
@@ -38,18 +37,12 @@ export const soundPanel = {
         .filter(Boolean)
         .join(" ");
     };
-    const drawAttention = () =>
-      fill(
-        attention,
-        toggle(
-          "Only while held",
-          "Listen only while Hold to talk, or the space bar, is down.",
-          isPushToTalk(state),
-          (on) => changeRoom({ attention: on ? "push" : "open" }),
-        ),
-      );
     const range = { min: 0, max: MOST_BOOST, step: 0.1, value: state.volume };
     const format = (/** @type {number} */ volume) => `${Math.round(volume * 100)} %`;
+    const drawLoudness = () => {
+      const gain = { min: 0.25, max: 2, step: 0.05, value: currentRoom()?.volume ?? 1, format };
+      fill(loudness, slider("Loudness", gain, { onChange: (volume) => changeRoom({ volume }) }));
+    };
 
     fill(
       body,
@@ -57,11 +50,12 @@ export const soundPanel = {
       note("Over 100 % boosts a phone that is quiet in calls."),
       devices,
       advice,
-      isPaired() && heading(`Listening in ${roomTitle(state.room)}`),
-      isPaired() && attention,
+      isPaired() && heading(`Every device in ${roomTitle(state.room)}`),
+      isPaired() && loudness,
+      isPaired() && note("Saying “louder” or “softer” changes this."),
     );
     watch(() => [state.microphone], drawDevices, until);
-    watch(() => [isPushToTalk(state)], drawAttention, until);
+    watch(() => [currentRoom()?.volume, state.refusals], drawLoudness, until);
     navigator.mediaDevices?.addEventListener("devicechange", drawDevices, { signal: until });
   },
 };

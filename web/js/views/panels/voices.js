@@ -1,6 +1,6 @@
 // The room's language and voice, with previews and downloads.
 
-/** @import { Voice } from "../../types.js" */
+/** @import { Backend, Voice } from "../../types.js" */
 /** @import { Panel } from "../sheet.js" */
 import { api, request } from "../../box/api.js";
 import { changeRoom } from "../../box/rooms.js";
@@ -12,10 +12,13 @@ import { fill, h } from "../dom.js";
 
 const DOWNLOAD_POLL_MS = 500;
 const PREVIEW_TIMEOUT_MS = 30_000;
+// The language of a voice that does not say which it speaks.
+const ANY_LANGUAGE = "und";
 const LANGUAGES = new Intl.DisplayNames(["en"], { type: "language", languageDisplay: "standard" });
 
 /** @param {string} code */
 function languageName(code) {
+  if (code === ANY_LANGUAGE) return "Any language";
   try {
     return LANGUAGES.of(code) ?? code;
   } catch {
@@ -26,10 +29,17 @@ function languageName(code) {
 /** @returns {Promise<Voice[]>} */
 const listVoices = async () => (await api("GET", "/api/voices")).voices;
 
-/** The voice that speaks in a room: its own, else the default if that knows the language. @param {Voice[]} voices */
+/** @param {Voice | undefined} voice */
+const engineOf = (voice) => voice?.id.split(":")[0];
+
+/** @param {Voice} voice @param {string} language */
+const speaks = (voice, language) => [language, ANY_LANGUAGE].includes(voice.language);
+
+/** The voice that speaks in a room: its own, else one of the default engine's in its language. @param {Voice[]} voices */
 function voiceInUse(voices) {
   const { voice, language = "en" } = currentRoom() ?? {};
-  const fitting = voices.filter((each) => each.installed && each.language === language);
+  const engine = engineOf(voices.find((each) => each.default));
+  const fitting = voices.filter((each) => each.installed && speaks(each, language) && engineOf(each) === engine);
   return voices.find(({ id }) => id === voice) ?? fitting.find((each) => each.default) ?? fitting[0];
 }
 
@@ -40,8 +50,9 @@ class VoicePicker {
   #previewing = { id: "", stop: new AbortController() };
   #polling = false;
 
-  /** @param {Voice[]} voices @param {HTMLElement} body @param {AbortSignal} until */
-  constructor(voices, body, until) {
+  /** @param {Voice[]} voices @param {Backend[]} engines @param {HTMLElement} body @param {AbortSignal} until */
+  constructor(voices, engines, body, until) {
+    this.engines = engines;
     this.voices = voices;
     this.until = until;
     fill(body, this.#tuning, heading("Voices"), this.#cards, this.#advice);
@@ -56,7 +67,9 @@ class VoicePicker {
 
   #draw() {
     const { rate = 1, style, language = "en" } = currentRoom() ?? {};
-    const codes = [...new Set([language, ...this.voices.map((voice) => voice.language)])];
+    const codes = [...new Set([language, ...this.voices.map((voice) => voice.language)])].filter(
+      (code) => code !== ANY_LANGUAGE,
+    );
     /** @type {[string, string][]} */
     const languages = codes.map((code) => [code, languageName(code)]);
     /** @type {[string, string][]} */
@@ -68,7 +81,7 @@ class VoicePicker {
         "Language",
         languages.sort(([, a], [, b]) => a.localeCompare(b)),
         language,
-        (code) => this.#speak(code),
+        (code) => changeRoom({ language: code, voice: null, style: null }),
       ),
       slider("Rate", pace, { onChange: (value) => changeRoom({ rate: value }) }),
       styles.length > 0 &&
@@ -80,7 +93,7 @@ class VoicePicker {
   #drawCards() {
     const inUse = voiceInUse(this.voices);
     const language = currentRoom()?.language ?? "en";
-    const offered = this.voices.filter((voice) => voice.language === language || voice === inUse);
+    const offered = this.voices.filter((voice) => speaks(voice, language) || voice === inUse);
     fill(
       this.#cards,
       ...offered.map((voice) => (voice.installed ? this.#card(voice, voice === inUse) : this.#offer(voice))),
@@ -90,22 +103,17 @@ class VoicePicker {
       : `Download a voice, so that ${languageName(language)} is spoken properly.`;
   }
 
-  /** @param {string} language */
-  #speak(language) {
-    const voice = this.voices.find((each) => each.installed && each.language === language);
-    const usual = this.voices.some((each) => each.default && each.language === language);
-    return changeRoom({ language, voice: usual ? null : (voice?.id ?? null), style: null });
-  }
-
   /** @param {Voice} voice @param {boolean} chosen */
   #card(voice, chosen) {
     const playing = this.#previewing.id === voice.id;
     const choose = () => changeRoom({ voice: voice.id, style: null });
     const label = `${playing ? "Stop" : "Preview"} ${voice.name}`;
+    const inCloud = this.engines.some(({ id, sends }) => sends && id === engineOf(voice));
+    const about = `${languageName(voice.locale)}${inCloud ? " · sends words to a cloud" : ""}`;
     return h(
       "div",
       { className: "split" },
-      radio("voice", voice.id, chosen, choose, titled(voice.name, languageName(voice.locale))),
+      radio("voice", voice.id, chosen, choose, titled(voice.name, about)),
       iconButton(playing ? "stop" : "play", label, () => this.#preview(voice), `action ${voice.id}`),
     );
   }
@@ -165,5 +173,8 @@ class VoicePicker {
 /** @type {Panel} */
 export const voicesPanel = {
   title: "Voice and language",
-  mount: async (body, until) => new VoicePicker(await listVoices(), body, until),
+  async mount(body, until) {
+    const [voices, backends] = await Promise.all([listVoices(), api("GET", "/api/backends")]);
+    return new VoicePicker(voices, backends.voice, body, until);
+  },
 };

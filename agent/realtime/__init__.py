@@ -1,0 +1,1 @@
+"""Speech-to-speech services. They are given finished turns, and their sound goes out like any other."""

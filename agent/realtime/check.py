@@ -1,0 +1,23 @@
+"""Whether a service can be used with these settings."""
+
+from agent.realtime.connection import Connection, Setup
+from agent.realtime.trouble import Trouble, failure_of, unusable
+from agent.thinking import Failure
+from roomtone import backends
+from roomtone.settings import Settings
+
+
+async def check(settings: Settings, backend_id: str) -> Failure | None:
+    """Connects, and asks nothing. The first call for a service must be on the main thread."""
+    row = backends.find("backend", backend_id)
+    assert row, backend_id
+    if problem := backends.why_not(row, settings):
+        return unusable(row, problem)
+    connection: Connection = row.load()(row, settings, Setup("Say nothing."), lambda *_: None)
+    try:
+        await connection.open()
+    except Trouble as trouble:
+        return failure_of(trouble, row)
+    finally:
+        await connection.aclose()
+    return None

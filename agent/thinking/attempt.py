@@ -1,18 +1,23 @@
-"""One request to the model: its clean text, or the fault that ended it."""
+"""One request to the model: its clean text and its tool calls, or the fault that ended it."""
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
+from agent.thinking.calls import Call, assembled
+from agent.thinking.chunks import CallFragment
+from agent.thinking.ending import Ending
 from agent.thinking.endpoint import Endpoint
 from agent.thinking.faults import Fault, ModelError
+from agent.thinking.leaked_calls import leaked_calls
 from agent.thinking.markup_filter import MarkupFilter
 from agent.thinking.repetition import LoopGuard, Resumption
 from agent.thinking.request import Body
 
 # Above any reply of REPLY_TOKENS. It stops a server that ignores the cap.
 _MAX_REPLY_CHARS = 2400
+_MAX_CALL_PIECES = 10_000
 
 
 @dataclass(frozen=True)
@@ -33,17 +38,29 @@ class Patience:
 
 
 class Attempt:
-    def __init__(self, markup: MarkupFilter, said: str, say: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        markup: MarkupFilter,
+        said: str,
+        say: Callable[[str], None],
+        tools: Collection[str],
+        closing: str,
+    ) -> None:
+        """`tools` names those that it may call. `closing` ends a reply that runs into the cap."""
         self.text = ""
+        self.calls: list[Call] = []
+        self._tools, self._closing = tools, closing
+        self._fragments: list[CallFragment] = []
+        self._ending = Ending()
         self._markup = markup
         self._loop_guard = LoopGuard()
         self._resumption = Resumption(said)
         self._say = say
         self._wordless = ""
-        self._reasoned = self._called_tool = self._hit_cap = False
+        self._reasoned = self._hit_cap = False
 
     async def run(self, endpoint: Endpoint, body: Body, first_token_by: float, patience: Patience) -> None:
-        """Raises ModelError unless a whole answer was said."""
+        """Raises ModelError unless a whole answer was said, or tools were called."""
         now = asyncio.get_running_loop().time
         overdue, first_token_at, last_word_at = Fault.NO_FIRST_TOKEN, None, None
         try:
@@ -57,10 +74,15 @@ class Attempt:
                     if not (delta.text or delta.reasoning or delta.tool_call):
                         continue
                     self._reasoned |= delta.reasoning
-                    self._called_tool |= delta.tool_call
+                    self._fragments += delta.tool_call
                     first_token_at = first_token_at or now()
-                    if self._pass_on(self._markup.feed(delta.text)):
+                    if self._pass_on(self._markup.feed(delta.text)) or self._is_calling():
                         last_word_at = now()
+                    if (
+                        len(self._fragments) > _MAX_CALL_PIECES
+                        or len(self._markup.call_text) > _MAX_CALL_PIECES
+                    ):
+                        raise ModelError(Fault.RUNAWAY)
                     if self._markup.ended:
                         break
                     due, overdue = min(
@@ -74,12 +96,24 @@ class Attempt:
         except TimeoutError:
             raise ModelError(overdue) from None
         self._pass_on(self._markup.flush(hit_cap=self._hit_cap))
-        if self._called_tool or self._markup.awaits_tool:
-            raise ModelError(Fault.WANTS_TOOL)
-        if not self.text:
+        wants_tool = self._fragments or self._markup.awaits_tool
+        if not (self.text or wants_tool):
             raise ModelError(
                 Fault.ONLY_THOUGHT if self._reasoned or self._markup.saw_thought else Fault.EMPTY
             )
+        is_cut = self._hit_cap and not wants_tool
+        if rest := self._ending.cut_short(self._closing) if is_cut else self._ending.flush():
+            self._say(rest)
+        if wants_tool and self._tools:
+            # Text that only looks like a call may be anything, so it must name a tool that there is.
+            self.calls = assembled(self._fragments, hit_cap=self._hit_cap) or [
+                call for call in leaked_calls(self._markup.call_text) if call.name in self._tools
+            ]
+        if wants_tool and not self.calls:
+            raise ModelError(Fault.WANTS_TOOL)
+
+    def _is_calling(self) -> bool:
+        return bool(self._tools and (self._fragments or self._markup.call_text))
 
     def _pass_on(self, text: str) -> bool:
         """Whether there was a word in it."""
@@ -89,7 +123,8 @@ class Attempt:
         self._wordless = "" if has_word or self.text else text
         if text and not self._wordless:
             self.text += text
-            self._say(text)
+            if ready := self._ending.feed(text):
+                self._say(ready)
         if self._loop_guard.looping or len(self.text) > _MAX_REPLY_CHARS:
             raise ModelError(Fault.RUNAWAY)
         return has_word

@@ -16,7 +16,7 @@ _ABOUT_THE_PICTURE = re.compile(
 
 
 def when_blind(prompt: Prompt, dialect: Dialect) -> Literal["decline", "admit", "answer"]:
-    if not prompt.image or dialect.images is not False:
+    if not prompt.image or dialect.images is not False or prompt.may_decline or prompt.rounds:
         return "answer"
     # Asked anyway, a small model describes a picture of its own invention, whatever it is told.
     if _ABOUT_THE_PICTURE.search(prompt.history[-1].text):

@@ -6,10 +6,18 @@ from typing import Any
 
 
 @dataclass(frozen=True)
+class CallFragment:
+    index: int | None
+    id: str
+    name: str
+    arguments: str
+
+
+@dataclass(frozen=True)
 class Delta:
     text: str = ""
     reasoning: bool = False
-    tool_call: bool = False
+    tool_call: tuple[CallFragment, ...] = ()
     finished: bool = False
     hit_cap: bool = False
 
@@ -51,6 +59,22 @@ def error_in(document: Any) -> tuple[int | None, str]:
     return (code if isinstance(code, int) and 400 <= code < 600 else None), f"{message}\n{' '.join(labels)}"
 
 
+def _text(value: Any) -> str:
+    # Half of a surrogate pair is valid JSON, and cannot be written to the journal.
+    return value.encode(errors="ignore").decode() if isinstance(value, str) else ""
+
+
+def _fragment(call: Any) -> CallFragment:
+    function, index = field(call, "function") or call, field(call, "index")
+    arguments = field(function, "arguments")
+    return CallFragment(
+        index if isinstance(index, int) else None,
+        _text(field(call, "id")),
+        _text(field(function, "name")),
+        _text(arguments) if isinstance(arguments, str | None) else json.dumps(arguments),
+    )
+
+
 def delta_in(document: Any) -> Delta:
     """From a chunk of a stream, or from a whole completion."""
     choice = _first(field(document, "choices"))
@@ -59,15 +83,14 @@ def delta_in(document: Any) -> Delta:
     content = field(delta, "content") or field(delta, "refusal")
     parts = content if isinstance(content, list) else [{"type": "text", "text": content}]
     texts = [field(part, "text") for part in parts if field(part, "type") == "text"]
-    text = "".join(text for text in texts if isinstance(text, str))
+    calls = field(delta, "tool_calls") or field(delta, "function_call") or []
     return Delta(
-        # Half of a surrogate pair is valid JSON, and cannot be written to the journal.
-        text=text.encode(errors="ignore").decode(),
+        text="".join(map(_text, texts)),
         reasoning=len(texts) < len(parts)
         or any(
             field(delta, name) for name in ("reasoning", "reasoning_content", "reasoning_details", "thinking")
         ),
-        tool_call=bool(field(delta, "tool_calls") or field(delta, "function_call")),
+        tool_call=tuple(map(_fragment, calls if isinstance(calls, list) else [calls])),
         finished=bool(field(choice, "finish_reason")) or (delta is whole and whole is not None),
         hit_cap=field(choice, "finish_reason") == "length",
     )

@@ -19,6 +19,7 @@ LEAST_REMEMBERED_HISTORY_TOKENS = 300
 class Dialect:
     tools: bool = True
     images: bool | None = None  # None until the first picture
+    audio: bool = True
     plain_roles: bool = False  # no system message, a person first, and the roles in turn
     refused_options: frozenset[str] = frozenset()
     history_tokens: int = HISTORY_TOKENS

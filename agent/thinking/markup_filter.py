@@ -14,12 +14,20 @@ class MarkupFilter:
     """Text is held back only for as long as it could be the beginning of a marker."""
 
     def __init__(
-        self, speakers: Collection[str] = (), assistant: str = "", *, in_thought: bool = False
+        self,
+        speakers: Collection[str] = (),
+        assistant: str = "",
+        *,
+        in_thought: bool = False,
+        keeps_calls: bool = False,
     ) -> None:
         self.ended = False  # the model closed its turn; what follows is its guess at the next one
         self.saw_thought = False
         self.awaits_tool = False  # it called a tool and has said nothing since
         self.began_in_thought = False  # a thought closed that the text never opened
+        # With `keeps_calls`, all from the first tool call on. Words after a call would claim its result.
+        self.call_text = ""
+        self._keeps_calls = keeps_calls
         self._speakers, self._assistant = speakers, assistant
         self._pending = ""
         self._inside: Literal["thought", "tool"] | None = "thought" if in_thought else None
@@ -33,6 +41,9 @@ class MarkupFilter:
         self._needs_space = False
 
     def feed(self, chunk: str) -> str:
+        if self.call_text:
+            self.call_text += chunk
+            return ""
         self._pending += chunk
         return self._drain(final=False)
 
@@ -63,6 +74,9 @@ class MarkupFilter:
                 character, self._pending = self._pending[0], self._pending[1:]
                 shown += self._pass(character)
                 continue
+            if marker.kind is Kind.TOOL_OPENS and self._keeps_calls and not self._inside:
+                self.call_text, self._pending, self.awaits_tool = self._pending, "", True
+                break
             if marker.kind is Kind.THOUGHT_CLOSES and self._closes_unopened_thought():
                 self.began_in_thought = self.saw_thought = True
                 if shown.strip() and len(shown) == self._shown_chars:  # None of it has left here yet.

@@ -55,6 +55,21 @@ _PHRASES = {
     "zh": Phrases("请稍等。", "我看不到图片。", "我的语言模型出了问题，详情请看屏幕。"),
 }
 
+# Ends a reply that ran into the token cap.
+_MORE = {
+    "en": "There is more, if you want me to go on.",
+    "de": "Wenn du möchtest, erzähle ich weiter.",
+    "es": "Si quieres, puedo continuar.",
+    "fr": "Je peux continuer, si vous voulez.",
+    "it": "Se vuoi, posso continuare.",
+    "nl": "Als je wilt, ga ik verder.",
+    "pl": "Jeśli chcesz, mogę mówić dalej.",
+    "pt": "Se quiser, posso continuar.",
+    "ru": "Если хотите, я продолжу.",
+    "sv": "Jag kan fortsätta om du vill.",
+    "zh": "需要的话，我可以继续说。",
+}
+
 # A small model follows "German" far more surely than "de".
 _LANGUAGES = (
     "ar Arabic,bg Bulgarian,ca Catalan,cs Czech,cy Welsh,da Danish,de German,el Greek,en English,es Spanish,"
@@ -68,6 +83,10 @@ _LANGUAGE_NAMES = dict(entry.split() for entry in _LANGUAGES.split(","))
 
 def phrases_in(language: str) -> Phrases:
     return _PHRASES.get(language, _PHRASES["en"])
+
+
+def offer_to_go_on(language: str) -> str:
+    return _MORE.get(language, "")
 
 
 def translated(language: str) -> Phrases | None:

@@ -8,7 +8,7 @@ from agent.thinking.dialect import REASONER_TOKENS, Dialect
 from agent.thinking.faults import Fault, ModelError
 from agent.thinking.history import tokens_in
 from agent.thinking.prompt import Prompt
-from agent.thinking.request import OPTIONS, past_sent
+from agent.thinking.request import OPTIONS, audio_sent, past_sent, tools_sent
 
 NO_ANSWER = (Fault.EMPTY, Fault.ONLY_THOUGHT, Fault.WANTS_TOOL)
 # The pause before each further try. A first try at once covers a kept connection that had gone stale.
@@ -23,6 +23,8 @@ _WAITS_S = {
 # Told to wait longer than this, a person would rather hear so.
 _LONGEST_WAIT_S = 5.0
 _ABOUT_ONE_PICTURE = re.compile(r"decod|failed to load|corrupt|too (large|small)|invalid image|format", re.I)
+_ABOUT_ONE_CALL = re.compile(r"pars(e|ing)\b|failed to call|tool_use_failed|call validation", re.I)
+_REFUSALS = (Fault.TOOLS, Fault.IMAGES, Fault.ROLES, Fault.OPTION, Fault.REFUSED)
 _OPTION_NAMES = (*OPTIONS, "skip_special_tokens", "max_tokens")
 
 
@@ -59,15 +61,19 @@ def next_try(
         if fault is Fault.ONLY_THOUGHT:
             dialect = replace(dialect, reply_tokens=REASONER_TOKENS, keep_markers=True)
         return Retry(dialect, "asking once more")
+    if audio_sent(prompt, dialect) and (retry := _without_audio(error, dialect)):
+        return retry
     if fault in _WAITS_S:
         if times >= len(_WAITS_S[fault]) or (error.retry_after_s or 0) > _LONGEST_WAIT_S:
             return None
         return Retry(dialect, "it may pass", _WAITS_S[fault][times])
 
     if fault is Fault.OVERFLOW:
-        return _with_less_history(prompt, dialect) or _without_image(prompt, dialect, is_lesson=False)
+        return _shorter(prompt, dialect)
     if fault is Fault.TOOLS and not times:
-        return Retry(replace(dialect, tools=False), "without tools")
+        # A server that stumbles over one call, or over its result, has tools all the same.
+        is_lesson = not (prompt.rounds or _ABOUT_ONE_CALL.search(error.detail))
+        return Retry(replace(dialect, tools=False), "without tools", is_lesson=is_lesson)
     if fault is Fault.IMAGES:
         is_blind = not _ABOUT_ONE_PICTURE.search(error.detail)
         if retry := _without_image(prompt, dialect, is_lesson=is_blind):
@@ -77,9 +83,31 @@ def next_try(
     if fault is Fault.OPTION and (option := _option_named(error.detail, dialect)):
         refused = dialect.refused_options | {option}
         return Retry(replace(dialect, refused_options=refused), f"without {option}")
-    if fault in (Fault.TOOLS, Fault.IMAGES, Fault.ROLES, Fault.OPTION, Fault.REFUSED):
-        return _plainer(prompt, dialect)
-    return None
+    return _plainer(prompt, dialect) if fault in _REFUSALS else None
+
+
+def _without_audio(error: ModelError, dialect: Dialect) -> Retry | None:
+    """Servers refuse sound in the words that they use for pictures, and it is the less missed of the two."""
+    is_named = "audio" in error.detail.lower()
+    if not (is_named or error.fault in (Fault.IMAGES, Fault.REFUSED)):
+        return None
+    is_lesson = not re.search("decod|failed to load|corrupt|too (long|short)", error.detail, re.I)
+    return Retry(
+        replace(dialect, audio=False), "without the sound", is_lesson=is_lesson, is_guess=not is_named
+    )
+
+
+def _shorter(prompt: Prompt, dialect: Dialect) -> Retry | None:
+    if retry := _with_less_history(prompt, dialect):
+        return retry
+    if audio_sent(prompt, dialect):
+        return Retry(replace(dialect, audio=False), "without the sound", is_lesson=False)
+    if retry := _without_image(prompt, dialect, is_lesson=False):
+        return retry
+    if not tools_sent(prompt, dialect):
+        return None
+    tools_fill_it = not prompt.rounds and len(str(prompt.tools)) > 4 * len(prompt.history[-1].text)
+    return Retry(replace(dialect, tools=False), "without tools", is_lesson=tools_fill_it)
 
 
 def _with_less_history(prompt: Prompt, dialect: Dialect) -> Retry | None:
@@ -99,8 +127,9 @@ def _option_named(wording: str, dialect: Dialect) -> str | None:
 
 def _plainer(prompt: Prompt, dialect: Dialect) -> Retry | None:
     """For a refusal in words that we do not know: give up one more thing, the least missed first."""
-    if prompt.tools and dialect.tools:
-        return Retry(replace(dialect, tools=False), "guessing that it is the tools", is_guess=True)
+    if tools_sent(prompt, dialect):
+        without = replace(dialect, tools=False)
+        return Retry(without, "guessing that it is the tools", is_lesson=not prompt.rounds, is_guess=True)
     if retry := _without_image(prompt, dialect, is_lesson=False):
         return retry
     if not dialect.plain_roles:

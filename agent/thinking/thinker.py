@@ -1,6 +1,7 @@
 """Gets an answer out of the model, or a notice that says why there is none."""
 
 import asyncio
+import contextlib
 import logging
 from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass, replace
@@ -10,21 +11,25 @@ from livekit.agents import llm
 
 from agent.thinking.attempt import Attempt, Patience
 from agent.thinking.blindness import when_blind
+from agent.thinking.calls import Call
 from agent.thinking.dialect import Dialect, recall, remember
 from agent.thinking.endpoint import Endpoint, Listing
 from agent.thinking.faults import Failure, Fault, ModelError, failure_for
 from agent.thinking.markup_filter import MarkupFilter
-from agent.thinking.phrases import phrases_in
+from agent.thinking.phrases import offer_to_go_on, phrases_in
 from agent.thinking.plugin import ThinkerLLM
 from agent.thinking.prompt import Message, Prompt, assistant_in
 from agent.thinking.recovery import NO_ANSWER, Retry, lessons_from, next_try
-from agent.thinking.request import INTRODUCTION, past_sent, request_body
+from agent.thinking.request import INTRODUCTION, past_sent, request_body, tools_sent
 from roomtone.model_choice import ModelChoice
 
 logger = logging.getLogger(__name__)
 
 # The same request would mostly get the same non-answer.
 _NUDGE = "Answer now, in plain words, without tools."
+_NUDGE_WITH_TOOLS = "Answer now in plain words, or call one of the tools that you have."
+_TRIAL_REQUEST = "Reply with the one word: ready"
+_TRIAL_S = 10.0
 
 
 @dataclass(frozen=True)
@@ -43,26 +48,39 @@ class Thinker:
         self._endpoint = Endpoint(choice.url, choice.key)
         self._model = choice.model
         self.is_local = choice.is_local
+        self.holding_s = self._patience.holding_s
         self.llm: llm.LLM[Any] = ThinkerLLM(self)
+
+    @property
+    def choice(self) -> ModelChoice:
+        return self._choice
 
     @property
     def model_name(self) -> str:
         return self._model or self._endpoint.host
 
-    async def reply(self, prompt: Prompt) -> AsyncGenerator[str | Holding | Failure, None]:
-        """Clean text as it comes, perhaps after one Holding, perhaps ended by a Failure. Never raises."""
+    async def reply(
+        self, prompt: Prompt, calls: list[Call] | None = None
+    ) -> AsyncGenerator[str | Holding | Failure, None]:
+        """Clean text as it comes, perhaps after one Holding, perhaps ended by a Failure. Never raises.
+
+        The tools that the model asks for are added to `calls`. Without that list it has to answer in words.
+        """
         # A task of its own reads the model, so that a slow listener is never taken for a stalled server.
         parts: asyncio.Queue[str | Holding | Failure | None] = asyncio.Queue()
         holding = asyncio.get_running_loop().call_later(
             self._patience.holding_s, parts.put_nowait, Holding(phrases_in(prompt.language).holding)
         )
 
+        if prompt.may_decline:
+            holding.cancel()
+
         def say(text: str) -> None:
             holding.cancel()
             parts.put_nowait(text)
 
         async def produce() -> None:
-            if failure := await self._failure_of(prompt, say):
+            if failure := await self._failure_of(prompt, say, calls):
                 logger.warning("%s %s", failure.message, failure.remedy)
                 parts.put_nowait(failure)
             parts.put_nowait(None)
@@ -85,7 +103,13 @@ class Thinker:
 
     async def read_ahead(self, prompt: Prompt) -> None:
         """Has the server read a request that is still being spoken, so that only its end is left to read."""
-        await self._failure_of(replace(prompt, image=None), None)
+        await self._failure_of(replace(prompt, image=None, audio=None), None)
+
+    async def learn_habits(self) -> None:
+        """Asks once with nobody listening. A thought that the template opens shows only where it closes."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_TRIAL_S):
+                await self._failure_of(Prompt("", (Message("user", _TRIAL_REQUEST),)), lambda _: None)
 
     async def problem(self) -> str | None:
         """Why the model cannot answer, with the remedy, as far as shows without generating."""
@@ -116,9 +140,11 @@ class Thinker:
             raise
         self._model = _chosen_from(listing, self._choice.model)
 
-    async def _failure_of(self, prompt: Prompt, say: Callable[[str], None] | None) -> Failure | None:
+    async def _failure_of(
+        self, prompt: Prompt, say: Callable[[str], None] | None, calls: list[Call] | None = None
+    ) -> Failure | None:
         try:
-            await self._converse(prompt, say)
+            await self._converse(prompt, say, calls)
         except ModelError as error:
             failure = failure_for(error, self._endpoint.host, self._model, prompt.language)
             if error.fault is Fault.NOT_FOUND:
@@ -131,12 +157,13 @@ class Thinker:
             )
         return None
 
-    async def _converse(self, prompt: Prompt, say: Callable[[str], None] | None) -> None:
+    async def _converse(
+        self, prompt: Prompt, say: Callable[[str], None] | None, calls: list[Call] | None
+    ) -> None:
         """Tries until there is an answer, or no further try is worth it. With no `say`, it only warms."""
         now = asyncio.get_running_loop().time
-        first_token_by = (
-            now() + self._patience.first_token_s + (self._patience.picture_s if prompt.image else 0)
-        )
+        media_s = self._patience.picture_s if prompt.image or prompt.audio else 0
+        first_token_by = now() + self._patience.first_token_s + media_s
         model = self._model = self._model or _chosen_from(await self._endpoint.listing(), None)
         known = recalled = recall(self._choice.url, model)
         if prompt.image and known.images is None:
@@ -152,14 +179,18 @@ class Thinker:
             if say and verdict == "admit" and not admitted:
                 say(f"{phrases_in(prompt.language).cannot_see} ")
                 admitted = True
-            markup = _filter_for(prompt, dialect)
-            attempt = Attempt(markup, said, say or (lambda _: None))
+            may_call = calls is not None and tools_sent(prompt, dialect)
+            tools = [tool["function"]["name"] for tool in prompt.tools if may_call]
+            markup = _filter_for(prompt, dialect, keeps_calls=may_call)
+            attempt = Attempt(markup, said, say or (lambda _: None), tools, offer_to_go_on(prompt.language))
             body = request_body(prompt, model, dialect if say else replace(dialect, reply_tokens=1))
             try:
                 await attempt.run(self._endpoint, body, first_token_by, self._patience)
                 break
             except ModelError as error:
-                if not say and error.fault in NO_ANSWER:
+                if (not say and error.fault in NO_ANSWER) or (
+                    prompt.may_decline and error.fault is Fault.EMPTY
+                ):
                     break
                 retry = next_try(error, faults, prompt, dialect, has_spoken=bool(attempt.text))
                 if not retry:
@@ -172,10 +203,15 @@ class Thinker:
             retries.append(retry)
             dialect, said = retry.dialect, said + attempt.text
             if faults[-1] in NO_ANSWER:
-                prompt = replace(prompt, note=f"{prompt.note} {_NUDGE}".strip())
+                nudge = _NUDGE_WITH_TOOLS if may_call and not prompt.rounds else _NUDGE
+                prompt = replace(prompt, note=f"{prompt.note} {nudge}".strip())
             await asyncio.sleep(wait_s)
 
+        if calls is not None:
+            calls += attempt.calls
         learnt = lessons_from(known, retries)
+        if known.tools and not learnt.tools:
+            logger.info("%s takes no tools, or not this many, so it is asked without them", model)
         if say:
             learnt = replace(learnt, starts_in_thought=markup.began_in_thought)
         # Another room may have learnt something meanwhile, which a turn with no news must not undo.
@@ -191,7 +227,9 @@ def _chosen_from(listing: Listing, wanted: str | None) -> str:
     raise ModelError(Fault.NOT_FOUND, f"it offers {offered or 'none'}")
 
 
-def _filter_for(prompt: Prompt, dialect: Dialect) -> MarkupFilter:
+def _filter_for(prompt: Prompt, dialect: Dialect, *, keeps_calls: bool) -> MarkupFilter:
     messages = (*past_sent(prompt, dialect), prompt.history[-1])
     speakers = {message.speaker for message in messages if message.speaker}
-    return MarkupFilter(speakers, assistant_in(prompt.system), in_thought=dialect.starts_in_thought)
+    return MarkupFilter(
+        speakers, assistant_in(prompt.system), in_thought=dialect.starts_in_thought, keeps_calls=keeps_calls
+    )

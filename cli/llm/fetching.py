@@ -1,6 +1,7 @@
 """Brings a model into Ollama: from its registry, from the Hugging Face hub, or from the user's files."""
 
 import hashlib
+import json
 import logging
 import re
 import time
@@ -31,6 +32,24 @@ _CHATML: Json = {
     ),
     "parameters": {"stop": ["<|im_end|>", "<|im_start|>"]},
 }
+# The largest SmolLM2 was trained to call tools in this form, though its own template has no place for them.
+_CHATML_WITH_TOOLS: Json = _CHATML | {
+    "template": (
+        "{{ range $i, $m := .Messages }}"
+        '<|im_start|>{{ if eq .Role "tool" }}user{{ else }}{{ .Role }}{{ end }}\n'
+        '{{ if eq .Role "tool" }}The tool returned: {{ .Content }}\nTell me that in plain words.'
+        "{{ else }}{{ .Content }}{{ end }}"
+        '{{ if and $.Tools (eq $i 0) (eq .Role "system") }}\n\nYou have access to the following tools:\n'
+        "<tools>[{{ range $j, $t := $.Tools }}{{ if $j }}, {{ end }}{{ $t }}{{ end }}]</tools>\n\n"
+        "To use a tool, answer in exactly this format, with no other text:\n"
+        '<tool_call>[{"name": "tool_name", "arguments": {"argument": "value"}}]</tool_call>\n'
+        "If no tool is needed, answer in plain words.{{ end }}"
+        "{{ if .ToolCalls }}<tool_call>[{{ range $j, $c := .ToolCalls }}{{ if $j }}, {{ end }}"
+        '{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}]</tool_call>'
+        "{{ end }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"
+    )
+}
+_SMOLLM2_WITH_TOOLS_WIDTH = 2048
 
 
 def pull(ollama: Ollama, model: str) -> None:
@@ -93,8 +112,19 @@ def local_name(files: list[Path]) -> str:
 
 
 def import_local(ollama: Ollama, files: list[Path]) -> None:
-    # Ollama picks the template from the one in the model's files.
-    _create(ollama, local_name(files), files, {})
+    # With no recipe, Ollama picks the template from the one in the model's files.
+    _create(ollama, local_name(files), files, _CHATML_WITH_TOOLS if _is_smollm2_with_tools(files) else {})
+
+
+def _is_smollm2_with_tools(files: list[Path]) -> bool:
+    by_name = {file.name: file for file in files}
+    try:
+        width = json.loads(by_name["config.json"].read_bytes())["hidden_size"]
+        return b"named SmolLM" in by_name["tokenizer_config.json"].read_bytes() and bool(
+            width == _SMOLLM2_WITH_TOOLS_WIDTH
+        )
+    except (KeyError, OSError, ValueError, TypeError):
+        return False
 
 
 def _create(ollama: Ollama, model: str, files: list[Path], recipe: Json) -> None:

@@ -15,6 +15,8 @@ Body = dict[str, Any]
 # `deltas` (`gap_s` apart, over and over if `endless`), its `raw` lines, `finish_reason` and `usage`.
 # `then` is `done`, `hang`, `reset` or `close`. `expect` names a repair that the request must show.
 Step = dict[str, Any]
+# What a worker asks when it starts. Like a warm-up, it uses no script.
+_TRIAL_REQUEST = "Reply with the one word: ready"
 
 
 def text_of(message: Body) -> str:
@@ -24,6 +26,25 @@ def text_of(message: Body) -> str:
 
 def last_user_text(body: Body) -> str:
     return next((text_of(m) for m in reversed(body["messages"]) if m["role"] == "user"), "")
+
+
+def tool_results(body: Body) -> list[str]:
+    return [message["content"] for message in body["messages"] if message["role"] == "tool"]
+
+
+def tools_in(body: Body) -> list[str]:
+    return [tool["function"]["name"] for tool in body.get("tools", [])]
+
+
+def calling(*calls: tuple[str, Body | str], saying: str = "") -> Step:
+    """A step that streams tool calls in fragments, as OpenAI does. Arguments that are text go as they are."""
+    deltas: list[Body] = [{"content": saying}]
+    for index, (name, arguments) in enumerate(calls):
+        text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        pieces = [{"id": f"call_{index}", "type": "function", "function": {"name": name, "arguments": ""}}]
+        pieces += [{"function": {"arguments": text[at : at + 7]}} for at in range(0, len(text), 7)]
+        deltas += [{"tool_calls": [{"index": index, **piece}]} for piece in pieces]
+    return {"deltas": deltas, "finish_reason": "tool_calls"}
 
 
 def images_in(body: Body) -> list[str]:
@@ -77,7 +98,7 @@ class ScriptedModel:
         self.port = port
         self.models = list(models)
         self.key: str | None = None  # when set, any other bearer key is refused
-        self.responder: Callable[[Body], str] = lambda body: "This is the scripted answer."
+        self.responder: Callable[[Body], str | Step] = lambda body: "This is the scripted answer."
         # Returns a step for any request that it wants to answer, warm-ups too: a server with a quirk.
         self.quirk: Callable[[Body], Step | None] = lambda body: None
         self.first_token_s = 0.0
@@ -105,6 +126,17 @@ class ScriptedModel:
     def will_follow(self, steps: list[Step], *, when: str = "") -> None:
         """The last step repeats, until `forget_scripts` or another script with the same `when`."""
         self._add(_Script(steps, when, repeats=True))
+
+    def will_call(self, name: str, arguments: Body, *, when: str = "") -> None:
+        """Calls that tool for every request that contains `when`, and then says what it returned."""
+        before = self.responder
+
+        def respond(body: Body) -> str | Step:
+            if results := tool_results(body):
+                return results[-1]
+            return calling((name, arguments)) if when in last_user_text(body) else before(body)
+
+        self.responder = respond
 
     def forget_scripts(self) -> None:
         self._scripts.clear()
@@ -138,6 +170,8 @@ class ScriptedModel:
         )
 
     def _step_for(self, body: Body) -> Step:
+        if last_user_text(body) == _TRIAL_REQUEST:
+            return self.quirk(body) or {"deltas": [{"content": "ready"}], "finish_reason": "stop"}
         warming = body.get("max_tokens", body.get("max_completion_tokens")) == 1
         (self.warmups if warming else self.requests).append(body)
         if step := self.quirk(body):
@@ -148,8 +182,10 @@ class ScriptedModel:
             if not script.repeats:
                 self._scripts.remove(script)
             return script.step_for(body)
+        if not isinstance(answer := self.responder(body), str):
+            return answer
         # A word or a punctuation mark is one token, with the space before it, as in real vocabularies.
-        tokens = re.findall(r"\s*(?:\w+|[^\w\s])", self.responder(body))
+        tokens = re.findall(r"\s*(?:\w+|[^\w\s])", answer)
         return {
             "deltas": [{"content": token} for token in tokens],
             "delay_s": self.first_token_s,

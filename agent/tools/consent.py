@@ -1,0 +1,57 @@
+"""Asks a person before a tool does something that cannot be undone, and reads their answer."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from agent.tools.phrases import phrases_in
+
+_YES = (
+    "yes|yeah|yep|yup|sure|ok|okay|alright|all right|of course|absolutely|certainly|definitely|go ahead"
+    "|go for it|do it|do that|please do|do|proceed|i confirm|confirm|confirmed|thats right|thats fine"
+    "|you may|you can|ja|jawohl|klar|naturlich|gerne?|mach das|mach es|in ordnung|oui|ouais|daccord|bien sur"
+    "|vas y|allez y|fais le|si|claro|vale|de acuerdo|adelante|hazlo|sim|certo|va bene|tak|да|是的?|好的?"
+)
+_NO = (
+    "no|nope|nah|dont|do not|dont do (?:it|that)|do not do (?:it|that)|not now|no way|never mind|nevermind"
+    "|cancel(?: it| that)?|stop|wait|forget it|leave it|nein|lieber nicht|abbrechen|non|annule[rz]?|cancela"
+    "|mejor no|nao|nee|nej|nie|нет|不要?"
+)
+_COURTESY = "please|thanks|thank you|oh|um|uh|well|bitte|danke|merci|sil (?:te|vous) plait|por favor|gracias"
+_MAX_ANSWER_CHARS = 60
+# The page shows every argument whole. Read aloud, more than this loses the listener.
+_SPOKEN_VALUE_CHARS = 80
+_SPOKEN_ARGUMENTS = 5
+
+
+def answer_in(text: str, assistant: str = "") -> bool | None:
+    """True only if all of the words say yes: "yes, but not that one" is no answer at all."""
+    if len(words := _plain(text)) > _MAX_ANSWER_CHARS:
+        return None
+    rest = re.sub(rf"\b(?!please do\b)(?:{_COURTESY}|{re.escape(_plain(assistant))})\b", "", words)
+    rest = " ".join(rest.split()) + " "
+    if re.fullmatch(rf"(?:(?:{_NO}) )+", rest):
+        return False
+    return True if re.fullmatch(rf"(?:(?:{_YES}) )+", rest) else None
+
+
+def _plain(text: str) -> str:
+    letters = re.sub("['’\u0300-\u036f]", "", unicodedata.normalize("NFD", text.casefold()))
+    return " ".join(re.findall(r"\w+", letters))
+
+
+def spoken_name(name: str) -> str:
+    return re.sub(r"[_.-]+|(?<=[a-z])(?=[A-Z])", " ", name).strip().lower()
+
+
+def question_for(name: str, arguments: Mapping[str, object], language: str) -> str:
+    """Made from the call itself, so that the model cannot describe one thing and do another."""
+    details = [f"{spoken_name(key)}: {_short(value)}" for key, value in arguments.items()]
+    if len(details) > _SPOKEN_ARGUMENTS:
+        details[_SPOKEN_ARGUMENTS:] = ["…"]
+    return phrases_in(language).question.format(what=", ".join([spoken_name(name), *details]))
+
+
+def _short(value: object) -> str:
+    text = " ".join((value if isinstance(value, str) else re.sub(r"[][{}']", "", str(value))).split())
+    return text if len(text) <= _SPOKEN_VALUE_CHARS else f"{text[:_SPOKEN_VALUE_CHARS]}…"

@@ -1,0 +1,60 @@
+"""Splits what an MCP tool returns into words for the model and things for the page."""
+
+import json
+from collections.abc import Sequence
+
+from mcp import types
+
+from agent.seeing import downscaled
+from agent.tools.redaction import for_journal, masked
+from roomtone.events import Shown, Source
+
+_MAX_IMAGES = 4
+_MAX_SOURCES = 10
+_MAX_DATA_CHARS = 50_000
+
+
+def read_result(result: types.CallToolResult, title: str, secrets: Sequence[str]) -> tuple[str, list[Shown]]:
+    texts: list[str] = []
+    images: list[Shown] = []
+    sources: list[Source] = []
+    for block in result.content:
+        if isinstance(block, types.TextContent):
+            texts.append(block.text)
+        elif isinstance(block, types.ImageContent) and len(images) < _MAX_IMAGES:
+            try:
+                images.append(Shown(title=title, image=downscaled(f"data:image/*;base64,{block.data}")))
+                texts.append("(A picture is shown on the screen.)")
+            except ValueError as error:
+                texts.append(f"(A picture could not be shown: {error}.)")
+        elif isinstance(block, types.ResourceLink):
+            # An address that the model is not given cannot be read aloud.
+            if block.uri.startswith(("http://", "https://")):
+                name, url = (masked(text, secrets) for text in (block.title or block.name, block.uri))
+                sources.append(Source(title=name[:200], url=url[:2000]))
+            else:
+                texts.append(f"{block.name}: {block.uri}")
+        elif isinstance(block, types.EmbeddedResource) and isinstance(
+            block.resource, types.TextResourceContents
+        ):
+            texts.append(block.resource.text)
+        else:
+            texts.append("(media left out)")
+    data = result.structured_content
+    if data is not None and not any(isinstance(block, types.TextContent) for block in result.content):
+        texts.append(json.dumps(data, ensure_ascii=False))
+    if sources:
+        texts.append("(The sources are shown on the screen.)")
+    data = for_journal(data, secrets) if _is_worth_showing(data) else None
+    rest = [Shown(title=title, data=data, sources=sources[:_MAX_SOURCES])] if data or sources else []
+    return masked("\n".join(texts), secrets), [*images, *rest]
+
+
+def _is_worth_showing(data: object) -> bool:
+    # Server libraries wrap a plain answer in an object of one field.
+    only_wraps = (
+        isinstance(data, dict)
+        and len(data) == 1
+        and not any(isinstance(v, dict | list) for v in data.values())
+    )
+    return not only_wraps and len(json.dumps(data)) <= _MAX_DATA_CHARS

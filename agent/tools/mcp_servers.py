@@ -1,0 +1,64 @@
+"""The MCP servers of one worker. Every room uses the same connections."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from agent.tools.mcp_file import read_servers
+from agent.tools.tool import Tool
+from roomtone.settings import Settings
+
+if TYPE_CHECKING:
+    from agent.tools.mcp_connection import Connection
+
+log = logging.getLogger(__name__)
+
+# A slower server must not keep the assistant from starting. Its tools are offered once it is there.
+STARTED_WITHIN_S = 10.0
+
+
+class McpServers:
+    def __init__(self, settings: Settings) -> None:
+        entries, self._mistakes = read_servers(settings.mcp_file)
+        self._connections: list[Connection] = []
+        for mistake in self._mistakes:
+            log.warning("%s", mistake)
+        if entries or settings.searxng_url:
+            # The SDK takes a second to import, which a box with no servers is spared.
+            from agent.tools import mcp_connection, web_search
+
+            self._connections = [mcp_connection.Connection(name, entry) for name, entry in entries.items()]
+            if settings.searxng_url:
+                self._connections.insert(
+                    0, mcp_connection.Connection("search", web_search.server(settings.searxng_url))
+                )
+
+    @property
+    def tools(self) -> Sequence[Tool]:
+        """A name that an earlier server has taken gets its own server's before it."""
+        tools: dict[str, Tool] = {}
+        for connection in self._connections:
+            for tool in connection.tools:
+                name = connection.qualified(tool.name) if tool.name in tools else tool.name
+                tools.setdefault(name, replace(tool, name=name))
+        return list(tools.values())
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self._mistakes, *filter(None, (connection.problem for connection in self._connections))]
+
+    async def run(self) -> None:
+        """Until cancelled."""
+        async with asyncio.TaskGroup() as tasks:
+            for connection in self._connections:
+                tasks.create_task(connection.run())
+            await asyncio.Future()
+
+    async def started(self, within_s: float = STARTED_WITHIN_S) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(within_s):
+                for connection in self._connections:
+                    await connection.tried.wait()

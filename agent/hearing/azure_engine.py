@@ -45,7 +45,6 @@ logging.getLogger("livekit.plugins.azure").setLevel(logging.WARNING)
 
 class AzureEngine:
     label = "Azure Speech"
-    local = False
 
     def __init__(self, settings: Settings, locale: str | None) -> None:
         region, endpoint = settings.azure_speech_region, settings.azure_speech_endpoint

@@ -36,6 +36,5 @@ class Recogniser(Protocol):
     """One for each worker, used from every room's thread."""
 
     label: str
-    local: bool
 
     def dictation(self, language: str) -> Dictation: ...

@@ -1,103 +1,116 @@
 """The worker's hearing models: loaded once, shared by every microphone in every room."""
 
-import importlib
+import asyncio
 import logging
-import time
+from collections.abc import Callable
 
-from livekit.agents import inference
+import numpy as np
 from livekit.plugins.silero import onnx_model
 
-from agent.hearing.dictation import Dictation, HearingError, Reading, Recogniser
-from agent.hearing.mel import SAMPLE_RATE, Samples
-from roomtone import link
+from agent.hearing.dictation import HearingError, Recogniser
+from agent.hearing.falling_back import Candidate, FallingBack
+from agent.hearing.mel import SAMPLE_RATE
+from agent.hearing.turn_judge import Detector, TurnJudge
+from roomtone import backends, link
 from roomtone.errors import SetupError
+from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# Each is imported only if it is configured.
-_RECOGNISERS = {
-    "whisper": ("agent.hearing.whisper_engine", "WhisperEngine"),
-    "azure": ("agent.hearing.azure_engine", "AzureEngine"),
-}
-# A recogniser that failed goes last for this long, so that it does not delay every turn.
-REST_S = 30.0
-
 
 def import_recognisers(settings: Settings) -> None:
     """Call on the main thread before making `Ears` on another: LiveKit plug-ins register only there."""
-    for configured in settings.stt:
-        importlib.import_module(_RECOGNISERS[configured.name][0])
+    for row in (*backends.rows("hearing"), *backends.rows("turn_detector")):
+        if not backends.why_not(row, settings):
+            row.load()
+
+
+async def try_recogniser(recogniser: Recogniser) -> None:
+    """Has it read half a second of silence. Raises HearingError."""
+    dictation = recogniser.dictation("en")
+    try:
+        dictation.add(np.zeros(SAMPLE_RATE // 2, np.float32))
+        await dictation.read()
+    finally:
+        dictation.close()
 
 
 class Ears:
     def __init__(self, settings: Settings) -> None:
-        """Blocks while it loads and warms the models. Raises SetupError if no recogniser starts."""
-        self._resting_until: dict[Recogniser, float] = {}
-        problems = []
-        for configured in settings.stt:
-            module, name = _RECOGNISERS[configured.name]
-            try:
-                self._resting_until[
-                    getattr(importlib.import_module(module), name)(settings, configured.model)
-                ] = 0
-            except SetupError as error:
-                problems.append(str(error))
-        if not self._resting_until:
-            raise SetupError(" ".join(problems))
-        for problem in problems:
-            log.warning("A recogniser is left out. %s", problem)
+        """Blocks while it loads the recognisers that the settings list. Raises SetupError if none starts."""
+        self._settings = settings
+        listed = backends.configured(settings, "hearing")
+        self._candidates = {
+            row: Candidate(row, settings, listed.get(row)) for row in backends.rows("hearing")
+        }
+        self._problems = backends.problems(settings, "hearing", "turn_detector")
+        started = []
+        for row in backends.in_use(settings, "hearing", RoomSettings()):
+            if recogniser := self._candidates[row].load().result():
+                started.append(recogniser)
+        self._detectors = self._usable_detectors()
+        if not started:
+            raise SetupError(" ".join(self.warnings))
+        for problem in self._problems:
+            log.warning("%s", problem)
         self.part = link.Part(
-            name=", then ".join(recogniser.label for recogniser in self._resting_until),
-            local=all(recogniser.local for recogniser in self._resting_until),
+            name=", then ".join(recogniser.label for recogniser in started),
+            local=self.is_local(RoomSettings()),
         )
-        self.turn_detector = inference.TurnDetector(version="v1-mini")
         self._silero = onnx_model.new_inference_session(force_cpu=True)
+
+    @property
+    def warnings(self) -> list[str]:
+        """Each with its remedy. One about a recogniser goes as soon as that works again."""
+        return [*self._problems, *(each.problem for each in self._candidates.values() if each.problem)]
+
+    async def check(self) -> None:
+        """Tries the services that the settings list, so that a wrong key is named before anybody speaks."""
+        for row in backends.in_use(self._settings, "hearing", RoomSettings()):
+            candidate = self._candidates[row]
+            if row.sends and (recogniser := await asyncio.wrap_future(candidate.load())):
+                try:
+                    await try_recogniser(recogniser)
+                except HearingError as error:
+                    log.warning("%s", error)
+                    candidate.problem = str(error)
 
     def voice_detector(self) -> onnx_model.OnnxModel:
         """Silero's own verdict on each window. The plug-in's stream smooths it, and so is late."""
         return onnx_model.OnnxModel(onnx_session=self._silero, sample_rate=SAMPLE_RATE)
 
-    def dictation(self, language: str) -> Dictation:
-        return _FallingBack(self._resting_until, language)
+    def is_local(self, room: RoomSettings) -> bool:
+        """Whether the room's sound stays on the LAN even without `local_only`."""
+        rows = backends.in_use(self._settings, "hearing", room)
+        return not any(backends.leaves_lan(row, self._settings) for row in rows)
 
+    def prepare(self, room: RoomSettings) -> None:
+        """Starts to load what the room will need, and returns at once."""
+        for local_only in {False, room.overhears}:
+            self._for(room, local_only)[0].load()
 
-class _FallingBack:
-    """Gives the whole utterance to the next recogniser when one fails."""
+    def dictation(self, room: RoomSettings, *, local_only: bool) -> FallingBack:
+        """With `local_only` no sound leaves the LAN, even if that takes a recogniser that nobody listed."""
+        return FallingBack(self._for(room, local_only), room.language)
 
-    def __init__(self, resting_until: dict[Recogniser, float], language: str) -> None:
-        now = time.monotonic()
-        self._resting_until = resting_until
-        self._left = sorted(resting_until, key=lambda recogniser: resting_until[recogniser] > now)
-        self._language = language
-        self._sound: list[Samples] = []
-        self._current = self._left[0].dictation(language)
+    def turn_judge(self, room: Callable[[], RoomSettings]) -> TurnJudge:
+        return TurnJudge(self._detectors, self._settings.turn_detector, room)
 
-    def add(self, samples: Samples) -> None:
-        self._sound.append(samples)
-        self._current.add(samples)
+    def _for(self, room: RoomSettings, local_only: bool) -> list[Candidate]:
+        rows = backends.in_use(self._settings, "hearing", room)
+        if local_only:
+            rows = [row for row in rows if not backends.leaves_lan(row, self._settings)]
+        on_this_box = [row for row in self._candidates if not row.sends]
+        return [self._candidates[row] for row in rows or on_this_box]
 
-    async def glance(self) -> Reading | None:
-        try:
-            return await self._current.glance()
-        except HearingError:
-            return None
-
-    async def read(self) -> Reading:
-        while True:
-            try:
-                return await self._current.read()
-            except HearingError as error:
-                log.warning("%s", error)
-                self._resting_until[self._left[0]] = time.monotonic() + REST_S
-                if len(self._left) == 1:
-                    raise
-            self._current.close()
-            del self._left[0]
-            self._current = self._left[0].dictation(self._language)
-            for samples in self._sound:
-                self._current.add(samples)
-
-    def close(self) -> None:
-        self._current.close()
-        self._sound.clear()
+    def _usable_detectors(self) -> dict[str, Callable[[], Detector]]:
+        usable = {}
+        for row in backends.rows("turn_detector"):
+            if not backends.why_not(row, self._settings):
+                detector = row.load()
+                if problem := getattr(detector, "problem", None):
+                    self._problems.append(problem)
+                else:
+                    usable[row.id] = detector
+        return usable

@@ -91,9 +91,10 @@ def _warm(folder: Path) -> Whisper:
             return whisper
     try:
         whisper = Whisper(folder, _threads())
-    except (RuntimeError, OSError, ValueError) as error:
+    except (RuntimeError, OSError, ValueError, KeyError) as error:
         raise SetupError(
-            f"The Whisper model in {folder} is damaged ({error}). Delete that folder."
+            f"The Whisper model in {folder} is damaged ({error}). "
+            "Replace that folder, or delete it if roomtone made it."
         ) from error
     _time_ms(whisper, readings=1)
     return whisper

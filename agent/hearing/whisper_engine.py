@@ -23,8 +23,6 @@ _QUIET_SAMPLES = SAMPLE_RATE // 5  # Longer than the silence inside a word.
 
 
 class WhisperEngine:
-    local = True
-
     def __init__(self, settings: Settings, model: str | None) -> None:
         self._whisper, name = load_whisper(settings, model)
         self.label = f"Whisper {name}"

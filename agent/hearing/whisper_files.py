@@ -3,12 +3,15 @@
 import json
 import logging
 import shutil
+import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from ctranslate2.specs import WhisperSpec
 from filelock import FileLock
+from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from agent.hearing.decoder_graph import Weights, save_decoder
@@ -19,27 +22,44 @@ from roomtone.settings import Settings
 log = logging.getLogger(__name__)
 
 _COPIED = ["tokenizer.json", "preprocessor_config.json"]
-_SOURCE_FILES = ["model.safetensors", "config.json", "generation_config.json", *_COPIED]
+_DESCRIPTIONS = ["config.json", "generation_config.json", *_COPIED]
+_SOURCE_FILES = ["model.safetensors", *_DESCRIPTIONS]
 
 
 def whisper_folder(settings: Settings, model: str) -> Path:
     """`model` is a size such as `base`, a hub repository, or a folder in either format."""
     own = Path(model).expanduser()
-    is_own = model.startswith(("/", "~", "."))
-    if is_own and (own / "model.bin").exists():
+    if not (model.startswith(("/", "~", ".")) or (own / "config.json").exists()):
+        repo = model if "/" in model else f"openai/whisper-{model}"
+        return _converted(settings, repo.replace("/", "--"), lambda: hub.fetch(settings, repo, _SOURCE_FILES))
+    if (own / "model.bin").exists():
         return own
-    if is_own and (missing := [name for name in _SOURCE_FILES if not (own / name).exists()]):
+    weights = sorted(own.glob("*.safetensors"))
+    missing = [name for name in _DESCRIPTIONS if not (own / name).exists()]
+    if missing := missing + ([] if weights else ["model.safetensors"]):
         raise SetupError(
             f"ROOMTONE_STT names the folder {own}, which lacks {', '.join(missing)}. "
             "Name a folder that holds a Whisper model, or a size such as whisper:base."
         )
-    repo = model if "/" in model else f"openai/whisper-{model}"
-    folder = settings.cache_dir / "whisper" / repo.strip("/~.").replace("/", "--")
+    # Weights that are trained again are converted again.
+    stamp = zlib.crc32(f"{own.resolve()} {weights[0].stat().st_mtime_ns}".encode())
+    return _converted(settings, f"{own.resolve().name}-{stamp:08x}", lambda: own)
+
+
+def _converted(settings: Settings, name: str, find_source: Callable[[], Path]) -> Path:
+    folder = settings.cache_dir / "whisper" / name
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.exists():
-                _convert(own if is_own else hub.fetch(settings, repo, _SOURCE_FILES), folder)
+                source = find_source()
+                try:
+                    _convert(source, folder)
+                except (KeyError, ValueError, TypeError, SafetensorError) as error:
+                    raise SetupError(
+                        f"{source} does not hold a Whisper model that can be read ({error!r}). "
+                        "Name another in ROOMTONE_STT."
+                    ) from error
     return folder
 
 
@@ -49,7 +69,8 @@ def _convert(source: Path, folder: Path) -> None:
     generation = json.loads((source / "generation_config.json").read_text())
     weights = {
         name.removeprefix("model."): tensor.astype(np.float32)
-        for name, tensor in load_file(source / "model.safetensors").items()
+        for shard in source.glob("*.safetensors")
+        for name, tensor in load_file(shard).items()
     }
     spec = WhisperSpec(
         config["encoder_layers"],
@@ -60,7 +81,7 @@ def _convert(source: Path, folder: Path) -> None:
     _fill_encoder(spec.encoder, weights)
     _fill_decoder(spec.decoder, weights)
     spec.register_vocabulary(_vocabulary(source, config["vocab_size"]))
-    spec.config.suppress_ids = generation["suppress_tokens"]
+    spec.config.suppress_ids = generation.get("suppress_tokens") or []
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
     spec.config.alignment_heads = generation.get("alignment_heads")
     spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())

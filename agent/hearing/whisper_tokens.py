@@ -14,7 +14,10 @@ TIMESTAMP_STEP_S = 0.02
 
 class Vocabulary:
     def __init__(self, folder: Path) -> None:
-        self._tokens: list[str] = json.loads((folder / "vocabulary.json").read_bytes())
+        if (as_lines := folder / "vocabulary.txt").exists():  # as in most of faster-whisper's models
+            self._tokens: list[str] = as_lines.read_text("utf-8").removesuffix("\n").split("\n")
+        else:
+            self._tokens = json.loads((folder / "vocabulary.json").read_bytes())
         config = json.loads((folder / "config.json").read_bytes())
         self.end = self._tokens.index("<|endoftext|>")
         self._special = {token: self.end + n for n, token in enumerate(self._tokens[self.end :])}

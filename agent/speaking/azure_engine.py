@@ -3,17 +3,16 @@
 import logging
 import re
 import time
-from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator
 from urllib.parse import urlsplit
 from xml.sax.saxutils import escape
 
 import aiohttp
 from livekit.agents import NOT_GIVEN, APIConnectOptions, APIError, APIStatusError
-from livekit.agents.utils import http_context
 from livekit.plugins.azure.tts import TTS, ProsodyConfig, StyleConfig
 
 from agent.speaking.engine import SAMPLE_RATE, VoiceError
+from agent.speech_service import http_session
 from roomtone.errors import SettingsError
 from roomtone.link import Voice
 from roomtone.rooms import RoomSettings
@@ -31,7 +30,6 @@ _LIST_RETRY_S = 60
 
 class AzureEngine:
     label = "Azure"
-    local = False
     # It usually answers in a third of a second. Waiting longer only delays the engine after it.
     patience_s = 3.0
 
@@ -45,12 +43,18 @@ class AzureEngine:
             )
         self._listed: list[Voice] = []
         self._list_again_s = float("-inf")
+        # A key alone must not make this box call Microsoft, even for the list.
+        self._is_chosen = False
+
+    def load(self) -> None:
+        self._is_chosen = True
 
     async def synthesize(
         self, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
     ) -> AsyncGenerator[bytes, None]:
+        self._is_chosen = True
         voice = voice or await self._suited_to(room.language)
-        async with _http_session() as session:
+        async with http_session() as session:
             tts = TTS(
                 voice=voice,
                 language=_locale(voice),
@@ -72,14 +76,17 @@ class AzureEngine:
     def knows(self, voice: str) -> bool:
         return _VOICE.fullmatch(voice) is not None
 
+    def speaks(self, language: str) -> bool:
+        return True
+
     async def voices(self) -> list[Voice]:
-        if not self._listed and time.monotonic() >= self._list_again_s:
+        if self._is_chosen and not self._listed and time.monotonic() >= self._list_again_s:
             self._list_again_s = time.monotonic() + _LIST_RETRY_S
             try:
                 self._listed = await self._fetch_list()
             except (aiohttp.ClientError, TimeoutError, ValueError, KeyError, TypeError) as error:
                 log.warning("Azure did not list its voices (%s).", type(error).__name__)
-        return self._listed or [self._described(self._default, self._default, [])]
+        return self._listed or [self._described(self._default, f"{self._default} (Azure)", [])]
 
     async def check(self, voice: str) -> None:
         """It never puts one voice in place of another."""
@@ -90,7 +97,7 @@ class AzureEngine:
     async def _fetch_list(self) -> list[Voice]:
         url = self._url.partition("?")[0].removesuffix("/v1") + "/voices/list"
         headers, timeout = {"Ocp-Apim-Subscription-Key": self._key}, aiohttp.ClientTimeout(_LIST_TIMEOUT_S)
-        async with _http_session() as session, session.get(url, headers=headers, timeout=timeout) as response:
+        async with http_session() as session, session.get(url, headers=headers, timeout=timeout) as response:
             response.raise_for_status()
             return [
                 self._described(
@@ -141,29 +148,17 @@ def _locale(voice: str) -> str:
     return parts["locale"] if parts else "en-US"
 
 
-@asynccontextmanager
-async def _http_session() -> AsyncIterator[aiohttp.ClientSession]:
-    """A room's own session, which keeps its connection open between clauses; else one for the moment."""
-    try:
-        shared = http_context.http_session()
-    except RuntimeError:
-        shared = None
-    if shared:
-        yield shared
-    else:
-        async with aiohttp.ClientSession() as session:
-            yield session
-
-
 def _explained(error: APIError, voice: str) -> VoiceError:
     status = error.status_code if isinstance(error, APIStatusError) else None
     if status in (401, 403):
         return VoiceError("Azure refused the key.", "Check AZURE_SPEECH_KEY and AZURE_SPEECH_REGION.")
     if status == 400:
-        return VoiceError(f"Azure refused the voice {voice}.", "Choose another voice for this room.")
+        return VoiceError(
+            f"Azure refused the voice {voice}.", "Choose another, in ROOMTONE_TTS or for the room."
+        )
     if status == 429:
         return VoiceError("Azure's quota is used up.", "Wait, or raise the quota of the Speech resource.")
     return VoiceError(
         f"Azure answered with HTTP {status}." if status else "Azure gave no speech.",
-        "Check the internet connection, or set ROOMTONE_TTS=azure,piper to have a voice that needs none.",
+        "Check AZURE_SPEECH_REGION and the internet connection.",
     )

@@ -23,9 +23,14 @@ class SpeechEngine(Protocol):
     """Used from many threads and event loops at once. Voices are named without the engine's prefix."""
 
     label: str
-    local: bool
     # How long it may go without giving sound before it is taken to have hung.
     patience_s: float
+
+    def load(self) -> None:
+        """Blocks while it gets its default voice ready. Only called if the settings list the engine.
+
+        Any other is made too, for rooms that choose it, so making one must cost nothing and ask no service.
+        """
 
     def synthesize(
         self, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
@@ -33,6 +38,9 @@ class SpeechEngine(Protocol):
         """Mono 16-bit PCM at SAMPLE_RATE. With no `voice`, one that suits the room's language."""
 
     def knows(self, voice: str) -> bool: ...
+
+    def speaks(self, language: str) -> bool:
+        """Whether it has a voice for the language."""
 
     async def voices(self) -> list[Voice]: ...
 

@@ -26,7 +26,6 @@ MAX_LOADED_VOICES = 4
 
 class PiperEngine:
     label = "Piper"
-    local = True
     # Enough to load a voice and say a long clause on a small, busy box.
     patience_s = 20.0
 
@@ -36,13 +35,18 @@ class PiperEngine:
         self._loader = ThreadPoolExecutor(1, "voice-load")
         self._loaded: OrderedDict[str, Future[PiperModel]] = OrderedDict()
         self._lock = threading.Lock()
+
+    def load(self) -> None:
         self._library.fetch_default()
         self._loading(self._library.default).result()
 
     async def synthesize(
         self, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
     ) -> AsyncGenerator[bytes, None]:
-        model = await self._model(self._library.choose(voice, room.language))
+        name = self._library.choose(voice, room.language)
+        if not self._library.has(name):
+            raise VoiceError("No Piper voice is on this box yet.", "Wait for its download, or see the log.")
+        model = await self._model(name)
         run = onnxruntime.RunOptions()
         run.log_severity_level = 4
         try:
@@ -54,6 +58,10 @@ class PiperEngine:
 
     def knows(self, voice: str) -> bool:
         return self._library.knows(voice)
+
+    def speaks(self, language: str) -> bool:
+        """If it could, the voice starts to download."""
+        return self._library.choose(None, language) in self._library.suited_to(language)
 
     async def voices(self) -> list[Voice]:
         return self._library.voices()

@@ -1,37 +1,23 @@
 """Which Piper voices this box has, and the fetching of more."""
 
-import logging
-import threading
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
 from agent.speaking import piper_catalogue as catalogue
+from agent.speaking.downloads import RETRY_AFTER_S, Downloads
 from agent.speaking.piper_catalogue import CATALOGUE, REPO
 from roomtone import hub
-from roomtone.errors import SettingsError, SetupError
+from roomtone.errors import SettingsError
 from roomtone.link import Voice
 from roomtone.settings import Settings
-
-log = logging.getLogger(__name__)
-
-# A room that wants a missing voice asks for it with every clause; an offline box must not try as often.
-_RETRY_AFTER_S = 300
-
-
-@dataclass
-class _Download:
-    started_s: float
-    progress: float | None = 0.0  # None once it has ended
-    problem: str | None = None
 
 
 class PiperLibrary:
     def __init__(self, settings: Settings, configured: str | None) -> None:
         """`configured` is a voice's name on the hub or the path of its model. Only settings name paths."""
         self._settings = settings
-        self._downloads: dict[str, _Download] = {}
-        self._lock = threading.Lock()
+        self._downloads = Downloads(
+            lambda name, on_progress: hub.fetch(settings, REPO, catalogue.hub_files(name), on_progress)
+        )
         self._own_file: Path | None = None
         self.default = configured or catalogue.DEFAULT_VOICE
         if not catalogue.is_hub_name(self.default):
@@ -54,54 +40,36 @@ class PiperLibrary:
         if not self._own_file:
             hub.fetch(self._settings, REPO, catalogue.hub_files(self.default))
 
+    def suited_to(self, language: str) -> list[str]:
+        return [name for name in self._names if self._locale(name).partition("-")[0] in (language, "und")]
+
     def choose(self, wanted: str | None, language: str) -> str:
         """The best voice that is here now. A better one that is missing starts to download."""
-        suitable = [name for name in self._names if self._locale(name).partition("-")[0] in (language, "und")]
+        suitable = self.suited_to(language)
         here = next((name for name in suitable if self.has(name)), None)
         best = wanted or here or next(iter(suitable), self.default)
         if self.has(best):
             return best
-        self.download(best, unless_tried_within_s=_RETRY_AFTER_S)
+        self.download(best, unless_tried_within_s=RETRY_AFTER_S)
         return here or self.default
 
     def download(self, name: str, unless_tried_within_s: float = 0) -> None:
-        with self._lock:
-            last = self._downloads.get(name)
-            busy = last and (
-                last.progress is not None or time.monotonic() - last.started_s < unless_tried_within_s
-            )
-            if busy or self.has(name) or not catalogue.is_hub_name(name):
-                return
-            download = self._downloads[name] = _Download(time.monotonic())
-        threading.Thread(
-            target=self._fetch, args=(name, download), name="voice-download", daemon=True
-        ).start()
-
-    def _fetch(self, name: str, download: _Download) -> None:
-        def note(share: float) -> None:
-            download.progress = share
-
-        try:
-            hub.fetch(self._settings, REPO, catalogue.hub_files(name), note)
-        except SetupError as error:
-            log.warning("The voice %s did not download. %s", name, error)
-            download.problem = str(error)
-        finally:
-            download.progress = None
+        if not self.has(name) and catalogue.is_hub_name(name):
+            self._downloads.start(name, unless_tried_within_s)
 
     def voices(self) -> list[Voice]:
         return [self._described(name) for name in self._names]
 
     def _described(self, name: str) -> Voice:
-        listing, download, locale = CATALOGUE.get(name), self._downloads.get(name), self._locale(name)
+        listing, download, locale = CATALOGUE.get(name), self._downloads.latest(name), self._locale(name)
         return Voice(
             id=name,
             name=listing.title if listing else name,
             language=locale.partition("-")[0],
             locale=locale,
             default=name == self.default,
-            progress=download.progress if download else None,
-            problem=download.problem if download else None,
+            progress=download.progress,
+            problem=download.problem,
             installed=self.has(name),
             size_mb=listing.size_mb if listing else None,
         )

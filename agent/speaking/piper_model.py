@@ -29,17 +29,7 @@ _CONTEXT_FRAMES = 12
 
 class PiperModel:
     def __init__(self, path: Path) -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, 4)
-        # A spinning pool takes the cores from the language model for as long as the voice is idle.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.add_session_config_entry("session.inter_op.allow_spinning", "0")
-        options.log_severity_level = 4  # A run that is stopped on purpose would be logged as an error.
-        planner, *vocoder = (
-            onnxruntime.InferenceSession(part, options, providers=["CPUExecutionProvider"])
-            for part in halves(path) or [path]
-        )
+        planner, *vocoder = map(quiet_session, halves(path) or [path])
         self._vocoder = vocoder[0] if vocoder else None
         config = PiperConfig.from_dict(json.loads(Path(f"{path}.json").read_text("utf-8")))
         self._voice = PiperVoice(config=config, session=planner)
@@ -52,7 +42,7 @@ class PiperModel:
         own_rate = self._voice.config.sample_rate
         resampler = rtc.AudioResampler(own_rate, SAMPLE_RATE) if own_rate != SAMPLE_RATE else None
         for wave in self._waveform(text, rate, run):
-            pcm = (_limited(wave * self._gain) * 32767).astype(np.int16).tobytes()
+            pcm = (limited(wave * self._gain) * 32767).astype(np.int16).tobytes()
             yield b"".join(frame.data for frame in resampler.push(bytearray(pcm))) if resampler else pcm
         if resampler:
             yield b"".join(frame.data for frame in resampler.flush())
@@ -89,7 +79,18 @@ class PiperModel:
         return np.asarray(self._voice.session.run(None, inputs, run)[0], np.float32)
 
 
-def _limited(wave: NDArray[np.float32]) -> NDArray[np.float32]:
+def quiet_session(model: Path | bytes) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(os.cpu_count() or 1, 4)
+    # A spinning pool takes the cores from the language model for as long as the voice is idle.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.inter_op.allow_spinning", "0")
+    options.log_severity_level = 4  # A run that is stopped on purpose would be logged as an error.
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def limited(wave: NDArray[np.float32]) -> NDArray[np.float32]:
     """Rounds off the few peaks above the knee, as the rest of the clause is not there to be turned down."""
     over = (np.abs(wave) - _KNEE).clip(min=0)
     room = _MAX_PEAK - _KNEE

@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-import importlib
 import io
 import logging
 import time
@@ -13,21 +12,17 @@ from dataclasses import dataclass, field
 
 from agent.speaking.clauses import Clause
 from agent.speaking.engine import SAMPLE_RATE, SpeechEngine, VoiceError
+from agent.speaking.kokoro_files import KokoroFiles
 from agent.speaking.piper_library import PiperLibrary
 from agent.speaking.samples import sample_sentence
 from agent.speaking.silence import Trimmer, pause_after
-from roomtone import link
+from roomtone import backends, link
 from roomtone.errors import SetupError
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# Each is imported only if it is configured.
-_ENGINES = {
-    "piper": ("agent.speaking.piper_engine", "PiperEngine"),
-    "azure": ("agent.speaking.azure_engine", "AzureEngine"),
-}
 # An engine that failed goes last for this long. Shorter, and a dead one delays every reply and the
 # voice changes within a sentence; longer, and a hiccup costs the chosen voice for minutes.
 REST_S = 30.0
@@ -35,20 +30,31 @@ REST_S = 30.0
 
 def import_engines(settings: Settings) -> None:
     """Call on the main thread before making `Voices` on another: LiveKit plug-ins register only there."""
-    for configured in settings.tts:
-        importlib.import_module(_ENGINES[configured.name][0])
+    for row in backends.rows("voice"):
+        if not backends.why_not(row, settings):
+            row.load()
 
 
 def fetch_default_voice(settings: Settings) -> None:
     for configured in settings.tts:
         if configured.name == "piper":
             PiperLibrary(settings, configured.model).fetch_default()
+        elif configured.name == "kokoro":
+            files = KokoroFiles(settings, configured.model)
+            files.fetch(files.names[0])
+
+
+async def try_engine(engine: SpeechEngine) -> None:
+    """Has it say a word in its default voice. Raises VoiceError."""
+    async for _ in _trimmed(engine, "Hello.", None, RoomSettings(), urgent=False):
+        pass
 
 
 @dataclass
 class _Row:
     name: str
     engine: SpeechEngine
+    problem: str | None = None
     # By the voice that was asked for, so that one room's bad choice does not cost the others the engine.
     _resting_until_s: dict[str | None, float] = field(default_factory=dict)
 
@@ -70,24 +76,54 @@ class Voices:
 
     def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
         """Blocks while it loads and warms the default voice. Raises SetupError if no engine starts."""
+        self._settings = settings
         self._clock = clock
-        self._rows: list[_Row] = []
-        problems = []
-        for configured in settings.tts:
-            module, name = _ENGINES[configured.name]
+        self._rows: dict[backends.Row, _Row] = {}
+        self._problems = backends.problems(settings, "voice")
+        listed = backends.configured(settings, "voice")
+        for row in dict.fromkeys([*listed, *backends.rows("voice")]):
+            if backends.why_not(row, settings):
+                continue
             try:
-                engine = getattr(importlib.import_module(module), name)(settings, configured.model)
-                self._rows.append(_Row(configured.name, engine))
+                engine: SpeechEngine = row.load()(settings, listed.get(row))
+                if row in listed:
+                    engine.load()
+                self._rows[row] = _Row(row.id, engine)
             except (VoiceError, SetupError) as error:
-                problems.append(str(error))
-        if not self._rows:
-            raise SetupError(" ".join(problems))
-        for problem in problems:
+                self._problems.append(str(error))
+        if not (started := self._for(RoomSettings())):
+            raise SetupError(" ".join(self._problems))
+        for problem in self._problems:
             log.warning("A speech engine is left out. %s", problem)
+        self._first = started[0]
         self.part = link.Part(
-            name=", then ".join(row.engine.label for row in self._rows),
-            local=all(row.engine.local for row in self._rows),
+            name=", then ".join(row.engine.label for row in started), local=self.is_local(RoomSettings())
         )
+
+    @property
+    def warnings(self) -> list[str]:
+        """Each with its remedy. One about an engine goes as soon as that speaks again."""
+        return [*self._problems, *(row.problem for row in self._rows.values() if row.problem)]
+
+    async def check(self) -> None:
+        """Tries the services that the settings list, so that a wrong key is named before anybody speaks."""
+        for listed in backends.configured(self._settings, "voice"):
+            if listed.sends and (row := self._rows.get(listed)):
+                try:
+                    await try_engine(row.engine)
+                except VoiceError as error:
+                    log.warning("%s", error)
+                    row.problem = str(error)
+
+    def is_local(self, room: RoomSettings) -> bool:
+        """Whether what is said in the room stays on the LAN."""
+        return not any(backends.leaves_lan(row, self._settings) for row in self._in_use(room))
+
+    def _in_use(self, room: RoomSettings) -> list[backends.Row]:
+        return [row for row in backends.in_use(self._settings, "voice", room) if row in self._rows]
+
+    def _for(self, room: RoomSettings) -> list[_Row]:
+        return [self._rows[row] for row in self._in_use(room)]
 
     async def speak(self, clause: Clause, room: RoomSettings, *, first: bool) -> AsyncGenerator[bytes, None]:
         """Mono 16-bit PCM at SAMPLE_RATE, from the clause's first sound to the end of the pause after it."""
@@ -95,19 +131,28 @@ class Voices:
             return
         now_s, voice = self._clock(), room.voice
         failures = []
-        for row in sorted(self._rows, key=lambda row: (row.is_resting(voice, now_s), not row.own(voice))):
+
+        def unfitness(row: _Row) -> tuple[bool, ...]:
+            return row.is_resting(voice, now_s), not row.own(voice), not row.engine.speaks(room.language)
+
+        for row in sorted(self._for(room), key=unfitness):
             try:
-                async with aclosing(_trimmed(row, clause.spoken, room, urgent=first)) as sound:
+                sound = _trimmed(row.engine, clause.spoken, row.own(voice), room, urgent=first)
+                async with aclosing(sound):
                     async for pcm in sound:
                         yield pcm
             except VoiceError as error:
                 log.warning("%s", error)
                 row.rest(voice, self._clock())
+                row.problem = str(error)
                 failures.append(error)
             else:
+                row.problem = None
                 if pause := pause_after(clause, room.rate):
                     yield pause
                 return
+        if not failures:
+            raise VoiceError(f"The voice {voice} did not start.", " ".join(self._problems))
         raise VoiceError(" ".join(failure.message for failure in failures), failures[0].remedy)
 
     async def answer(self, request: link.VoiceRequest) -> link.VoiceResult:
@@ -126,26 +171,26 @@ class Voices:
 
     async def _listed(self) -> list[link.Voice]:
         voices: dict[str, link.Voice] = {}
-        for row in self._rows:
+        for row in self._rows.values():
             for voice in await row.engine.voices():
-                voice_id, default = f"{row.name}:{voice.id}", voice.default and row is self._rows[0]
+                voice_id, default = f"{row.name}:{voice.id}", voice.default and row is self._first
                 voices.setdefault(voice_id, voice.model_copy(update={"id": voice_id, "default": default}))
         return list(voices.values())
 
     def _find(self, voice_id: str | None) -> tuple[_Row, str]:
-        for row in self._rows:
+        for row in self._for(RoomSettings(voice=voice_id)):
             if name := row.own(voice_id):
                 return row, name
         raise VoiceError(f"There is no voice {voice_id!r}.", "Choose one from the list of voices.")
 
     async def _preview(self, room: RoomSettings) -> bytes:
         """Never in another voice than the one asked for, as a reply may be."""
-        row, name = self._find(room.voice) if room.voice else (self._rows[0], None)
+        row, name = self._find(room.voice) if room.voice else (self._first, None)
         voice = next((voice for voice in await row.engine.voices() if voice.id == name), None)
         if name:
             await row.engine.check(name)
-        text = sample_sentence(voice.language if voice else room.language)
-        pcm = b"".join([piece async for piece in _trimmed(row, text, room, urgent=False)])
+        text = sample_sentence(voice.language if voice and voice.language != "und" else room.language)
+        pcm = b"".join([piece async for piece in _trimmed(row.engine, text, name, room, urgent=False)])
         file = io.BytesIO()
         with wave.open(file, "wb") as wav:
             wav.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
@@ -153,12 +198,14 @@ class Voices:
         return file.getvalue()
 
 
-async def _trimmed(row: _Row, text: str, room: RoomSettings, *, urgent: bool) -> AsyncGenerator[bytes, None]:
+async def _trimmed(
+    engine: SpeechEngine, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
+) -> AsyncGenerator[bytes, None]:
     """One engine's sound. Whatever goes wrong with it, silence included, is a VoiceError."""
-    engine, trimmer, loop = row.engine, Trimmer(), asyncio.get_running_loop()
+    trimmer, loop = Trimmer(), asyncio.get_running_loop()
     remedy = "If it keeps happening, run `roomtone doctor`."
     try:
-        async with aclosing(engine.synthesize(text, row.own(room.voice), room, urgent=urgent)) as stream:
+        async with aclosing(engine.synthesize(text, voice, room, urgent=urgent)) as stream:
             # Only sound moves the deadline: an engine that streams silence for ever has hung too.
             deadline = loop.time() + engine.patience_s
             while True:

@@ -1,0 +1,78 @@
+"""Any server with OpenAI's `/audio/transcriptions` as a recogniser. It gets the utterance at each pause."""
+
+import asyncio
+import io
+import wave
+
+import aiohttp
+import numpy as np
+
+from agent.hearing.dictation import HearingError, Reading
+from agent.hearing.mel import SAMPLE_RATE, Samples, as_pcm
+from agent.speech_service import SpeechService
+from roomtone.settings import Settings
+
+# The one name that OpenAI and most servers modelled on it answer to.
+DEFAULT_MODEL = "whisper-1"
+# A request cannot be taken back, so a breath between words must not start one.
+REAL_PAUSE_S = 0.12
+# On top of the length of the speech.
+PATIENCE_S = 5.0
+
+
+class OpenAIEngine:
+    def __init__(self, settings: Settings, model: str | None) -> None:
+        self._service = SpeechService(
+            settings, "ROOMTONE_STT", settings.stt_url, settings.stt_key, HearingError
+        )
+        self._model = model or DEFAULT_MODEL
+        self.label = f"{self._model} ({'OpenAI' if self._service.is_openai else 'speech server'})"
+
+    def dictation(self, language: str) -> "OpenAIDictation":
+        return OpenAIDictation(self, language)
+
+    async def transcribe(self, samples: Samples, language: str) -> str:
+        service, patience_s = self._service, PATIENCE_S + len(samples) / SAMPLE_RATE
+        form = aiohttp.FormData({"model": self._model, "language": language, "response_format": "json"})
+        form.add_field("file", _as_wav(samples), filename="speech.wav", content_type="audio/wav")
+        try:
+            async with (
+                asyncio.timeout(patience_s),
+                service.request("POST", "/audio/transcriptions", data=form) as response,
+            ):
+                return " ".join((await response.json(content_type=None))["text"].split())
+        except TimeoutError:
+            cause = f"{service.label} gave no words within {patience_s:.0f} s."
+            raise HearingError(cause, "Name a smaller model in ROOMTONE_STT, or try again later.") from None
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise HearingError(f"{service.label} sent no transcript.", service.check_the_address) from None
+
+
+class OpenAIDictation:
+    def __init__(self, engine: OpenAIEngine, language: str) -> None:
+        self._engine = engine
+        self._language = language
+        self._sound: list[Samples] = []
+
+    def add(self, samples: Samples) -> None:
+        self._sound.append(samples)
+
+    async def glance(self) -> Reading | None:
+        return None
+
+    async def read(self) -> Reading:
+        await asyncio.sleep(REAL_PAUSE_S)
+        if not self._sound:
+            return Reading("")
+        return Reading(await self._engine.transcribe(np.concatenate(self._sound), self._language))
+
+    def close(self) -> None:
+        self._sound.clear()
+
+
+def _as_wav(samples: Samples) -> bytes:
+    file = io.BytesIO()
+    with wave.open(file, "wb") as wav:
+        wav.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+        wav.writeframes(as_pcm(samples))
+    return file.getvalue()

@@ -1,0 +1,111 @@
+"""Requests to an OpenAI-compatible speech server, and what its refusals mean."""
+
+import json
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+from livekit.agents.utils import http_context
+from pydantic import SecretStr
+
+from roomtone.backends import OPENAI_URL
+from roomtone.logs import redact
+from roomtone.model_choice import ModelChoice
+from roomtone.settings import Settings
+
+
+@asynccontextmanager
+async def http_session() -> AsyncIterator[aiohttp.ClientSession]:
+    """A room's own session, which keeps its connection open between requests; else one for the moment."""
+    try:
+        shared = http_context.http_session()
+    except RuntimeError:
+        shared = None
+    if shared:
+        yield shared
+    else:
+        async with aiohttp.ClientSession() as session:
+            yield session
+
+
+class SpeechService:
+    def __init__(
+        self,
+        settings: Settings,
+        variable: str,
+        url: str | None,
+        key: SecretStr | None,
+        failure: Callable[[str, str], Exception],
+    ) -> None:
+        """`variable` is ROOMTONE_STT or ROOMTONE_TTS. `failure` makes an error from a cause and a remedy."""
+        self._variable = variable
+        self._failure = failure
+        self._url = (url or OPENAI_URL).removesuffix("/audio/transcriptions").removesuffix("/audio/speech")
+        self._key_variable = f"{variable}_KEY"
+        # OpenAI's key goes to nobody else.
+        if not key and self._url == OPENAI_URL:
+            key, self._key_variable = settings.openai_api_key, "OPENAI_API_KEY"
+        self._key = key.get_secret_value() if key else ""
+        parts = urlsplit(self._url)
+        self.is_openai = self._url == OPENAI_URL
+        self.label = "OpenAI" if self.is_openai else f"The speech server at {parts.netloc}"
+        self.local = ModelChoice(self._url, None).is_local
+        self._proxy = None if self.local or proxy_bypass(parts.netloc) else getproxies().get(parts.scheme)
+
+    @asynccontextmanager
+    async def request(self, method: str, path: str, **body: Any) -> AsyncIterator[aiohttp.ClientResponse]:
+        headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        try:
+            async with (
+                http_session() as session,
+                # A redirect could lead off the LAN.
+                session.request(
+                    method,
+                    self._url + path,
+                    headers=headers,
+                    proxy=self._proxy,
+                    allow_redirects=False,
+                    **body,
+                ) as response,
+            ):
+                if response.status != 200:
+                    raise self._refusal(response.status, await response.content.read(4096))
+                yield response
+        except aiohttp.ClientError as error:
+            remedy = "Check the internet connection." if self.is_openai else self.check_the_address
+            cause = "cannot be reached" if isinstance(error, aiohttp.ClientConnectorError) else "broke off"
+            raise self._failure(f"{self.label} {cause}.", remedy) from error
+
+    @property
+    def check_the_address(self) -> str:
+        return f"Check that it runs, and that {self._variable}_URL is its address, which often ends in /v1."
+
+    def _refusal(self, status: int, body: bytes) -> Exception:
+        if status in (401, 403):
+            return self._failure(f"{self.label} refused the key.", f"Check {self._key_variable}.")
+        if status == 429:
+            return self._failure(f"{self.label} is out of quota.", "Wait, or raise the account's limit.")
+        said = " ".join(redact(_reason(body), [self._key]).split())[:200].rstrip(".")
+        cause = f"{self.label} answered HTTP {status}{f': {said}' if said else ''}."
+        if status >= 500:
+            return self._failure(cause, "Try again later, or see that server's log.")
+        return self._failure(
+            cause, f"Check the model and voice in {self._variable} and in the room, and {self._variable}_URL."
+        )
+
+
+def _reason(body: bytes) -> str:
+    """From OpenAI's `error.message` or FastAPI's `detail`."""
+    try:
+        found = json.loads(body)
+    except ValueError:
+        return ""
+    while found and not isinstance(found, str):
+        if isinstance(found, dict):
+            found = next((found[name] for name in ("message", "msg", "error", "detail") if name in found), "")
+        else:
+            found = found[0] if isinstance(found, list) else ""
+    return found or ""

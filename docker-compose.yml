@@ -17,6 +17,8 @@ x-roomtone: &roomtone
   build:
     context: .
     dockerfile: deploy/Dockerfile
+    args:
+      EXTRAS: ${EXTRAS:-} # such as "openai gemini"
   env_file:
     - path: .env
       required: false
@@ -75,6 +77,7 @@ x-roomtone: &roomtone
   volumes:
     - data:/data # the keys that the first start makes, the CA and the store
     - cache:/cache # the speech models
+    - ./config:/config:ro # for the files that settings name, such as mcp.json and plug-ins
 
 x-health: &health
   interval: 30s

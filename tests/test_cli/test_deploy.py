@@ -1,5 +1,6 @@
 """The container files, as far as they can be tried with no Docker engine."""
 
+import configparser
 import re
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ import tomllib
 import pytest
 import yaml
 
+from cli.exits import WRONG_CALL
 from cli.install.programs import LIVEKIT_VERSION, OLLAMA_VERSION
 from cli.llm import tuning
 from roomtone.settings import VARIABLES
@@ -77,6 +79,34 @@ def test_one_line_of_env_replaces_the_bundled_ollama(tmp_path):
 def test_the_nvidia_overlay_gives_ollama_the_gpu(tmp_path):
     [device] = compose_config(tmp_path, "nvidia")["ollama"]["deploy"]["resources"]["reservations"]["devices"]
     assert (device["driver"], device["capabilities"]) == ("nvidia", ["gpu"])
+
+
+@pytest.mark.slow
+def test_the_llamacpp_overlay_takes_ollamas_place_and_gives_gemma_the_sound(tmp_path):
+    services = compose_config(tmp_path, "llamacpp")
+    assert sorted(services) == ["agent", "livekit", "llamacpp", "server"]
+    command = services["llamacpp"]["command"]
+    host, port = (command[command.index(option) + 1] for option in ("--host", "--port"))
+    for name in ("agent", "server"):
+        assert services[name]["environment"]["ROOMTONE_LLM_URL"] == f"http://{host}:{port}/v1"
+        assert services[name]["environment"]["ROOMTONE_BACKEND"] == "gemma-audio"
+
+
+@pytest.mark.slow
+def test_extras_files_and_their_secrets_reach_the_agent(tmp_path):
+    (tmp_path / ".env").write_text('EXTRAS="openai grok"\nHA_TOKEN=abc')
+    agent = compose_config(tmp_path)["agent"]
+    mounted = {volume["target"]: (volume["source"], volume.get("read_only")) for volume in agent["volumes"]}
+    assert mounted["/config"] == (str(tmp_path / "config"), True)
+    assert (agent["build"]["args"], agent["environment"]["HA_TOKEN"]) == ({"EXTRAS": "openai grok"}, "abc")
+
+
+def test_systemd_starts_it_again_unless_a_setting_is_wrong():
+    unit = configparser.ConfigParser(interpolation=None)
+    unit.read(ROOT / "deploy/roomtone.service")
+    service = unit["Service"]
+    assert service["ExecStart"].endswith("/roomtone up")
+    assert (service["Restart"], service["RestartPreventExitStatus"]) == ("on-failure", str(WRONG_CALL))
 
 
 @pytest.mark.slow

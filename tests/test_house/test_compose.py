@@ -35,6 +35,7 @@ async def test_the_services_make_a_box_that_prints_its_code_answers_and_is_healt
     volumes = {
         "data": tmp_path / "data",
         "cache": here.cache_dir,
+        str(tmp_path / "config"): tmp_path / "config",
         "ollama": here.cache_dir / "ollama/.ollama",
     }
     # What the images hold.

@@ -1,7 +1,7 @@
 """The HTTP API of a running box, called with the owner's key."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, Self
 from urllib.parse import quote
@@ -82,21 +82,32 @@ class Client:
     async def ask(self, room: str, text: str, image: str | None = None) -> Json:
         return await self.call("POST", _path(room, "/ask"), {"text": text, "image": image})
 
+    async def add_context(self, room: str, text: str) -> None:
+        await self.call("POST", _path(room, "/context"), {"text": text})
+
     async def events(self, room: str, after: int = 0) -> list[Json]:
         """Every event past that offset, oldest first."""
-        found: list[Json] = []
-        while page := (await self.call("GET", _path(room, f"/events?after={after}")))["events"]:
-            found += page
+        return [event async for event in self.read(room, after)]
+
+    async def read(self, room: str, after: int = 0, types: Sequence[str] = ()) -> AsyncIterator[Json]:
+        """The same, fetched a page at a time, and only of these types if any are given."""
+        path = _path(room, f"/events?types={','.join(types)}")
+        while page := (await self.call("GET", f"{path}&after={after}"))["events"]:
+            for event in page:
+                yield event
             after = page[-1]["offset"]
-        return found
 
     async def follow(self, room: str, after: int = 0) -> AsyncIterator[Json]:
         """The events past that offset, then each new one, until the server stops."""
         path = _path(room, f"/events?after={after}")
         async with self._open("GET", path, headers={"Accept": "text/event-stream"}) as response:
-            async for line in response.content:
-                if line.startswith(b"data:"):
-                    yield json.loads(line.removeprefix(b"data:"))
+            # Not aiohttp's lines: it refuses one that holds a picture, and gives one that was cut short.
+            unfinished = b""
+            async for chunk in response.content.iter_any():
+                *lines, unfinished = (unfinished + chunk).split(b"\n")
+                for line in lines:
+                    if line.startswith(b"data:"):
+                        yield json.loads(line.removeprefix(b"data:"))
 
     async def call(self, method: str, path: str, body: Json | None = None) -> Json:
         """Any route that answers with JSON, or with nothing."""

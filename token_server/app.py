@@ -1,5 +1,6 @@
 """Every route with the least role that may use it, and the checks that come before any of them."""
 
+import asyncio
 import logging
 import math
 import time
@@ -12,12 +13,37 @@ from token_server.box import Box
 from token_server.callers import Role
 from token_server.network.visit import Connection, Visit, check_origin, visit_of
 from token_server.refusal import Refusal
-from token_server.routes import events, health, pages, pairing, rooms, signalling, voices, worker
+from token_server.routes import (
+    backends,
+    events,
+    health,
+    intercom,
+    lists,
+    memories,
+    metrics,
+    pages,
+    pairing,
+    rooms,
+    signalling,
+    timers,
+    voices,
+    worker,
+)
 from token_server.routes.call import ApiCall, Call
 from token_server.store.database import StoreError
 
 Route = Callable[[Call], Awaitable[web.StreamResponse]]
 ApiRoute = Callable[[ApiCall], Awaitable[web.StreamResponse]]
+
+
+async def _openapi(_: ApiCall) -> web.Response:
+    from token_server.openapi.document import document  # Its shapes would slow every start.
+
+    routes: list[tuple[str, str, Role | None]] = [("GET", path, None) for path in PUBLIC]
+    routes += [(method, path, None) for method, path, _ in SELF_GUARDED if path.startswith("/api/")]
+    routes += [(method, path, role) for method, path, role, _ in API]
+    return web.json_response(await asyncio.to_thread(document, routes))
+
 
 API: tuple[tuple[str, str, Role, ApiRoute], ...] = (
     ("GET", "/api/me", "guest", pairing.me),
@@ -36,11 +62,37 @@ API: tuple[tuple[str, str, Role, ApiRoute], ...] = (
     ("POST", "/api/voices/preview", "member", voices.preview),
     ("POST", "/api/voices/download", "member", voices.download),
     ("GET", "/api/personas", "member", voices.personas),
+    ("GET", "/api/openapi.json", "member", _openapi),
+    ("GET", "/api/backends", "member", backends.read),
+    ("POST", "/api/say", "member", intercom.announce),
+    ("POST", "/api/rooms/{room}/context", "member", intercom.add_context),
+    ("GET", "/api/timers", "member", timers.list_all),
+    ("GET", "/api/rooms/{room}/timers", "member", timers.list_in_room),
+    ("POST", "/api/rooms/{room}/timers", "member", timers.create),
+    ("PATCH", "/api/rooms/{room}/timers/{id}", "member", timers.change),
+    ("DELETE", "/api/rooms/{room}/timers/{id}", "member", timers.cancel),
+    ("GET", "/api/lists", "member", lists.read),
+    ("POST", "/api/lists/{list}", "member", lists.add),
+    ("DELETE", "/api/lists/{list}", "member", lists.clear),
+    ("PATCH", "/api/lists/{list}/{id}", "member", lists.change),
+    ("DELETE", "/api/lists/{list}/{id}", "member", lists.remove),
+    ("GET", "/api/memories", "member", memories.read),
+    ("POST", "/api/memories", "member", memories.add),
+    ("DELETE", "/api/memories/{id}", "member", memories.forget),
+    ("GET", "/metrics", "owner", metrics.read),
     ("DELETE", "/api/rooms/{room}", "owner", rooms.delete),
     ("POST", "/api/pairing-codes", "owner", pairing.new_code),
     ("GET", "/api/devices", "owner", pairing.list_devices),
     ("DELETE", "/api/devices/{id}", "owner", pairing.revoke),
 )
+
+# What an agent's own token may call: see agent/household.py.
+_FOR_JOBS: set[ApiRoute] = {
+    *(rooms.list_rooms, rooms.change, intercom.announce),
+    *(timers.list_all, timers.list_in_room, timers.create, timers.change, timers.cancel),
+    *(lists.read, lists.add, lists.clear, lists.change, lists.remove),
+    *(memories.read, memories.add, memories.forget),
+}
 
 # These check a proof of their own: a pairing code, a LiveKit token or a worker's token.
 SELF_GUARDED: tuple[tuple[str, str, Route], ...] = (
@@ -52,6 +104,8 @@ SELF_GUARDED: tuple[tuple[str, str, Route], ...] = (
     ("GET", "/worker/control", worker.control),
     ("GET", "/worker/rooms/{room}", worker.job),
 )
+
+PUBLIC: dict[str, Route] = {"/healthz": health.healthz, "/ca.crt": pages.ca, "/trust.json": pages.trust}
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
@@ -70,8 +124,7 @@ def make_app(box: Box) -> web.Application:
         app.router.add_route(method, path, _for_callers(box, role, api_route))
     for method, path, route in SELF_GUARDED:
         app.router.add_route(method, path, _self_guarded(box, route))
-    public: dict[str, Route] = {"/healthz": health.healthz, "/ca.crt": pages.ca, "/trust.json": pages.trust}
-    for path, route in (dict.fromkeys(["/", *box.web_files], pages.file) | public).items():
+    for path, route in (dict.fromkeys(["/", *box.web_files], pages.file) | PUBLIC).items():
         app.router.add_get(path, _public(box, route))
     return app
 
@@ -102,6 +155,8 @@ def _for_callers(box: Box, least: Role, route: ApiRoute) -> Handler:
             raise
         _count(box, f"caller {caller.account}")
         caller.require(least)
+        if caller.is_job and route not in _FOR_JOBS:
+            raise Refusal(403, "forbidden", "A worker's token does not open this route. Use the owner's key.")
         return await route(ApiCall(request, box, visit, caller))
 
     return handle

@@ -12,16 +12,25 @@ from roomtone.keys import Keys, load_keys
 from roomtone.settings import Settings
 from token_server import limits
 from token_server.callers import Callers
+from token_server.claims.contest import Contest
 from token_server.keeping.keeper import Keeper
 from token_server.keeping.livekit import CALL_WAIT_S, LiveKit
 from token_server.keeping.workers import Workers
 from token_server.limits import RateLimiter, Slots
+from token_server.metrics import Metrics
 from token_server.network.site import Site
 from token_server.private_files import sole_use
 from token_server.store.database import STORE_FILE, Database
 from token_server.store.devices import Devices
 from token_server.store.journal import Journal
+from token_server.store.lists import Lists
+from token_server.store.memories import Memories
+from token_server.store.retention import Retention
 from token_server.store.rooms import Rooms
+from token_server.store.timers import Timers
+from token_server.timing.clock import Clock
+from token_server.timing.ringer import Ringer
+from token_server.timing.scheduler import Scheduler
 from token_server.web_files import WebFile
 
 
@@ -35,9 +44,16 @@ class Box:
     devices: Devices
     rooms: Rooms
     journal: Journal
+    retention: Retention
+    timers: Timers
+    lists: Lists
+    memories: Memories
     callers: Callers
     workers: Workers
     keeper: Keeper
+    scheduler: Scheduler
+    contest: Contest
+    metrics: Metrics
     to_livekit: aiohttp.ClientSession
 
     requests: RateLimiter = field(default_factory=lambda: RateLimiter(limits.REQUESTS))
@@ -45,6 +61,12 @@ class Box:
     all_wrong_codes: RateLimiter = field(default_factory=lambda: RateLimiter(limits.WRONG_CODES_FROM_ALL))
     event_streams: Slots = field(default_factory=limits.event_stream_slots)
     calls: Slots = field(default_factory=limits.call_slots)
+    announcements: set[asyncio.Task[None]] = field(default_factory=set)
+
+    @property
+    def time_zone(self) -> str | None:
+        """The setting, else that of the first paired device. None leaves it to the worker's clock."""
+        return self.settings.time_zone or self.devices.time_zone
 
 
 @asynccontextmanager
@@ -60,30 +82,41 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
                 timeout=aiohttp.ClientTimeout(CALL_WAIT_S), connector=aiohttp.TCPConnector(limit=0)
             ) as http,
         ):
-            devices, rooms, journal, workers = (
-                Devices(database),
-                Rooms(database),
-                Journal(database),
-                Workers(),
-            )
-            await devices.load()
-            await rooms.load()
+            metrics, workers = Metrics(), Workers()
+            devices, rooms, timers = Devices(database), Rooms(database), Timers(database)
+            journal = Journal(database, metrics.count)
+            retention = Retention(database, journal, settings.retention_days)
+            for load in (retention.start, devices.load, rooms.load, timers.load):
+                await load()
             for room in settings.rooms[: max(0, limits.ROOMS - len(rooms.all()))]:
                 await rooms.save(room)
-            callers = Callers(keys.api_key, devices, open_access=settings.access == "open")
+            callers = Callers(keys, devices, open_access=settings.access == "open")
             livekit = LiveKit(settings.livekit_ws_url, keys, http)
             keeper = Keeper(livekit, workers, rooms, journal, callers.is_welcome)
-            yield Box(
-                settings,
-                keys,
-                site,
-                web_files,
-                database,
-                devices,
-                rooms,
-                journal,
-                callers,
-                workers,
-                keeper,
-                http,
+            box = Box(
+                settings=settings,
+                keys=keys,
+                site=site,
+                web_files=web_files,
+                database=database,
+                devices=devices,
+                rooms=rooms,
+                journal=journal,
+                retention=retention,
+                timers=timers,
+                lists=Lists(database),
+                memories=Memories(database),
+                callers=callers,
+                workers=workers,
+                keeper=keeper,
+                scheduler=Scheduler(timers, journal, Ringer(keeper), Clock()),
+                contest=Contest(settings.wake_word),
+                metrics=metrics,
+                to_livekit=http,
             )
+            try:
+                yield box
+            finally:
+                for task in box.announcements:
+                    task.cancel()
+                await asyncio.gather(*box.announcements, return_exceptions=True)

@@ -1,4 +1,4 @@
-"""Who is calling: the holder of the key, a paired device, or a guest."""
+"""Who is calling: the holder of the key, a paired device, a guest, or one of the box's own agents."""
 
 import hmac
 import secrets
@@ -7,6 +7,8 @@ from typing import Literal
 
 from aiohttp import web
 
+from roomtone.keys import Keys
+from roomtone.link import is_link_token
 from token_server.network.visit import Visit
 from token_server.refusal import Refusal
 from token_server.store.devices import Device, Devices, digest
@@ -15,6 +17,7 @@ Role = Literal["guest", "member", "owner"]
 _RANKS: tuple[Role, ...] = ("guest", "member", "owner")
 
 _KEY_ID = "key"
+_JOB_ID = "job"
 _GUEST = "guest-"
 # The most that browsers allow. Each visit to the page starts it afresh.
 _COOKIE_LIFE_S = 400 * 24 * 3600
@@ -29,6 +32,10 @@ class Caller:
     account: str
     device: Device | None = None
     cookie: str | None = None
+
+    @property
+    def is_job(self) -> bool:
+        return self.id == _JOB_ID
 
     def require(self, least: Role) -> None:
         if _RANKS.index(self.role) < _RANKS.index(least):
@@ -54,8 +61,9 @@ def bearer_token(request: web.Request) -> str | None:
 
 
 class Callers:
-    def __init__(self, api_key: str, devices: Devices, open_access: bool) -> None:
-        self._key_digest = digest(api_key)
+    def __init__(self, keys: Keys, devices: Devices, open_access: bool) -> None:
+        self._key_digest = digest(keys.api_key)
+        self._livekit_secret = keys.livekit_secret
         self._devices = devices
         self._open_access = open_access
 
@@ -64,6 +72,8 @@ class Callers:
         if request.headers.get("Authorization", "").lower().startswith("bearer"):
             if hmac.compare_digest(digest(bearer_token(request) or ""), self._key_digest):
                 return Caller(_KEY_ID, "owner", "Owner", _KEY_ID)
+            if is_link_token(bearer_token(request) or "", self._livekit_secret):
+                return Caller(_JOB_ID, "member", "", _JOB_ID)
             raise Refusal(401, "wrong_key", "That key is wrong. `roomtone config --show-secrets` shows it.")
         cookie = request.cookies.get(_cookie_name(visit), "")
         if device := self._devices.recognise(cookie):

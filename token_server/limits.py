@@ -22,6 +22,15 @@ DEVICES = 200
 PAIRING_CODES = 50
 QUESTIONS_PER_ROOM = 16  # Fewer than an agent queues, which must have room for what people say too.
 EVENTS_PER_PAGE = 1000
+PAGE_BYTES = 8 * 1024 * 1024  # An event may hold a picture, and a thousand of those would not fit in memory.
+
+TIMERS = 200
+TIMER_AHEAD_S = 2 * 366 * 24 * 3600
+LISTS = 50
+ITEMS_PER_LIST = 200
+MEMORIES = 1000
+LABEL_CHARS = 200
+MEMORY_CHARS = 500
 
 
 @dataclass(frozen=True)
@@ -69,9 +78,13 @@ class Slots:
         self.total = total
         self._held: Counter[str] = Counter()
 
+    @property
+    def in_use(self) -> int:
+        return self._held.total()
+
     @contextmanager
     def hold(self, holder: str) -> Iterator[None]:
-        if self._held[holder] >= self.each or self._held.total() >= self.total:
+        if self._held[holder] >= self.each or self.in_use >= self.total:
             raise Refusal(
                 429,
                 "too_many_connections",

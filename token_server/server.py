@@ -1,4 +1,4 @@
-"""Runs the token server: both ports, the keeper, and the upkeep of the address and certificate."""
+"""Runs the token server: both ports, the keeper, the timers, and the upkeep of store and certificate."""
 
 import asyncio
 import errno
@@ -46,7 +46,10 @@ async def serve(settings: Settings) -> None:
     async with open_box(settings, address, web_files) as box, _listening(box), asyncio.TaskGroup() as tasks:
         log.info("Serving %s", box.site.url)
         tasks.create_task(box.keeper.run())
+        tasks.create_task(box.scheduler.run())
         tasks.create_task(box.journal.keep_saving())
+        tasks.create_task(box.retention.run())
+        tasks.create_task(box.database.keep_erasing())
         tasks.create_task(_follow_address(box))
 
 

@@ -56,6 +56,33 @@ async def say(box: Box, room: str, text: str) -> bool:
     return done.heard
 
 
+def announce(box: Box, rooms: list[str], text: str) -> list[str]:
+    """Returns at once, with the rooms that will hear it: the asking agent may be the one that must speak."""
+    reached, refusal = [], None
+    for room in filter(box.keeper.people, rooms):
+        try:
+            box.keeper.check_place_for_question(room)
+        except Refusal as error:
+            refusal = error
+            continue
+        reached.append(room)
+        box.announcements.add(task := asyncio.create_task(_say_or_report(box, room, text)))
+        task.add_done_callback(box.announcements.discard)
+    if refusal and not reached:
+        raise refusal
+    return reached
+
+
+async def _say_or_report(box: Box, room: str, text: str) -> None:
+    try:
+        await say(box, room, text)
+    except Refusal as refusal:
+        fault = Fault(
+            code=refusal.code, message="An announcement was not made in full.", remedy=refusal.message
+        )
+        await box.journal.record(room, fault)
+
+
 async def _perform(job: Job, turn: Ask | Say, within_s: float) -> Done | None:
     try:
         async with asyncio.timeout(within_s):

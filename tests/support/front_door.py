@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import os
 import signal
 import ssl
@@ -109,7 +110,7 @@ class FrontDoor:
     async def code(self, role: str | None = None, **options: Any) -> str:
         return (await self.api("POST", "/api/pairing-codes", {"role": role}, **options))["code"]
 
-    async def pair(self, role: str | None = "member", **fields: str) -> dict[str, str]:
+    async def pair(self, role: str | None = "member", **fields: object) -> dict[str, str]:
         """Pairs a device, and gives the headers that its requests carry."""
         body = {"code": await self.code(role), "name": "Ada", **fields}
         return cookie_from(await self.request("POST", "/api/pair", body, headers={}))
@@ -183,3 +184,12 @@ class FrontDoorProcess(FrontDoor):
 def cookie_from(response: Response) -> dict[str, str]:
     assert response.status == 200, response.body
     return {"Cookie": response.headers["Set-Cookie"].split(";")[0]}
+
+
+async def next_event(stream) -> dict:
+    async with asyncio.timeout(10):
+        while not (line := await stream.content.readline()).startswith(b"id:"):
+            assert line, "the stream ended"
+        event = json.loads((await stream.content.readline()).removeprefix(b"data:"))
+    assert event["offset"] == int(line.removeprefix(b"id:"))
+    return event

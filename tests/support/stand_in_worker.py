@@ -60,9 +60,9 @@ class Link:
 @contextlib.asynccontextmanager
 async def agent_in(door: FrontDoor, room: str, identity: str = "agent-1"):
     """A link that holds the lease of a room with a standing dispatch. Its `welcome` has been read."""
+    await door.api("PATCH", f"/api/rooms/{room}", {})
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(door.api("POST", f"/api/rooms/{room}/agent"))
-        await door.api("PATCH", f"/api/rooms/{room}", {})
         job = await Link(door, f"rooms/{room}?identity={identity}").__aenter__()
         job.welcome = await job.receive()
     try:

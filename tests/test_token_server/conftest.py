@@ -1,6 +1,10 @@
+from contextlib import aclosing
+
 import pytest
 
+from agent.household import Household
 from tests.support.front_door import FrontDoor
+from tests.support.stand_in_livekit import StandInLiveKit
 
 
 @pytest.fixture(scope="module")
@@ -15,3 +19,21 @@ async def new_door(tmp_path):
     """One that nobody has used."""
     async with FrontDoor(tmp_path) as door:
         yield door
+
+
+@pytest.fixture
+async def livekit(new_door, monkeypatch):
+    """Puts people and agents in the rooms of `new_door`, which looks and tries again sooner than usual."""
+    monkeypatch.setattr("token_server.keeping.keeper.LOOK_EVERY_S", 0.03)
+    monkeypatch.setattr("token_server.timing.scheduler.LOOK_EVERY_S", 0.01)
+    monkeypatch.setattr("token_server.timing.scheduler.RETRY_S", 0.01)
+    monkeypatch.setattr("token_server.timing.rules.SETTLING_S", 0)
+    monkeypatch.setattr("roomtone.link.LEASE_S", 60)  # Links that are driven by hand send no heartbeat.
+    async with StandInLiveKit(new_door).serving() as livekit:
+        yield livekit
+
+
+@pytest.fixture
+async def household(door):
+    async with aclosing(Household(door.url, door.keys.livekit_secret)) as household:
+        yield household

@@ -15,6 +15,7 @@ from token_server.limits import Rate, RateLimiter
 from token_server.web_files import load_web_files
 
 OWNERS_ONLY = {
+    ("GET", "/metrics"),
     ("GET", "/api/devices"),
     ("DELETE", "/api/devices/{id}"),
     ("POST", "/api/pairing-codes"),
@@ -25,7 +26,9 @@ OWNERS_ONLY = {
 async def test_no_route_of_the_api_answers_a_stranger_even_on_loopback(door):
     for method, path, _, _ in API:
         for headers in ({}, {"Authorization": "Bearer wrong"}, {"Cookie": "roomtone=guest-1234"}):
-            status, _ = await door.refusal(method, path.format(room="home", id="1"), headers=headers)
+            status, _ = await door.refusal(
+                method, path.format(room="home", id="1", list="a"), headers=headers
+            )
             assert status == 401, (method, path, headers)
 
 
@@ -34,7 +37,8 @@ async def test_a_member_is_refused_exactly_what_is_the_owners(door):
     refused = {
         (method, path)
         for method, path, _, _ in API
-        if (await door.request(method, path.format(room="den", id="1"), headers=member)).status == 403
+        if (await door.request(method, path.format(room="den", id="1", list="a"), headers=member)).status
+        == 403
     }
     assert refused == OWNERS_ONLY
 

@@ -11,28 +11,28 @@ from urllib.parse import quote
 import pytest
 from PIL import Image
 
-from roomtone.rooms import RoomSettings
 from tests.support.front_door import API_KEY, OWNER, FrontDoor
 from token_server import limits
 from token_server.app import API, SELF_GUARDED
 from token_server.images import check_image
 from token_server.limits import Rate
+from token_server.openapi.operations import OPERATIONS
 from token_server.refusal import Refusal
-from token_server.routes.pairing import CodeBody, PairBody
-from token_server.routes.rooms import AskBody, TokenBody
 
-FIELDS = [
-    name for shape in (TokenBody, PairBody, CodeBody, AskBody, RoomSettings) for name in shape.model_fields
-]
+FIELDS = sorted({name for one in OPERATIONS.values() if one.takes for name in one.takes.model_fields})
 ODD = "aZ9-_./\\%?#\"'<{ éßİǅ厨😀٣²\0\n\x7f\x85\u0301\u200b\u202e\u2028\ud800\udfff\ufeff\uffff"
 NUMBERS = [0, -1, 1.5, 10**30, 1e308, float("nan"), float("inf")]
-PLAIN = [None, True, "", " ", "home", "owner", "en", "push", *NUMBERS]
+TIMES = ["0001-01-01T00:00:00+23:59", "9999-12-31T23:59:59-23:59", "2030-01-01T07:00:00", 10**12, -(10**12)]
+PLAIN = [None, True, "", " ", "home", "owner", "en", "push", "alarm", "azure", *NUMBERS, *TIMES]
 SOUND_BODIES = {
     "token": {"room_name": "home"},
-    "pair": {"code": "x", "name": "Ada"},
+    "pair": {"code": "x", "name": "Ada", "stays": True},
     "ask": {"text": "Why?", "image": None},
-    "say": {"text": "Hello"},
-    "download": {"voice": "a:b"},
+    "download_voice": {"voice": "a:b"},
+    "set_timer": {"seconds": 600, "due": None, "label": "tea"},
+    "change_timer": {"add_seconds": 60, "due": None},
+    "change_item": {"text": "tea", "done": True},
+    **{name: {"text": "Hello"} for name in ("say", "announce", "add_context", "add_item", "remember")},
 }
 # With no LiveKit and no worker, a request that is in order may meet these.
 ABSENT = {"no_worker", "livekit_down"}
@@ -51,10 +51,12 @@ def odd_value(chance: random.Random, depth: int = 0) -> object:
     return chance.choice(PLAIN) if kind < 3 else odd_text(chance)
 
 
-def odd_body(chance: random.Random, path: str) -> bytes:
-    sound = SOUND_BODIES.get(path.rpartition("/")[2], {})
-    fields = FIELDS if chance.random() < 0.2 else [*sound, *chance.sample(FIELDS, 2)]
-    body = json.dumps(sound | {name: odd_value(chance) for name in fields if chance.random() < 0.6}).encode()
+def odd_body(chance: random.Random, route: str) -> bytes:
+    operation = OPERATIONS[route]
+    sound = SOUND_BODIES.get(operation.name, {})
+    fields = list(operation.takes.model_fields) if operation.takes and chance.random() < 0.8 else FIELDS
+    spoilt = chance.sample(fields, min(len(fields), chance.choice([0, 1, 1, 1, 2, 20])))
+    body = json.dumps(sound | {name: odd_value(chance) for name in spoilt}).encode()
     broken = [
         body[: chance.randrange(len(body))],
         chance.randbytes(20),
@@ -78,20 +80,27 @@ async def patient_door(tmp_path, monkeypatch):
         yield door
 
 
-@pytest.mark.parametrize(("seed", "rounds"), [(1, 8), pytest.param(2, 100, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("seed", "rounds"), [(1, 5), pytest.param(2, 60, marks=pytest.mark.slow)])
 async def test_odd_requests_never_cause_a_server_error(patient_door, seed, rounds):
     chance = random.Random(seed)
-    statuses = set()
-    for method, template, *_ in (*API, *SELF_GUARDED) * rounds:
+    statuses, made = set(), {}
+    routes = [
+        route for route in (*API, *SELF_GUARDED) if route[1] != "/api/openapi.json"
+    ]  # It reads nothing.
+    for method, template, *_ in routes * rounds:
         room = "home" if chance.random() < 0.6 else in_url(odd_text(chance))
-        name = chance.choice(["after", "before", "limit", "last", "access_token", "identity"])
+        name = chance.choice(["after", "before", "limit", "last", "types", "access_token", "identity"])
         value = chance.choice([odd_text(chance), "9" * chance.randrange(1, 25), "-1"])
-        path = f"{template.format(room=room, id=in_url(odd_text(chance)))}?{name}={in_url(value)}"
-        body = None if method == "GET" else odd_body(chance, template)
+        known = made.get(template) if chance.random() < 0.7 else None
+        path = known or template.format(room=room, list=room, id=in_url(odd_text(chance)))
+        path += f"?{name}={in_url(value)}"
+        body = None if method == "GET" else odd_body(chance, f"{method} {template}")
 
         response = await patient_door.request(method, path, body)
 
         statuses.add(response.status)
+        if method == "POST" and response.status == 200 and "id" in response.json:
+            made[f"{template}/{{id}}"] = f"{path.partition('?')[0]}/{response.json['id']}"
         if response.status >= 400:
             error = response.json["error"]
             assert error["message"]
@@ -147,7 +156,17 @@ async def test_a_body_past_the_limit_is_refused_however_it_is_sent(door):
         ("PATCH", "", {"rate": "1.5"}, "rate"),
         ("PATCH", "", {"rate": 9}, "rate"),
         ("PATCH", "", {"voise": "a"}, "voise"),
+        ("PATCH", "", {"backend": "nonesuch"}, "one of pipeline"),
+        ("PATCH", "", {"hearing": "azure"}, "AZURE_SPEECH_KEY"),
+        ("PATCH", "", {"turn_detector": "whisper"}, "one of audio"),
         ("GET", "/events?after=-1", None, "after"),
+        ("GET", "/events?types=herd", None, "heard"),
+        ("POST", "/timers", {"label": "tea"}, "either seconds or due"),
+        ("POST", "/timers", {"seconds": 0}, "seconds"),
+        ("POST", "/timers", {"due": "2030-01-01T07:00:00"}, "timezone"),
+        ("POST", "/timers", {"due": "0001-01-01T00:00:00+23:59"}, "has passed"),
+        ("POST", "/timers", {"due": "9999-12-31T23:59:59-23:59"}, "two years"),
+        ("PATCH", "/timers/1", {"seconds": 5, "add_seconds": 5}, "only one"),
     ],
 )
 async def test_a_refusal_names_what_is_wrong(door, method, route, body, names):

@@ -1,25 +1,19 @@
-import asyncio
 import contextlib
-import json
+
+import pytest
 
 from roomtone import link
-from roomtone.events import Heard, Ignored
-from tests.support.front_door import OWNER
+from roomtone.client import Client
+from roomtone.events import Heard, Ignored, Provider, Shown, Tool
+from tests.support.front_door import OWNER, FrontDoor, cookie_from, next_event
 from tests.support.stand_in_worker import agent_in
 from tests.support.waiting import until
+from token_server import limits
+from token_server.keeping.keeper import Keeper
 
 
 def heard(text: str) -> Heard:
     return Heard(text=text, speaker="Ada")
-
-
-async def next_event(stream) -> dict:
-    async with asyncio.timeout(10):
-        while not (line := await stream.content.readline()).startswith(b"id:"):
-            assert line, "the stream ended"
-        event = json.loads((await stream.content.readline()).removeprefix(b"data:"))
-    assert event["offset"] == int(line.removeprefix(b"id:"))
-    return event
 
 
 async def test_events_are_paged_from_either_end_and_stored_once(door, room):
@@ -91,3 +85,54 @@ async def test_one_device_cannot_hold_every_stream_and_closing_one_frees_it(door
         assert (await status(device), await status(OWNER)) == (429, 200)
         streams[0].close()
         await until(is_let_in, "the closed stream's place", every_s=0.1)
+
+
+async def test_pages_and_streams_can_be_narrowed_to_some_types(door, room):
+    async with agent_in(door, room) as agent, door.stream(room, "types=heard,fault") as stream:
+        for event in (Ignored(reason="echo"), heard("wanted"), Ignored(reason="echo")):
+            await agent.record(event)
+        wanted = await next_event(stream)
+    assert wanted["text"] == "wanted"
+    assert await door.events(room, "types=heard&last=1") == [wanted]
+
+
+async def test_a_guest_is_not_shown_what_nobody_in_the_room_could_hear(tmp_path, monkeypatch):
+    monkeypatch.setattr(Keeper, "arrival_offset", lambda *_: 0)
+    async with FrontDoor(tmp_path, ROOMTONE_ACCESS="open") as door, agent_in(door, "home") as agent:
+        guest = cookie_from(await door.request("GET", "/api/me", headers={}))
+        await agent.record(Ignored(reason="not_named", text="private"))
+        await agent.record(Provider(backend="openai", name="error", detail="private"))
+        await agent.record(Tool(name="mail", status="done", arguments={"to": "private"}, result="private"))
+        await door.api("POST", "/api/rooms/home/context", {"text": "private"})
+
+        seen = await door.events("home", headers=guest)
+        async with door.stream("home", headers=guest) as stream:
+            assert [await next_event(stream) for _ in seen] == seen
+        assert [event["type"] for event in seen] == ["ignored", "tool"]
+        assert "private" not in str(seen)
+        assert await door.events("home", "types=context", headers=guest) == []
+        assert str(await door.events("home")).count("private") == 5
+
+
+@pytest.mark.slow
+async def test_a_reader_that_stalls_holds_nobody_up_and_is_cut_off(new_door, monkeypatch):
+    monkeypatch.setattr("token_server.routes.events.STALLED_READER_S", 2)
+    monkeypatch.setattr("roomtone.link.LEASE_S", 60)
+    monkeypatch.setattr(limits, "PAGE_BYTES", 3_000_000)
+    pictures = [Shown(image="data:image/png;base64," + "A" * 2_000_000) for _ in range(12)]
+
+    async def is_cut_off() -> bool:
+        return b"roomtone_event_streams 0.0" in (await new_door.request("GET", "/metrics")).body
+
+    async with (
+        agent_in(new_door, "home") as agent,
+        new_door.stream("home"),
+        Client(new_door.settings) as client,
+    ):
+        async with contextlib.aclosing(client.follow("home")) as followed:
+            for picture in pictures:
+                await agent.record(picture)
+                assert (await anext(followed))["id"] == picture.id
+        await until(is_cut_off, "the stalled reader to be cut off", every_s=0.1)
+        assert len(await new_door.events("home")) == 2
+        assert [event["id"] for event in await client.events("home")] == [one.id for one in pictures]

@@ -166,3 +166,20 @@ async def test_guests_cannot_use_up_the_rooms(open_door, monkeypatch):
     body = {"room_name": "one-more"}
     assert await open_door.refusal("POST", "/api/token", body, headers={}) == (409, "too_many_rooms")
     assert await open_door.api("POST", "/api/token", body)
+
+
+async def test_a_device_that_stays_puts_its_room_in_wake(door, room):
+    await door.pair(room=room)
+    async with agent_in(door, room) as agent:
+        assert agent.welcome.settings.attention == "open"
+        await door.pair(room=room, stays=True)
+        assert (await agent.receive()).settings.attention == "wake"
+    assert (await door.api("GET", "/api/me"))["wake_word"] == "juniper"
+
+
+async def test_the_owners_settings_outrank_what_a_device_brings(tmp_path):
+    async with FrontDoor(tmp_path, ROOMTONE_WAKE_WORD="off", ROOMTONE_TIME_ZONE="Asia/Tokyo") as door:
+        await door.pair(stays=True, time_zone="Europe/Lisbon")
+        async with agent_in(door, "home") as agent:
+            assert (agent.welcome.time_zone, agent.welcome.settings.attention) == ("Asia/Tokyo", "ambient")
+        assert await door.refusal("PATCH", "/api/rooms/home", {"attention": "wake"}) == (400, "bad_request")

@@ -8,6 +8,7 @@ from aiohttp import web
 
 from roomtone import link
 from roomtone.events import Heard, Replied
+from tests.support.front_door import FrontDoor
 from tests.support.stand_in_worker import Link, agent_in, status
 from tests.support.waiting import until
 from token_server import limits
@@ -220,3 +221,17 @@ async def test_a_livekit_that_hangs_counts_as_down(new_door, aiohttp_server, mon
     for up in (True, False, True):
         answering.set() if up else answering.clear()
         await until(lambda up=up: seen_as(up), f"LiveKit's health to be {up}")
+
+
+async def test_a_room_shows_each_cloud_that_it_may_use(tmp_path):
+    azure = {"AZURE_SPEECH_KEY": "a-key-for-the-tests", "AZURE_SPEECH_REGION": "westeurope"}
+    async with FrontDoor(tmp_path, **azure) as door:
+        rows = {row["id"]: row for row in (await door.api("GET", "/api/backends"))["hearing"]}
+        assert [(row["default"], row["local"]) for row in (rows["whisper"], rows["azure"])] == [
+            (True, True),
+            (False, False),
+        ]
+        assert (rows["azure"]["problem"], "OPENAI_API_KEY" in rows["openai"]["problem"]) == (None, True)
+        assert (await door.room("home"))["leaves_lan"] == []
+        [cloud] = (await door.api("PATCH", "/api/rooms/home", {"hearing": "azure"}))["leaves_lan"]
+        assert (cloud["kind"], cloud["sends"]) == ("hearing", "sound")

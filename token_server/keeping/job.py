@@ -2,12 +2,13 @@
 
 import asyncio
 
-from roomtone.link import Ask, Done, Leave, Say, ToJob
+from roomtone.link import Ask, Done, Leave, Ring, Say, ToJob
 
 
 class Job:
     def __init__(self, identity: str) -> None:
         self.identity = identity
+        self.after_outage = False
         # Sending only queues, so that a hung job can hold nobody up.
         self.outbox: asyncio.Queue[ToJob] = asyncio.Queue()
         self.ended = asyncio.Event()
@@ -16,7 +17,7 @@ class Job:
     def send(self, message: ToJob) -> None:
         self.outbox.put_nowait(message)
 
-    async def perform(self, turn: Ask | Say) -> Done | None:
+    async def perform(self, turn: Ask | Say | Ring) -> Done | None:
         """None if the job ends first."""
         if self.ended.is_set():
             return None

@@ -17,6 +17,7 @@ from token_server import limits
 from token_server.keeping import rules
 from token_server.keeping.job import Job
 from token_server.keeping.livekit import LiveKit, LiveKitError
+from token_server.keeping.outages import Outages
 from token_server.keeping.post import EXPECTED_S, Post, Visitor
 from token_server.keeping.tickets import Ticket, caller_behind
 from token_server.keeping.workers import Workers
@@ -47,6 +48,7 @@ class Keeper:
         self._is_welcome = is_welcome
         self._posts: dict[str, Post] = {}
         self._tasks: set[asyncio.Task[None]] = set()
+        self._outages = Outages()
         self._stopped = False
         self.livekit_problem: str | None = "it has not been asked yet"
 
@@ -74,6 +76,12 @@ class Keeper:
     def people(self, room: str) -> list[str]:
         return list(self._posts[room].people.values()) if room in self._posts else []
 
+    def occupied_rooms(self) -> list[str]:
+        return [room for room, post in self._posts.items() if post.people]
+
+    def questions(self, room: str) -> int:
+        return self._posts[room].questions if room in self._posts else 0
+
     def agent(self, room: str) -> Job | None:
         return self._posts[room].job if room in self._posts else None
 
@@ -85,6 +93,16 @@ class Keeper:
     def check_place_for(self, room: str) -> None:
         if self._workers.capacity and not self._has_place(room, time.monotonic()):
             raise Refusal(503, "busy", " ".join(rules.OBSTACLES["busy"]), retry_after_s=5)
+
+    def check_place_for_question(self, room: str) -> None:
+        self.check_place_for(room)
+        if (waiting := self.questions(room)) >= limits.QUESTIONS_PER_ROOM:
+            raise Refusal(
+                429,
+                "too_many_questions",
+                f"{waiting} requests wait for this room's assistant. Try again when it has answered.",
+                retry_after_s=5,
+            )
 
     async def wait_for_agent(self, room: str, within_s: float) -> Job:
         post = self._post(room)
@@ -121,15 +139,8 @@ class Keeper:
     @contextmanager
     def question(self, room: str) -> Iterator[None]:
         """Holds an agent in the room, even an empty one."""
-        self.check_place_for(room)
+        self.check_place_for_question(room)
         post = self._post(room)
-        if post.questions >= limits.QUESTIONS_PER_ROOM:
-            raise Refusal(
-                429,
-                "too_many_questions",
-                f"{post.questions} requests wait for this room's assistant. Try again when it has answered.",
-                retry_after_s=5,
-            )
         post.questions += 1
         post.wake.set()
         try:
@@ -147,6 +158,7 @@ class Keeper:
         """Sends the agent out now, or as soon as it has answered the questions under way."""
         post = self._post(room)
         post.expected.clear()
+        self._outages.forget(room)
         if not post.questions:
             self._release(post, "it was dismissed")
 
@@ -157,6 +169,7 @@ class Keeper:
         """For a room that has been deleted."""
         post = self._post(room)
         self._release(post, "the room was deleted")
+        self._outages.forget(room)
         with suppress(LiveKitError):
             await self._livekit.close_room(room)
         for visitor in post.visitors:
@@ -182,6 +195,7 @@ class Keeper:
         else:
             if post.job:
                 post.job.end(None)
+            job.after_outage = self._outages.end(room, post.callers, time.monotonic())
             post.seat(job)
             log.info("%s: the agent is in.", room)
         return post.job is job
@@ -190,6 +204,7 @@ class Keeper:
         if self.agent(room) is job and not self._stopped:
             log.warning("%s: the agent is gone: %s.", room, reason)
             self._posts[room].retire(reason)
+            self._outages.agent_lost(room, time.monotonic())
         job.end(None)
 
     # Tending
@@ -229,11 +244,15 @@ class Keeper:
         await self._remove_strays(post)
 
         now_s = time.monotonic()
+        if post.people:
+            self._outages.saw(post.room, post.callers, now_s)
         if self._is_needed(post, now_s):
             post.needed_at_s = now_s
         verdict = rules.decide(self._situation(post, listed is not None, now_s))
         fault = self._fault_to_report(post, verdict, now_s)
         if verdict.action == "release":
+            if listed is None or post.unlisted_since_s is not None:
+                self._outages.agent_lost(post.room, now_s)
             self._release(post, verdict.reason)
         if fault:
             log.warning("%s: %s", post.room, fault.message)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from token_server.keeping.job import Job
 from token_server.keeping.livekit import Participants
 from token_server.keeping.rules import Obstacle
-from token_server.keeping.tickets import Ticket
+from token_server.keeping.tickets import Ticket, caller_behind
 
 # The agent is sent for as soon as a token is, so that both arrive together. This is how long it waits.
 EXPECTED_S = 10.0
@@ -54,6 +54,11 @@ class Post:
         return self.listed_people | {
             visitor.ticket.identity: visitor.ticket.name for visitor in self.visitors
         }
+
+    @property
+    def callers(self) -> set[str]:
+        """The devices that are here or on their way."""
+        return {caller_behind(identity) or identity for identity in (*self.people, *self.expected)}
 
     def has_company(self, now_s: float) -> bool:
         return bool(self.people) or any(until_s > now_s for until_s in self.expected.values())

@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
-from pydantic import AfterValidator, BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
 from roomtone.rooms import room_name
 from token_server import limits
@@ -32,14 +32,32 @@ def _legible(typed: str, at_most: int) -> str:
     return typed.strip()
 
 
-def _name(typed: str) -> str:
-    visible = "".join(one for one in _legible(typed, limits.NAME_CHARS) if one not in _DIRECTION_OVERRIDES)
-    return " ".join(unicodedata.normalize("NFC", visible).split())
+def line_of(at_most: int, *, may_be_empty: bool = False) -> AfterValidator:
+    def one_line(typed: str) -> str:
+        if may_be_empty and not typed.strip():
+            return ""
+        visible = "".join(one for one in _legible(typed, at_most) if one not in _DIRECTION_OVERRIDES)
+        return " ".join(unicodedata.normalize("NFC", visible).split())
+
+    return AfterValidator(one_line)
 
 
 Text = Annotated[str, AfterValidator(lambda typed: _legible(typed, limits.TEXT_CHARS))]
-Name = Annotated[str, AfterValidator(_name)]
+Name = Annotated[str, line_of(limits.NAME_CHARS)]
+Label = Annotated[str, line_of(limits.LABEL_CHARS, may_be_empty=True)]
+ItemText = Annotated[str, line_of(limits.LABEL_CHARS)]
+MemoryText = Annotated[str, line_of(limits.MEMORY_CHARS)]
 RoomName = Annotated[str, AfterValidator(room_name)]
+
+
+class StrictBody(BaseModel):
+    """A misspelt field is refused, where it would otherwise do nothing."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+def answer(body: BaseModel, status: int = 200) -> web.Response:
+    return web.json_response(text=body.model_dump_json(), status=status)
 
 
 @dataclass(frozen=True)
@@ -55,6 +73,11 @@ class Call:
             return room_name(self.request.match_info["room"])
         except ValueError as error:
             raise Refusal(400, "bad_request", f"That will not do: {error}.") from None
+
+    @property
+    def id(self) -> str:
+        """The id that the path names, fit to be looked up."""
+        return self.request.match_info["id"].encode(errors="replace").decode()
 
     async def body(self, shape: type[Body], at_most_bytes: int = limits.BODY_BYTES) -> Body:
         try:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import time
 from contextlib import suppress
+from typing import Any
 
 from aiohttp import web
 
@@ -12,12 +13,27 @@ from token_server import limits
 from token_server.refusal import Refusal
 from token_server.routes.call import ApiCall
 from token_server.store.database import StoreError
+from token_server.store.journal import EVENT_TYPES
 
 # Proxies cut a stream that is silent for a minute.
 _KEEP_ALIVE_S = 15.0
 # How soon an idle stream notices that its reader has gone, or may no longer read.
 _CHECK_EVERY_S = 0.5
-_STALLED_READER_S = 30.0
+STALLED_READER_S = 30.0
+# The deadline is for each piece, so that a reader who is only slow is not cut off.
+_PIECE_BYTES = 64 * 1024
+# A guest sees what anyone in the room could hear or see: these types, without these fields.
+_FOR_GUESTS: dict[str, dict[str, Any]] = {
+    "heard": {},
+    "replied": {},
+    "interrupted": {},
+    "ignored": {"text": None},
+    "tool": {"arguments": {}, "result": None},
+    "shown": {},
+    "timer": {},
+    "fault": {},
+    "cleared": {},
+}
 
 
 async def read(call: ApiCall) -> web.StreamResponse:
@@ -29,10 +45,11 @@ async def read(call: ApiCall) -> web.StreamResponse:
     after, before, limit, last = (
         _number(name, query.get(name)) for name in ("after", "before", "limit", "last")
     )
+    types = _types(call)
     if "text/event-stream" in call.request.headers.get("Accept", ""):
         resumed = _number("Last-Event-ID", call.request.headers.get("Last-Event-ID") or None)
         with call.box.event_streams.hold(call.caller.account):
-            return await _stream(call, room, (after or 0) if resumed is None else resumed)
+            return await _stream(call, room, (after or 0) if resumed is None else resumed, types)
     wanted = next(count for count in (last, limit, limits.EVENTS_PER_PAGE) if count is not None)
     events = await call.box.journal.page(
         room,
@@ -40,8 +57,9 @@ async def read(call: ApiCall) -> web.StreamResponse:
         before=before,
         limit=min(wanted, limits.EVENTS_PER_PAGE),
         newest=before is not None or last is not None,
+        types=types,
     )
-    response = web.json_response({"events": events})
+    response = web.json_response({"events": [_as_seen(call, event) for event in events]})
     if len(events) > 20:
         response.enable_compression()
     return response
@@ -62,6 +80,18 @@ def _number(name: str, typed: str | None) -> int | None:
     return int(typed)
 
 
+def _types(call: ApiCall) -> set[str]:
+    typed = call.request.query.get("types")
+    wanted = set(typed.split(",") if typed else EVENT_TYPES)
+    if not wanted <= EVENT_TYPES.keys():
+        raise Refusal(400, "bad_request", f"types must be some of {','.join(EVENT_TYPES)}.")
+    return wanted & _FOR_GUESTS.keys() if call.caller.role == "guest" else wanted
+
+
+def _as_seen(call: ApiCall, event: dict[str, Any]) -> dict[str, Any]:
+    return event | _FOR_GUESTS[event["type"]] if call.caller.role == "guest" else event
+
+
 def _readable_after(call: ApiCall, room: str) -> int | None:
     """The offset past which this caller may read now. None if they may read nothing."""
     if call.box.rooms.get(room) is None or not call.box.callers.is_welcome(call.caller.id):
@@ -69,45 +99,53 @@ def _readable_after(call: ApiCall, room: str) -> int | None:
     return call.box.keeper.arrival_offset(room, call.caller.id) if call.caller.role == "guest" else 0
 
 
-async def _stream(call: ApiCall, room: str, after: int) -> web.StreamResponse:
+async def _stream(call: ApiCall, room: str, after: int, types: set[str]) -> web.StreamResponse:
     journal = call.box.journal
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"})
     await response.prepare(call.request)
-    with suppress(ConnectionError, TimeoutError, StoreError):
+    with suppress(ConnectionError, StoreError):
         await response.write(b"retry: 1000\n\n")
+        keep_alive_at_s = time.monotonic() + _KEEP_ALIVE_S
         # Each stream reads the journal from its own offset, so a slow reader makes no queue.
         while _is_open(call, room):
             news = journal.news(room)
-            events = await journal.page(room, after=after, limit=limits.EVENTS_PER_PAGE)
+            events = await journal.page(room, after=after, limit=limits.EVENTS_PER_PAGE, types=types)
             floor = _readable_after(call, room)
             if floor is None:
                 break
             if events:
                 after = events[-1]["offset"]
                 frames = (
-                    f"id: {one['offset']}\ndata: {json.dumps(one)}\n\n"
+                    f"id: {one['offset']}\ndata: {json.dumps(_as_seen(call, one))}\n\n"
                     for one in events
                     if one["offset"] > floor
                 )
-                await _write(response, "".join(frames))
-            elif not await _wait_for(news, call, room):
-                await _write(response, ": still here\n\n")
+                await _write(call, response, "".join(frames))
+            else:
+                await _wait_for(news, call, room, keep_alive_at_s)
+            if time.monotonic() >= keep_alive_at_s:
+                keep_alive_at_s = time.monotonic() + _KEEP_ALIVE_S
+                await _write(call, response, ": still here\n\n")
     return response
 
 
-async def _write(response: web.StreamResponse, text: str) -> None:
-    if text:
-        async with asyncio.timeout(_STALLED_READER_S):
-            await response.write(text.encode())
+async def _write(call: ApiCall, response: web.StreamResponse, text: str) -> None:
+    content = text.encode()
+    try:
+        for start in range(0, len(content), _PIECE_BYTES):
+            async with asyncio.timeout(STALLED_READER_S):
+                await response.write(content[start : start + _PIECE_BYTES])
+    except TimeoutError:
+        # A polite close would wait for this reader too, and keep its buffers.
+        if transport := call.request.transport:
+            transport.abort()
 
 
-async def _wait_for(news: asyncio.Event, call: ApiCall, room: str) -> bool:
-    until_s = time.monotonic() + _KEEP_ALIVE_S
+async def _wait_for(news: asyncio.Event, call: ApiCall, room: str, until_s: float) -> None:
     while not news.is_set() and time.monotonic() < until_s and _is_open(call, room):
         with suppress(TimeoutError):
             async with asyncio.timeout(_CHECK_EVERY_S):
                 await news.wait()
-    return news.is_set()
 
 
 def _is_open(call: ApiCall, room: str) -> bool:

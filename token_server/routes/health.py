@@ -13,8 +13,8 @@ _VERSION = version("roomtone")
 
 
 async def healthz(call: Call) -> web.Response:
-    parts = _parts(call.box)
-    return web.json_response({"parts": parts}, status=200 if all(parts.values()) else 503)
+    ready = parts(call.box)
+    return web.json_response({"parts": ready}, status=200 if all(ready.values()) else 503)
 
 
 async def status(call: ApiCall) -> web.Response:
@@ -22,8 +22,9 @@ async def status(call: ApiCall) -> web.Response:
     backends = box.workers.statuses[0].parts if box.workers.statuses else {}
     return web.json_response(
         {
-            "parts": _parts(box),
+            "parts": parts(box),
             "problems": _problems(box),
+            "warnings": list(dict.fromkeys(text for one in box.workers.statuses for text in one.warnings)),
             "notice": notice(box),
             "backends": {job: part.model_dump() for job, part in backends.items()},
             "has_owner": box.devices.has_owner,
@@ -39,7 +40,7 @@ def notice(box: Box) -> str | None:
     return box.database.problem or next((one.notice for one in box.workers.statuses if one.notice), None)
 
 
-def _parts(box: Box) -> dict[str, bool]:
+def parts(box: Box) -> dict[str, bool]:
     return {
         "livekit": box.keeper.livekit_problem is None,
         "agent": box.workers.capacity > 0,

@@ -32,6 +32,7 @@ class PairBody(BaseModel):
     code: str = Field(max_length=64)
     name: Name
     room: RoomName | None = None
+    stays: bool = Field(default=False, description="The device stays in `room`, which is put in `wake`.")
     time_zone: str | None = None
 
 
@@ -45,7 +46,7 @@ async def pair(call: Call) -> web.Response:
     box, body = call.box, await call.body(PairBody)
     # A browser that hides its time zone reports a made-up one. That is no reason to refuse it.
     time_zone = body.time_zone if body.time_zone in await asyncio.to_thread(_time_zones) else None
-    known_zone = box.devices.time_zone
+    known_zone = box.time_zone
 
     _take_guess(box, call.visit.peer)
     paired = await box.devices.pair(body.code, body.name, time_zone, time.time())
@@ -61,17 +62,23 @@ async def pair(call: Call) -> web.Response:
     device, secret = paired
     log.info("Paired %r as %s.", device.name, device.role)
 
-    if body.room:
+    wanted = body.room or _first_room(box)
+    if wanted:
+        # With no name to wake to, `wake` would answer nothing at all.
+        attention = {"attention": "wake" if box.settings.wake_word else "ambient"} if body.stays else None
         with suppress(Refusal, StoreError):  # The code is spent, so the cookie must get through.
-            await box.rooms.save(body.room)
-    if box.devices.time_zone != known_zone:
-        for room in box.rooms.all():
-            box.keeper.tell(room.name, SettingsChanged(settings=room.settings, time_zone=time_zone))
-    names = [room.name for room in box.rooms.all()]
-    landing = body.room if body.room in names else next(iter(names), None)
+            await box.rooms.save(wanted, settings=attention)
+    for room in box.rooms.all():
+        if box.time_zone != known_zone or (body.stays and room.name == wanted):
+            box.keeper.tell(room.name, SettingsChanged(settings=room.settings, time_zone=box.time_zone))
+    landing = wanted if wanted and box.rooms.get(wanted) else _first_room(box)
     response = web.json_response({"device": _brief(device), "room": landing})
     set_cookie(response, call.visit, secret)
     return response
+
+
+def _first_room(box: Box) -> str | None:
+    return next((room.name for room in box.rooms.all()), None)
 
 
 def _take_guess(box: Box, peer: str) -> None:
@@ -92,6 +99,7 @@ async def me(call: ApiCall) -> web.Response:
             "device": _brief(caller.device) if caller.device else None,
             "role": caller.role,
             "assistant_name": call.box.settings.assistant_name,
+            "wake_word": call.box.settings.wake_word,
             "notice": notice(call.box),
         }
     )

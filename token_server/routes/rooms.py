@@ -16,10 +16,13 @@ from token_server.callers import set_cookie
 from token_server.images import check_image
 from token_server.keeping import tickets
 from token_server.refusal import Refusal
+from token_server.routes.backends import check_choices, leaving_lan
 from token_server.routes.call import ApiCall, Name, RoomName, Text
 from token_server.store.rooms import Room
 
 DISPATCH_WAIT_S = 10.0
+# Whatever is said in a room, it cannot send that room to a cloud or change who it listens to.
+_CHANGED_BY_VOICE = {"volume", "rate"}
 
 
 class TokenBody(BaseModel):
@@ -32,6 +35,8 @@ class TokenBody(BaseModel):
 
 
 class SettingsBody(RoomSettings):
+    """Only the fields that are given change. null means the box's default."""
+
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
@@ -81,14 +86,18 @@ async def show(call: ApiCall) -> web.Response:
 
 async def change(call: ApiCall) -> web.Response:
     box, name, body = call.box, call.room, await call.body(SettingsBody)
+    if call.caller.is_job and not body.model_fields_set <= _CHANGED_BY_VOICE:
+        raise Refusal(403, "forbidden", "An agent may change only volume and rate. Use the page.")
+    check_choices(box.settings, body)
     room = await box.rooms.save(name, settings=body.model_dump(exclude_unset=True))
-    box.keeper.tell(name, SettingsChanged(settings=room.settings, time_zone=box.devices.time_zone))
+    box.keeper.tell(name, SettingsChanged(settings=room.settings, time_zone=box.time_zone))
     return web.json_response(_view(box, room))
 
 
 async def delete(call: ApiCall) -> web.Response:
     box, name = call.box, call.box.rooms.existing(call.room).name
     await box.rooms.delete(name)
+    box.timers.room_deleted(name)
     box.journal.announce(name)
     await box.keeper.close_room(name)
     return web.Response(status=204)
@@ -136,5 +145,6 @@ def _view(box: Box, room: Room) -> dict[str, Any]:
         "agent": box.keeper.agent(room.name) is not None,
         "dispatched": room.posting == "standing",
         "dismissed": room.posting == "dismissed" and bool(people),
+        "leaves_lan": leaving_lan(box.settings, room.settings),
         **room.settings.model_dump(),
     }

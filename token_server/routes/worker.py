@@ -11,6 +11,7 @@ from aiohttp import WSMsgType, web
 from pydantic import TypeAdapter, ValidationError
 
 from roomtone import link
+from roomtone.events import Event
 from token_server.box import Box
 from token_server.callers import bearer_token
 from token_server.keeping.job import Job
@@ -57,6 +58,8 @@ async def job(call: Call) -> web.WebSocketResponse:
     socket = await _accept(call)
     agent = Job(identity)
     holds_lease = box.keeper.offer_lease(room, agent)
+    if holds_lease:
+        box.contest.hearing(room, False)  # Its forerunner may have died in mid-sentence.
     tasks = [
         asyncio.create_task(_speak_to(socket, box, room, agent, holds_lease)),
         asyncio.create_task(_listen_to(socket, box, room, agent)),
@@ -71,6 +74,8 @@ async def job(call: Call) -> web.WebSocketResponse:
         reason = f"it was silent for {link.LEASE_S:.0f} s"
     finally:
         box.keeper.job_gone(room, agent, reason)
+        if box.keeper.agent(room) is None:
+            box.contest.hearing(room, False)
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
@@ -79,14 +84,22 @@ async def job(call: Call) -> web.WebSocketResponse:
 
 
 async def _speak_to(socket: web.WebSocketResponse, box: Box, room: str, agent: Job, welcome: bool) -> None:
+    history: list[Event] = []
     if welcome and (stored := box.rooms.get(room)):
-        history = []
         with suppress(StoreError):  # Better an agent with no memory than a deaf room.
             history = await box.journal.history(room)
-        greeting = link.Welcome(settings=stored.settings, history=history, time_zone=box.devices.time_zone)
+        greeting = link.Welcome(
+            settings=stored.settings,
+            history=history,
+            time_zone=box.time_zone,
+            after_outage=agent.after_outage,
+        )
         await socket.send_str(greeting.model_dump_json())
     while True:
-        await socket.send_str((await agent.outbox.get()).model_dump_json())
+        message = await agent.outbox.get()
+        # Context that came while the history was being read is in both.
+        if not (isinstance(message, link.AddContext) and message.event in history):
+            await socket.send_str(message.model_dump_json())
 
 
 async def _listen_to(socket: web.WebSocketResponse, box: Box, room: str, agent: Job) -> None:
@@ -96,6 +109,10 @@ async def _listen_to(socket: web.WebSocketResponse, box: Box, room: str, agent: 
             await box.journal.record(room, message.event, acknowledge)
         elif isinstance(message, link.Done):
             agent.finished(message)
+        elif isinstance(message, link.Hearing) and not agent.ended.is_set():
+            box.contest.hearing(room, message.active)
+        elif isinstance(message, link.Bid) and not agent.ended.is_set():
+            box.contest.bid(room, message, agent.send)
 
 
 async def _hang_up_after_leave(agent: Job) -> None:

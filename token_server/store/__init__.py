@@ -1,1 +1,1 @@
-"""What lasts: devices, rooms and the journal, in one SQLite file."""
+"""What lasts: devices, rooms, the journal, timers, lists and memories, in one SQLite file."""

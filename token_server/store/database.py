@@ -15,6 +15,8 @@ from token_server.store.migrations import MIGRATIONS
 
 STORE_FILE = "roomtone.db"
 _ENOUGH_SPACE_BYTES = 256 * 1024
+# Deletions come in runs, and one rewrite of the file serves them all.
+ERASE_AFTER_S = 2.0
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -83,6 +85,7 @@ class Database:
         self._failure: StoreError | None = None
         self._thread = ThreadPoolExecutor(1, "store")
         self._log_holds_erased_text = True  # The last run may have been killed while erasing.
+        self._erasure_wanted = asyncio.Event()
 
     async def __aenter__(self) -> Self:
         try:
@@ -112,6 +115,17 @@ class Database:
     async def erase_deleted(self) -> None:
         """Leaves no trace of deleted rows in the files."""
         await asyncio.get_running_loop().run_in_executor(self._thread, self._erase_deleted)
+
+    def erase_soon(self) -> None:
+        """`erase_deleted`, for a caller who should not wait for it."""
+        self._erasure_wanted.set()
+
+    async def keep_erasing(self) -> None:
+        while True:
+            await self._erasure_wanted.wait()
+            await asyncio.sleep(ERASE_AFTER_S)
+            self._erasure_wanted.clear()
+            await self.erase_deleted()
 
     def _open(self) -> None:
         if not self.path.exists():

@@ -4,19 +4,35 @@ import asyncio
 import json
 import sqlite3
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from roomtone.events import EVENT, Cleared, Event, Replied
+from token_server import limits
 from token_server.store.database import Database, StoreError
 
+EVENT_TYPES = {shape.model_fields["type"].default: shape for shape in get_args(get_args(Event)[0])}
 # More than a model's context takes; the agent trims it.
 HISTORY_EVENTS = 200
 # What is held in memory while the disk is full: days of talk.
 BACKLOG_EVENTS = 10_000
 RETRY_S = 1.0
+_CONVERSATION = ("heard", "replied", "context")
+
+# SQLite looks for a temporary table first, so every statement below then uses this one. Only the last
+# offset goes to the disk: were it used again after a restart, a reader who resumes would miss events.
+_IN_MEMORY = (
+    """
+    CREATE TEMP TABLE events (
+        position INTEGER PRIMARY KEY AUTOINCREMENT, room, id UNIQUE, type, turn_id, at_s, body
+    )
+    """,
+    "CREATE INDEX temp.events_of_room ON events (room, position, type)",
+    "INSERT INTO temp.sqlite_sequence SELECT * FROM main.sqlite_sequence",
+)
 
 
 @dataclass(frozen=True)
@@ -27,11 +43,34 @@ class _Unsaved:
 
 
 class Journal:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, watcher: Callable[[Event], None] = lambda _: None) -> None:
         self._database = database
+        self._watcher = watcher
+        self._in_memory = False
         self._backlog: deque[_Unsaved] = deque()
         self._writing = asyncio.Lock()
         self._news: dict[str, asyncio.Event] = {}
+
+    @property
+    def unsaved(self) -> int:
+        return len(self._backlog)
+
+    async def keep_in_memory(self) -> None:
+        """Erases the events on the disk, and puts no more there."""
+
+        def switch(sql: sqlite3.Connection) -> int:
+            for statement in _IN_MEMORY:
+                sql.execute(statement)
+            return sql.execute("DELETE FROM main.events").rowcount
+
+        self._in_memory = True
+        if await self._database.run(switch):
+            await self._database.erase_deleted()
+
+    async def delete_before(self, time_s: float) -> int:
+        """Returns how many there were."""
+        statement = "DELETE FROM events WHERE at_s < ?"
+        return await self._database.run(lambda sql: sql.execute(statement, (time_s,)).rowcount)
 
     async def record(self, room: str, event: Event, on_stored: Callable[[], None] | None = None) -> None:
         """Stores the event once, however often it comes. If the disk refuses, it is stored when it can be."""
@@ -53,17 +92,30 @@ class Journal:
             news.set()
 
     async def page(
-        self, room: str, *, after: int, before: int | None = None, limit: int, newest: bool = False
+        self,
+        room: str,
+        *,
+        after: int,
+        before: int | None = None,
+        limit: int,
+        newest: bool = False,
+        types: Collection[str] = EVENT_TYPES,
     ) -> list[dict[str, Any]]:
-        """The oldest (or newest) `limit` events between the two offsets, oldest first."""
+        """The oldest (or newest) `limit` events between the two offsets, oldest first. Fewer if large."""
 
         def read(sql: sqlite3.Connection) -> list[dict[str, Any]]:
             rows = sql.execute(
                 "SELECT position, body FROM events WHERE room = ? AND position > ? AND position < ? "
-                f"ORDER BY position {'DESC' if newest else 'ASC'} LIMIT ?",
-                (room, after, 2**63 - 1 if before is None else before, limit),
-            ).fetchall()
-            return [{"offset": offset, **json.loads(body)} for offset, body in rows[:: -1 if newest else 1]]
+                f"AND type IN ({_marks(types)}) ORDER BY position {'DESC' if newest else 'ASC'} LIMIT ?",
+                (room, after, 2**63 - 1 if before is None else before, *types, limit),
+            )
+            events, size = [], 0
+            with closing(rows):
+                for offset, body in rows:
+                    events.append({"offset": offset, **json.loads(body)})
+                    if (size := size + len(body)) >= limits.PAGE_BYTES:
+                        break
+            return events[::-1] if newest else events
 
         return await self._database.run(read)
 
@@ -71,16 +123,17 @@ class Journal:
         return int((await self._database.execute("SELECT coalesce(max(position), 0) FROM events"))[0][0])
 
     async def history(self, room: str) -> list[Event]:
-        """The latest of what was heard and replied, oldest first."""
+        """The latest of what was heard, replied and given as context, oldest first."""
         rows = await self._database.execute(
-            "SELECT body FROM events WHERE room = ? AND type IN ('heard', 'replied') "
+            f"SELECT body FROM events WHERE room = ? AND type IN ({_marks(_CONVERSATION)}) "
             "ORDER BY position DESC LIMIT ?",
             room,
+            *_CONVERSATION,
             HISTORY_EVENTS,
         )
         stored = [EVENT.validate_json(body) for (body,) in reversed(rows)]
         unsaved = {entry.event.id: entry.event for entry in self._backlog if entry.room == room}
-        return stored + [event for event in unsaved.values() if event.type in ("heard", "replied")]
+        return stored + [event for event in unsaved.values() if event.type in _CONVERSATION]
 
     async def answer_to(self, room: str, turn_id: str) -> str | None:
         """The whole reply in that turn, if one was given."""
@@ -92,7 +145,7 @@ class Journal:
     async def clear(self, room: str) -> None:
         def replace_all(sql: sqlite3.Connection) -> None:
             sql.execute("DELETE FROM events WHERE room = ?", (room,))
-            _insert(sql, room, Cleared())
+            self._insert(sql, room, Cleared())
 
         async with self._writing:
             await self._database.run(replace_all)
@@ -111,19 +164,29 @@ class Journal:
             while self._backlog:
                 entry = self._backlog[0]
                 try:
-                    await self._database.run(partial(_insert, room=entry.room, event=entry.event))
+                    is_new = await self._database.run(
+                        partial(self._insert, room=entry.room, event=entry.event)
+                    )
                 except StoreError:
                     return  # The database has logged it, and /api/status shows it.
                 self._backlog.popleft()
                 self.announce(entry.room)
                 if entry.on_stored:
                     entry.on_stored()
+                if is_new:
+                    self._watcher(entry.event)
+
+    def _insert(self, sql: sqlite3.Connection, room: str, event: Event) -> bool:
+        # Selecting from `rooms` drops the last words of an agent whose room has just been deleted.
+        added = sql.execute(
+            "INSERT OR IGNORE INTO events (room, id, type, turn_id, at_s, body) "
+            "SELECT name, ?, ?, ?, ?, ? FROM rooms WHERE name = ?",
+            (event.id, event.type, event.turn_id, event.at.timestamp(), event.model_dump_json(), room),
+        )
+        if added.rowcount and self._in_memory:
+            sql.execute("UPDATE main.sqlite_sequence SET seq = ? WHERE name = 'events'", (added.lastrowid,))
+        return added.rowcount > 0
 
 
-def _insert(sql: sqlite3.Connection, room: str, event: Event) -> None:
-    # Selecting from `rooms` drops the last words of an agent whose room has just been deleted.
-    sql.execute(
-        "INSERT OR IGNORE INTO events (room, id, type, turn_id, body) "
-        "SELECT name, ?, ?, ?, ? FROM rooms WHERE name = ?",
-        (event.id, event.type, event.turn_id, event.model_dump_json(), room),
-    )
+def _marks(values: Collection[str]) -> str:
+    return ", ".join("?" * len(values))

@@ -26,8 +26,23 @@ MIGRATIONS = (
         id TEXT NOT NULL UNIQUE,
         type TEXT NOT NULL,
         turn_id TEXT,
+        at_s REAL NOT NULL,
         body TEXT NOT NULL
     );
-    CREATE INDEX events_of_room ON events (room, position);
+    INSERT INTO sqlite_sequence VALUES ('events', 0);
+    CREATE INDEX events_of_room ON events (room, position, type);
+    CREATE INDEX events_by_age ON events (at_s);
+    CREATE TABLE timers (
+        id TEXT PRIMARY KEY,
+        room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+        body TEXT NOT NULL
+    );
+    CREATE TABLE list_items (
+        id TEXT PRIMARY KEY,
+        list TEXT NOT NULL,
+        text TEXT NOT NULL,
+        done INTEGER NOT NULL
+    );
+    CREATE TABLE memories (id TEXT PRIMARY KEY, text TEXT NOT NULL, speaker TEXT NOT NULL, at TEXT NOT NULL);
     """,
 )

@@ -1,6 +1,7 @@
 """The rooms that exist, with their settings."""
 
 import asyncio
+import sqlite3
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -73,8 +74,13 @@ class Rooms:
             return room
 
     async def delete(self, name: str) -> None:
-        """Its events go with it."""
+        """Its events and timers go with it."""
+
+        def delete(sql: sqlite3.Connection) -> None:
+            sql.execute("DELETE FROM rooms WHERE name = ?", (name,))
+            sql.execute("DELETE FROM events WHERE room = ?", (name,))  # No foreign key reaches into memory.
+
         async with self._changing:
-            await self._database.execute("DELETE FROM rooms WHERE name = ?", name)
+            await self._database.run(delete)
             self._rooms.pop(name, None)
         await self._database.erase_deleted()

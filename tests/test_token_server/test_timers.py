@@ -1,0 +1,162 @@
+"""Timers through their routes and the agent's client, and their ringing, with agents driven by hand."""
+
+import asyncio
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from agent.tools.tool import ToolError
+from roomtone import link
+from tests.support.waiting import until
+from token_server import limits
+from token_server.timing import rules
+from token_server.timing.clock import Clock
+
+
+def in_s(seconds: float) -> datetime:
+    return datetime.now(UTC) + timedelta(seconds=seconds)
+
+
+async def set_timer(door, room, **body) -> dict:
+    """With no time given, it is due at once."""
+    when = {} if {"seconds", "due"} & set(body) else {"due": in_s(0).isoformat()}
+    return await door.api("POST", f"/api/rooms/{room}/timers", body | when)
+
+
+async def timers(door) -> list[dict]:
+    return (await door.api("GET", "/api/timers"))["timers"]
+
+
+async def actions(door, room) -> list[str]:
+    return [event["action"] for event in await door.events(room, "types=timer")]
+
+
+async def hear(door, agent) -> link.Ring:
+    """Announces the next ring, and returns once the journal has that."""
+    ring = await agent.receive()
+    await agent.send(link.Done(turn_id=ring.turn_id, heard=True))
+
+    async def journaled() -> bool:
+        return ring.turn_id in [event["turn_id"] for event in await door.events(ring.timer.room)]
+
+    await until(journaled, "the timer to be journaled as rung")
+    return ring
+
+
+async def test_timers_are_set_listed_changed_and_cancelled(door, household, room):
+    tomorrow = in_s(86400).astimezone(ZoneInfo("Asia/Kathmandu"))
+    alarm = await household.set_timer(room, kind="alarm", due=tomorrow)
+    before = in_s(600)
+    pasta = await household.set_timer(room, label=" pasta\n", seconds=600)
+    assert before <= pasta.due <= in_s(600)
+    assert (alarm.due, alarm.seconds, pasta.label) == (tomorrow, None, "pasta")
+    assert await household.timers(room) == [pasta, alarm]
+    assert await household.timers("home") == []
+
+    longer = await household.change_timer(pasta, add_seconds=120)
+    assert (longer.seconds, round((longer.due - pasta.due).total_seconds(), 3)) == (720, 120)
+    renamed = await household.change_timer(pasta, label="rice")
+    assert (renamed.label, renamed.due) == ("rice", longer.due)
+    assert (await household.change_timer(pasta, seconds=60)).due <= in_s(60)
+
+    await household.cancel_timer(pasta)
+    assert await household.timers() == [alarm]
+    assert await actions(door, room) == ["set", "set", "changed", "changed", "changed", "cancelled"]
+    await door.api("DELETE", f"/api/rooms/{room}")
+    assert await household.timers() == []
+
+
+async def test_what_cannot_be_set_is_refused_in_words_fit_to_be_spoken(household, room, monkeypatch):
+    timer = await household.set_timer(room, seconds=600)
+    for attempt, says in (
+        (household.set_timer(room, due=in_s(-60)), "already passed"),
+        (household.set_timer(room, seconds=10**9), "too far ahead"),
+        (household.change_timer(timer, add_seconds=-700), "already passed"),
+        (household.cancel_timer(timer.model_copy(update={"room": "home"})), "no longer running"),
+    ):
+        with pytest.raises(ToolError, match=says):
+            await attempt
+    monkeypatch.setattr(limits, "TIMERS", 1)
+    with pytest.raises(ToolError, match="too many timers"):
+        await household.set_timer(room, seconds=5)
+    assert await household.timers(room) == [timer]
+
+
+@pytest.mark.parametrize(
+    ("occupied", "failed_tries", "running_s", "expected"),
+    [
+        (["den", "own"], 0, 0, ["own"]),
+        (["den", "own"], rules.TRIES_IN_OWN_ROOM, 99, ["den", "own"]),
+        (["den", "hall"], 0, rules.SETTLING_S, ["den", "hall"]),
+        (["den"], 0, 1, []),
+        ([], 0, 99, []),
+    ],
+)
+def test_where_a_timer_rings(occupied, failed_tries, running_s, expected):
+    assert rules.rooms_to_ring("own", occupied, failed_tries, running_s) == expected
+
+
+async def test_a_timer_is_kept_until_it_is_heard_in_its_room_or_else_in_the_others(new_door, livekit):
+    for room in ("kitchen", "study", "hall"):
+        await livekit.enter(room)
+    async with livekit.agent("study") as study, livekit.agent("hall") as hall:
+        async with livekit.agent("kitchen", "dies") as kitchen:
+            tea = await set_timer(new_door, "kitchen", label="tea")
+            await kitchen.send(link.Done(turn_id=(await kitchen.receive()).turn_id, heard=False))
+            await kitchen.receive()
+        assert await timers(new_door) == [tea]
+        async with livekit.agent("kitchen", "lives") as kitchen:
+            assert (await hear(new_door, kitchen)).timer.label == "tea"
+
+        await livekit.leave("kitchen")
+        await set_timer(new_door, "kitchen", label="eggs")
+        assert (await hear(new_door, study)).timer.label == "eggs"
+        assert (await hall.receive()).timer.label == "eggs"
+    assert await timers(new_door) == []
+    assert await actions(new_door, "kitchen") == ["set", "rang", "set", "rang"]
+
+
+async def test_those_that_were_missed_are_announced_as_late_unless_put_off(new_door, livekit, monkeypatch):
+    eggs, tea, _ = [
+        await set_timer(new_door, "home", seconds=60, label=one) for one in ("eggs", "tea", "rice")
+    ]
+    await new_door.stop()
+    monkeypatch.setattr(Clock, "now", lambda _: in_s(3660))
+    await new_door.start()
+
+    await livekit.enter("home")
+    await new_door.api("DELETE", f"/api/rooms/home/timers/{eggs['id']}")
+    put_off = await new_door.api("PATCH", f"/api/rooms/home/timers/{tea['id']}", {"add_seconds": 300})
+    async with livekit.agent("home") as agent:
+        ring = await hear(new_door, agent)
+    assert (ring.timer.label, ring.late_s) == ("rice", pytest.approx(3600, abs=60))
+    assert await timers(new_door) == [put_off]
+
+
+async def test_when_the_clock_is_set_an_alarm_follows_it_and_a_countdown_does_not(
+    new_door, livekit, monkeypatch
+):
+    await livekit.enter("home")
+    async with livekit.agent("home") as agent:
+        await set_timer(new_door, "home", seconds=600)
+        await set_timer(new_door, "home", kind="alarm", due=in_s(1800).isoformat())
+        monkeypatch.setattr(Clock, "now", lambda _: in_s(3600))
+        assert (await hear(new_door, agent)).timer.kind == "alarm"
+        [countdown] = await timers(new_door)
+        assert in_s(4100) < datetime.fromisoformat(countdown["due"]) <= in_s(4201)
+
+        steady_s = Clock.steady_s
+        monkeypatch.setattr(Clock, "now", lambda _: in_s(-86400))
+        monkeypatch.setattr(Clock, "steady_s", lambda clock: steady_s(clock) + 600)
+        ring = await hear(new_door, agent)
+    assert (ring.timer.id, ring.late_s < 60) == (countdown["id"], True)
+
+
+async def test_more_timers_than_a_room_can_queue_are_each_announced_once(new_door, livekit, monkeypatch):
+    monkeypatch.setattr(limits, "QUESTIONS_PER_ROOM", 1)
+    made = await asyncio.gather(*(set_timer(new_door, "home") for _ in range(4)))
+    await livekit.enter("home")
+    async with livekit.agent("home") as agent:
+        rung = [(await hear(new_door, agent)).timer.id for _ in made]
+    assert sorted(rung) == sorted(timer["id"] for timer in made)

@@ -1,0 +1,1 @@
+"""Which room answers a request that several of them heard."""

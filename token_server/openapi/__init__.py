@@ -1,0 +1,1 @@
+"""The OpenAPI document, made from the table of routes and the shapes that they take and give."""

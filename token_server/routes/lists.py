@@ -1,0 +1,58 @@
+"""The household's lists."""
+
+from aiohttp import web
+from pydantic import BaseModel
+
+from roomtone.household import ListItem
+from roomtone.rooms import MAX_ROOM_NAME_CHARS, room_name
+from token_server.refusal import Refusal
+from token_server.routes.call import ApiCall, ItemText, StrictBody, answer
+
+
+class ItemBody(StrictBody):
+    text: ItemText
+
+
+class ItemChange(StrictBody):
+    text: ItemText | None = None
+    done: bool | None = None
+
+
+class AllLists(BaseModel):
+    lists: dict[str, list[ListItem]]
+
+
+async def read(call: ApiCall) -> web.Response:
+    return answer(AllLists(lists=await call.box.lists.all()))
+
+
+async def add(call: ApiCall) -> web.Response:
+    name, body = _name(call), await call.body(ItemBody)
+    return answer(await call.box.lists.add(name, body.text))
+
+
+async def change(call: ApiCall) -> web.Response:
+    name, body = _name(call), await call.body(ItemChange)
+    return answer(await call.box.lists.change(name, call.id, body.text, body.done))
+
+
+async def remove(call: ApiCall) -> web.Response:
+    await call.box.lists.remove(_name(call), call.id)
+    return web.Response(status=204)
+
+
+async def clear(call: ApiCall) -> web.Response:
+    await call.box.lists.clear(_name(call))
+    return web.Response(status=204)
+
+
+def _name(call: ApiCall) -> str:
+    """Spelt as a room's is, so that "To do" and "to-do" are one list."""
+    try:
+        return room_name(call.request.match_info["list"])
+    except ValueError:
+        raise Refusal(
+            400,
+            "bad_request",
+            f"A list's name has 1 to {MAX_ROOM_NAME_CHARS} letters, digits, spaces, - or _.",
+        ) from None

@@ -1,0 +1,37 @@
+"""What the assistant has been asked to remember."""
+
+from typing import Annotated
+
+from aiohttp import web
+from pydantic import BaseModel, Field
+
+from roomtone.household import Memory
+from token_server.routes.call import ApiCall, MemoryText, StrictBody, answer, line_of
+
+# A speaker's name in a room may have had "(person)" added to it.
+_SPEAKER_CHARS = 100
+
+
+class MemoryBody(StrictBody):
+    text: MemoryText
+    speaker: Annotated[str, line_of(_SPEAKER_CHARS)] | None = Field(
+        default=None, description='Who "I" and "my" are. By default, the caller.'
+    )
+
+
+class MemoryList(BaseModel):
+    memories: list[Memory]
+
+
+async def read(call: ApiCall) -> web.Response:
+    return answer(MemoryList(memories=await call.box.memories.all()))
+
+
+async def add(call: ApiCall) -> web.Response:
+    body = await call.body(MemoryBody)
+    return answer(await call.box.memories.add(body.text, body.speaker or call.caller.name))
+
+
+async def forget(call: ApiCall) -> web.Response:
+    await call.box.memories.forget(call.id)
+    return web.Response(status=204)

@@ -16,7 +16,7 @@ from roomtone.settings_loader import load_settings
 
 
 def backup(file: Path | None = None, /, *, json: bool = False) -> None:
-    """Save the rooms, history, paired devices, CA and keys in one file. Safe while roomtone runs.
+    """Save the rooms, history, timers, lists, memories, devices and keys. Safe while roomtone runs.
 
     Parameters
     ----------

@@ -1,17 +1,19 @@
 """The commands that call the API of a running box."""
 
+import asyncio
 import base64
 import json as jsonlib
 import mimetypes
 import sys
-from datetime import datetime
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
+from cli.event_formats import event_line, one_line, write_turns
 from cli.exits import FAULT
-from roomtone.errors import SettingsError, SetupError
+from roomtone.errors import SettingsError
 from roomtone.rooms import room_name
 from roomtone.settings_loader import load_settings
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 # "-5 degrees outside" is text, not an option.
 Text = Annotated[str, Parameter(allow_leading_hyphen=True)]
+_RECONNECT_S = 0.5
 
 
 async def rooms(*, json: bool = False) -> None:
@@ -39,7 +42,7 @@ async def rooms(*, json: bool = False) -> None:
     width = max(len(room["name"]) for room in [{"name": "ROOM"}, *found])
     print(f"{'ROOM':{width}}  {'ASSISTANT':9}  PEOPLE")
     for room in found:
-        print(f"{room['name']:{width}}  {_presence(room):9}  {_one_line(', '.join(room['people'])) or '-'}")
+        print(f"{room['name']:{width}}  {_presence(room):9}  {one_line(', '.join(room['people'])) or '-'}")
 
 
 async def dispatch(room: str, /, *more: str, json: bool = False) -> None:
@@ -138,7 +141,16 @@ async def ask(room: str, text: Text, /, *, image: Path | None = None, json: bool
     return FAULT if failed else 0
 
 
-async def events(room: str, /, *, after: int = 0, follow: bool = False, json: bool = False) -> None:
+async def events(
+    room: str,
+    /,
+    *,
+    after: int = 0,
+    follow: bool = False,
+    json: bool = False,
+    jsonl: bool = False,
+    csv: bool = False,
+) -> None:
     """Print what happened in a room, oldest first.
 
     Parameters
@@ -148,57 +160,52 @@ async def events(room: str, /, *, after: int = 0, follow: bool = False, json: bo
     after
         Only the events past this offset.
     follow
-        Go on printing events as they happen.
+        Go on printing events as they happen, also after a restart of roomtone.
     json
         Print JSON: one document, or with --follow one event on each line.
+    jsonl
+        Print JSON, one event on each line.
+    csv
+        Print a table with one row for each turn, and how long each of its stages took.
     """
     name = _room(room)
     if after < 0:
         raise SettingsError(f"--after is {after}, but it must be an event's offset, or 0 for all.")
+    if json + jsonl + csv > 1:
+        raise SettingsError("Give only one of --json, --jsonl and --csv.")
+    if csv and follow:
+        raise SettingsError("--csv prints finished turns, so it cannot --follow. Use --jsonl to follow.")
     async with _client() as client:
-        if follow:
-            async for event in client.follow(name, after):
-                print(jsonlib.dumps(event) if json else event_line(event), flush=True)
-            raise SetupError(f"The events of {name} ended: roomtone stopped, or the room was deleted.")
-        found = await client.events(name, after)
-    if json:
-        _print_json({"events": found})
-    else:
-        for event in found:
-            print(event_line(event))
+        if json and not follow:
+            _print_json({"events": await client.events(name, after)})
+        elif csv:
+            write_turns([event async for event in client.read(name, after, ("heard", "replied"))], sys.stdout)
+        else:
+            async for event in _follow(client, name, after) if follow else client.read(name, after):
+                print(jsonlib.dumps(event) if json or jsonl else event_line(event), flush=follow)
 
 
-def event_line(event: Json) -> str:
-    at = datetime.fromisoformat(event["at"]).astimezone()
-    detail = _one_line(_detail(event))
-    return f"{event['offset']:>5}  {at:%Y-%m-%d %H:%M:%S}  {event['type']:11}  {detail}".rstrip()
+async def _follow(client: "Client", room: str, after: int) -> AsyncIterator[Json]:
+    from roomtone.client import Unreachable
 
-
-def _detail(event: Json) -> str:
-    match event["type"]:
-        case "heard":
-            return f"{event['speaker']}: {event['text']}"
-        case "replied":
-            wait = "" if event["latency_ms"] is None else f" ({event['latency_ms']} ms)"
-            return f"{event['text']}{' (interrupted)' if event['interrupted'] else ''}{wait}"
-        case "ignored":
-            return str(event["reason"])
-        case "fault":
-            return f"{event['message']} {event['remedy']}"
-        case "tool":
-            return f"{event['name']} {event['status']}"
-    return ""
+    await client.health()  # A box that was never there is a mistake, and is not waited for.
+    is_away = False
+    while True:
+        try:
+            async for event in client.follow(room, after):
+                after, is_away = event["offset"], False
+                yield event
+        except Unreachable:
+            if not is_away:
+                print("roomtone: it has stopped answering. Waiting for it to come back.", file=sys.stderr)
+            is_away = True
+        await asyncio.sleep(_RECONNECT_S)
 
 
 def _presence(room: Json) -> str:
     if room["dispatched"]:
         return "staying" if room["agent"] else "awaited"
     return "here" if room["agent"] else "-"
-
-
-def _one_line(text: str) -> str:
-    """Others typed this, so its control characters must not reach the terminal."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 def _print_json(value: Json) -> None:

@@ -1,7 +1,15 @@
+import asyncio
+import json
+
 import pytest
 
 from cli.main import run
-from cli.remote import event_line
+from cli.remote import events
+from roomtone.client import Refused
+from roomtone.events import Heard
+from tests.support.front_door import FrontDoor
+from tests.support.stand_in_worker import agent_in
+from tests.support.waiting import until
 
 
 @pytest.mark.parametrize(
@@ -12,6 +20,8 @@ from cli.remote import event_line
         (["ask", "kitchen", "What?", "--image", "notes.txt"], ".jpg"),
         (["ask", "kitchen", "What?", "--image", "missing.png"], "Cannot read"),
         (["events", "kitchen", "--after=-1"], "offset"),
+        (["events", "kitchen", "--csv", "--follow"], "cannot --follow"),
+        (["events", "kitchen", "--csv", "--jsonl"], "only one"),
     ],
 )
 def test_a_wrong_call_is_refused_before_the_box_is_asked(arguments, says, capsys, monkeypatch):
@@ -20,12 +30,32 @@ def test_a_wrong_call_is_refused_before_the_box_is_asked(arguments, says, capsys
     assert says in capsys.readouterr().err
 
 
-def test_an_event_is_one_line_whatever_was_typed():
-    event = {
-        "offset": 7,
-        "at": "2026-01-02T03:04:05Z",
-        "type": "heard",
-        "speaker": "Ada",
-        "text": "a\n\x1b[2Jb",
-    }
-    assert event_line(event).endswith("heard        Ada: a [2Jb")
+async def test_following_goes_on_across_a_restart_with_no_gap_or_double(tmp_path, capsys, monkeypatch):
+    printed = []
+
+    def has_printed(count: int) -> bool:
+        printed.extend(json.loads(line)["text"] for line in capsys.readouterr().out.splitlines())
+        return len(printed) >= count
+
+    async def record(*texts: str) -> None:
+        async with agent_in(door, "den") as agent:
+            for text in texts:
+                await agent.record(Heard(turn_id=text, text=text, speaker="Ada"))
+
+    async with FrontDoor(tmp_path) as door:
+        monkeypatch.setattr("cli.remote.load_settings", lambda: door.settings)
+        monkeypatch.setattr("cli.remote._RECONNECT_S", 0.05)
+        await record("a", "b")
+        following = asyncio.create_task(events("den", follow=True, jsonl=True))
+        await until(lambda: has_printed(2), "the old events")
+        await door.stop()
+        await door.start()
+        await record("c", "d")
+        await until(lambda: has_printed(4), "the new events")
+        assert printed == ["a", "b", "c", "d"]
+
+        await events("den", csv=True)
+        assert len(capsys.readouterr().out.splitlines()) == 5
+        await door.api("DELETE", "/api/rooms/den")
+        with pytest.raises(Refused, match="no room called"):
+            await asyncio.wait_for(following, 20)

@@ -79,6 +79,7 @@ class StandInWorker:
         self.capacity = capacity
         self.jobs: dict[str, str] = {}  # identity to room
         self.started: list[str] = []  # the room of each job that it ever took
+        self.after_outage: list[bool] = []  # what each `Welcome` said
         self.hung: set[str] = set()  # the identities that have stopped sending and reading
         self.dispatches_to_drop = 0
         self._tasks: set[asyncio.Task] = set()
@@ -155,9 +156,10 @@ class StandInWorker:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(room.disconnect(), 2)
 
-    @staticmethod
-    async def _obey(job: Link, message: link.ToJob, room: rtc.Room) -> bool:
-        if isinstance(message, link.Ask):
+    async def _obey(self, job: Link, message: link.ToJob, room: rtc.Room) -> bool:
+        if isinstance(message, link.Welcome):
+            self.after_outage.append(message.after_outage)
+        elif isinstance(message, link.Ask):
             reply, turn_id = message.text.upper(), message.turn_id
             await job.send(
                 link.Record(event=Heard(turn_id=turn_id, text=message.text, speaker=message.speaker))

@@ -27,6 +27,7 @@ async def livekit(new_door, monkeypatch):
     monkeypatch.setattr("token_server.keeping.keeper.LOOK_EVERY_S", 0.03)
     monkeypatch.setattr("token_server.timing.scheduler.LOOK_EVERY_S", 0.01)
     monkeypatch.setattr("token_server.timing.scheduler.RETRY_S", 0.01)
+    monkeypatch.setattr("token_server.timing.ringer.ARRIVAL_S", 0)
     monkeypatch.setattr("token_server.timing.rules.SETTLING_S", 0)
     monkeypatch.setattr("roomtone.link.LEASE_S", 60)  # Links that are driven by hand send no heartbeat.
     async with StandInLiveKit(new_door).serving() as livekit:

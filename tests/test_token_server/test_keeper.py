@@ -145,6 +145,8 @@ async def test_a_hung_agent_is_removed_before_its_successor_comes(door, admin, w
         await settles_on(admin, door, room, 1, other_than=hung)
         await until(lambda: len(comings) == 2, "the person to see the change")
         assert comings == ["went", "came"]
+        await until(lambda: len(worker.after_outage) == 2, "the successor's welcome")
+        assert worker.after_outage == [False, True]
 
 
 async def test_an_agent_that_someone_else_dispatches_is_sent_away(door, admin, worker, room):
@@ -183,6 +185,8 @@ async def test_sent_out_it_stays_out_until_someone_joins(door, admin, worker, ro
         await door.token(room)
         await settles_on(admin, door, room, 1)
         assert not (await door.room(room))["dismissed"]
+        await until(lambda: len(worker.after_outage) == 2, "the second welcome")
+        assert worker.after_outage == [False, False]
 
 
 async def test_a_guest_sees_only_what_is_said_while_there(door, worker, room):

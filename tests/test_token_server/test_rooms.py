@@ -33,6 +33,17 @@ async def test_a_change_creates_the_room_keeps_the_rest_and_reaches_its_agent(do
     assert (told.rate, told.persona) == (1.25, None)
 
 
+async def test_a_new_language_drops_the_old_ones_voice(door, room):
+    for change, voice in (
+        ({"voice": "piper:a", "style": "calm"}, "piper:a"),
+        ({"language": "en"}, "piper:a"),
+        ({"language": "de", "voice": "piper:b"}, "piper:b"),
+        ({"language": "fr"}, None),
+    ):
+        assert (changed := await door.api("PATCH", f"/api/rooms/{room}", change))["voice"] == voice
+    assert changed["style"] is None
+
+
 async def test_settings_and_a_standing_dispatch_outlast_a_restart(new_door):
     await new_door.api("PATCH", "/api/rooms/den", {"voice": "piper:x"})
     await new_door.api("POST", "/api/rooms/den/agent")

@@ -3,7 +3,7 @@
 from datetime import datetime
 from functools import reduce
 from operator import or_
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
@@ -134,19 +134,13 @@ class PersonaList(BaseModel):
     personas: list[Persona]
 
 
-def _event_page() -> type[BaseModel]:
-    stored = [
-        create_model(
-            f"{shape.__name__}Event",
-            __base__=shape,
-            __doc__=shape.__doc__,
-            offset=(int, ...),
-            type=(Literal[name], ...),
-        )
-        for name, shape in EVENT_TYPES.items()
-    ]
-    event = Annotated[reduce(or_, stored), Field(discriminator="type")]  # type: ignore[valid-type]
-    return create_model("EventPage", events=(list[event], ...))
+def _stored(name: str, shape: type[BaseModel]) -> type[BaseModel]:
+    fields: dict[str, Any] = {"offset": (int, ...), "type": (Literal[name], ...)}
+    return create_model(f"{shape.__name__}Event", __base__=shape, __doc__=shape.__doc__, **fields)
 
 
-EventPage = _event_page()
+_StoredEvent: Any = reduce(or_, (_stored(name, shape) for name, shape in EVENT_TYPES.items()))
+
+
+class EventPage(BaseModel):
+    events: list[Annotated[_StoredEvent, Field(discriminator="type")]]

@@ -36,6 +36,7 @@ class _Present(Collector):
         }
         yield _labelled("rooms", "Rooms, by state.", "state", states)
         queues = {
+            "turns": sum(one.waiting_turns for one in box.workers.statuses),
             "requests": sum(map(keeper.questions, rooms)),
             "unsaved_events": box.journal.unsaved,
             "overdue_timers": len(box.scheduler.overdue()),

@@ -89,7 +89,10 @@ async def change(call: ApiCall) -> web.Response:
     if call.caller.is_job and not body.model_fields_set <= _CHANGED_BY_VOICE:
         raise Refusal(403, "forbidden", "An agent may change only volume and rate. Use the page.")
     check_choices(box.settings, body)
-    room = await box.rooms.save(name, settings=body.model_dump(exclude_unset=True))
+    changes, before = body.model_dump(exclude_unset=True), box.rooms.get(name)
+    if before and "voice" not in changes and changes.get("language") not in (None, before.settings.language):
+        changes = {"voice": None, "style": None} | changes  # Or the old language's voice would speak it.
+    room = await box.rooms.save(name, settings=changes)
     box.keeper.tell(name, SettingsChanged(settings=room.settings, time_zone=box.time_zone))
     return web.json_response(_view(box, room))
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -12,6 +13,8 @@ from token_server.refusal import Refusal
 AGENT_WAIT_S = 25.0
 # A ring waits for the reply under way. Shorter, and it is announced twice after a long story.
 RING_WAIT_S = 300.0
+# A phone is in the room before its sound plays. Shorter, and it misses the start of what waited for it.
+ARRIVAL_S = 2.0
 
 log = logging.getLogger(__name__)
 
@@ -21,14 +24,20 @@ class Ringer:
         self._keeper = keeper
         # One at a time, or timers that were missed together would fill the room's queue of requests.
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._occupied_since_s: dict[str, float] = {}
 
-    def occupied_rooms(self) -> list[str]:
-        return self._keeper.occupied_rooms()
+    def look_for_people(self) -> list[str]:
+        """The occupied rooms."""
+        rooms, now_s = self._keeper.occupied_rooms(), time.monotonic()
+        self._occupied_since_s = {room: self._occupied_since_s.get(room, now_s) for room in rooms}
+        return rooms
 
     async def ring(self, room: str, order: Callable[[], Ring | None]) -> bool:
         """Whether anybody heard it. `order` is asked at the last moment, and gives None to call it off."""
         try:
             async with self._turns[room]:
+                if since_s := self._occupied_since_s.get(room):
+                    await asyncio.sleep(since_s + ARRIVAL_S - time.monotonic())
                 if not self._keeper.people(room):
                     return False
                 with self._keeper.question(room):

@@ -69,7 +69,7 @@ class Scheduler:
             while True:
                 with suppress(StoreError):  # They still ring on time, by the steady clock.
                     await self._follow_clock()
-                occupied, running_s = self._ringer.occupied_rooms(), self.clock.steady_s() - started_s
+                occupied, running_s = self._ringer.look_for_people(), self.clock.steady_s() - started_s
                 for timer in self.overdue():
                     rooms = rules.rooms_to_ring(timer.room, occupied, self._failed_tries[timer.id], running_s)
                     if rooms and timer.id not in self._ringing:

@@ -1,70 +1,201 @@
-"""Asks the model about a turn, with the room's history, settings and camera."""
+"""Finds the answer to a turn: from a template, a plug-in or the room's back end."""
 
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
-from agent.history import History
+from agent.attention.name import Name
+from agent.attention.overheard import INSTRUCTION, read_verdict
+from agent.backend import Backend, Part
+from agent.minutes import Minutes
 from agent.narration import Words
+from agent.plugins import Hooks
+from agent.realtime.voiced import Voiced
 from agent.seeing import Eyes
-from agent.thinking import Failure, Holding, Message, Prompt, Thinker, note_for, system_prompt
+from agent.thinking import Failure, Holding, Message, Prompt, note_for, system_prompt
+from agent.tools.everyday import Everyday
+from agent.tools.tool import TurnContext
+from agent.tools.toolbox import Toolbox
 from agent.turn import Reply, Turn
 from roomtone.events import Fault
+from roomtone.plugins import Answer
 from roomtone.rooms import RoomSettings
+from roomtone.settings import Settings
 
 
 class Answerer:
-    def __init__(self, assistant_name: str, thinker: Thinker, eyes: Eyes) -> None:
+    def __init__(
+        self,
+        room: str,
+        box: Settings,
+        backend: Backend,
+        toolbox: Toolbox,
+        everyday: Everyday,
+        hooks: Hooks,
+        eyes: Eyes,
+        minutes: Minutes,
+    ) -> None:
         self.settings = RoomSettings()
         self.time_zone: str | None = None
-        self.history = History()
-        self._name = assistant_name
-        self._thinker = thinker
+        self._room = room
+        self._box = box
+        self._name = Name(box.wake_word)
+        self._backend = backend
+        self._toolbox = toolbox
+        self._everyday = everyday
+        self._hooks = hooks
         self._eyes = eyes
+        self._minutes = minutes
         self._warming: asyncio.Task[None] | None = None
 
+    @property
+    def awaiting(self) -> str | None:
+        """The tool call that waits for a yes."""
+        return self._toolbox.awaiting
+
+    def may_decline(self, turn: Turn) -> bool:
+        """Whether the model or a plug-in has yet to say that it is a turn at all."""
+        return turn.is_overheard or (turn.utterance is not None and self._hooks.screens_speech)
+
+    def context_of(self, turn: Turn) -> TurnContext:
+        async def go_ahead() -> None:
+            await turn.accepted.wait()
+
+        request = self._name.find(turn.text).request or turn.text
+        record = partial(self._minutes.record_in, turn)
+        return TurnContext(
+            self._room, turn.id, turn.speaker, request, self.settings, self._now(), record, go_ahead
+        )
+
     async def answer(self, turn: Turn | None) -> AsyncGenerator[Words, None]:
-        """It may be speculation, so it changes nothing but the turn's own reply."""
+        """It may be speculation: until the turn is accepted, it changes nothing but its own reply."""
         if not turn:
             return
-        reply = turn.reply = Reply()
-        image = turn.image or (await self._eyes.look(turn.identity, turn.photo) if turn.identity else None)
-        prompt = replace(self._request(turn), image=image)
-        async with aclosing(self._thinker.reply(prompt)) as parts:
+        reply = turn.reply = Reply(context=self.context_of(turn))
+        async with aclosing(self._parts(turn)) as parts:
             async for part in parts:
                 if isinstance(part, Holding):
                     yield Words(f"{part.text} ", reply, "holding")
                 elif isinstance(part, Failure):
                     reply.faults.append(Fault(code=part.code, message=part.message, remedy=part.remedy))
                     yield Words(f" {part.spoken}" if reply.written else part.spoken, reply, "notice")
-                else:
+                elif isinstance(part, Voiced):
+                    reply.reach("first_token")
+                    reply.written += part.text
+                    yield Words(part.text or " ", reply, "answer", part)
+                elif part:
                     reply.reach("first_token")
                     reply.written += part
                     yield Words(part, reply, "answer")
+        reply.is_silent = not reply.written and not reply.faults
 
     def warm(self) -> None:
         """Has the model read the conversation so far while nobody is waiting for it."""
         self.rest()
-        self._warming = asyncio.create_task(self._thinker.warm(self._prompt(self.history.messages())))
+        prompt = self._prompt(self._minutes.history.messages())
+        self._warming = asyncio.create_task(self._backend.warm(prompt, self.settings))
 
     def read_ahead(self, turn: Turn) -> None:
-        """Likewise for the words of a request so far. Words that may be no request stay on the LAN."""
-        if self._thinker.is_local and (not self._warming or self._warming.done()):
-            self._warming = asyncio.create_task(self._thinker.read_ahead(self._request(turn)))
+        """Likewise for the words of a request so far."""
+        if not self._warming or self._warming.done():
+            prompt = self._request(turn, turn.text)
+            self._warming = asyncio.create_task(self._backend.read_ahead(prompt, self.settings))
 
     def rest(self) -> None:
         if self._warming:
             self._warming.cancel()
 
-    def _request(self, turn: Turn) -> Prompt:
-        now = datetime.now(ZoneInfo(self.time_zone) if self.time_zone else None)
-        messages = (*self.history.messages(apart_from=turn.id), Message("user", turn.text, turn.speaker))
-        return self._prompt(messages, note_for(turn.text, now, self.settings.language))
+    async def _parts(self, turn: Turn) -> AsyncGenerator[Part, None]:
+        if turn.is_overheard:
+            async with aclosing(self._if_for_us(turn)) as parts:
+                async for part in parts:
+                    yield part
+            if turn.declined_as or turn.reply.written or turn.reply.faults:
+                return
+        if self.may_decline(turn) and not await self._passes_plug_ins(turn):
+            return
+        context = turn.reply.context = self.context_of(turn)
+        text = turn.text
+        if not self._toolbox.settles(context.request):
+            answer = await self._without_model(turn, context)
+            if isinstance(answer, Answer):
+                await self._toolbox.settle(context)
+                yield answer.text
+                return
+            text = answer
+        prompt = await self._full_request(turn, text, context)
+        async with aclosing(self._backend.reply(prompt, turn.sound, context)) as parts:
+            async for part in parts:
+                yield part
+
+    async def _without_model(self, turn: Turn, context: TurnContext) -> Answer | str:
+        """The answer, or else what to ask the model."""
+        is_plain_text = self._box.templates and not (turn.image or turn.photo)
+        if is_plain_text and (
+            match := await self._everyday.understand(context.request, self.settings.language)
+        ):
+            return Answer(await self._everyday.perform(match, context))
+        return await self._hooks.before_model(context, turn.text)
+
+    async def _passes_plug_ins(self, turn: Turn) -> bool:
+        await turn.begun.wait()
+        if self._hooks.screens_speech:
+            context = replace(self.context_of(turn), go_ahead=partial(asyncio.sleep, 0))
+            text = await self._hooks.around_recognition(context, turn.text, turn.recording)
+            if text is None:
+                turn.declined_as = "plugin"
+                return False
+            turn.text = text
+        self._minutes.accept(turn)
+        return True
+
+    async def _if_for_us(self, turn: Turn) -> AsyncGenerator[Part, None]:
+        """The model's verdict comes first. The rest is the answer, unless something else must give that."""
+
+        async def accept() -> None:
+            await turn.begun.wait()
+            self._minutes.accept(turn)
+
+        # To call a tool is a verdict too.
+        context = replace(self.context_of(turn), go_ahead=accept)
+        has_hooks = self._hooks.screens_speech or self._hooks.precedes_model
+        is_the_answer = self._backend.is_text_model(self.settings) and not has_hooks
+        prompt = await self._full_request(turn, turn.text, context)
+        prompt = replace(prompt, note=f"{prompt.note} {INSTRUCTION}".strip(), may_decline=True)
+        asked = self._toolbox.reply(prompt, context) if is_the_answer else self._backend.opinion(prompt)
+        async with aclosing(asked) as parts:
+            written, verdict, rest = "", None, ""
+            while not verdict:
+                part = await anext(parts, None)
+                written += part if isinstance(part, str) else ""
+                verdict, rest = read_verdict(written, is_whole=not isinstance(part, str))
+            if verdict != "reply" and not turn.accepted.is_set():
+                turn.declined_as = verdict
+            elif is_the_answer:
+                await accept()
+                yield written if verdict == "no_verdict" else rest
+                if part is not None and not isinstance(part, str):
+                    yield part
+                async for part in parts:
+                    yield part
+
+    async def _full_request(self, turn: Turn, text: str, context: TurnContext) -> Prompt:
+        prompt = self._request(turn, text)
+        memories = await self._everyday.recall(context.request)
+        image = turn.image or (await self._eyes.look(turn.identity, turn.photo) if turn.identity else None)
+        return replace(prompt, note=f"{prompt.note} {memories}".strip(), image=image)
+
+    def _request(self, turn: Turn, text: str) -> Prompt:
+        messages = (*self._minutes.history.messages(apart_from=turn.id), Message("user", text, turn.speaker))
+        return self._prompt(messages, note_for(text, self._now(), self.settings.language))
 
     def _prompt(self, messages: tuple[Message, ...], note: str = "") -> Prompt:
-        return Prompt(
-            system_prompt(self._name, self.settings), messages, note, language=self.settings.language
-        )
+        system = system_prompt(self._box.assistant_name, self.settings)
+        return Prompt(system, messages, note, language=self.settings.language)
+
+    def _now(self) -> datetime:
+        return datetime.now(ZoneInfo(self.time_zone)) if self.time_zone else datetime.now().astimezone()

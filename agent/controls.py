@@ -1,10 +1,12 @@
-"""What people in the room can do besides speaking: type, tap to interrupt, hold to talk."""
+"""What people in the room can do besides speaking: type, interrupt, hold to talk, say yes to a tool."""
 
 import asyncio
 import logging
+from collections.abc import Callable
 
 from livekit import rtc
 from livekit.agents import types
+from pydantic import BaseModel, StrictBool, ValidationError
 
 from agent.conversation import Conversation
 from agent.hearing.microphones import Microphones, name_of
@@ -15,8 +17,20 @@ MAX_TYPED_CHARS = 4000
 TYPED_WITHIN_S = 10.0
 
 
+class _Consent(BaseModel):
+    call_id: str
+    yes: StrictBool
+
+
 class Controls:
-    def __init__(self, room: rtc.Room, conversation: Conversation, microphones: Microphones) -> None:
+    def __init__(
+        self,
+        room: rtc.Room,
+        conversation: Conversation,
+        microphones: Microphones,
+        awaiting: Callable[[], str | None],
+    ) -> None:
+        self._awaiting = awaiting
         self._room = room
         self._conversation = conversation
         self._microphones = microphones
@@ -24,6 +38,7 @@ class Controls:
         room.register_text_stream_handler(types.TOPIC_CHAT, self._on_chat)
         room.local_participant.register_rpc_method("roomtone.interrupt", self._on_interrupt)
         room.local_participant.register_rpc_method("roomtone.hold", self._on_hold)
+        room.local_participant.register_rpc_method("roomtone.confirm", self._on_confirm)
 
     def _on_interrupt(self, _call: rtc.RpcInvocationData) -> str:
         self._conversation.interrupt()
@@ -32,10 +47,21 @@ class Controls:
 
     def _on_hold(self, call: rtc.RpcInvocationData) -> str:
         if call.payload not in ("down", "up"):
-            raise rtc.RpcError(rtc.RpcError.ErrorCode.APPLICATION_ERROR, "The payload must be down or up.")
+            raise _refusal("The payload must be down or up.")
         if call.payload == "down":
             self._conversation.interrupt()
         self._microphones.hold(call.caller_identity, call.payload == "down")
+        return ""
+
+    def _on_confirm(self, call: rtc.RpcInvocationData) -> str:
+        try:
+            consent = _Consent.model_validate_json(call.payload)
+        except ValidationError:
+            raise _refusal('The payload must be {"call_id": "...", "yes": true or false}.') from None
+        person = self._room.remote_participants.get(call.caller_identity)
+        if not person or consent.call_id != self._awaiting():
+            raise _refusal("That question is no longer open. Ask again.")
+        self._conversation.take_typed("Yes" if consent.yes else "No", name_of(person), person.identity)
         return ""
 
     def _on_chat(self, reader: rtc.TextStreamReader, identity: str) -> None:
@@ -61,3 +87,7 @@ class Controls:
             return
         if text.strip():
             self._conversation.take_typed(text.strip(), name_of(sender), identity)
+
+
+def _refusal(message: str) -> rtc.RpcError:
+    return rtc.RpcError(rtc.RpcError.ErrorCode.APPLICATION_ERROR, message)

@@ -26,10 +26,11 @@ class Socket:
         self._heartbeat = heartbeat
         self._outbox: asyncio.Queue[BaseModel] | None = None
 
-    def send(self, message: BaseModel) -> None:
-        """Dropped while there is no connection."""
+    def send(self, message: BaseModel) -> bool:
+        """Dropped, with False, while there is no connection."""
         if self._outbox:
             self._outbox.put_nowait(message)
+        return self._outbox is not None
 
     async def run(self, on_message: Callable[[str], None]) -> None:
         async with aiohttp.ClientSession() as http:
@@ -83,6 +84,7 @@ class RoomLink:
         url = (URL(server_url) / "worker" / "rooms" / room).with_query(identity=identity)
         self.orders: asyncio.Queue[link.ToJob] = asyncio.Queue()
         self._socket = Socket(url, livekit_secret, link.Heartbeat)
+        self.send = self._socket.send
         self._unstored: dict[str, Event] = {}
 
     def record(self, event: Event) -> None:

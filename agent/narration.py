@@ -7,6 +7,9 @@ from contextlib import aclosing
 from livekit import rtc
 
 from agent.playout import BYTES_PER_S, LINE
+from agent.plugins import Hooks
+from agent.realtime.playing import VoicedLines
+from agent.realtime.voiced import Voiced
 from agent.speaking import SAMPLE_RATE, Clause, ClauseStream, VoiceError, Voices
 from agent.turn import Kind, Line, Reply
 from roomtone.events import Fault
@@ -18,43 +21,58 @@ _NO_SOUND = bytes(BYTES_PER_S // 100)
 LEAD_S = 1.2
 LEAD_PER_WORD_S = 0.1
 
+_Lines = asyncio.Queue[Line | VoicedLines | None]
+
 
 class Words(str):
     """Text that remembers its reply on the way from the session's model node to its voice node."""
 
     reply: Reply
     kind: Kind
+    voiced: Voiced | None  # if it brings its own sound; the text then only keeps the session from dropping it
 
-    def __new__(cls, text: str, reply: Reply, kind: Kind) -> "Words":
+    def __new__(cls, text: str, reply: Reply, kind: Kind, voiced: Voiced | None = None) -> "Words":
         words = super().__new__(cls, text)
-        words.reply, words.kind = reply, kind
+        words.reply, words.kind, words.voiced = reply, kind, voiced
         return words
 
 
 class Narration:
     def __init__(
-        self, voices: Voices, settings: Callable[[], RoomSettings], has_listener: Callable[[], bool]
+        self,
+        voices: Voices,
+        settings: Callable[[], RoomSettings],
+        has_listener: Callable[[], bool],
+        hooks: Hooks,
     ) -> None:
         self._voices = voices
         self._settings = settings
         self._has_listener = has_listener
+        self._hooks = hooks
 
     async def frames(self, text: AsyncIterable[str]) -> AsyncGenerator[rtc.AudioFrame, None]:
-        lines: asyncio.Queue[Line | None] = asyncio.Queue()
+        lines: _Lines = asyncio.Queue()
         # On its own, since where a clause is cut depends on when its words arrive.
         cutter = asyncio.create_task(self._cut(text, lines))
         settings, has_voice, made, starts_sentence = self._settings(), True, 0, False
         try:
             while line := await lines.get():
+                if isinstance(line, VoicedLines):
+                    async for pcm, part in line.sound(is_heard=self._has_listener()):
+                        made += len(pcm)
+                        yield _frame(pcm, part)
+                    continue
                 await _until_needed(line, made)
                 settings = self._settings() if starts_sentence else settings
                 starts_sentence, made_before = line.clause.ends_sentence, made
+                if context := line.reply.context:
+                    line.clause = await self._hooks.before_voice(context, line.clause)
                 line.reply.lines.append(line)
                 try:
                     if has_voice and self._has_listener():
-                        async with aclosing(
-                            self._voices.speak(line.clause, settings, first=not made)
-                        ) as sound:
+                        sound = self._voices.speak(line.clause, settings, first=not made)
+                        sound = self._hooks.after_voice(context, sound) if context else sound
+                        async with aclosing(sound):
                             async for pcm in sound:
                                 made += len(pcm)
                                 yield _frame(pcm, line)
@@ -69,8 +87,9 @@ class Narration:
         finally:
             cutter.cancel()
 
-    async def _cut(self, text: AsyncIterable[str], lines: asyncio.Queue[Line | None]) -> None:
+    async def _cut(self, text: AsyncIterable[str], lines: _Lines) -> None:
         clauses: ClauseStream | None = None
+        voiced: VoicedLines | None = None
         last: Words | None = None
 
         def put(ready: list[Clause]) -> None:
@@ -83,10 +102,18 @@ class Narration:
         try:
             async for words in text:
                 assert isinstance(words, Words)
-                if clauses and last and words.kind != last.kind:
+                if clauses and last and (words.kind != last.kind or words.voiced):
                     put(clauses.flush())
                     clauses = None
                 last = words
+                if words.voiced:
+                    if not voiced:
+                        lines.put_nowait(voiced := VoicedLines(words.reply))
+                    voiced.add(words.voiced)
+                    continue
+                if voiced:
+                    voiced.end()
+                    voiced = None
                 clauses = clauses or ClauseStream(self._settings().language, self._settings().rate)
                 put(clauses.feed(words))
                 if words.kind == "holding":
@@ -95,6 +122,8 @@ class Narration:
             if clauses:
                 put(clauses.flush())
         finally:
+            if voiced:
+                voiced.end()
             lines.put_nowait(None)
 
 

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
+import numpy as np
 from livekit import rtc
 from livekit.agents.voice import io
 
@@ -25,16 +26,20 @@ TICK_S = 0.06
 # A track that takes no sound for this long is dead, and the job ends so that another takes the room.
 STUCK_S = 3.0
 _TEN_MS = BYTES_PER_S // 100
+_KNEE = 0.7
 
 
 class Playout(io.AudioOutput):
-    def __init__(self, on_progress: Callable[[Line], None]) -> None:
+    def __init__(self, on_played: Callable[[Line, bytes], None], volume: Callable[[], float]) -> None:
         super().__init__(
             label="roomtone", capabilities=io.AudioOutputCapabilities(pause=False), sample_rate=SAMPLE_RATE
         )
         self.source = rtc.AudioSource(SAMPLE_RATE, 1, queue_size_ms=2000)
         self.own_sound = OwnSound(SAMPLE_RATE)
-        self._on_progress = on_progress
+        self._on_played = on_played
+        self._volume = volume
+        self._chime = b""
+        self._chime_ends_at = 0.0
         self._pending = bytearray()  # from the playhead on
         self._lines: deque[Line] = deque()
         self._handed_over = 0  # of the pending bytes
@@ -51,9 +56,7 @@ class Playout(io.AudioOutput):
             return
         if line not in self._lines:
             self._lines.append(line)
-        sound = frame.data.tobytes()
-        # The source holds back anything short of 10 ms.
-        sound += bytes(-len(sound) % _TEN_MS)
+        sound = _as_played(frame.data.tobytes(), self._volume())
         line.size += len(sound)
         self._pending += sound
         self._wake.set()
@@ -75,6 +78,11 @@ class Playout(io.AudioOutput):
         self._pending.clear()
         self._lines.clear()
 
+    def chime(self, sound: bytes) -> None:
+        """Dropped if a reply is playing, and cut short by one that begins."""
+        self._chime = _as_played(sound, self._volume())
+        self._wake.set()
+
     def hush(self, is_hushed: bool) -> None:
         """Pauses at the playhead, and goes on from there."""
         if is_hushed and not self._is_hushed:
@@ -86,6 +94,8 @@ class Playout(io.AudioOutput):
         while True:
             self._wake.clear()
             self._advance()
+            if self._chime:
+                await self._play_chime()
             if not self._is_hushed:
                 await self._hand_over()
             if self._is_complete and not self._pending:
@@ -94,20 +104,33 @@ class Playout(io.AudioOutput):
                 async with asyncio.timeout(min(TICK_S, self._handed_over / BYTES_PER_S) or None):
                     await self._wake.wait()
 
+    async def _play_chime(self) -> None:
+        sound, self._chime, now = self._chime, b"", time.monotonic()
+        if not (self._pending or self._has_started) and now > self._chime_ends_at:
+            self._chime_ends_at = now + len(sound) / BYTES_PER_S
+            await self._send(sound)
+            self.own_sound.add(sound, now)
+
+    async def _send(self, sound: bytes) -> None:
+        async with asyncio.timeout(STUCK_S):
+            await self.source.capture_frame(rtc.AudioFrame(sound, SAMPLE_RATE, 1, len(sound) // 2))
+
     async def _hand_over(self) -> None:
         sound = bytes(self._pending[self._handed_over : round(AHEAD_S * 100) * _TEN_MS])
         if not sound:
             return
         if not self._handed_over:
             self._advanced_at = time.monotonic()
+            if self._chime_ends_at > self._advanced_at:
+                self.source.clear_queue()
+                self._chime_ends_at = 0.0
             self._lines[0].started_at = self._lines[0].started_at or self._advanced_at
         starts_at = self._advanced_at + self._handed_over / BYTES_PER_S
         self._handed_over += len(sound)
         if not self._has_started:
             self._has_started = True
             self.on_playback_started(created_at=time.time())
-        async with asyncio.timeout(STUCK_S):
-            await self.source.capture_frame(rtc.AudioFrame(sound, SAMPLE_RATE, 1, len(sound) // 2))
+        await self._send(sound)
         if self._handed_over:
             self.own_sound.add(sound, starts_at)
 
@@ -117,7 +140,6 @@ class Playout(io.AudioOutput):
         self._advanced_at += left / BYTES_PER_S
         self._handed_over -= left
         self._played += left
-        del self._pending[:left]
         while left:
             line = self._lines[0]
             step = min(left, line.size - line.played)
@@ -127,7 +149,8 @@ class Playout(io.AudioOutput):
             line.sounded_at = line.reply.active_at = now
             if line.played == line.size:
                 self._lines.popleft()
-            self._on_progress(line)
+            self._on_played(line, bytes(self._pending[:step]))
+            del self._pending[:step]
 
     def _take_back(self) -> None:
         self._advance()
@@ -140,3 +163,14 @@ class Playout(io.AudioOutput):
         position_s, self._played = self._played / BYTES_PER_S, 0
         self._is_open = self._is_complete = self._has_started = False
         self.on_playback_finished(playback_position=position_s, interrupted=interrupted)
+
+
+def _as_played(sound: bytes, volume: float) -> bytes:
+    if volume != 1:
+        samples = np.frombuffer(sound, np.int16) / 32768 * volume
+        # Peaks are rounded off, where they would crackle.
+        beyond = (np.abs(samples) - _KNEE).clip(min=0)
+        samples -= np.sign(samples) * (beyond - (1 - _KNEE) * np.tanh(beyond / (1 - _KNEE)))
+        sound = np.asarray(samples * 32767, dtype=np.int16).tobytes()
+    # The source holds back anything short of 10 ms.
+    return sound + bytes(-len(sound) % _TEN_MS)

@@ -1,15 +1,19 @@
 """One request, and how far its reply has got."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
 from livekit.agents.voice import SpeechHandle
 
+from agent.hearing.mel import Samples
 from agent.hearing.utterance import Utterance
 from agent.seeing import Photo
 from agent.speaking import Clause
+from agent.tools.tool import TurnContext
 from roomtone.events import Event, Fault, Heard, Interrupted, Replied, new_id
 
 Kind = Literal["answer", "announcement", "notice", "holding"]
@@ -49,6 +53,8 @@ class Reply:
     faults: list[Fault] = field(default_factory=list)
     stages: dict[str, float] = field(default_factory=dict)
     written: str = ""  # all that the model has given
+    context: TurnContext | None = None
+    is_silent: bool = False  # on purpose
     is_over: bool = False
     active_at: float = field(default_factory=time.monotonic)
 
@@ -75,28 +81,47 @@ class Turn:
     photo: Photo | None = None
     utterance: Utterance | None = None
     on_done: Callable[[str], None] | None = None  # given what was replied
-    is_draft: bool = False
+    recording: Samples = field(default_factory=lambda: np.zeros(0, np.float32))
+    is_overheard: bool = False  # the model has yet to say whether it is for the assistant
+    # Until the first it is speculation, and until the second it leaves no trace.
+    begun: asyncio.Event = field(default_factory=asyncio.Event)
+    accepted: asyncio.Event = field(default_factory=asyncio.Event)
+    held_events: list[Event] = field(default_factory=list)
+    declined_as: str | None = None
     is_journaled: bool = False
     handle: SpeechHandle | None = None
     reply: Reply = field(default_factory=Reply)
     stages: dict[str, float] = field(default_factory=dict)
 
     @classmethod
-    def spoken(cls, utterance: Utterance) -> "Turn":
+    def spoken(cls, utterance: Utterance, photo: Photo | None = None) -> "Turn":
         person = utterance.person
         return cls(
-            utterance.text,
+            utterance.said,
             person.name,
             person.identity,
             "voice",
             id=utterance.turn_id,
             asked_at=utterance.ended_at,
+            photo=photo,
             utterance=utterance,
+            recording=utterance.dictation.sound(),
+            is_overheard=utterance.verdict is not None and utterance.verdict.action == "ask_model",
             stages={"words": utterance.read_at},
         )
 
+    @property
+    def sound(self) -> Samples | None:
+        """For a model that listens. None if it holds other talk too, or a plug-in has changed the words."""
+        return self.recording if self.utterance and self.utterance.text.strip() == self.text.strip() else None
+
+    def is_same_request(self, other: "Turn") -> bool:
+        mine, theirs = ((turn.utterance, turn.text, turn.photo, turn.is_overheard) for turn in (self, other))
+        return mine == theirs
+
     def heard_event(self, with_image: bool) -> Heard:
         segment_id = self.id if self.utterance else None
+        verdict = self.utterance.verdict if self.utterance else None
         return Heard(
             turn_id=self.id,
             text=self.text,
@@ -104,6 +129,8 @@ class Turn:
             source=self.source,
             with_image=with_image,
             segment_id=segment_id,
+            reason=verdict.reason if verdict else None,
+            scores=self.utterance.scores if self.utterance else {},
         )
 
     def closing_events(self, interrupted: bool) -> list[Event]:

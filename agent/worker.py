@@ -14,11 +14,17 @@ from livekit.local_inference import init_eot
 from yarl import URL
 
 from agent.hearing.ears import Ears, import_recognisers
-from agent.job import Shared, attend
+from agent.job import attend
 from agent.links import Socket
+from agent.plugins import Plugins
+from agent.realtime.check import check
+from agent.realtime.realtime import import_plugins, is_realtime
 from agent.speaking import Voices, import_engines
 from agent.thinking import Prompt, Thinker, system_prompt
-from roomtone import link
+from agent.tools import everyday
+from agent.tools.mcp_servers import McpServers
+from agent.wiring import Shared
+from roomtone import backends, link
 from roomtone.keys import load_keys
 from roomtone.model_choice import ModelChoice
 from roomtone.rooms import RoomSettings
@@ -40,13 +46,18 @@ async def work(settings: Settings, choice: ModelChoice) -> None:
     rtc.AudioResampler(48000, 16000)
     import_recognisers(settings)
     import_engines(settings)
-    ears, voices, _ = await asyncio.gather(
-        asyncio.to_thread(Ears, settings), asyncio.to_thread(Voices, settings), asyncio.to_thread(init_eot)
+    import_plugins(settings)
+    ears, voices, plugins, _, _ = await asyncio.gather(
+        asyncio.to_thread(Ears, settings),
+        asyncio.to_thread(Voices, settings),
+        asyncio.to_thread(Plugins, settings),
+        asyncio.to_thread(init_eot),
+        asyncio.to_thread(everyday.warm),
     )
     # What is loaded by now stays. Scanning it in every full collection would stall all rooms' sound.
     gc.freeze()
-    worker = _Worker(Shared(settings, keys.livekit_secret, choice, ears, voices), keys.livekit_key)
-    await worker.run()
+    shared = Shared(settings, keys.livekit_secret, choice, ears, voices, plugins, McpServers(settings))
+    await _Worker(shared, keys.livekit_key).run()
 
 
 async def _die_if_stuck() -> None:
@@ -66,6 +77,7 @@ class _Worker:
         self._thinker = Thinker(shared.model)
         self._llm_problem: str | None = "The language model is being loaded."
         self._registered: AgentServer | None = None
+        self._backend_problems = backends.problems(shared.settings, "backend")
         url = URL(shared.settings.server_url) / "worker" / "control"
         self._control = Socket(url, shared.livekit_secret, self._status)
 
@@ -78,6 +90,8 @@ class _Worker:
                 tasks.create_task(self._stay_registered())
                 tasks.create_task(self._watch_model())
                 tasks.create_task(_die_if_stuck())
+                tasks.create_task(self._shared.mcp.run())
+                tasks.create_task(self._check_services())
                 await self._control.run(lambda text: self._on_request(text, tasks))
         finally:
             await self._thinker.aclose()
@@ -89,6 +103,15 @@ class _Worker:
             registered=self._registered is not None,
             capacity=shared.settings.max_rooms,
             rooms=[running.job.room.name for running in jobs],
+            waiting_turns=sum(map(len, list(shared.queues))),
+            warnings=[
+                *self._backend_problems,
+                *(
+                    warning
+                    for part in (shared.ears, shared.voices, shared.mcp, shared.plugins)
+                    for warning in part.warnings
+                ),
+            ],
             llm_problem=self._llm_problem,
             notice=shared.model.notice,
             parts={
@@ -104,6 +127,16 @@ class _Worker:
     async def _answer(self, request: link.VoiceRequest) -> None:
         self._control.send(await self._shared.voices.answer(request))
 
+    async def _check_services(self) -> None:
+        """So that a wrong key is named before anybody speaks."""
+        settings = self._shared.settings
+        for row in backends.in_use(settings, "backend", RoomSettings()):
+            if is_realtime(row.id) and (failure := await check(settings, row.id)):
+                self._backend_problems.append(f"{failure.message} {failure.remedy}")
+        for problem in self._backend_problems:
+            log.warning("%s", problem)
+        await asyncio.gather(self._shared.ears.check(), self._shared.voices.check())
+
     async def _watch_model(self) -> None:
         opening = Prompt(system_prompt(self._shared.settings.assistant_name, RoomSettings()), ())
         while True:
@@ -112,6 +145,7 @@ class _Worker:
                 if problem:
                     log.warning("%s", problem)
                 else:
+                    await self._thinker.learn_habits()
                     await self._thinker.warm(opening)
                 self._llm_problem = problem
                 self._control.send(self._status())
@@ -119,6 +153,7 @@ class _Worker:
 
     async def _stay_registered(self) -> None:
         """The framework's own retries soon wait 10 s each, and then give up."""
+        await self._shared.mcp.started()
         while True:
             await self._until_livekit_answers()
             server = self._new_server()

@@ -194,6 +194,7 @@ class WorkerStatus(BaseModel):
     registered: bool  # with LiveKit, with its models warm
     capacity: int
     rooms: list[str]
+    waiting_turns: int = 0
     llm_problem: str | None = None  # cause and remedy, while the model cannot answer
     notice: str | None = None  # such as why a smaller model is in use
     parts: dict[Literal["hearing", "model", "voice"], Part]

@@ -10,6 +10,7 @@ from zoneinfo import available_timezones
 
 from pydantic import SecretStr
 
+from roomtone.backends import Kind, rows
 from roomtone.rooms import room_name
 
 _OFF = {"off", "false", "no", "none", "0", "disabled"}
@@ -136,7 +137,8 @@ def wake_word(typed: str) -> str | None:
     return phrase
 
 
-def _engines(typed: str, known: tuple[str, ...]) -> tuple[Engine, ...]:
+def _engines(typed: str, kind: Kind) -> tuple[Engine, ...]:
+    known = [row.id for row in rows(kind)]
     pairs = (item.partition(":") for item in _items(typed))
     engines = tuple(Engine(name.strip().lower(), model.strip() or None) for name, _, model in pairs)
     if not engines or any(engine.name not in known for engine in engines):
@@ -145,12 +147,19 @@ def _engines(typed: str, known: tuple[str, ...]) -> tuple[Engine, ...]:
 
 
 def hearing_engines(typed: str) -> tuple[Engine, ...]:
-    return _engines(typed, ("whisper", "azure", "openai"))
+    return _engines(typed, "hearing")
 
 
 def voice_engines(typed: str) -> tuple[Engine, ...]:
-    return _engines(typed, ("piper", "kokoro", "azure", "openai"))
+    return _engines(typed, "voice")
 
 
 def backends(typed: str) -> tuple[Engine, ...]:
-    return _engines(typed, ("pipeline", "gemma-audio", "openai", "gemini", "grok"))
+    return _engines(typed, "backend")
+
+
+def turn_detector(typed: str) -> str:
+    known = [row.id for row in rows("turn_detector")]
+    if typed.lower() not in known:
+        raise ValueError(f"it must be one of: {', '.join(known)}")
+    return typed.lower()

@@ -53,7 +53,7 @@ class Settings(BaseModel):
     stt_key: Secret | None = None
     tts_url: ApiUrl | None = None
     tts_key: Secret | None = None
-    turn_detector: Annotated[Literal["audio", "text", "silence"], BeforeValidator(str.lower)] = "audio"
+    turn_detector: Annotated[str, BeforeValidator(values.turn_detector)] = "audio"
     backend: Annotated[tuple[Engine, ...], BeforeValidator(values.backends)] = (Engine("pipeline"),)
     realtime_url: Annotated[str, BeforeValidator(values.base_url)] | None = None
     realtime_role: Annotated[Literal["assistant", "voice"], BeforeValidator(str.lower)] = "assistant"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from roomtone import backends
 from roomtone.errors import SettingsError
 from roomtone.logs import redact
 from roomtone.settings import VARIABLES, Settings
@@ -125,9 +126,4 @@ def _conflicts(settings: Settings) -> Iterator[str]:
         yield "ROOMTONE_TLS_CERT and ROOMTONE_TLS_KEY go together. Set both, or neither."
     if settings.livekit_url and not (settings.livekit_api_key and settings.livekit_api_secret):
         yield "LIVEKIT_URL is set, so LIVEKIT_API_KEY and LIVEKIT_API_SECRET must be set to that server's."
-    for name, engines in (("ROOMTONE_STT", settings.stt), ("ROOMTONE_TTS", settings.tts)):
-        has_place = settings.azure_speech_region or settings.azure_speech_endpoint
-        if any(engine.name == "azure" for engine in engines) and not (
-            settings.azure_speech_key and has_place
-        ):
-            yield f"{name} names azure, which needs AZURE_SPEECH_KEY and AZURE_SPEECH_REGION. Set them."
+    yield from backends.problems(settings, "hearing", "voice")

@@ -2,13 +2,17 @@
 
 import time
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
+from agent.attention import phrasing
+from agent.attention.attention import Attention
+from agent.attention.bids import Bids
+from agent.attention.rules import Verdict
 from agent.hearing.dictation import HearingError
 from agent.hearing.listener import Listener
-from agent.hearing.overlap import Overlap, is_same_speech, over_the_reply
-from agent.hearing.utterance import Utterance
+from agent.hearing.overlap import Overlap, is_same_speech, over_the_reply, says_stop
+from agent.hearing.utterance import Interest, Utterance
 
 # Speech that resumes this soon was a pause that we took for the end. Longer, and a real
 # interruption is glued to the request before it.
@@ -25,6 +29,7 @@ LASTING_NOISE_S = 3.0
 ECHO_TAIL_S = 0.6
 # More than two phones' paths and a reverberant room can put between the ends of the same words.
 OUTLASTS_S = 0.8
+_NOT_MORE_WORDS = ("no_words", "echo", "backchannel")
 
 
 class Turns(Protocol):
@@ -37,6 +42,8 @@ class Turns(Protocol):
     @property
     def is_replying(self) -> bool: ...
     @property
+    def is_ringing(self) -> bool: ...
+    @property
     def sounding_since(self) -> float | None: ...
     @property
     def reply_asks(self) -> bool: ...
@@ -48,7 +55,7 @@ class Turns(Protocol):
     def discard(self, utterance: Utterance) -> None: ...
     def request(self, utterance: Utterance) -> None: ...
     def ignore(self, utterance: Utterance, reason: str) -> None: ...
-    def could_not_hear(self, error: HearingError) -> None: ...
+    def could_not_hear(self, error: HearingError, *, is_expected: bool) -> None: ...
 
 
 @dataclass
@@ -57,29 +64,38 @@ class _Claim:
 
     began_over_reply: bool = False  # while it was sounding
     may_stop_reply: bool = False
+    is_noisy: bool = False
     hushing_since: float | None = None
     outlasted_hush: bool = False  # so it is no echo
     stopped_reply: bool = False
+    met_ringing: bool = False
+    lost_to_room: bool = False
 
 
 class Floor:
-    def __init__(self, turns: Turns) -> None:
+    def __init__(self, turns: Turns, attention: Attention, bids: Bids) -> None:
         self._turns = turns
+        self._attention = attention
+        self._bids = bids
         self._claims: dict[Utterance, _Claim] = {}
         self._requests: deque[Utterance] = deque(maxlen=4)
 
     @property
     def is_free(self) -> bool:
-        return not any(utterance.text or not utterance.paused for utterance in self._claims)
+        return not any(
+            (each.text or not each.paused) and each.interest != "background" for each in self._claims
+        )
 
     def continues(self, utterance: Utterance, now: float) -> bool:
         since = self._turns.sounding_since
         is_unheard = utterance is self._turns.answering and (since is None or now - since < REACTION_S)
         within_s = RESUMES_AT_MOST_S if is_unheard else RESUMES_WITHIN_S
-        return utterance in self._requests and now - utterance.ended_at < within_s
+        is_among_talk = utterance.talk_level is not None and not utterance.stands_out
+        return utterance in self._requests and now - utterance.ended_at < within_s and not is_among_talk
 
     def on_voice(self, listener: Listener, utterance: Utterance) -> None:
         self._turns.discard(utterance)
+        self._attention.on_voice(utterance)
         claim = self._claims.get(utterance)
         # Noise that was given no words leaves a person's first word its full rights.
         if not claim or not utterance.text:
@@ -88,64 +104,107 @@ class Floor:
                 began_over_reply=self._turns.sounding_since is not None,
                 may_stop_reply=self._turns.is_replying
                 and (self._is_answered(utterance) or not listener.is_noisy),
+                is_noisy=listener.is_noisy or utterance.talk_level is not None,
             )
         is_lasting_noise = not utterance.text and time.monotonic() - utterance.started_at > LASTING_NOISE_S
-        if claim.may_stop_reply and claim.hushing_since is None and not is_lasting_noise:
+        may_hush = claim.may_stop_reply and not is_lasting_noise and self._attention.expects(utterance)
+        if may_hush and claim.hushing_since is None:
             self._hush(claim, since=time.monotonic())
 
-    def on_words(self, utterance: Utterance, *, may_be_all: bool) -> None:
-        claim, meaning = self._claims[utterance], self._meaning(utterance)
-        if meaning in ("request", "stop") and not self._repeats_a_request(utterance):
-            self._turns.show(utterance)
-            self._stop_reply(utterance, insists=meaning == "stop" and may_be_all)
-            if meaning == "request" and may_be_all and self._is_clearest(utterance):
-                self._turns.speculate(utterance)
+    def on_words(self, utterance: Utterance, may_be_all: bool) -> None:
+        claim, verdict = self._claims[utterance], self._judge(utterance)
+        is_stop = verdict.reason == "stop"
+        if (verdict.is_addressed or is_stop) and not self._repeats_a_request(utterance):
+            if not (is_stop and self._attention.overhears):
+                self._turns.show(utterance)
+            self._stop_reply(utterance, insists=is_stop and (may_be_all or claim.is_noisy))
         elif claim.hushing_since and (
-            utterance.paused or time.monotonic() - claim.hushing_since > WORDLESS_HUSH_S
+            utterance.paused
+            or verdict.reason in ("background", "model")
+            or time.monotonic() - claim.hushing_since > WORDLESS_HUSH_S
         ):
             self._hush(claim, since=None)
+        if verdict.is_request and may_be_all and not self._is_duplicate(utterance):
+            self._turns.speculate(utterance)
+        self._tell_other_rooms()
+
+    async def settle(self, utterance: Utterance) -> None:
+        """Rooms that overhear may all have heard it."""
+        verdict = self._judge(utterance)
+        is_wanted = verdict.is_request or verdict.action == "summon"
+        if self._attention.overhears and is_wanted and not self._is_duplicate(utterance):
+            winner = await self._bids.better_room(utterance, verdict.said)
+            self._claims[utterance].lost_to_room = winner is not None
 
     def on_finished(self, utterance: Utterance) -> None:
-        meaning: str = self._meaning(utterance)
-        if meaning == "request" and (self._repeats_a_request(utterance) or not self._is_clearest(utterance)):
-            meaning = "duplicate"
-        if meaning == "request":
-            self._stop_reply(utterance)
+        claim, verdict = self._claims[utterance], self._judge(utterance)
+        if verdict.action != "ignore" and (claim.lost_to_room or self._is_duplicate(utterance)):
+            reason = "other_room" if claim.lost_to_room else "duplicate"
+            verdict = replace(verdict, action="ignore", reason=reason)
+        elif utterance.accepted and claim.stopped_reply and verdict.reason in _NOT_MORE_WORDS:
+            # A partial reading showed more words and ended the reply, but there were none.
+            utterance.text, verdict = utterance.taken, utterance.accepted
+        utterance.verdict = verdict
+        if verdict.is_addressed or verdict.reason == "stop":
+            self._stop_reply(utterance, insists=verdict.reason == "stop" or self._turns.is_ringing)
+        self._attention.on_finished(utterance, verdict)
+        if verdict.is_request:
+            utterance.accepted = verdict
             self._requests.append(utterance)
             self._turns.request(utterance)
-        elif utterance.taken and self._claims[utterance].stopped_reply and meaning != "stop":
-            # A partial reading showed more words and ended the reply, but there were none.
-            utterance.text = utterance.taken
-            self._turns.request(utterance)
         else:
-            self._turns.ignore(utterance, meaning)
+            self._turns.ignore(utterance, verdict.reason)
             utterance.text = utterance.taken
         self._release(utterance)
 
     def on_failure(self, utterance: Utterance, error: HearingError) -> None:
+        is_expected = self._attention.expects(utterance)
         self.abandon(utterance)
-        self._turns.could_not_hear(error)
+        self._turns.could_not_hear(error, is_expected=is_expected)
 
     def abandon(self, utterance: Utterance) -> None:
+        self._attention.on_finished(utterance, Verdict("ignore", "no_words"))
         self._turns.ignore(utterance, "no_words")
         self._release(utterance)
 
     def _release(self, utterance: Utterance) -> None:
         self._hush(self._claims.pop(utterance, _Claim()), since=None)
+        self._tell_other_rooms()
 
     def _hush(self, claim: _Claim, since: float | None) -> None:
         claim.hushing_since = since
         self._turns.hush(any(each.hushing_since for each in self._claims.values()))
 
+    def _tell_other_rooms(self) -> None:
+        may_bid = any(each.interest in ("addressed", "likely") for each in self._claims)
+        self._bids.set_hearing(may_bid and self._attention.overhears)
+
+    def _judge(self, utterance: Utterance) -> Verdict:
+        verdict, meaning = self._attention.judge(utterance, self._turns.reply_asks), self._meaning(utterance)
+        if meaning != "request":
+            verdict = replace(verdict, action="ignore", reason=meaning, is_complete=False)
+        utterance.verdict, utterance.interest = verdict, _interest(utterance, verdict)
+        return verdict
+
     def _meaning(self, utterance: Utterance) -> Overlap:
-        claim, words = self._claims[utterance], utterance.new_words
-        if not (claim.began_over_reply or claim.may_stop_reply):
-            return "request" if words else "no_words"
-        if claim.hushing_since and utterance.ended_at - claim.hushing_since > ECHO_TAIL_S:
-            claim.outlasted_hush = True
-        said = "" if claim.outlasted_hush else self._turns.said_since(utterance.started_at)
-        # The rest of a request is no nod, however short it is.
-        return over_the_reply(words, said, self._turns.reply_asks or bool(utterance.taken))
+        claim, words, turns = self._claims[utterance], utterance.new_words, self._turns
+        meaning: Overlap = "request" if words else "no_words"
+        if claim.began_over_reply or claim.may_stop_reply:
+            if claim.hushing_since and utterance.ended_at - claim.hushing_since > ECHO_TAIL_S:
+                claim.outlasted_hush = True
+            said = "" if claim.outlasted_hush else turns.said_since(utterance.started_at)
+            # The rest of a request is no nod, however short it is.
+            meaning = over_the_reply(words, said, turns.reply_asks or bool(utterance.taken))
+        if meaning not in ("request", "backchannel"):
+            return meaning
+        text = self._attention.without_name(utterance.text)
+        claim.met_ringing |= turns.is_ringing
+        if claim.met_ringing and utterance.paused and phrasing.acknowledges_ringing(text):
+            return "stop"
+        has_something_to_stop = turns.is_replying or claim.met_ringing or claim.stopped_reply
+        is_stop = has_something_to_stop and says_stop(text, among_talk=claim.is_noisy and not utterance.taken)
+        # "Juniper, stop the timer" begins in the same way.
+        return "stop" if is_stop and (utterance.paused or text == utterance.text) else meaning
 
     def _is_answered(self, utterance: Utterance) -> bool:
         answering = self._turns.answering
@@ -154,10 +213,15 @@ class Floor:
     def _stop_reply(self, utterance: Utterance, *, insists: bool = False) -> None:
         """Somebody else's answer that has not begun is not theirs to end: they are answered after it."""
         claim = self._claims[utterance]
-        may = claim.may_stop_reply and not claim.stopped_reply
-        if insists or (may and (claim.began_over_reply or self._is_answered(utterance))):
+        is_call = utterance.verdict is not None and utterance.verdict.reason in ("named", "name_alone")
+        is_over_reply = claim.began_over_reply or (is_call and self._turns.sounding_since is not None)
+        may = (claim.may_stop_reply or is_call) and (is_over_reply or self._is_answered(utterance))
+        if not claim.stopped_reply and (insists or may):
             claim.stopped_reply = True
             self._turns.interrupt()
+
+    def _is_duplicate(self, utterance: Utterance) -> bool:
+        return self._repeats_a_request(utterance) or not self._is_clearest(utterance)
 
     def _repeats_a_request(self, utterance: Utterance) -> bool:
         """One that goes on well past its twin is the whole of what the other microphone only began."""
@@ -170,10 +234,20 @@ class Floor:
         """Of microphones that have the same words, the nearest names the speaker."""
         return not any(
             (other.paused or len(other.new_words) > 1)
+            and other.interest != "background"
             and other.loudest > 2 * utterance.loudest
             and _is_twin(utterance, other)
             for other in self._claims
         )
+
+
+def _interest(utterance: Utterance, verdict: Verdict) -> Interest:
+    if verdict.is_addressed or verdict.reason == "stop":
+        return "addressed"
+    if not utterance.is_fragment and phrasing.is_worded_as_request(utterance.text):
+        return "likely"
+    is_talk = verdict.reason in ("not_named", "name_mentioned", "background") and len(utterance.new_words) > 3
+    return "background" if is_talk else "unknown"
 
 
 def _is_twin(utterance: Utterance, other: Utterance) -> bool:

@@ -8,25 +8,21 @@ from collections.abc import Callable, Coroutine
 from typing import Protocol
 
 import numpy as np
-from livekit import rtc
 
-from agent.hearing.dictation import HearingError, Reading
+from agent.hearing.dictation import HearingError
 from agent.hearing.ears import Ears
 from agent.hearing.echo import EchoGuard, OwnSound
-from agent.hearing.mel import SAMPLE_RATE, Samples, as_pcm
-from agent.hearing.turn_end import DANGLING, UNFINISHED, is_dangling, wait_for_more
+from agent.hearing.foreground import BEFORE_RISE_S, WINDOW_S, Foreground
+from agent.hearing.mel import Samples
+from agent.hearing.reader import Reader
 from agent.hearing.utterance import Person, Utterance
-from agent.hearing.words import words_of
 from roomtone.rooms import RoomSettings
 
 log = logging.getLogger(__name__)
 
-WINDOW_SAMPLES = 512
-WINDOW_S = WINDOW_SAMPLES / SAMPLE_RATE
 VOICE = 0.5
 # One window of voice is often a clink; each further one delays a barge-in.
 ONSET_WINDOWS = 2
-SHORTEST_WORD_WINDOWS = 4
 # The level shows a pause sooner than Silero does. If Silero still hears a voice after these
 # windows, it is only quiet speech.
 FADED = 1 / 20
@@ -37,8 +33,13 @@ LEAD_IN_OVER_ECHO_WINDOWS = 3
 # The rest of a long pause is left out of the sound to be read, which keeps Whisper's window short.
 KEPT_PAUSE_WINDOWS = 5
 GLANCE_EVERY_S = 0.6
+GLANCE_AT_TALK_EVERY_S = 1.5
 # A room that is never quiet must not hold a turn open for ever.
 LONGEST_UTTERANCE_S = 90.0
+LONGEST_AMONG_TALK_S = 15.0
+# Talk is let go in pieces, which overlap so that no name is cut in two.
+PIECE_OF_TALK_S = 5.0
+OVERLAP_S = 0.9
 # The release of the button arrives before the last of the sound.
 RELEASE_LAG_S = 0.15
 _RECENT_WINDOWS = round(12 / WINDOW_S)
@@ -47,7 +48,8 @@ _RECENT_WINDOWS = round(12 / WINDOW_S)
 class Arbiter(Protocol):
     def continues(self, utterance: Utterance, now: float) -> bool: ...
     def on_voice(self, listener: "Listener", utterance: Utterance) -> None: ...
-    def on_words(self, utterance: Utterance, *, may_be_all: bool) -> None: ...
+    def on_words(self, utterance: Utterance, may_be_all: bool) -> None: ...
+    async def settle(self, utterance: Utterance) -> None: ...
     def on_finished(self, utterance: Utterance) -> None: ...
     def on_failure(self, utterance: Utterance, error: HearingError) -> None: ...
 
@@ -68,7 +70,8 @@ class Listener:
         self._room = room
         self._voice_detector = ears.voice_detector()
         self._echo_guard = EchoGuard(own_sound)
-        self._turn_detector = ears.turn_detector.stream()
+        self._foreground = Foreground()
+        self._reader = Reader(ears, room, arbiter.on_words)
         self._previous: Utterance | None = None
         self._lead_in: deque[Samples] = deque(maxlen=LEAD_IN_WINDOWS)
         self._recent_voice: deque[bool] = deque(maxlen=_RECENT_WINDOWS)
@@ -85,23 +88,20 @@ class Listener:
         return sum(self._recent_voice) > 0.6 * _RECENT_WINDOWS
 
     def hear(self, window: Samples) -> None:
-        now = time.monotonic()
-        may_listen = self._held or self._room().attention != "push"
-        is_echo = self._echo_guard.is_echo(window, now)
-        voiced = (
-            self._voice_detector(window) >= VOICE and not is_echo and may_listen and not self._must_finish
-        )
-        has_faded = self.utterance is not None and window.std() < self.utterance.loudest * FADED
-        self._faded_run = self._faded_run + 1 if has_faded else 0
-        voiced = voiced and self._faded_run not in EARLY_PAUSE_WINDOWS
-        if is_echo and not self.utterance:
-            # Whisper would read our last words as the start of theirs.
-            while len(self._lead_in) >= LEAD_IN_OVER_ECHO_WINDOWS:
-                self._lead_in.popleft()
+        now, level = time.monotonic(), self._foreground.hear(window)
+        voiced = self._is_voiced(window, level, now)
         self._recent_voice.append(voiced)
         self._voiced_run = self._voiced_run + 1 if voiced else 0
         self._lead_in.append(window)
         utterance = self.utterance
+        if (
+            utterance
+            and self._foreground.breaks_into(utterance, level, now)
+            and self._is_talk(utterance)
+            and voiced
+        ):
+            utterance.loudest = self._foreground.earlier_loudest
+            utterance = self._cut(BEFORE_RISE_S, now)
         if (not utterance or utterance.paused) and self._voiced_run >= ONSET_WINDOWS:
             utterance = self._on_voice(now)
         if not utterance:
@@ -110,7 +110,7 @@ class Listener:
         if self._quiet_run <= KEPT_PAUSE_WINDOWS:
             self._pass_on(utterance)
         if not utterance.paused:
-            self._follow(utterance, window, voiced, now)
+            self._follow(utterance, level, voiced, now)
 
     def hold(self, is_down: bool) -> None:
         if self._release:
@@ -143,7 +143,23 @@ class Listener:
         if self._release:
             self._release.cancel()
         self.forget()
-        await self._turn_detector.aclose()
+        await self._reader.turn_judge.aclose()
+
+    def _is_voiced(self, window: Samples, level: float, now: float) -> bool:
+        may_listen = (self._held or self._room().attention != "push") and not self._must_finish
+        is_echo = self._echo_guard.is_echo(window, now)
+        is_behind = self._foreground.is_behind(self.utterance, level, now)
+        has_faded = self.utterance is not None and level < self.utterance.loudest * FADED
+        self._faded_run = self._faded_run + 1 if has_faded else 0
+        if is_echo and not self.utterance:
+            # Whisper would read our last words as the start of theirs.
+            while len(self._lead_in) >= LEAD_IN_OVER_ECHO_WINDOWS:
+                self._lead_in.popleft()
+        is_voice = self._voice_detector(window) >= VOICE and not (is_echo or is_behind)
+        return is_voice and may_listen and self._faded_run not in EARLY_PAUSE_WINDOWS
+
+    def _is_talk(self, utterance: Utterance) -> bool:
+        return self._room().overhears and not self._held and utterance.interest in ("unknown", "background")
 
     def _on_release(self) -> None:
         self._held = False
@@ -151,47 +167,62 @@ class Listener:
             self._must_finish = True
             self._on_pause(self.utterance)
 
-    def _on_voice(self, now: float) -> Utterance:
+    def _on_voice(self, now: float, ago_s: float = ONSET_WINDOWS * WINDOW_S) -> Utterance:
         if not self.utterance and self._previous and self._arbiter.continues(self._previous, now):
             self.utterance, self._previous = self._previous, None
             self.utterance.taken = self.utterance.text
         elif not self.utterance:
             self.forget()
-            self._turn_detector.flush()
-            started_at = now - ONSET_WINDOWS * WINDOW_S
-            self.utterance = Utterance(
-                self.person, self._ears.dictation(self._room().language), started_at, now
-            )
+            self._reader.turn_judge.flush()
+            dictation = self._ears.dictation(self._room(), local_only=self._room().overhears)
+            self.utterance = Utterance(self.person, dictation, now - ago_s, now)
             self._glanced_at = now
         self._start(None)
         self.utterance.paused = False
+        self.utterance.is_held |= self._held
         self._arbiter.on_voice(self, self.utterance)
         return self.utterance
+
+    def _cut(self, ago_s: float, now: float) -> Utterance:
+        """Lets go of talk that is still going on, and starts a new utterance a moment back."""
+        talk = self.utterance
+        assert talk
+        talk.is_fragment, talk.ended_at = True, now
+        self.forget()
+        self._arbiter.on_finished(talk)
+        utterance = self._on_voice(now, ago_s=0)
+        self._lead_in.clear()
+        self._lead_in.append(self._foreground.sound(ago_s))
+        return utterance
 
     def _pass_on(self, utterance: Utterance) -> None:
         samples = np.concatenate(self._lead_in)
         self._lead_in.clear()
         utterance.dictation.add(samples)
-        self._turn_detector.push_audio(rtc.AudioFrame(as_pcm(samples), SAMPLE_RATE, 1, len(samples)))
+        self._reader.turn_judge.push(samples)
 
-    def _follow(self, utterance: Utterance, window: Samples, voiced: bool, now: float) -> None:
-        self._must_finish = now - utterance.started_at > LONGEST_UTTERANCE_S
+    def _follow(self, utterance: Utterance, level: float, voiced: bool, now: float) -> None:
+        is_among_talk = utterance.talk_level is not None and not utterance.stands_out
+        longest_s = LONGEST_AMONG_TALK_S if is_among_talk else LONGEST_UTTERANCE_S
+        is_complete = utterance.verdict is not None and utterance.verdict.is_complete
+        self._must_finish = is_complete or now - utterance.started_at > longest_s
         if not voiced or self._must_finish:
             self._on_pause(utterance)
             return
-        level = float(window.std())
         utterance.voiced_windows += 1
         utterance.loudest = max(utterance.loudest, level)
         # Silero holds on for a tenth of a second after the last sound, which the level does not.
         if level > utterance.loudest / 15 or now - utterance.ended_at > 4 * WINDOW_S:
             utterance.ended_at = now
         is_free = not self._work or self._work.done()
-        if is_free and now - self._glanced_at >= GLANCE_EVERY_S and level > utterance.loudest / 4:
+        every_s = GLANCE_AT_TALK_EVERY_S if utterance.interest == "background" else GLANCE_EVERY_S
+        if is_free and now - self._glanced_at >= every_s and level > utterance.loudest / 4:
             self._glanced_at = now
             self._start(self._glance(utterance))
 
     def _on_pause(self, utterance: Utterance) -> None:
         utterance.paused = True
+        utterance.clarity_db = self._foreground.clarity_db(utterance)
         self._start(self._consider_the_end(utterance))
 
     def _start(self, work: Coroutine[None, None, None] | None) -> None:
@@ -200,13 +231,21 @@ class Listener:
         self._work = asyncio.create_task(work) if work else None
 
     async def _glance(self, utterance: Utterance) -> None:
-        if reading := await utterance.dictation.glance():
-            utterance.text = reading.text or utterance.text
-            self._arbiter.on_words(utterance, may_be_all=False)
+        began = time.monotonic()
+        is_read = await self._reader.glance(utterance)
+        if is_read and self._is_talk(utterance) and began - utterance.started_at > PIECE_OF_TALK_S:
+            now = time.monotonic()
+            self._cut(now - began + OVERLAP_S, now).is_fragment = True
 
     async def _consider_the_end(self, utterance: Utterance) -> None:
         try:
-            wait_s = await self._read(utterance)
+            wait_s = await self._reader.read(utterance, is_ended_otherwise=self._must_finish or self._held)
+            if not self._must_finish:
+                too_long_at = utterance.started_at + LONGEST_UTTERANCE_S
+                ends_at = too_long_at if self._held else utterance.ended_at + wait_s
+                await asyncio.sleep(ends_at - time.monotonic())
+            await self._arbiter.settle(utterance)
+            await self._reader.read_as_chosen(utterance)
         except HearingError as error:
             self._fail(utterance, error)
             return
@@ -214,35 +253,13 @@ class Listener:
             log.exception("Reading an utterance failed")
             self._fail(utterance, HearingError("Hearing failed inside roomtone.", "The log has the cause."))
             return
-        if not self._must_finish:
-            too_long_at = utterance.started_at + LONGEST_UTTERANCE_S
-            await asyncio.sleep(
-                (too_long_at if self._held else utterance.ended_at + wait_s) - time.monotonic()
-            )
         self.utterance, self._previous = None, utterance
+        self._arbiter.on_finished(utterance)
+        if not (utterance.verdict and utterance.verdict.action == "reply"):
+            self._foreground.lower_the_bar()
         if self._must_finish:
             self.forget()
-        self._arbiter.on_finished(utterance)
 
     def _fail(self, utterance: Utterance, error: HearingError) -> None:
         self.forget()
         self._arbiter.on_failure(utterance, error)
-
-    async def _read(self, utterance: Utterance) -> float:
-        """Passes the words on, and returns how long a silence will end the turn."""
-        is_a_click = utterance.voiced_windows < SHORTEST_WORD_WINDOWS
-        reading = Reading("") if is_a_click else await utterance.dictation.read()
-        utterance.text = reading.text if words_of(reading.text) else utterance.taken
-        utterance.read_at = time.monotonic()
-        language = self._room().language
-        dangling = is_dangling(reading.text, language)
-        self._arbiter.on_words(utterance, may_be_all=not dangling)
-        if not utterance.new_words:
-            return UNFINISHED.seconds  # It may be a first syllable.
-        if dangling or self._must_finish or self._held:
-            return DANGLING.seconds
-        # Only now, so that it shares the cores with the wait for the model and not with Whisper.
-        sound = (await asyncio.shield(self._turn_detector.predict())).end_of_turn_probability
-        wait = wait_for_more(reading, sound, language)
-        log.debug("Turn end: %s (words %s, sound %.2f)", wait.reason, reading.closure, sound)
-        return wait.seconds

@@ -10,7 +10,8 @@ from livekit import rtc
 from agent.hearing.ears import Ears
 from agent.hearing.echo import OwnSound
 from agent.hearing.floor import Floor
-from agent.hearing.listener import WINDOW_S, WINDOW_SAMPLES, Listener
+from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
+from agent.hearing.listener import Listener
 from agent.hearing.mel import SAMPLE_RATE, Samples
 from agent.hearing.utterance import Person
 from roomtone.rooms import RoomSettings

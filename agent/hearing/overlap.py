@@ -1,5 +1,6 @@
 """What words mean when they come while the assistant, or somebody else, is speaking."""
 
+import re
 from difflib import SequenceMatcher
 from typing import Literal
 
@@ -9,6 +10,7 @@ from agent.hearing.words import word_set, words_of
 _HUMS = word_set("mm mmm hm hmm mhm mmhmm uh um ah oh huh aha ha haha ahem cough")
 _NODS = word_set("yeah yes yep ok okay right sure i see wow cool nice good great got it")
 _STOPS = word_set("stop quiet cancel enough shush hush shut nevermind never arrête stopp halt basta")
+_PLAIN_STOPS = word_set("stop arrête stopp basta")
 _AROUND_STOPS = word_set("please now that that's be up talking mind thanks thank you no can could just")
 _ECHOED_WORDS = 5
 # Two phones' paths to the worker differ by less than this.
@@ -21,7 +23,7 @@ def over_the_reply(words: list[str], said: str, reply_asks: bool) -> Overlap:
     """`said` is what the assistant has been saying while these words were heard."""
     if not words:
         return "no_words"
-    is_stop = not _STOPS.isdisjoint(words) and (_STOPS | _AROUND_STOPS | _HUMS | _NODS).issuperset(words)
+    is_stop = _is_stop(words)
     ends_in_stop = words[-1] in _STOPS and (is_stop or is_echo(words[:-1], said))
     # An echo of a stop word can only be of one that has just been played.
     if ends_in_stop and words[-1] not in words_of(said)[-_ECHOED_WORDS:]:
@@ -33,6 +35,19 @@ def over_the_reply(words: list[str], said: str, reply_asks: bool) -> Overlap:
     # After a question, "yes" is an answer.
     harmless = _HUMS if reply_asks else _HUMS | _NODS
     return "backchannel" if harmless.issuperset(words) else "request"
+
+
+def says_stop(text: str, *, among_talk: bool) -> bool:
+    """Among other talk, one of the last two clauses is enough."""
+    clauses = [words for clause in re.split(r"[.,;!?…]", text) if (words := words_of(clause))]
+    loose = among_talk and any(
+        _is_stop(words) and not _PLAIN_STOPS.isdisjoint(words) for words in clauses[-2:]
+    )
+    return loose or _is_stop(words_of(text))
+
+
+def _is_stop(words: list[str]) -> bool:
+    return not _STOPS.isdisjoint(words) and (_STOPS | _AROUND_STOPS | _HUMS | _NODS).issuperset(words)
 
 
 def is_echo(words: list[str], said: str) -> bool:

@@ -11,7 +11,7 @@ from agent.hearing.words import word_set, words_of
 @dataclass(frozen=True)
 class Wait:
     seconds: float  # of silence, from the end of the speech
-    reason: Literal["dangling", "unfinished", "unsure", "finished"]
+    reason: Literal["dangling", "unfinished", "unsure", "finished", "silence", "called", "overheard"]
 
 
 # People pause for up to about 1.2 s to find a word, and for longer after "the" or "and".
@@ -20,6 +20,11 @@ UNFINISHED = Wait(1.4, "unfinished")
 UNSURE = Wait(1.0, "unsure")
 # Shorter, and the gap before a "t" or a "k" would end turns. The answer takes longer than this to make.
 FINISHED = Wait(0.25, "finished")
+# For a room that goes by silence alone.
+SILENCE = Wait(0.8, "silence")
+# After the name alone. Sooner, and the chime falls on a request that follows after a breath.
+CALLED = Wait(0.6, "called")
+OVERHEARD = Wait(0.45, "overheard")
 # Lower, and people are cut off in their pauses; higher, and more finished requests wait a second.
 SURE = 0.6
 DOUBTFUL = 0.45
@@ -85,8 +90,10 @@ def _awaits_a_noun(words: list[str]) -> bool:
     return head[0] in _ARTICLES or (head[0] in _LINKS and not counts_only)
 
 
-def wait_for_more(reading: Reading, sound: float, language: str) -> Wait:
-    """`sound` is the audio detector's belief that the turn is over."""
+def wait_for_more(reading: Reading, sound: float | None, language: str) -> Wait:
+    """`sound` is the turn detector's belief that the turn is over, if the room has one."""
+    if sound is None:
+        return SILENCE
     if is_dangling(reading.text, language):
         return DANGLING
     if language == "en" and _awaits_a_noun(words_of(reading.text)):

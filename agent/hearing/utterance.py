@@ -1,10 +1,15 @@
 """One stretch of one person's speech, from its first sound until it is a request or nothing."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
-from agent.hearing.dictation import Dictation
+from agent.attention.rules import STANDS_OUT_DB, Verdict
+from agent.hearing.falling_back import FallingBack
 from agent.hearing.words import words_of
 from roomtone.events import new_id
+
+# It is for the assistant, may turn out to be, is too short to tell, or is not.
+Interest = Literal["addressed", "likely", "unknown", "background"]
 
 
 @dataclass(frozen=True)
@@ -19,7 +24,7 @@ class Utterance:
     """Times are those of `time.monotonic` at which the sound reached the worker."""
 
     person: Person
-    dictation: Dictation
+    dictation: FallingBack
     started_at: float
     ended_at: float  # of the latest speech
     turn_id: str = field(default_factory=new_id)
@@ -27,9 +32,29 @@ class Utterance:
     read_at: float = 0.0
     voiced_windows: int = 0
     loudest: float = 0.0
+    clarity_db: float = 0.0  # above its microphone's noise
     paused: bool = False
+    is_held: bool = False  # said with the button down
     # What had already been taken as a request, when the person turned out not to be finished.
     taken: str = ""
+    verdict: Verdict | None = None  # on the latest reading
+    accepted: Verdict | None = None  # it stands, however the words are read later
+    interest: Interest = "unknown"
+    talk_level: float | None = None  # of other talk that its microphone has lately heard
+    is_fragment: bool = False  # cut out of speech that went on
+
+    @property
+    def said(self) -> str:
+        """Its words, without those of other talk that ran into them."""
+        return self.verdict.said if self.verdict else self.text
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return {**(self.verdict.scores if self.verdict else {}), "clarity_db": round(self.clarity_db, 1)}
+
+    @property
+    def stands_out(self) -> bool:
+        return bool(self.talk_level and self.loudest > self.talk_level * 10 ** (STANDS_OUT_DB / 20))
 
     @property
     def new_words(self) -> list[str]:

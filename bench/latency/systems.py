@@ -73,7 +73,11 @@ class Roomtone:
 
     async def start(self, stack: contextlib.AsyncExitStack) -> None:
         for model, name in self._shared.model_names.items():
-            house = House(ROOMTONE_LLM_URL=self._shared.proxy.url(self.name, model), ROOMTONE_LLM_MODEL=name)
+            house = House(
+                ROOMTONE_LLM_URL=self._shared.proxy.url(self.name, model),
+                ROOMTONE_LLM_MODEL=name,
+                ROOMTONE_TEMPLATES="off",
+            )
             self._houses[model] = await stack.enter_async_context(house)
             log = self._shared.logs / f"roomtone-{model}.log"
             stack.callback(lambda house=house, log=log: log.write_text(house.output))

@@ -78,14 +78,14 @@ async def test_anyone_may_type(house, llm, room):
 
 
 async def test_speaking_over_it_stops_it_and_history_keeps_only_what_was_heard(house, llm, room):
-    llm.responder = lambda body: STORY if "story" in last_user_text(body) else "It is noon."
+    llm.responder = lambda body: STORY if "story" in last_user_text(body) else "It is shut."
     phone = await house.join(room)
     await phone.type("Tell me a story.")
     await phone.wait_for_sound()
     await asyncio.sleep(1.5)
 
-    await phone.speak("what-time-is-it.flac")
-    await house.wait_for_event(room, "replied", text="It is noon.")
+    await phone.speak("is-the-front-door-locked.flac")
+    await house.wait_for_event(room, "replied", text="It is shut.")
 
     cut, _ = await house.events(room, "replied")
     assert cut["interrupted"] and await house.events(room, "interrupted")
@@ -109,14 +109,14 @@ async def test_a_tap_interrupts(house, llm, room):
 
 
 async def test_words_right_after_a_tap_are_a_new_request(house, llm, room):
-    llm.responder = lambda body: "It is noon." if "time" in last_user_text(body) else STORY
+    llm.responder = lambda body: "It is shut." if "door" in last_user_text(body) else STORY
     phone = await house.join(room)
     await phone.speak("turn-on-the-lamp.flac")
     await phone.wait_for_sound()
 
     await phone.rpc("roomtone.interrupt")
-    await phone.speak(joined(recording_or_voice("what-time-is-it.flac")))
-    await house.wait_for_event(room, "replied", text="It is noon.")
+    await phone.speak(joined(recording_or_voice("is-the-front-door-locked.flac")))
+    await house.wait_for_event(room, "replied", text="It is shut.")
 
     assert "lamp" not in (await house.events(room, "heard"))[-1]["text"]
 
@@ -164,12 +164,12 @@ async def test_both_halves_are_one_request_when_it_answered_too_soon(house, llm,
     llm.responder = lambda body: "It is dark there." if "over" in words(last_user_text(body)) else STORY
     phone = await house.join(room)
 
-    await phone.speak(joined(recording_or_voice("what-time-is-it.flac"), 0.8, synthesise("Over in Japan?")))
+    await phone.speak(joined(recording_or_voice("play-the-beatles.flac"), 0.8, synthesise("Over in Japan?")))
     final = await house.wait_for_event(room, "replied", text="It is dark there.")
 
     assert {event["turn_id"] for event in await house.events(room, "heard")} == {final["turn_id"]}
     (request,) = llm.requests[-1]["messages"][1:]
-    assert {"time", "over"} <= set(words(request["content"]))
+    assert {"beatles", "over"} <= set(words(request["content"]))
 
 
 async def test_holding_the_button_outlasts_a_pause_and_an_empty_press_is_no_turn(house, llm, room):
@@ -198,7 +198,7 @@ async def test_two_microphones_that_hear_the_same_words_make_one_turn(house, llm
     await house.wait_for_event(room, "ignored", reason="duplicate")
     await house.wait_for_event(room, "replied")
     await asyncio.sleep(1.5)
-    await ben.speak("what-time-is-it.flac")
+    await ben.speak("is-the-front-door-locked.flac")
     await house.wait_for_event(room, "replied", count=2)
 
     _, second = await house.events(room, "heard")
@@ -206,16 +206,16 @@ async def test_two_microphones_that_hear_the_same_words_make_one_turn(house, llm
 
 
 async def test_a_microphone_beside_a_television_does_not_hold_the_floor(house, llm, room):
-    llm.responder = lambda _: "It is noon."
+    llm.responder = lambda _: "It is shut."
     ada, television = await house.join(room), await house.join(room, "Lounge")
     talk = television.start_speaking(synthesise(f"{STORY} {STORY}".replace(". ", " and ").lower()))
     await until(lambda: television.shown(from_agent=False), "the television's words")
 
-    await ada.speak("what-time-is-it.flac")
+    await ada.speak("is-the-front-door-locked.flac")
     replied = await house.wait_for_event(room, "replied")
 
     assert not talk.finished
-    assert (replied["text"], replied["interrupted"]) == ("It is noon.", False)
+    assert (replied["text"], replied["interrupted"]) == ("It is shut.", False)
     assert (await house.events(room, "heard"))[0]["speaker"] == "Ada"
 
 
@@ -248,7 +248,7 @@ async def feed_back(device):
 
 
 async def test_its_own_voice_from_a_loudspeaker_starts_no_turn_and_a_person_is_still_heard(house, llm, room):
-    llm.responder = lambda body: "It is noon." if "time is it" in last_user_text(body) else STORY
+    llm.responder = lambda body: "It is shut." if "front door" in last_user_text(body) else STORY
     phone = await house.join(room)
     loudspeaker = asyncio.create_task(feed_back(await house.join(room, "Tablet", microphone=False)))
     await asyncio.sleep(1)
@@ -257,9 +257,9 @@ async def test_its_own_voice_from_a_loudspeaker_starts_no_turn_and_a_person_is_s
     await phone.wait_for_sound()
     await asyncio.sleep(5)
     assert len(await house.events(room, "heard")) == 1 and not await house.events(room, "interrupted")
-    await phone.speak("what-time-is-it.flac")
+    await phone.speak("is-the-front-door-locked.flac")
 
-    await house.wait_for_event(room, "replied", text="It is noon.")
+    await house.wait_for_event(room, "replied", text="It is shut.")
     await asyncio.sleep(1.5)
     assert [event["speaker"] for event in await house.events(room, "heard")] == ["Ada", "Ada"]
     assert not loudspeaker.done()

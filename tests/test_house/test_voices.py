@@ -67,9 +67,9 @@ async def test_azure_hears_and_speaks_until_it_fails_and_local_engines_take_over
     assert "Open the window." in llm.last_user_text
 
     azure.fault, azure.ears.fault = 500, 401
-    await phone.speak("what-time-is-it.flac")
+    await phone.speak("is-the-front-door-locked.flac")
     assert {"garden", "flowers"} & set((await phone.listen()).words)
-    assert "time" in (await box.events(room, "heard"))[-1]["text"].lower()
+    assert "door" in (await box.events(room, "heard"))[-1]["text"].lower()
     assert KEY not in box.output
 
 

@@ -3,8 +3,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from agent.attention.attention import Attention
+from agent.attention.bids import Bids
 from agent.hearing.floor import Floor
 from agent.hearing.utterance import Person, Utterance
+from roomtone.rooms import RoomSettings
 
 ADA, BEN = Person("ada", "Ada"), Person("ben", "Ben")
 QUIET, NOISY = SimpleNamespace(is_noisy=False), SimpleNamespace(is_noisy=True)
@@ -15,7 +18,8 @@ class Turns:
 
     def __init__(self):
         self.answering = self.sounding_since = None
-        self.is_replying = self.reply_asks = self.is_hushed = False
+        self.is_replying = self.is_ringing = self.reply_asks = self.is_hushed = False
+        self.settings = RoomSettings()
         self.said = ""
         self.log = []
 
@@ -44,6 +48,7 @@ class Turns:
 
     def show(self, utterance): ...
     def discard(self, utterance): ...
+    def show_window(self, seconds): ...
 
 
 @pytest.fixture
@@ -53,7 +58,8 @@ def turns():
 
 @pytest.fixture
 def floor(turns):
-    return Floor(turns)
+    attention = Attention("juniper", lambda: turns.settings, turns, lambda _: False)
+    return Floor(turns, attention, Bids(lambda _: False))
 
 
 def begin(floor, person, microphone=QUIET, loudest=0.1):
@@ -150,3 +156,28 @@ def test_noise_that_lasts_stops_pausing_the_reply(floor, turns):
     noise.started_at -= 5
     floor.on_voice(QUIET, noise)
     assert not turns.is_hushed
+
+
+def test_in_wake_a_television_neither_pauses_nor_ends_a_reply_but_stop_does(floor, turns):
+    turns.settings = RoomSettings(attention="wake")
+    floor.on_finished(pause(floor, begin(floor, ADA), "And now over to the weather."))
+    floor.on_finished(pause(floor, begin(floor, ADA), "Juniper, tell me a story."))
+    turns.replying_to(earlier_request())
+    turns.log.clear()
+
+    television = begin(floor, ADA)
+    assert not turns.is_hushed
+    floor.on_finished(pause(floor, television, "It will be a wet night in the north."))
+    assert turns.log == ["background"]
+    television = begin(floor, ADA)
+    television.text = "with frost on the hills. Stop! And in the"
+    floor.on_words(television, may_be_all=False)
+    assert turns.log == ["background", "interrupt"]
+
+
+def test_its_own_name_from_a_loudspeaker_does_not_wake_it(floor, turns):
+    turns.settings = RoomSettings(attention="wake")
+    turns.replying_to(earlier_request())
+    turns.said = "Just say Juniper, what time is it?"
+    floor.on_finished(pause(floor, begin(floor, BEN), "Juniper, what time is it?"))
+    assert turns.log == ["echo"]

@@ -1,0 +1,1 @@
+"""Decides whether speech was meant for the assistant."""

@@ -1,0 +1,176 @@
+"""What a room remembers in order to judge speech: the window, who opened it, and the talk around."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from agent.attention import phrasing
+from agent.attention.name import Name
+from agent.attention.rules import Situation, Verdict, decide
+from agent.attention.window import Kind, Window
+from agent.hearing.foreground import WINDOW_S
+from agent.hearing.utterance import Person, Utterance
+from agent.hearing.words import words_of
+from roomtone.rooms import RoomSettings
+
+# For the request to begin, after the name alone.
+SUMMONED_S = 8.0
+# After this many follow-ups in a row it must be named again, or a chatty television would never stop.
+MOST_FOLLOW_UPS = 5
+# Talk counts as going on for this long after its last word.
+TALK_LASTS_S = 6.0
+LASTING_TALK_S = 4.0
+# A name that comes this soon after a request belongs to it.
+AFTERTHOUGHT_S = 1.2
+
+
+class Signals(Protocol):
+    def show_window(self, seconds: float | None) -> None: ...
+    def chime_awake(self) -> None: ...
+    def chime_closing(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class _Talk:
+    ended_at: float
+    loudest: float
+    seconds: float
+    request: str  # its words if it was worded as one, in case the name follows
+
+
+class Attention:
+    def __init__(
+        self,
+        name: str | None,
+        settings: Callable[[], RoomSettings],
+        signals: Signals,
+        is_everyday: Callable[[str], bool],
+    ) -> None:
+        self._name = Name(name)
+        self._settings = settings
+        self._signals = signals
+        self._is_everyday = is_everyday
+        self._window = Window(signals.show_window, self._close_if_over)
+        self._in_time: dict[Utterance, Kind] = {}
+        self._talk: dict[Person, _Talk] = {}
+        self._request: Utterance | None = None
+        self._is_engaged = False
+        self._follow_ups = 0
+
+    @property
+    def overhears(self) -> bool:
+        return self._settings().overhears
+
+    def without_name(self, text: str) -> str:
+        return self._name.find(text).request or text
+
+    def on_voice(self, utterance: Utterance) -> None:
+        """What counts is when it began. Talking over a reply is following it up."""
+        talk = self._talk_before(utterance)
+        utterance.talk_level = talk.loudest if talk and self.overhears else None
+        if self._window.kind and not self._window.has_run_out:
+            self._in_time.setdefault(utterance, self._window.kind)
+        elif self._is_engaged and self._follow_ups < MOST_FOLLOW_UPS:
+            self._in_time.setdefault(utterance, "follow_up")
+
+    def expects(self, utterance: Utterance) -> bool:
+        """Whether a sound with no words yet is likely to be for the assistant."""
+        is_alone = utterance.talk_level is None or utterance.stands_out
+        return not self.overhears or (utterance in self._in_time and is_alone)
+
+    def judge(self, utterance: Utterance, reply_asks: bool) -> Verdict:
+        settings, talk = self._settings(), self._talk_before(utterance)
+        naming = self._name.find(utterance.text)
+        is_afterthought = talk and talk.request and utterance.started_at - talk.ended_at < AFTERTHOUGHT_S
+        if talk and is_afterthought and naming.place == "alone":
+            naming = self._name.find(f"{talk.request} {utterance.text}")
+        if (earlier := utterance.accepted) and earlier.action == "reply" and not naming.is_call:
+            return Verdict(earlier.action, earlier.reason, naming.said, naming.request, earlier.scores)
+        request = self._request if self._request and self._request.person == utterance.person else None
+        return decide(
+            Situation(
+                "push" if utterance.is_held else settings.attention,
+                naming,
+                self._in_time.get(utterance, "closed"),
+                self._follow_ups,
+                reply_asks,
+                _above_db(utterance.loudest, request.loudest)
+                if request and utterance in self._in_time
+                else None,
+                _above_db(utterance.loudest, talk.loudest) if talk else None,
+                talk is not None and talk.seconds > LASTING_TALK_S,
+                utterance.is_fragment,
+                settings.attention == "ambient" and self._is_everyday(utterance.text),
+            )
+        )
+
+    def on_finished(self, utterance: Utterance, verdict: Verdict) -> None:
+        self._in_time.pop(utterance, None)
+        if verdict.reason in ("not_named", "name_mentioned", "background", "no_words"):
+            self._note_talk(utterance)
+        elif verdict.reason == "stop":
+            self.close(quietly=True)
+        elif verdict.action == "close":
+            self.close()
+        elif verdict.action == "summon":
+            # A name is often called more loudly than the request after it.
+            self._request, self._follow_ups, self._is_engaged = None, 0, False
+            self._window.open("summoned", max(SUMMONED_S, self._settings().follow_up_s))
+            if self._settings().wake_chime:
+                self._signals.chime_awake()
+        elif verdict.action == "reply":
+            self.on_request(utterance, is_follow_up=verdict.reason == "follow_up")
+        self._close_if_over()
+
+    def on_request(self, utterance: Utterance | None, *, is_follow_up: bool = False) -> None:
+        if not (utterance and utterance.taken):
+            self._follow_ups = self._follow_ups + 1 if is_follow_up else 0
+        self._request, self._is_engaged = utterance, True
+        self._window.close()
+
+    def on_reply_over(self) -> None:
+        was_engaged, self._is_engaged = self._is_engaged, False
+        settings = self._settings()
+        if not (was_engaged and settings.overhears and settings.follow_up_s):
+            return
+        if self._follow_ups < MOST_FOLLOW_UPS:
+            self._window.open("follow_up", settings.follow_up_s)
+        elif settings.closing_chime:
+            self._signals.chime_closing()
+
+    def close(self, *, quietly: bool = False) -> None:
+        was_open, self._is_engaged = self._window.kind is not None, False
+        self._window.close()
+        self._in_time.clear()
+        if was_open and not quietly and self.overhears and self._settings().closing_chime:
+            self._signals.chime_closing()
+
+    def _close_if_over(self) -> None:
+        if self._window.has_run_out and not self._in_time:
+            self.close()
+
+    def _note_talk(self, utterance: Utterance) -> None:
+        voiced_s = utterance.voiced_windows * WINDOW_S
+        # One stray word is no conversation.
+        if not self.overhears or (len(words_of(utterance.text)) < 3 and voiced_s < 1):
+            return
+        earlier, now = self._talk_before(utterance), time.monotonic()
+        self._talk = {who: talk for who, talk in self._talk.items() if now - talk.ended_at < 60}
+        is_request = (
+            not earlier and not utterance.is_fragment and phrasing.is_worded_as_request(utterance.text)
+        )
+        loudest = math.sqrt(utterance.loudest * earlier.loudest) if earlier else utterance.loudest
+        seconds = voiced_s + (earlier.seconds if earlier else 0)
+        self._talk[utterance.person] = _Talk(
+            utterance.ended_at, loudest, seconds, utterance.text if is_request else ""
+        )
+
+    def _talk_before(self, utterance: Utterance) -> _Talk | None:
+        talk = self._talk.get(utterance.person)
+        return talk if talk and utterance.started_at - talk.ended_at < TALK_LASTS_S else None
+
+
+def _above_db(level: float, other: float) -> float:
+    return 20 * math.log10(max(level, 1e-5) / max(other, 1e-5))

@@ -1,0 +1,189 @@
+"""Finds the assistant's name in what was said, and tells a call from talk about it."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal
+
+from agent.attention import phrasing
+from agent.attention.sounds import likeness, sounds_of
+from agent.hearing.words import word_set
+
+# Lower, and "Jennifer" calls Juniper; higher, and "Geniper" does not.
+SAME_NAME = 0.86
+Place = Literal["alone", "start", "end", "mentioned", "absent"]
+
+# After these, a name is the object of the sentence.
+_TAKES_AN_OBJECT = word_set(
+    "about with without to for from of at by than a an the some my our your their and or is was be "
+    "called named call calls ask asked asks asking tell told tells say says said saying use used uses using "
+    "try tried love loves hate hates like likes prefer unplug unplugged plant planted buy bought meet met "
+    "hear heard seen see word name assistant de du le la avec von mit dem den con el"
+)
+# After these too, unless a question has moved their object: "what's the weather like".
+_MAY_BE_STRANDED = word_set("like of for from about with is was")
+_TELLS_OF_IT = word_set(
+    "and or but never always just really only also still even often usually sometimes actually probably "
+    "said told got gave took went made kept thought knew heard woke understood forgot can't cannot won't "
+    "doesn't didn't isn't wasn't hasn't couldn't wouldn't shouldn't who that est ist es"
+)
+_STATES = word_set("on off open up down ready empty shut free busy due still today tomorrow tonight yet")
+_GREETINGS = word_set(
+    "hi hello good morning afternoon evening night goodnight bye goodbye thanks thank you yes no please "
+    "stop quiet louder quieter softer slower faster"
+)
+_WORD = re.compile(r"(\w+(?:['’]\w+)*)(\W*)")
+
+
+@dataclass(frozen=True)
+class Naming:
+    place: Place
+    score: float = 0.0
+    said: str = ""  # the part of the text that was said to the assistant
+    request: str = ""  # the same, without the name
+
+    @property
+    def is_call(self) -> bool:
+        return self.place in ("alone", "start", "end")
+
+
+@dataclass(frozen=True)
+class _Word:
+    text: str
+    start: int
+    end: int  # after its punctuation
+    marks: str
+
+    @property
+    def ends_sentence(self) -> bool:
+        return any(mark in self.marks for mark in ".?!…。？！")
+
+    @property
+    def ends_clause(self) -> bool:
+        return self.ends_sentence or any(
+            mark in self.marks for mark in (",", ":", ";", "—", " -", "，", "、")
+        )
+
+
+class Name:
+    def __init__(self, phrase: str | None) -> None:
+        words = [word.text for word in _split(phrase or "")]
+        self._sounds = sounds_of(words)
+        # Each reading is looked at several times.
+        self.find = lru_cache(maxsize=16)(self._find)
+        self._most_words = len(words) + 2
+        # Scripts without spaces give a whole clause as one word.
+        self._unspaced = phrase if phrase and min(map(ord, phrase)) >= 0x2E80 else None
+
+    def _find(self, text: str) -> Naming:
+        if self._unspaced:
+            text = text.replace(self._unspaced, f" {self._unspaced} ").strip()
+        words = _split(text)
+        best = Naming("absent", said=text, request=text)
+        spans = [self._best_from(words, first) for first in range(len(words) if self._sounds else 0)]
+        for first, (score, after) in enumerate(spans):
+            if any(inner >= score for inner, _ in spans[first + 1 : after]):
+                continue  # The name is in there, with a short word before it.
+            naming = _placed(text, words, first, after, score) if score >= SAME_NAME else None
+            if naming and naming.is_call:
+                return naming
+            if naming or (best.place == "absent" and score > best.score):
+                best = Naming("mentioned" if naming else "absent", score, text, text)
+        return best
+
+    def _best_from(self, words: list[_Word], first: int) -> tuple[float, int]:
+        """A name may be written as several words, or several as one."""
+        best = (0.0, first + 1)
+        for after in range(first + 1, min(len(words), first + self._most_words) + 1):
+            heard = sounds_of([word.text for word in words[first:after]])
+            if abs(len(heard) - len(self._sounds)) <= 3:
+                best = max(best, (round(likeness(self._sounds, heard), 2), after), key=lambda each: each[0])
+        return best
+
+
+def _split(text: str) -> list[_Word]:
+    return [
+        _Word(found[1].casefold().replace("’", "'"), found.start(), found.end(), found[2])
+        for found in _WORD.finditer(text)
+    ]
+
+
+def _placed(text: str, words: list[_Word], first: int, after: int, score: float) -> Naming:
+    name, following = words[after - 1], words[after:]
+    start = _sentence_start(words, first)
+    before = [word.text for word in words[start:first]]
+    if name.text.endswith("'s"):
+        return Naming("mentioned")
+    if phrasing.CALLS.issuperset(word.text for word in [*words[:first], *following]):
+        return Naming("alone", score, text)
+    is_first = phrasing.OPENERS.issuperset(before)
+    # Other talk may run into a request with no full stop between.
+    breaks_in = (
+        not is_first
+        and words[first - 1].text not in _TAKES_AN_OBJECT
+        and phrasing.opens_a_request([word.text for word in following])
+    )
+    if following and (is_first or breaks_in) and _is_spoken_to(name, following, bool(before) and is_first):
+        return Naming("start", score, text[words[start if is_first else first].start :], text[name.end :])
+    if first and (name.ends_sentence or phrasing.OPENERS.issuperset(word.text for word in following)):
+        start = _sentence_start(words, first - 1)
+        if _ends_a_request(words[start:first], name):
+            # With talk after it, talk before it is likely the same.
+            opening = words[start].start if following else 0
+            request = text[opening : words[first].start].rstrip(" ,-—")
+            return Naming("end", score, text[opening : name.end].strip(), request)
+    return Naming("mentioned")
+
+
+def _sentence_start(words: list[_Word], place: int) -> int:
+    while place and not words[place - 1].ends_sentence:
+        place -= 1
+    return place
+
+
+def _is_spoken_to(name: _Word, following: list[_Word], was_hailed: bool) -> bool:
+    """With the name in front: "Juniper is it raining" is, and "Juniper is a shrub" is not."""
+    sentence = following[: next((n + 1 for n, word in enumerate(following) if word.ends_sentence), None)]
+    words = [word.text for word in sentence]
+    asks = "?" in sentence[-1].marks
+    if name.ends_clause:
+        describes_it = words[0] in word_set("our the my which who") and any(
+            word.ends_clause and then.text in phrasing.AUXILIARIES | _TELLS_OF_IT
+            for word, then in pairwise(sentence)
+        )
+        is_in_a_list = len(words) > 2 and words[1] == "and" and not phrasing.opens_a_request(words)
+        return not (describes_it or is_in_a_list)
+    if words[0] in phrasing.AUXILIARIES:
+        has_subject = words[1:2] != [] and words[1] in word_set("the my our")
+        is_about_a_state = words[-1] in _STATES or words[-1].endswith(("ed", "ing"))
+        is_turned = not phrasing.SUBJECTS.isdisjoint(words[1:2]) or (has_subject and is_about_a_state)
+        return asks or is_turned
+    if words[0] in _TELLS_OF_IT:
+        return words[0] in ("who", "just") and phrasing.opens_a_request(words)
+    if (
+        phrasing.opens_a_request(words)
+        or words[0].split("'")[0] in phrasing.SUBJECTS
+        or words[0] in _GREETINGS
+    ):
+        return True
+    return not any(map(_is_finite_verb, words[: 1 if was_hailed else 3]))
+
+
+def _is_finite_verb(word: str) -> bool:
+    return word in phrasing.AUXILIARIES | _TELLS_OF_IT or (len(word) > 3 and word.endswith(("s", "ed")))
+
+
+def _ends_a_request(sentence: list[_Word], name: _Word) -> bool:
+    """With the name last: "What time is it Juniper" does, and "Have you tried Juniper?" does not."""
+    words, last = [word.text for word in sentence], sentence[-1]
+    if last.ends_clause:
+        introduces_it = last.text in word_set("called named name assistant said say says word")
+        return not introduces_it or phrasing.opens_a_request(words)
+    if (_GREETINGS | phrasing.OPENERS).issuperset(words):
+        return True
+    if last.text in _TAKES_AN_OBJECT:
+        # But "what is juniper", and "what do you think of Juniper".
+        is_stranded = last.text in _MAY_BE_STRANDED and not phrasing.QUESTION_WORDS.isdisjoint(words[:1])
+        return is_stranded and len(words) > 3 and "you" not in words
+    return phrasing.opens_a_request(words)

@@ -1,0 +1,90 @@
+"""Reads one microphone's utterance at a pause, and says how long a silence will end it."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+
+from agent.hearing.dictation import HearingError, Reading
+from agent.hearing.ears import Ears
+from agent.hearing.turn_end import CALLED, DANGLING, OVERHEARD, UNFINISHED, is_dangling, wait_for_more
+from agent.hearing.utterance import Utterance
+from agent.hearing.words import words_of
+from roomtone.rooms import RoomSettings
+
+log = logging.getLogger(__name__)
+
+SHORTEST_WORD_WINDOWS = 4
+# Talk that is not for the assistant is not read at every gap between two words.
+REAL_PAUSE_S = 0.2
+
+
+class Reader:
+    def __init__(
+        self, ears: Ears, room: Callable[[], RoomSettings], on_words: Callable[[Utterance, bool], None]
+    ) -> None:
+        """`on_words` is also told whether they may be all."""
+        self.turn_judge = ears.turn_judge(room)
+        self._ears = ears
+        self._room = room
+        self._on_words = on_words
+
+    async def glance(self, utterance: Utterance) -> bool:
+        """Whether the recogniser had time for it."""
+        if reading := await utterance.dictation.glance():
+            utterance.text = reading.text or utterance.text
+            self._on_words(utterance, False)
+        return reading is not None
+
+    async def read(self, utterance: Utterance, *, is_ended_otherwise: bool) -> float:
+        if _is_dim(utterance):
+            await asyncio.sleep(REAL_PAUSE_S)
+            # A glance makes no second pass, and gives way to any room's request.
+            if await self.glance(utterance) and _is_dim(utterance):
+                return OVERHEARD.seconds
+        is_a_click = utterance.voiced_windows < SHORTEST_WORD_WINDOWS
+        reading = Reading("") if is_a_click else await utterance.dictation.read()
+        utterance.text = reading.text if words_of(reading.text) else utterance.taken
+        utterance.read_at = time.monotonic()
+        language = self._room().language
+        dangling = is_dangling(reading.text, language)
+        self._on_words(utterance, not dangling)
+        verdict = utterance.verdict
+        if not utterance.new_words:
+            return UNFINISHED.seconds  # It may be a first syllable.
+        if verdict and verdict.action == "summon":
+            return CALLED.seconds
+        if utterance.interest == "background":
+            return OVERHEARD.seconds
+        if verdict and verdict.request and reading.text.endswith(verdict.request):
+            reading = Reading(verdict.request, reading.closure)
+        if dangling or is_ended_otherwise:
+            return DANGLING.seconds
+        # Only now, so that it shares the cores with the wait for the model and not with Whisper.
+        sound = await self.turn_judge.predict(reading.text)
+        wait = wait_for_more(reading, sound, language)
+        log.debug("Turn end: %s (words %s, sound %s)", wait.reason, reading.closure, sound)
+        return wait.seconds
+
+    async def read_as_chosen(self, utterance: Utterance) -> None:
+        """A room that overhears gives a cloud recogniser only what is wholly for the assistant."""
+        room, verdict = self._room(), utterance.verdict
+        is_request = verdict is not None and verdict.action == "reply" and verdict.said == utterance.text
+        if not (room.overhears and is_request) or self._ears.is_local(room):
+            return
+        dictation = self._ears.dictation(room, local_only=False)
+        try:
+            dictation.add(utterance.dictation.sound())
+            text = (await dictation.read()).text
+        except HearingError:  # The words that were read on this box will do.
+            return
+        finally:
+            dictation.close()
+        if words_of(text):
+            utterance.accepted, utterance.text = verdict, text
+            self._on_words(utterance, True)
+
+
+def _is_dim(utterance: Utterance) -> bool:
+    is_part_of_talk = utterance.talk_level is not None and not utterance.stands_out
+    return utterance.interest == "background" or (utterance.interest == "unknown" and is_part_of_talk)

@@ -1,0 +1,87 @@
+"""What a room's turns leave behind: events, the model's history, and people's words on the page."""
+
+from collections.abc import Callable
+
+from agent.captions import Captions
+from agent.hearing.utterance import Utterance
+from agent.history import History
+from agent.seeing import Eyes
+from agent.turn import Turn
+from roomtone.events import Event, Ignored
+
+
+class Minutes:
+    def __init__(
+        self,
+        journal: Callable[[Event], None],
+        captions: Captions,
+        eyes: Eyes,
+        on_accepted: Callable[[Turn], None],
+        *,
+        keeps_ignored_words: bool,
+    ) -> None:
+        self.history = History()
+        self._on_accepted = on_accepted
+        self._journal = journal
+        self._captions = captions
+        self._eyes = eyes
+        self._keeps_ignored_words = keeps_ignored_words
+
+    def record(self, event: Event) -> None:
+        self.history.add(event)
+        self._journal(event)
+
+    def record_in(self, turn: Turn, event: Event) -> None:
+        """Held back until the turn is accepted, and lost if it never is."""
+        if turn.accepted.is_set():
+            self.record(event)
+        else:
+            turn.held_events.append(event)
+
+    def accept(self, turn: Turn) -> None:
+        """From here on the turn is real: it is journaled and shown, and may have effects."""
+        if turn.accepted.is_set():
+            return
+        if turn.utterance:
+            self._captions.show_words(turn.utterance, turn.text, final=True)
+        if turn.kind == "answer" and not turn.is_journaled:
+            has_picture = turn.identity and self._eyes.has_picture(turn.identity, turn.photo)
+            self.record(turn.heard_event(with_image=bool(turn.image or has_picture)))
+        turn.accepted.set()
+        self._release(turn)
+        self._on_accepted(turn)
+        turn.is_overheard = False
+
+    def decline(self, turn: Turn, reason: str) -> None:
+        """For a spoken turn that was never accepted."""
+        assert turn.utterance
+        self._release(turn)
+        if not turn.is_overheard:
+            self._captions.show_words(turn.utterance, "", final=True)
+        self._record_ignored(turn.utterance, reason, turn.text, turn.id)
+
+    def ignore(self, utterance: Utterance, reason: str) -> None:
+        was_shown = self._captions.is_showing(utterance)
+        if was_shown:
+            taken = utterance.accepted.said if utterance.accepted else ""
+            self._captions.show_words(utterance, taken, final=True)
+        # Every clink in a kitchen would be an event otherwise.
+        if was_shown or reason != "no_words":
+            self._record_ignored(utterance, reason, utterance.text)
+
+    def _release(self, turn: Turn) -> None:
+        while turn.held_events:
+            self.record(turn.held_events.pop(0))
+
+    def _record_ignored(
+        self, utterance: Utterance, reason: str, text: str, turn_id: str | None = None
+    ) -> None:
+        self.record(
+            Ignored(
+                turn_id=turn_id,
+                reason=reason,
+                speaker=utterance.person.name,
+                scores=utterance.scores,
+                text=text if self._keeps_ignored_words else None,
+            )
+        )

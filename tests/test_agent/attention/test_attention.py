@@ -1,0 +1,79 @@
+import asyncio
+import time
+
+import pytest
+
+from agent.attention.attention import MOST_FOLLOW_UPS, Attention
+from agent.hearing.utterance import Person, Utterance
+from roomtone.rooms import RoomSettings
+from tests.support.waiting import until
+
+
+class Room:
+    def __init__(self, **settings):
+        self.signals = []
+        self.settings = RoomSettings(attention="wake", **settings)
+        self.attention = Attention("juniper", lambda: self.settings, self, lambda _: False)
+
+    def show_window(self, seconds):
+        self.signals.append("open" if seconds else "shut")
+
+    def chime_awake(self):
+        self.signals.append("awake")
+
+    def chime_closing(self):
+        self.signals.append("closing")
+
+    def begin(self, text):
+        now = time.monotonic()
+        utterance = Utterance(Person("ada", "Ada"), None, now, now, text=text, loudest=0.1)
+        self.attention.on_voice(utterance)
+        return utterance
+
+    def finish(self, utterance):
+        verdict = self.attention.judge(utterance, reply_asks=False)
+        self.attention.on_finished(utterance, verdict)
+        self.attention.on_reply_over()
+        return verdict
+
+    def say(self, text):
+        return self.finish(self.begin(text))
+
+
+async def test_the_window_closes_with_a_chime_and_then_it_must_be_named():
+    room = Room(follow_up_s=0.02)
+    room.say("Juniper, hello.")
+    await until(lambda: "closing" in room.signals, "the closing chime")
+    assert room.signals == ["open", "shut", "closing"]
+    assert room.say("And tomorrow?").reason == "not_named"
+
+
+async def test_words_that_began_in_time_are_heard_to_their_end():
+    room = Room(follow_up_s=0.02)
+    room.say("Juniper, hello.")
+    utterance = room.begin("And tomorrow?")
+    await asyncio.sleep(0.06)
+    assert "closing" not in room.signals
+    assert room.finish(utterance).reason == "follow_up"
+
+
+async def test_a_quiz_show_cannot_keep_the_window_open():
+    room = Room()
+    room.say("Juniper, hello.")
+    answered = [room.say("Who won the cup?").is_request for _ in range(12)]
+    assert answered == [True] * MOST_FOLLOW_UPS + [False] * (12 - MOST_FOLLOW_UPS)
+
+
+@pytest.mark.parametrize(("is_on", "chimes"), [(True, ["awake", "closing"]), (False, [])])
+async def test_the_name_alone_waits_even_with_no_follow_ups_and_each_chime_can_be_off(is_on, chimes):
+    room = Room(follow_up_s=0, wake_chime=is_on, closing_chime=is_on)
+    room.say("Juniper.")
+    assert room.say("Never mind.").reason == "closed"
+    assert [signal for signal in room.signals if signal in ("awake", "closing")] == chimes
+
+
+async def test_a_name_added_after_a_breath_calls_it_for_the_request_before():
+    room = Room()
+    assert room.say("How far is the moon?").reason == "not_named"
+    verdict = room.say("Juniper?")
+    assert (verdict.reason, verdict.request) == ("named", "How far is the moon?")

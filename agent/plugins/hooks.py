@@ -39,6 +39,7 @@ class Hooks:
         self.tools = plugins.tools
         self.screens_speech = "before_recognition" in plugins.at or "after_recognition" in plugins.at
         self.precedes_model = "before_model" in plugins.at
+        self.follows_model = "after_model" in plugins.at
         self.has_outputs = "text_output" in plugins.at or "audio_output" in plugins.at
         self._at = plugins.at
         self._dictation = dictation

@@ -1,0 +1,1 @@
+"""Reading English requests: words, then times and lengths, then sentence templates."""

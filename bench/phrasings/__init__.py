@@ -1,0 +1,1 @@
+"""How many phrasings of everyday requests the templates read rightly."""

@@ -8,7 +8,7 @@ from agent.tools.phrases import phrases_in
 
 _YES = (
     "yes|yeah|yep|yup|sure|ok|okay|alright|all right|of course|absolutely|certainly|definitely|go ahead"
-    "|go for it|do it|do that|please do|do|proceed|i confirm|confirm|confirmed|thats right|thats fine"
+    "|go for it|do it|do that|do|proceed|i confirm|confirm|confirmed|thats right|thats fine"
     "|you may|you can|ja|jawohl|klar|naturlich|gerne?|mach das|mach es|in ordnung|oui|ouais|daccord|bien sur"
     "|vas y|allez y|fais le|si|claro|vale|de acuerdo|adelante|hazlo|sim|certo|va bene|tak|да|是的?|好的?"
 )
@@ -28,7 +28,7 @@ def answer_in(text: str, assistant: str = "") -> bool | None:
     """True only if all of the words say yes: "yes, but not that one" is no answer at all."""
     if len(words := _plain(text)) > _MAX_ANSWER_CHARS:
         return None
-    rest = re.sub(rf"\b(?!please do\b)(?:{_COURTESY}|{re.escape(_plain(assistant))})\b", "", words)
+    rest = re.sub(rf"\b(?:{_COURTESY}|{re.escape(_plain(assistant))})\b", "", words)
     rest = " ".join(rest.split()) + " "
     if re.fullmatch(rf"(?:(?:{_NO}) )+", rest):
         return False

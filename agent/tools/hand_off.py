@@ -119,6 +119,7 @@ class Jobs:
         work = asyncio.create_task(self._do(job))
         self._running[work] = job
         work.add_done_callback(self._running.pop)
+        await asyncio.sleep(0)  # A task that is cancelled before its first step would journal nothing.
         return work
 
     def _in_background(self) -> dict[asyncio.Task[str], str]:

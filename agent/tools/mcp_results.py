@@ -1,6 +1,7 @@
 """Splits what an MCP tool returns into words for the model and things for the page."""
 
 import json
+import re
 from collections.abc import Sequence
 
 from mcp import types
@@ -10,6 +11,7 @@ from agent.tools.redaction import for_journal, masked
 from roomtone.events import Shown, Source
 
 _MAX_IMAGES = 4
+_MAX_IMAGE_CHARS = 200_000
 _MAX_SOURCES = 10
 _MAX_DATA_CHARS = 50_000
 
@@ -23,7 +25,7 @@ def read_result(result: types.CallToolResult, title: str, secrets: Sequence[str]
             texts.append(block.text)
         elif isinstance(block, types.ImageContent) and len(images) < _MAX_IMAGES:
             try:
-                images.append(Shown(title=title, image=downscaled(f"data:image/*;base64,{block.data}")))
+                images.append(Shown(title=title, image=_picture(block)))
                 texts.append("(A picture is shown on the screen.)")
             except ValueError as error:
                 texts.append(f"(A picture could not be shown: {error}.)")
@@ -48,6 +50,14 @@ def read_result(result: types.CallToolResult, title: str, secrets: Sequence[str]
     data = for_journal(data, secrets) if _is_worth_showing(data) else None
     rest = [Shown(title=title, data=data, sources=sources[:_MAX_SOURCES])] if data or sources else []
     return masked("\n".join(texts), secrets), [*images, *rest]
+
+
+def _picture(block: types.ImageContent) -> str:
+    """A small one stays as it is, so that a chart keeps its sharp lines."""
+    is_usual = block.mime_type in ("image/png", "image/jpeg", "image/webp", "image/gif")
+    if is_usual and len(block.data) <= _MAX_IMAGE_CHARS and re.fullmatch(r"[A-Za-z0-9+/]+=*", block.data):
+        return f"data:{block.mime_type};base64,{block.data}"
+    return downscaled(f"data:image/*;base64,{block.data}")
 
 
 def _is_worth_showing(data: object) -> bool:

@@ -18,12 +18,15 @@ log = logging.getLogger(__name__)
 
 # A slower server must not keep the assistant from starting. Its tools are offered once it is there.
 STARTED_WITHIN_S = 10.0
+# About 1500 tokens. With more, roomtone's own Ollama silently drops the history, and then the prompt's start.
+_ROOM_FOR_TOOLS_CHARS = 6000
 
 
 class McpServers:
     def __init__(self, settings: Settings) -> None:
         entries, self._mistakes = read_servers(settings.mcp_file)
         self._connections: list[Connection] = []
+        self._has_small_context = not settings.llm_url
         for mistake in self._mistakes:
             log.warning("%s", mistake)
         if entries or settings.searxng_url:
@@ -48,17 +51,30 @@ class McpServers:
 
     @property
     def warnings(self) -> list[str]:
-        return [*self._mistakes, *filter(None, (connection.problem for connection in self._connections))]
+        problems = [connection.problem for connection in self._connections]
+        return [*self._mistakes, *filter(None, [*problems, self._crowding()])]
 
     async def run(self) -> None:
         """Until cancelled."""
         async with asyncio.TaskGroup() as tasks:
             for connection in self._connections:
                 tasks.create_task(connection.run())
+            await self.started(within_s=None)
+            if crowding := self._crowding():
+                log.warning("%s", crowding)
             await asyncio.Future()
 
-    async def started(self, within_s: float = STARTED_WITHIN_S) -> None:
+    async def started(self, within_s: float | None = STARTED_WITHIN_S) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(within_s):
                 for connection in self._connections:
                     await connection.tried.wait()
+
+    def _crowding(self) -> str | None:
+        size = sum(len(f"{tool.name}{tool.description}{tool.parameters}") for tool in self.tools)
+        if size <= _ROOM_FOR_TOOLS_CHARS or not self._has_small_context:
+            return None
+        return (
+            f"The {len(self.tools)} tools of the MCP servers crowd the conversation out of the model's context. "
+            'List those that you use in "allowedTools" in mcp.json.'
+        )

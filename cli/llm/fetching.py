@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 SMALL_REPO = "HuggingFaceTB/SmolLM2-360M-Instruct"
 SMALL_MODEL = "smollm2-360m-instruct:q8_0"
-_SMALL_FILES = (
+SMOLLM2_FILES = (
     *("config.json", "generation_config.json", "model.safetensors"),
     *("special_tokens_map.json", "tokenizer.json", "tokenizer_config.json"),
 )
@@ -76,8 +76,8 @@ def progress(done: int, total: int, bytes_per_s: float) -> str:
 
 
 def import_small(settings: Settings, ollama: Ollama) -> None:
-    folder = hub.fetch(settings, SMALL_REPO, _SMALL_FILES)
-    _create(ollama, SMALL_MODEL, [folder / name for name in _SMALL_FILES], _CHATML)
+    folder = hub.fetch(settings, SMALL_REPO, SMOLLM2_FILES)
+    _create(ollama, SMALL_MODEL, [folder / name for name in SMOLLM2_FILES], _CHATML)
 
 
 def local_files(named: str) -> list[Path] | None:

@@ -81,7 +81,8 @@ async def test_ollama_keeps_to_the_cap(ollama):
     remember(ollama.url, ollama.model, Dialect(reply_tokens=5))
     reply = await ask(ollama, replace(PROMPT, history=(Message("user", "Tell me all about bees."),)))
     remember(ollama.url, ollama.model, Dialect())
-    assert 1 <= len(reply.split()) <= 5
+    said, closing, _ = reply.partition("There is more")
+    assert closing and 1 <= len(said.split()) <= 5
 
 
 async def test_ollama_with_a_mistyped_model_or_path(ollama):

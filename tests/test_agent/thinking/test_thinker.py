@@ -251,6 +251,74 @@ async def test_a_long_wait_gets_one_holding_phrase_in_the_rooms_language(server)
     assert parts == [Holding("Einen Moment."), "Ja."]
 
 
+async def test_a_reply_that_may_be_declined_is_neither_asked_for_again_nor_filled(server):
+    server.will_follow([says("", delay_s=0.05)])
+    async with thinking(server, holding_s=0.01) as thinker:
+        assert [part async for part in thinker.reply(replace(PROMPT, may_decline=True))] == []
+    assert len(server.requests) == 1
+
+
+async def test_a_reply_that_runs_into_the_cap_ends_with_a_whole_sentence(server):
+    sentences = [f"Bee number {n} weighs {n * n}.5 grams. " for n in range(25)]
+    words = [f"{word} " for word in "".join(sentences).split()]
+    server.will_follow([says(*words, "And the next", " weighs 3.", finish_reason="length")])
+    text, failure = await ask(server)
+    assert not failure
+    assert text.split() == f"{''.join(sentences)} There is more, if you want me to go on.".split()
+
+    server.will_follow([says(*words, "And that is all")])
+    assert await ask(server) == ("".join(sentences) + "And that is all", None)
+
+
+async def test_a_thought_that_the_template_opens_is_known_before_anyone_asks(server):
+    server.quirk = lambda body: says("A secret", " plan.", "</think>", "Yes.", gap_s=0.01)
+    async with thinking(server) as thinker:
+        await thinker.learn_habits()
+    assert await ask(server) == ("Yes.", None)
+
+
+async def test_the_sound_goes_with_the_picture_and_the_words_unless_it_is_too_long(server):
+    await ask(server, replace(PROMPT, image=PICTURE, audio=b"RIFF"))
+    picture, words, sound = server.requests[0]["messages"][-1]["content"]
+    assert picture["image_url"]["url"] == PICTURE and words["text"].endswith("Is rice good?")
+    assert sound == {"type": "input_audio", "input_audio": {"data": "UklGRg==", "format": "wav"}}
+
+    await ask(server, replace(PROMPT, audio=bytes(31 * 32000)))
+    assert isinstance(server.requests[1]["messages"][-1]["content"], str)
+
+
+@pytest.mark.parametrize(
+    ("status", "message"),
+    [
+        (500, "audio input is not supported - hint: you may need to provide the mmproj"),
+        (500, "Please install vllm[audio] for audio support"),
+        (400, "Content blocks are expected to be either text or image_url type."),
+        (400, "invalid message format"),
+    ],
+)
+async def test_a_server_that_refuses_sound_gets_the_words_and_keeps_its_eyes(server, status, message):
+    server.quirk = lambda body: refusal(message, status) if "input_audio" in json.dumps(body) else None
+    for _ in range(2):
+        assert await ask(server, replace(PROMPT, image=PICTURE, audio=b"RIFF", tools=(TOOL,))) == (
+            ANSWER,
+            None,
+        )
+    assert len(server.requests) == 3
+    assert images_in(server.requests[-1]) and "tools" in server.requests[-1]
+
+
+async def test_a_server_that_stumbles_over_one_call_keeps_its_tools(server):
+    server.will_follow([refusal("Failed to parse tool call arguments as JSON", 500), says("Sorry.")])
+    await ask(server, replace(PROMPT, tools=(TOOL,)))
+    assert recall(server.url, "scripted").tools
+
+
+async def test_tools_that_overflow_the_context_are_left_out(server):
+    server.quirk = lambda body: refusal(OVERFLOW["message"]) if "tools" in body else None
+    assert await ask(server, replace(PROMPT, tools=(TOOL,) * 9)) == (ANSWER, None)
+    assert not recall(server.url, "scripted").tools
+
+
 async def test_closing_a_reply_drops_its_request(server):
     server.will_stream("One.", " Two.", gap_s=60)
     async with thinking(server) as thinker:

@@ -1,0 +1,61 @@
+"""A Toolbox on a scripted model, with a room's side of it: turns, a journal and announcements."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Callable, Sequence
+from datetime import UTC, datetime
+
+from agent.thinking import Failure, Message, Prompt, Thinker, system_prompt
+from agent.thinking.attempt import Patience
+from agent.thinking.dialect import forget_lessons
+from agent.tools.tool import Tool, TurnContext
+from agent.tools.toolbox import Toolbox
+from roomtone.events import Event, new_id
+from roomtone.model_choice import ModelChoice
+from roomtone.rooms import RoomSettings
+from roomtone.settings import Settings
+from tests.support.scripted_model import ScriptedModel
+
+
+class ToolRoom:
+    def __init__(self, model: ScriptedModel, thinker: Thinker, tools, settings: Settings, **options) -> None:
+        self.model, self.thinker = model, thinker
+        self.settings = RoomSettings()
+        self.events: list[Event] = []
+        self.announced: list[str] = []
+        self.is_real = asyncio.Event()
+        self.is_real.set()
+        self.toolbox = Toolbox(settings, thinker, tools, self.announced.append, **options)
+
+    def context(self, request: str = "", turn_id: str | None = None) -> TurnContext:
+        now, record = datetime.now(UTC), self.events.append
+        return TurnContext(
+            "den", turn_id or new_id(), "Ana", request, self.settings, now, record, self.is_real.wait
+        )
+
+    def prompt(self, request: str, **more) -> Prompt:
+        return Prompt(system_prompt("Juniper", self.settings), (Message("user", request),), **more)
+
+    async def ask(self, request: str, turn_id: str | None = None) -> str:
+        """What is said in reply, notices too."""
+        parts = [
+            part async for part in self.toolbox.reply(self.prompt(request), self.context(request, turn_id))
+        ]
+        return "".join(
+            p.spoken if isinstance(p, Failure) else p if isinstance(p, str) else "" for p in parts
+        ).strip()
+
+    def statuses(self, name: str) -> list[str]:
+        return [event.status for event in self.events if event.type == "tool" and event.name == name]
+
+
+@contextlib.asynccontextmanager
+async def tool_room(
+    tools: Callable[[], Sequence[Tool]], settings: Settings | None = None, **options
+) -> AsyncIterator[ToolRoom]:
+    forget_lessons()
+    async with ScriptedModel() as model:
+        thinker = Thinker(ModelChoice(model.url, "scripted"), Patience(holding_s=60, pause_s=0.001))
+        room = ToolRoom(model, thinker, tools, settings or Settings(), **options)
+        async with contextlib.aclosing(thinker), contextlib.aclosing(room.toolbox):
+            yield room

@@ -22,6 +22,7 @@ COMMANDS = {
     "say": "cli.remote:say",
     "ask": "cli.remote:ask",
     "events": "cli.remote:events",
+    "talk": "cli.talk:talk",
     "config": "cli.config:config",
     "backup": "cli.backup:backup",
     "restore": "cli.backup:restore",

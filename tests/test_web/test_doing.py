@@ -12,6 +12,15 @@ from roomtone.events import Heard, Ignored, Shown, Source, Tool
 from tests.support.seeding import seed
 
 MARKUP = "<b>hi</b>"
+WATCH_CALLS = """() => {
+  const { prototype } = LivekitClient.LocalParticipant;
+  const { performRpc } = prototype;
+  window.calls = [];
+  prototype.performRpc = function (call) {
+    calls.push([call.method, JSON.parse(call.payload)]);
+    return performRpc.call(this, call);
+  };
+}"""
 
 
 async def test_timers_count_down_by_the_box_and_are_cancelled_or_stopped_by_a_tap(
@@ -56,7 +65,7 @@ async def test_lists_and_memories_are_shared_and_can_be_edited(screen, house, ba
     await page.get_by_role("combobox", name="List").select_option(label="A new list")
     await page.get_by_label("Name of the list").fill("no/slashes")
     await enter("Add an item", MARKUP)
-    await screen.says("may hold only letters")
+    await screen.says("letters, digits, spaces")
     await expect(page.get_by_label("Add an item")).to_have_value(MARKUP)
     await page.get_by_label("Name of the list").fill("Camping Trip")
     await screen.tap("Add")
@@ -116,14 +125,22 @@ async def test_what_tools_show_is_safe_and_is_found_behind_a_day_of_television(s
     assert sum("/events?" in url for url in screen.requests[asked_before:]) < 10
 
 
-async def test_a_background_job_is_in_sight_until_it_ends(screen, llm):
+async def test_a_job_is_in_sight_until_it_ends_and_a_tapped_yes_names_its_call(screen, house, room, llm):
     task = "Compare three dishwashers"
     llm.will_call("hand_off", {"task": task}, when="Look into")
     llm.will_stream("The second one.", when=task, delay_s=2)
     await screen.join()
+    # The shared box has no tool that needs a yes, so its agent will refuse the answer to this one.
+    seed(house, room, [Tool(call_id="c1", name="unlock", status="awaiting", arguments={"door": "front"})])
 
     await screen.type("Look into that for me")
 
     await expect(screen.page.locator(".job")).to_contain_text(task)
     await expect(screen.page.locator(".job")).to_have_count(0)
     await expect(screen.page.locator(".activity.done")).to_have_count(2)
+
+    await expect(screen.page.get_by_role("group", name="Needs your yes")).to_contain_text("Doorfront")
+    await screen.page.evaluate(WATCH_CALLS)
+    await screen.tap("Yes")
+    await screen.says("did not take that answer")
+    assert await screen.page.evaluate("calls") == [["roomtone.confirm", {"call_id": "c1", "yes": True}]]

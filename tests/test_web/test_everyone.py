@@ -23,7 +23,8 @@ PAST = (
     Shown(data=[{"tide": "high"}], sources=[Source(title="Tides", url="https://example.org/")]),
     Tool(name="unlock", status="awaiting", question="Unlock the door?"),
 )
-SERIOUS = """async () => (await axe.run({ preload: false, resultTypes: ["violations"] })).violations
+SERIOUS = """async (only) => (await axe.run({ preload: false, resultTypes: ["violations"], ...only }))
+  .violations
   .filter(({ impact }) => impact === "serious" || impact === "critical")
   .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))"""
 # A radio button or a switch is tapped by its whole label.
@@ -37,18 +38,18 @@ RUNNING = "document.getAnimations().filter((animation) => animation.playState ==
 
 
 async def audit(screen) -> None:
+    """In both themes. They differ only in colour, so the second needs only the rules about that."""
     if not await screen.page.evaluate("'axe' in window"):
         await screen.page.evaluate(AXE.read_text())
-    assert await screen.page.evaluate(SERIOUS) == []
+    for theme, only in (("dark", {}), ("light", {"runOnly": ["color-contrast", "link-in-text-block"]})):
+        await screen.page.evaluate("theme => { document.documentElement.dataset.theme = theme; }", theme)
+        assert await screen.page.evaluate(SERIOUS, only) == []
     assert await screen.page.evaluate(TOO_SMALL) == []
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: run `npm ci`")
-@pytest.mark.parametrize("theme", ["light", "dark"])
-async def test_axe_finds_nothing_serious_and_every_target_is_44_px(
-    house, browser, room, bare_household, theme
-):
-    screen = await browser.paired(house, room, role="owner", color_scheme=theme)
+async def test_axe_finds_nothing_serious_and_every_target_is_44_px(house, browser, room, bare_household):
+    screen = await browser.paired(house, room, role="owner", color_scheme="dark")
     page = screen.page
     fresh = {"at": datetime.now(UTC)}
     seed(house, room, [event.model_copy(update=fresh | {"id": f"{room}-{event.id}"}) for event in PAST])
@@ -57,7 +58,7 @@ async def test_axe_finds_nothing_serious_and_every_target_is_44_px(
     await house.api("POST", "/api/lists/shopping", {"text": "saffron"})
     await house.api("POST", "/api/memories", {"text": "The ladder is in the shed"})
     await page.reload()
-    await expect(page.locator("html")).to_have_attribute("data-theme", theme)
+    await expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     await expect(screen.bubbles()).to_have_count(3)
     await audit(screen)
 

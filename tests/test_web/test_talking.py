@@ -64,18 +64,20 @@ async def test_a_spoken_turn_moves_the_orb_and_its_words_settle_in_place(screen,
 
 async def test_a_tap_on_the_orb_interrupts_and_the_hint_stops_after_a_few_times(screen, llm):
     llm.responder = lambda body: LONG_STORY
+    await screen.page.evaluate("localStorage.roomtone = JSON.stringify({ hintsShown: 2 })")
+    await screen.page.reload()
     await screen.join()
-    for turn in range(1, 5):
+    for turn in (1, 2):
         await screen.type(f"Tell story {turn}")
         await screen.shows("speaking")
         await expect(screen.page.locator("#phase-detail")).to_have_text(
-            re.compile("interrupt") if turn <= 3 else ""
+            re.compile("interrupt") if turn == 1 else ""
         )
         await expect(screen.bubbles("assistant").nth(turn - 1)).to_contain_text("Once upon")
         await screen.tap("Interrupt")
         await expect(screen.page.locator(".mark", has_text="Interrupted")).to_have_count(turn)
         await screen.shows("listening")
-    await expect(screen.bubbles()).to_have_count(8)
+    await expect(screen.bubbles()).to_have_count(4)
     assert "Friday" not in await screen.bubbles("assistant").last.inner_text()
 
 

@@ -28,7 +28,6 @@ const whyIgnored = (name) => ({
 const WHY_TAKEN = {
   open: "This room answers everything",
   push: "The button was held",
-  held: "The button was held",
   named: "It heard its name",
   summoned: "It had just been called",
   follow_up: "It was a follow-up",

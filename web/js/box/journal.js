@@ -20,6 +20,8 @@ const JOURNAL_LEAD_MS = 1500;
 const TOOL_LINGER_MS = 1500;
 // Typed words can be obeyed, or dropped, without making a turn. The other reasons are only ever about sound.
 const TAKEN_IN_SILENCE = ["stop", "closed", "plugin"];
+// The assistant works on after these faults, so they get a bubble and leave the orb alone.
+const ALREADY_OVER = ["was_away", "plugin"];
 
 /** @param {string} room */
 const emptyJournal = (room) => ({
@@ -85,7 +87,7 @@ function react(event) {
   } else if (event.type === "replied") {
     if (event.latency_ms !== null) update({ stagesMs: event.stages_ms });
     hideToolSoon();
-  } else if (event.type === "fault" && isAgentReady(state)) {
+  } else if (event.type === "fault" && isAgentReady(state) && !ALREADY_OVER.includes(event.code)) {
     update({ turnFault: { title: event.message, remedy: event.remedy, button: "Carry on", action: "dismiss" } });
   } else if (event.type === "tool") {
     clearTimeout(toolTimer);

@@ -5,7 +5,7 @@ import { currentRoom, state, update, watch } from "../state.js";
 import { boxNow } from "./timers.js";
 
 // An agent that is killed writes no last step. Past these, none is coming.
-const YES_MS = 2 * 60_000;
+const YES_MS = 70_000;
 const CALL_MS = 3 * 60_000;
 const JOB_MS = 11 * 60_000;
 

@@ -24,6 +24,7 @@ def leaked_calls(text: str) -> list[Call]:
         found, text = _gemma_object(text[brace:]) if named else _json_object(text[brace:])
         if not isinstance(found, dict):
             break
+        arguments: Any
         if named:
             name, arguments = named[1], found
         else:

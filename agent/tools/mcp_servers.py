@@ -75,6 +75,6 @@ class McpServers:
         if size <= _ROOM_FOR_TOOLS_CHARS or not self._has_small_context:
             return None
         return (
-            f"The {len(self.tools)} tools of the MCP servers crowd the conversation out of the model's context. "
+            f"The {len(self.tools)} MCP tools crowd the conversation out of the model's context. "
             'List those that you use in "allowedTools" in mcp.json.'
         )

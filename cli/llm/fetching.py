@@ -40,7 +40,7 @@ _CHATML_WITH_TOOLS: Json = _CHATML | {
         '{{ if eq .Role "tool" }}The tool returned: {{ .Content }}\nTell me that in plain words.'
         "{{ else }}{{ .Content }}{{ end }}"
         '{{ if and $.Tools (eq $i 0) (eq .Role "system") }}\n\nYou have access to the following tools:\n'
-        "<tools>[{{ range $j, $t := $.Tools }}{{ if $j }}, {{ end }}{{ $t }}{{ end }}]</tools>\n\n"
+        "<tools>[{{ range $j, $t := $.Tools }}{{ if $j }}, {{ end }}{{ json $t }}{{ end }}]</tools>\n\n"
         "To use a tool, answer in exactly this format, with no other text:\n"
         '<tool_call>[{"name": "tool_name", "arguments": {"argument": "value"}}]</tool_call>\n'
         "If no tool is needed, answer in plain words.{{ end }}"

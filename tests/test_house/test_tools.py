@@ -1,0 +1,89 @@
+"""Tools of real MCP servers, as a phone in the room meets them."""
+
+import json
+import os
+
+import pytest
+
+from cli.llm import fetching
+from roomtone import hub
+from tests.support.house import House, free_ports
+from tests.support.mcp_servers import everything_over_http, script_of
+from tests.support.recordings import small_settings
+from tests.support.scripted_model import ScriptedModel
+from tests.support.waiting import until
+
+pytestmark = pytest.mark.slow
+
+
+def write_mcp_file(house, **servers):
+    (house.folder / "mcp.json").write_text(json.dumps({"mcpServers": servers}))
+
+
+async def test_servers_on_both_transports_a_tapped_yes_and_a_background_job(room):
+    async def answer_to(asking):
+        after = max((event["offset"] for event in await house.events(room)), default=0)
+        await asking
+        reply = await house.wait_for_event(room, "replied", after=after, kind="answer", within_s=60)
+        await phone.wait_for_state("listening")
+        return reply["text"]
+
+    port = free_ports(1)
+    async with ScriptedModel() as llm, everything_over_http(port):
+        house = House(llm)
+        note = house.folder.resolve() / "note.txt"
+        write_mcp_file(
+            house,
+            sums={"url": f"http://127.0.0.1:{port}/mcp", "allowedTools": ["get-sum"]},
+            files={
+                "command": "node",
+                "args": [await script_of("filesystem"), "."],
+                "allowedTools": ["write_file"],
+            },
+        )
+        llm.will_call("get-sum", {"a": 2, "b": 3}, when="sum")
+        llm.will_call("write_file", {"path": "note.txt", "content": "leeks"}, when="leeks")
+        llm.will_call("hand_off", {"task": "Find the sum."}, when="background")
+        async with house:
+            phone = await house.join(room, microphone=False)
+            assert "Shall I?" in await answer_to(phone.type("Put leeks in a file."))
+            asked = await house.wait_for_event(room, "tool", status="awaiting")
+            assert not note.exists()
+            await phone.rpc("roomtone.confirm", json.dumps({"call_id": asked["call_id"], "yes": True}))
+            await house.wait_for_event(room, "tool", call_id=asked["call_id"], status="done")
+            assert note.read_text() == "leeks"
+            await house.wait_for_event(room, "replied", count=2)
+
+            assert "on it" in await answer_to(phone.type("Work it out in the background."))
+            assert "is 5" in (await house.wait_for_event(room, "replied", kind="announcement"))["text"]
+            assert await house.events(room, "tool", name="get-sum", status="done")
+            await house.hang_up()
+            await house.stop()
+            assert await until(lambda: not house.processes(), "the MCP server to end with the worker")
+
+
+@pytest.mark.skipif(
+    not os.environ.get("TEST_REAL_TOOL_MODEL"),
+    reason="it fetches 3.4 GB and takes minutes; set TEST_REAL_TOOL_MODEL=1 to run it",
+)
+@pytest.mark.timeout(1800)
+async def test_smollm2_on_ollama_calls_a_tool_for_a_spoken_request(room):
+    async def is_answered():
+        await house.request("POST", f"/api/rooms/{room}-first/ask", {"text": "Who wrote Emma?"})
+        return await house.events(f"{room}-first", "replied", kind="answer")
+
+    settings, port = small_settings(), free_ports(1)
+    folder = hub.fetch(settings, "HuggingFaceTB/SmolLM2-1.7B-Instruct", fetching.SMOLLM2_FILES)
+    # In a store of its own, or other tests would find it and take it for the best model installed.
+    house = House(ROOMTONE_LLM_MODEL=str(folder), OLLAMA_MODELS=str(settings.cache_dir / "ollama-with-tools"))
+    write_mcp_file(house, sums={"url": f"http://127.0.0.1:{port}/mcp", "allowedTools": ["get-sum"]})
+    async with everything_over_http(port), house:
+        # A slow box needs longer to read the tools than a turn may take. What it has read is kept.
+        await until(is_answered, "the model to have read its prompt", 600)
+        phone = await house.join(room)
+        await phone.speak("Use your tool to get the sum of 358 and 467.")
+        reply = await house.wait_for_event(room, "replied", within_s=180)
+        print(json.dumps(await house.events(room), indent=1))
+        [call] = await house.events(room, "tool", name="get-sum", status="done")
+        assert sorted(call["arguments"].values()) == [358, 467]
+        assert "825" in reply["text"]

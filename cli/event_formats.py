@@ -48,7 +48,8 @@ def _detail(event: Json) -> str:
             return f"{timer['kind']} {event['action']}{_aside(timer['label'], due)}"
         case "shown":
             sources = (source["url"] for source in event["sources"])
-            return event["title"] + _aside(event["image"] and "a picture", _as_json(event["data"]), *sources)
+            holds = _aside(event["image"] and "a picture", _as_json(event["data"]), *sources)
+            return f"{event['title']}{holds}"
         case "context":
             return str(event["text"])
         case "provider":

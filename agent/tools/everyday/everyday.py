@@ -62,6 +62,7 @@ class Everyday:
         self._recall = memory.Recall(household)
         self._last = Outcome("")
         self._last_at = 0.0
+        self._missed = ""
         self._done: list[_Done] = []  # in the latest turn
         self._one_at_a_time = asyncio.Lock()
         self.tools = tools_for(self._as_tool)
@@ -71,7 +72,7 @@ class Everyday:
         last = self._just_said()
         found = list(candidates(text, language))
         if last and last.awaits and (answer := completed(last.awaits, text)):
-            found.insert(0 if answer.confirmed else len(found), answer)
+            found.insert(0, answer)
         known: dict[Need, Known] = {}
         for request in found:
             if request.needs:
@@ -111,16 +112,21 @@ class Everyday:
             self._last = Outcome("")
             self._room.stop()
             return ""
+        # After "louder", what the person missed is not "Okay, louder."
+        if not (self._just_said() and self._missed):
+            self._missed = self._room.last_reply
         if request.action == "repeat":
-            return self._room.last_reply or "I haven't said anything yet."
+            return self._missed or "I haven't said anything yet."
+        if request.action not in voice.ACTIONS:
+            self._missed = ""
         self._last = Outcome("")
         # Speaking on cancels a turn, but not what the store has done for it, which has to be known.
         self._last = await asyncio.shield(self._once(request, context))
         self._last_at = time.monotonic()
-        return (request.again and self._room.last_reply) or self._last.sentence
+        return self._missed if request.again and self._missed else self._last.sentence
 
     async def _once(self, request: Match, context: TurnContext) -> Outcome:
-        """A turn comes again, longer, when the person had only paused: "for three hours... and ten minutes"."""
+        """A turn comes again, longer, if the person had only paused: "three hours... and ten minutes"."""
         async with self._one_at_a_time:
             self._done = [one for one in self._done if one.context.turn_id == context.turn_id]
             outcome = None
@@ -142,7 +148,7 @@ class Everyday:
             self._last.sentence.startswith(heard) or heard.endswith(self._last.sentence)
         )
         is_fresh = time.monotonic() - self._last_at < FOLLOW_UP_S
-        return self._last if is_last and is_fresh else None
+        return self._last if self._last.sentence and is_last and is_fresh else None
 
     async def _known(self, need: Need) -> Known:
         try:

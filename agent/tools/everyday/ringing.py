@@ -48,7 +48,7 @@ def ring_announcement(timer: Timer, late_s: float, language: str) -> str:
     if phrases is None:
         late = f" This is late: it was due {rough_length(60 * round(late_s / 60))} ago."
         return _in_english(timer) + (late if late_s >= LATE_S else "")
-    what = getattr(phrases, timer.kind) + (f": {timer.label}." if timer.label else ".")
+    what: str = getattr(phrases, timer.kind) + (f": {timer.label}." if timer.label else ".")
     if late_s < LATE_S:
         return what
     unit = 0 if late_s < 2 * 3600 else 1 if late_s < 2 * 86400 else 2

@@ -11,7 +11,7 @@ MAX_ITEM_WORDS = 12
 
 _LIST_NAMES = {"grocery": "shopping", "groceries": "shopping", "supermarket": "shopping", "todo": "to-do"}
 _SECOND_REQUEST = re.compile(
-    r"\b(and|then|also) (set|start|cancel) (an?|the|my|another) .*(timer|alarm)|\band remind me\b"
+    r"\b(and|then|also) (set|start|cancel) (an?|the|my|another) .*(timer|alarm)|\bremind me\b"
     r"|\b(and|then) (what is|tell me)\b"
 )
 _LEADS_MESSAGE = re.compile(r"(speaker )?(and (tell them|say|let them know) |saying |to say )?(that |to )?")
@@ -30,7 +30,7 @@ def without_determiners(words: list[Word], keep: tuple[str, ...] = ()) -> list[W
 
 def plain_name(words: list[Word], said: str) -> str:
     is_pair = joined(words) in the("pairs")
-    if not 0 < len(words) <= MAX_NAME_WORDS or words[0].text.isdigit():
+    if not 0 < len(words) <= MAX_NAME_WORDS or words[0].text[0].isdigit():
         raise Refused
     if any(word.opens_clause for word in words[1:]):
         raise Refused
@@ -55,7 +55,7 @@ def list_name(words: list[Word] | str, said: str) -> str:
 def task(words: list[Word], said: str) -> str:
     """What to be reminded of."""
     texts = [word.text for word in words]
-    if texts[0] in the("question_words") | {"to", "about", "of", "at", "in", "for", "a", "again"}:
+    if texts[0] in the("question_words") | {"to", "about", "of", "at", "in", "for", "again"}:
         raise Refused
     if texts[-1] in the("loose_ends") or the("repeats") & set(texts) or _SECOND_REQUEST.search(joined(words)):
         raise Refused
@@ -117,10 +117,7 @@ def fact(words: list[Word], said: str, *, is_announced: bool) -> str:
     not_first = the("question_words") | {"to", "that", "is", "are", "do", "did", "can", "please", "me"}
     if len(texts) < 2 or texts[0] in not_first or _SECOND_REQUEST.search(joined(words)):
         raise Refused
-    has_verb = bool(the("statement_verbs") & set(texts[1:-1])) or any(
-        text.endswith("'s") and after in ("in", "on", "at", "under", "allergic", "a")
-        for text, after in pairwise(texts)
-    )
+    has_verb = bool(the("statement_verbs") & set(texts[1:-1]))
     if texts[0] in the("reminiscences") and (
         texts[0] == "you" or not has_verb or the("subjects") & set(texts)
     ):

@@ -21,6 +21,7 @@ _SHORT = {"stop", "undo", "repeat", "louder", "softer", "slower", "faster"}
 _POLITE = re.compile(r"\b(can|could|would|will) you|\bplease\b|\byou (could|mind|can)\b")
 _THE_ONE = re.compile(r"\b(my|the|our)\b")
 _MOVES_ALARM = re.compile(rf"\b(my|the|our) alarm (to {CLOCK}|.* instead)")
+_I_SAID = re.compile(r"(?<!what )\bi (said|say|told|asked|wrote|shouted|yelled|mean)\b")
 _ELSEWHERE = re.compile(r"\b(in|to|from) [A-Z]")
 
 
@@ -159,13 +160,16 @@ def _is_harmless(clause: list[Word], request: Match, said: str, first_word: Word
     remark = bare(clause)
     texts = [word.text for word in remark]
     after = said[clause[-1].end :].lstrip()
-    if texts[0] in the("not_aside_openers") or the("not_in_asides") & set(texts):
+    quoting = the("not_in_asides") & {word for before, word in pairwise(["", *texts]) if before != "i"}
+    if texts[0] in the("not_aside_openers") or quoting or _I_SAID.search(joined(remark)):
         return False
     if after.startswith(":") or re.match(r",? ?[\"“']", after):
         return False
     is_later = clause[0].start > first_word.start
     if is_later and (remark[0].value is not None or texts[0].isdigit() or "mind" in texts):
         return False  # A correction: "five minutes, no, ten".
+    if request.action == "undo" and not is_later:
+        return False  # "The dentist rang, cancel it."
     if request.action in ("time", "date") and _ELSEWHERE.search(as_said(clause, said)):
         return False
     return (request.action not in _SHORT and not request.needs) or texts[0] in the("aside_subjects")

@@ -25,6 +25,7 @@ MAX_ROOM_WORDS = 3
 
 _KINDS: dict[str, Kind] = {"timer": "timer", "alarm": "alarm", "reminder": "reminder"}
 _PLAIN = re.compile(r"\b(timers?|alarms?|reminders?|list|announce\w*|broadcast|intercom)\b")
+_NAMES_A_PLACE = re.compile(r"(in|on|at|to the) |things? ")
 _Value = TypeVar("_Value", int, Clock, Day)
 
 
@@ -85,7 +86,9 @@ def _date(found: Match, catch: Catch) -> Match:
 
 def _naming(catch: Catch) -> tuple[str, list[Word], bool]:
     """The label, the times that stood in its place ("the 10 minute timer"), and whether all are meant."""
-    labels, times, is_all = [], [], False
+    labels: list[str] = []
+    times: list[Word] = []
+    is_all = False
     for slot in ("name", "label"):
         words = catch.free.get(slot, [])
         while words and (
@@ -221,8 +224,13 @@ def _memory(found: Match, catch: Catch) -> Match:
 def _announcements(found: Match, catch: Catch) -> list[Match]:
     if found.all:
         words = catch.free["message"]
-        if words[0].text in ("in", "on", "at") or catch.fixed[0].text in ("call", "ask"):
-            return _summons(found, catch)
+        if catch.fixed[0].text in ("call", "ask"):  # "Call everyone to dinner."
+            summons = "come to " * (catch.fixed[0].text == "call")
+            return [replace(found, text=summons + message(words, catch.said))]
+        if _NAMES_A_PLACE.match(joined(words)) or (
+            catch.fixed[-1].text == "intercom" and words[0].text == "the" and len(catch.fixed) == 1
+        ):
+            raise Refused
         return [replace(found, text=message(words, catch.said))]
     if "room" in catch.free:
         splits = [(without_determiners(catch.free["room"]), catch.free["message"])]
@@ -236,18 +244,12 @@ def _announcements(found: Match, catch: Catch) -> list[Match]:
         except Refused:
             continue
         is_common = joined(room).replace("'", "") in the("common_rooms")
+        if words[0].text in the("people_of_rooms") and not words[0].opens_clause:
+            continue
         if catch.fixed[0].text == "call" and words[0].text != "and":
             continue  # "Call the office tomorrow" wants a telephone.
         readings.append(replace(found, room=name, text=text, needs=None if is_common else "room"))
     return readings
-
-
-def _summons(found: Match, catch: Catch) -> list[Match]:
-    """ "Call everyone to dinner". "Everyone in the kitchen" is left to the templates for one room."""
-    if catch.fixed[0].text not in ("call", "ask"):
-        raise Refused
-    text = message(catch.free["message"], catch.said)
-    return [replace(found, text=f"come to {text}" if catch.fixed[0].text == "call" else text)]
 
 
 _FILLERS = {

@@ -22,6 +22,8 @@ _TOKEN = re.compile(
     r"\d+(?:[:./]\d+)?(?:(?:st|nd|rd|th)\b)?|[ap]\. ?m\b\.?|[^\W\d_]+(?:'[^\W\d_]+)?|[½¼¾&%+=]", re.IGNORECASE
 )
 _CLAUSE_END = re.compile(r"[,.;:!?…—–]| - ")
+# Before these, "the pasta's" owns nothing.
+_STATE = re.compile(r" (done|ready|finished|cooked|up|left|not|in|on|at|under|an?|the|allergic)\b")
 _TITLES = {"mr", "mrs", "ms", "dr", "st"}
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -53,8 +55,10 @@ def words_of(said: str, spellings: dict[str, str]) -> list[Word]:
         opens = opens or (bool(_CLAUSE_END.search(gap)) and previous not in _TITLES)
         opens = opens or (previous.endswith(".") and token[0][0].isupper())
         end, previous = token.end(), text
+        if text.endswith("'s") and text not in spellings and _STATE.match(said, end):
+            text = f"{text[:-2]} is"
         for one in _spelt_out(text, spellings).split():
-            words.append(Word(one, token.start(), end, opens))
+            words.append(Word(one, token.start(), end - 2 * text.startswith(f"{one} is"), opens))
             opens = False
     return rewrite(words, _NUMBER, _digits)
 

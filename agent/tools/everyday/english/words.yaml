@@ -4,7 +4,7 @@
 spellings: {
   um: "", umm: "", uh: "", uhh: "", uhm: "", er: "", erm: "", hmm: "", hm: "", ah: "", just: "", kindly: "",
   "what's": what is, whats: what is, "it's": it is, "that's": that is, thats: that is, "there's": there is,
-  "how's": how is, "when's": when is, "where's": where is, "here's": here is, "who's": who is,
+  "how's": how is, "when's": when is, "where's": where is, "here's": here is, "who's": who is, "whoever's": whoever is,
   "he's": he is, "she's": she is, "time's": time is, "long's": long is, "timer's": timer is,
   "alarm's": alarm is, "day's": day is, "volume's": volume is, "voice's": voice is, "list's": list is,
   "can't": can not, cant: can not, cannot: can not, "won't": will not, dont: do not, didnt: did not,
@@ -23,6 +23,7 @@ phrases:
   timers: "countdowns"
   alarm: "alarm clock|(wake up|wakeup) (alarm|call)"
   oclock: "o clock"
+  set a timer for: "(set|start) a (time|time her|tamer) for"
   another: "an extra|an additional|a further"
 
 sets:
@@ -33,7 +34,7 @@ sets:
     - "good (morning|afternoon|evening)|morning|thanks|thank you|cheers|great|cool|good|perfect|fine|whoa|shh|woah|wow|ugh|ow|ouch"
     - "oops|gosh|geez|jeez|blimey|god|dude|mate|buddy|assistant|computer|come on|go on|seriously|honestly|like|you know|say"
     - "by the way|before i forget|while (you are|i am) at it|while i remember|1 more thing|quick (question|1)|real quick"
-    - "on second thought[s]|in fact|change of plan[s]|for (future reference|the record)|out of (interest|curiosity)"
+    - "on second thought[s]|in fact|change of plan[s]|for the record|take your time|you know what|tell you what|1 sec|real quickly|awesome|brilliant|lovely|nice|oh no|oh dear|argh|phew|yikes|damn|cripes|out of (interest|curiosity)"
     - "(can|could|would|will) you [possibly|maybe|perhaps]|(would|do) you mind|(can|could) you try [to|and]|try [to|and]"
     - "(would|will) you be able to|are you able to|would you be (so kind as|kind enough|good enough) to"
     - "do you think you (can|could)|[is there] any (chance|way) [that] you (can|could)|is it possible [for you] to"
@@ -57,7 +58,7 @@ sets:
   afterthoughts:
     - "[right|for|starting|starting from|from] now|right away|then|okay|alright|yeah|again|anyway|as well|too|also|instead"
     - "already|actually|exactly|currently|at the moment|at present|so far|by any chance|after all|any more|anymore"
-    - "quickly|real quick|mate|buddy|dear|love|pal|man|dude|old chap|there|here|in here|though|at all|for (0duration|a moment)"
+    - "quickly|real quick|mate|buddy|dear|love|pal|man|dude|old chap|there|here|in here|though|at all|for (a moment|a sec|a bit|a while|a change)|at the minute|please go|go|ish|precisely|roughly|lately|i guess|i think"
     - "from now on|next time|in future|going forward|i mean|sorry"
 
   # Besides punctuation, a new clause begins at these.
@@ -72,13 +73,13 @@ sets:
     - "wait|scratch|forget|remember|ignore|take|drop|keep|get|go|sing|count|convert|label|every|each|daily|weekdays"
   # ...or holds one of these, which make the request a quotation, a supposition or a habit.
   not_in_asides:
-    - "said|says|say|saying|told|tells|asked|asks|shouted|shouts|yelled|yells|screamed|whispered|cried|wrote|reads|goes|sang"
-    - "replied|wondered|word|words|phrase|sentence|command|quote|line|lyric|lyrics|song|title|called|mean|means|meant"
+    - "said|says|say|saying|told|tells|asked|asks|shouted|shouts|yelled|yells|screamed|whispered|cried|wrote|reads|sang"
+    - "replied|wondered|word|words|phrase|sentence|command|quote|line|lyric|lyrics|song|title|film|movie|mean|means|meant"
     - "translate|translation|joke|joking|kidding|if|unless|whenever|pretend|imagine|suppose|example|hypothetically|story"
-    - "every|daily|weekdays|wondering|wonder|curious|explain|how|why|what|whether|siri|alexa|google|phone|iphone|python"
+    - "every|daily|weekdays|curious|explain|siri|alexa|google|python"
   # "Louder" and the like are so short that only a clause with one of these subjects may stand beside them.
   aside_subjects:
-    - "i|we|you|it|that|this|there|the|my|our|everyone|people|some|someone|so|because|cause|since|baby|baby's|kids|too"
+    - "i|we|you|it|that|this|there|the|my|our|everyone|people|some|someone|so|because|cause|since|baby|baby's|kids|too|he|she|they|dinner|got|trying|need|can"
 
   determiners:
     - "a|an|the|my|our|that|this|those|these|your|another|new|current|running|active|existing|quick|little|me|us|of|any|up|other|upcoming|pending|scheduled"
@@ -126,6 +127,9 @@ sets:
   staple_pairs:
     - "(bread|rice|pasta) flour|rice (milk|pasta)|garlic (bread|butter|mushrooms)|cheese (bread|biscuits|crisps)|butter (lettuce|biscuits)|milk (tea|bread)|tea biscuits"
 
+  # "The kitchen fitter" is no room.
+  people_of_rooms:
+    - "staff|manager|fitter|fitters|team|crew|cleaner|cleaners|designer|owner|mechanic|teacher|assistant|porter|door|light|lights"
   common_rooms:
     - "kitchen|(living|sitting|dining|family|front|play|guest|spare|laundry|utility|games|meeting|kids) room|lounge|den|study|office"
     - "[master|main|guest|spare|kids] bedroom|bathroom|nursery|playroom|garage|basement|cellar|attic|loft|hall|hallway|workshop|shed"

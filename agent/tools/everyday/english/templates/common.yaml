@@ -16,7 +16,7 @@ lists:
   room_and_message: {wildcard: true}
 
 expansion_rules:
-  tell_me: "(tell (me|us)|let (me|us) know|remind me|do you [happen to] know|[do you have|have you|have you got|got] any idea|(you|would you) [happen to] know|i (want|need|would like) to know|i (wonder|was wondering)|(can|could|may) i (ask|know)|[does] anyone know|check|see|telling me)"
+  tell_me: "(tell (me|us)|let (me|us) know|remind me|[do you] [happen to] know|you would not [happen to] know|i (have forgotten|forget|can not remember|have no idea|have lost track of)|[do you have|have you|have you got|got] any idea|(you|would you) [happen to] know|i (want|need|would like) to know|i (wonder|was wondering)|(can|could|may) i (ask|know)|[does] anyone know|check|see|telling me)"
   give_me: "(tell (me|us)|give (me|us)|show (me|us)|read [me|us] [out|back|off]|(can|could|may) (i|we) (have|get|hear|see)|let me (have|hear|know|see)|i (want|need|would like) [to (know|hear|see)]|lets (hear|see|have)|remind me of|go (through|over)|run [me] through|check [on]|(telling|giving|reading) me|reading [out])"
   a_bit: "([a] [little|tiny|wee] bit|a (little|touch|tad|notch|smidge|smidgen|shade|lot|step|fraction|level)|slightly|much|way|even|somewhat|lots|some|1 (notch|step|level)|a (couple of|few) notches)"
   we: "(i|we)"

@@ -1,6 +1,6 @@
 expansion_rules:
   a_list: "([{list}] list|<my> list (for|called|named) {list}|[<my>] (shopping|groceries))"
-  add: "(add|adding|put|putting|stick|pop|throw|chuck|bung|write|jot|note|include|place|toss|append|insert|get|tack|slap|whack|shove|enter|save|scribble)"
+  add: "(add|ad|adding|put|putting|stick|pop|throw|chuck|bung|write|jot|note|include|place|toss|append|insert|get|tack|slap|whack|shove|enter|save|scribble)"
   on_list: "(to|on|in|on to|to the (end|bottom) of|at the (end|bottom) of) <a_list>"
   off_list: "(from|off [of]|out of|on|in|off from) <a_list>"
   short_of: "([<we> (are|am)] [all|nearly|almost|completely|running|getting] (out of|low on|short (of|on))|[<we> [have]] (run|ran) out of|<we> (need [to (buy|get|pick up)]|have no|could use|could do with|used up|finished|have finished)|there is no|there are no|need)"
@@ -13,7 +13,7 @@ intents:
   add_items:
     data:
       - sentences:
-          - "<add> [down] {items} [down] <on_list> [for <day>]"
+          - "<add> [down] {items} [down|added|put] <on_list> [for <day>]"
           - "(add|put) <on_list> {items}"
           - "(to|on|for) <a_list> <add> [down] {items}"
           - "{list} list (add|needs) {items}"
@@ -24,8 +24,12 @@ intents:
           - "(write|note|jot) down {items} for <a_list>"
       - sentences:
           - "{items} (to|on|for) <a_list>"
-          - "(shopping|grocery|todo) list {items}"
+          - "[for the|on the] (shopping|grocery) list {items}"
         metadata: {terse: true}
+      - sentences:
+          - "((add|create|make) a [new]|new) (to do|todo|task) [item] [to|called] {items}"
+          - "todo list {items}"
+        slots: {list: to-do}
       - sentences: ["add {items}"]
         metadata: {staples: true}
 
@@ -80,7 +84,7 @@ intents:
       - sentences:
           - "mark [off] {items} [off] [as] <done>"
           - "(tick|cross out|mark off|strike off|strike out) {items}"
-          - "(cross {items} out|mark {items} off)"
+          - "(put a (tick|check|check mark) (next to|by|against) {items}|{items} (tick|check|done)|cross {items} out|mark {items} off)"
           - "<we> (have [already] (got|bought|picked up)|[already] (got|bought|picked up)) the {items}"
           - "(got|bought) the {items}"
         metadata: {needs: item}
@@ -90,5 +94,7 @@ intents:
       - sentences:
           - "(clear|empty|wipe|erase|delete|reset|scrap|bin|trash|purge|clean|ditch|remove|get rid of|throw (away|out)|clearing|emptying|blank) [out|off] <a_list> [out|clean|completely|entirely]"
           - "(<remove>|take|empty) (everything|it all|all [of] [the] [items|things|stuff]|every item|the lot) [that is] <off_list>"
+          - "start a (fresh|clean) {list} list"
+          - "<a_list> [you can] (clear|empty|wipe|delete) it [all|out]"
           - "start <a_list> (over|again|afresh|fresh|from scratch)"
           - "start (over|again|afresh|fresh) (on|with) <a_list>"

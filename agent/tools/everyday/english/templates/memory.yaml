@@ -1,5 +1,5 @@
 expansion_rules:
-  note: "(remember|remembering|memorize|memorise|(keep|bear) in mind|do not [ever] forget|never forget|note [down]|(make|take) [a] [mental|quick] note [of the fact]|(jot|write) down|(save|store|record) the fact|commit to memory|note to self|<we> (want|need) to remember)"
+  note: "(remember|remembering|memorize|memorise|(keep|bear) in mind|do not [ever] forget|never forget|note down|(make|take|keep) [a] [mental|quick] note [of the fact]|(jot|write) down|(save|store|record) the fact|commit to memory|note to self|<we> (want|need) to remember)"
   this: "(this|something|the following) [down] [for me|for later|for next time]"
   told_you: "(<we> [have] (told you|said|mentioned|asked you to remember|had you remember)|you (know|remember|have [stored|saved]|have got|stored|saved|noted))"
   erase: "(forget|forgetting|delete|erase|remove|clear|wipe|drop|scrap|get rid of|discard)"
@@ -9,7 +9,8 @@ intents:
   remember:
     data:
       - sentences:
-          - "<note> [for me|for later|for next time] that {text}"
+          - "(<note>|note|save|store|log|record) [for me|for later|for next time|for future reference] that {text}"
+          - "(for future reference|note (this|the following)) {fact}"
           - "(<note>|save|store|write|jot) <this> [that] {fact}"
           - "<note> [for me|for later|for next time] {fact}"
           - "(here is|i have [got]|i have got) something [for you] to remember {fact}"
@@ -25,14 +26,14 @@ intents:
           - "<erase> (the|that|your|my) (memory|memories|note|notes|fact|thing|bit|info|information) (about|of|that|on|regarding) {text}"
           - "<erase> {text} from [your] (memory|memories)"
           - "(forget|forgetting) (that|i (told you|said) [that]) {fact}"
-          - "(stop remembering|you (do not|no longer) (need|have) to remember|[there is] no need to remember) [that|about] {text}"
+          - "(stop remembering|you (do not|no longer) (need|have) to remember|[there is] no need to remember) [that|about] {text} [any more|anymore]"
       - sentences:
           - "(forget|forgetting) [about|all about|everything about] {text}"
           - "do not remember [that] {text} (any more|anymore)"
         metadata: {needs: memory}
       - sentences:
           - "(forget|forgetting) (everything|it all|all of it) [about me]"
-          - "<erase> (everything|all|all the things|all of the things) [that] (<told_you>|i have ever (told you|asked you to remember)) [about (me|us)]"
+          - "<erase> (everything|all|all [of] the (things|stuff)|every single thing) [that] (<told_you>|i have ever (told you|asked you to remember)) [about (me|us)]"
           - "(<erase>|reset|empty) [everything (in|from)] <your_memory> [clean|completely]"
           - "<erase> all memories"
         slots: {all: true}
@@ -40,7 +41,7 @@ intents:
   memories:
     data:
       - sentences:
-          - "[<tell_me>] what [things|else|all] (do you|you|can you) (remember|recall) [about (me|us)|(about|regarding) {text}]"
+          - "[<tell_me>] what [things|else|all] (do you|you|can you) (remember|recall) [about (me|us)|(about|regarding) (my|our) {text}]"
           - "[<tell_me>] what [things] (have you|you have|did you|do you have|have you got) (remembered|memorized|memorised|saved|stored|noted [down]|remember|in [your] memory) [in [your] memory] [about (me|us)|(about|on) {text}]"
           - "[<tell_me>] what [things] (have <we>|did <we>|<we> have|<we>) (ask|asked|tell|told) you to remember [about {text}]"
           - "[<tell_me>] what (have <we>|did <we>|<we>) (tell|told) you about (myself|{text})"
@@ -51,4 +52,5 @@ intents:
       - sentences:
           - "do you [still] (remember|recall) {text}"
           - "what did <we> say about {text}"
+          - "[<tell_me>] what [else] (do you|you|can you) (remember|recall) (about|regarding) {text}"
         metadata: {needs: memory}

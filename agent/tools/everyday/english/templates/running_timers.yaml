@@ -26,7 +26,7 @@ intents:
           - "[<tell_me>] (when|what time) (is|does|will|are|do|did i set|have i set) <one> [set|due|going|supposed] [for|to|at] [<ends>] [[for] <day>]"
           - "<tell_me> (when|what time) <one> (<ends>|is [set [for]])"
           - "[<tell_me>] (how|where|what) (is|are) <one> (doing|going|looking|coming along|getting on|at|up to|on|set (for|to|at))"
-          - "(how|where) (is|are) <my> [{name}] (timer|timers)"
+          - "(how|where|how far along|how close) (is|are) <my> [{name}] (timer|timers)"
           - "(how|where) are we [doing|looking|at|getting on] (on|with) <one>"
           - "what does <one> say"
           - "(is|are|has|have) <one> [still|nearly|almost] (<going>|done|finished|up|over|gone off) [yet] [for <day>]"
@@ -39,7 +39,7 @@ intents:
           - "[<tell_me>] (what|which|how many) <any_kind> [do <we> [currently|still] have|have <we> [got]|<we> have [got]|are there|are|is|did <we>|do you have|have you got] [currently|still] [<going>] [[for] <day>]"
           - "(do <we> [still|currently] have|have <we> [still] [got]|are there|is there|did <we> (set|start)|have <we> (set|started)|do you have|did you (set|start)|have you (set|got)|<tell_me> (if|whether) (<we> have|there (are|is)|<we> set)) <one> [still|currently] [<going>] [[for] <day>] [yet]"
           - "[got|are] any [other] <kinds> [still] [<going>] [[for] <day>]"
-          - "(my|active|current|running) <kinds>"
+          - "[my|active|current|running] <kinds>"
       - sentences:
           - "what (am i|are you|did i ask you|have i asked you) [supposed to|going to|meant to|to] (be reminded|remind me|reminding me|being reminded) (of|about) [<day>]"
         slots: {kind: reminder}
@@ -52,6 +52,7 @@ intents:
           - "[<tell_me>] <how_long> (does|do|has|have) {label} (have|got|have got|still need) [left|to go]"
           - "(how much (longer|more time) [do <we> have]|[what is the] (time (left|remaining)|remaining time) [(on|for) {label}])"
           - "(is|are) {label} [nearly|almost] (done|ready|finished) [yet]"
+          - "how (is|are) {label} (doing|coming along|getting on)"
           - "when (is|are|will) {label} [be|going to be] (done|ready|finished)"
           - "is [the] time up [yet]"
         slots: {kind: timer}
@@ -62,10 +63,14 @@ intents:
       - sentences:
           - "(<remove>|stop|stopping|end|abort|disable|dismiss|deactivate|unset|terminate|quit|skip|forget [about]|never mind [about]|(turn|switch|shut|call|turning) off|clear out) <one>"
           - "(turn|switch|shut|take|call) <one> off"
+          - "<short_one> [you can] (<remove>|stop) (it|that)"
           - "<we> (do not|no longer|will not) (need|want|be needing) <my> [{name}] <any_kind> [(for|at) {label}|(to|about) {task}]"
           - "(<we> do not need that|[there is] no need for <my>|need for <my>|<we> (am|are) (done|finished) with <my>) [{name}] <any_kind> [(for|at) {label}|(to|about) {task}]"
           - "[{name}] <any_kind> (off|cancel|stop|can go|is not needed)"
           - "<remove> [all [of]] [<my>] <kinds> and <kinds> [and <kinds>]"
+      - sentences: ["(do not|no need to|you do not (need|have) to) wake me [up] [<day>]"]
+        slots: {kind: alarm}
+        metadata: {needs: timer}
       - sentences: ["no more <kinds>"]
         slots: {all: true}
       - sentences:
@@ -88,6 +93,7 @@ intents:
           - "start <short_one> (over|again|from the (beginning|start|top))"
       - sentences:
           - "(add|adding|tack|give me|<we> need) <more_time> [on] (to|on|for) <one>"
+          - "(put|add) <duration> on top of <one>"
           - "(put|stick|throw|pop|chuck|bung) (another <duration>|<duration> (more|extra)) (to|on) <one>"
           - "(another <duration>|<duration> (more|extra)) (on|for|to) <one>"
           - "(extend|extending|increase|lengthen|prolong|delay|postpone|bump [up]|push back|put back|move back|top up) <one> [by|for|with] <more_time>"
@@ -107,13 +113,14 @@ intents:
           - "(add [on]|extend it [by]) <more_time> [(to|on|for) (it|that|{label})]"
           - "(give (it|me)|<we> need|it needs|put) (another <duration>|<duration> (more|longer)) [(on|for) (it|{label})]"
           - "(another <duration>|<duration> more) (on|for) {label}"
-          - "(give {label}|{label} (need|needs)) (another <duration>|<duration> (more|longer))"
+          - "(give {label}|{label} (need|needs|could do with|could use)) (another <duration>|<duration> (more|longer))"
+          - "extend {label} by <more_time>"
         slots: {kind: timer}
         metadata: {sign: 1, needs: timer}
-      - sentences: ["(take|knock|shave) (<duration> off [it|that|{label}]|off <duration>)"]
+      - sentences: ["(take|knock|shave|cut) (<duration> off [it|that|{label}]|off <duration>)"]
         slots: {kind: timer}
         metadata: {sign: -1, needs: timer}
-      - sentences: ["(make (it|that)|change (it|that) to) <duration>"]
+      - sentences: ["(make (it|that|{label})|(change|set|reset) (it|that|{label}) to) <duration>"]
         slots: {kind: timer}
         metadata: {needs: timer}
       - sentences: ["(make (it|that)|(change|move) (it|that) to) <clock> [<day>]"]

@@ -1,7 +1,7 @@
 """What a recognition engine offers: one utterance, read as it grows."""
 
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from agent.hearing.mel import Samples
 
@@ -30,6 +30,12 @@ class Dictation(Protocol):
         """All the words, at a pause. More sound may follow. Raises HearingError."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class Suggestible(Protocol):
+    async def read_expecting(self, name: str) -> Reading | None:
+        """The words again, by a reader that knows this name may be among them."""
 
 
 class Recogniser(Protocol):

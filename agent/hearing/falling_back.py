@@ -8,7 +8,7 @@ from concurrent.futures import Future
 
 import numpy as np
 
-from agent.hearing.dictation import Dictation, HearingError, Reading, Recogniser
+from agent.hearing.dictation import Dictation, HearingError, Reading, Recogniser, Suggestible
 from agent.hearing.mel import Samples
 from roomtone.backends import Row
 from roomtone.errors import SetupError
@@ -104,6 +104,9 @@ class FallingBack:
             self.close()
             self._current = None
             del self._left[0]
+
+    async def read_expecting(self, name: str) -> Reading | None:
+        return await self._current.read_expecting(name) if isinstance(self._current, Suggestible) else None
 
     def close(self) -> None:
         if self._current:

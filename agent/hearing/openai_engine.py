@@ -16,8 +16,9 @@ from roomtone.settings import Settings
 DEFAULT_MODEL = "whisper-1"
 # A request cannot be taken back, so a breath between words must not start one.
 REAL_PAUSE_S = 0.12
-# On top of the length of the speech.
+# On top of the length of the speech. A server on the LAN may run on a CPU, and load its model first.
 PATIENCE_S = 5.0
+PATIENCE_ON_THE_LAN_S = 15.0
 
 
 class OpenAIEngine:
@@ -32,7 +33,8 @@ class OpenAIEngine:
         return OpenAIDictation(self, language)
 
     async def transcribe(self, samples: Samples, language: str) -> str:
-        service, patience_s = self._service, PATIENCE_S + len(samples) / SAMPLE_RATE
+        service = self._service
+        patience_s = (PATIENCE_ON_THE_LAN_S if service.local else PATIENCE_S) + len(samples) / SAMPLE_RATE
         form = aiohttp.FormData({"model": self._model, "language": language, "response_format": "json"})
         form.add_field("file", _as_wav(samples), filename="speech.wav", content_type="audio/wav")
         try:

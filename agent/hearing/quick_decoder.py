@@ -52,7 +52,7 @@ class QuickDecoder:
     def decode(
         self,
         encoded: Samples,
-        language: str,
+        prompt: list[int],
         speech_s: float,
         max_tokens: int,
         draft: Sequence[int],
@@ -62,7 +62,7 @@ class QuickDecoder:
         words = self._vocabulary
         memory = dict(zip(self._memory_names, self._memory.run(None, {"encoded": encoded}), strict=True))
         past = [np.zeros((1, encoded.shape[2] // _HEAD_SIZE, 0, _HEAD_SIZE), np.float32)] * len(memory)
-        prompt = [*words.prompt(language), words.first_timestamp]
+        prompt = [*prompt, words.first_timestamp]
         known, tokens = prompt, list[int]()
         log_probabilities: list[float] = []
         no_speech, closure, weakest = 0.0, 0.0, 1.0
@@ -71,7 +71,7 @@ class QuickDecoder:
             read = past[0].shape[2]
             logits, past = self._read([*known, *guess], memory, past)
             if not read:
-                no_speech = float(_softmax(logits[0])[words.no_speech])
+                no_speech = float(_softmax(logits[prompt.index(words.start)])[words.no_speech])
             for row, guessed in zip(logits[len(known) - 1 :], [*guess, None], strict=True):
                 token, probabilities = self._choose(row, tokens)
                 if tokens and tokens[-1] < words.end and tokens[-1] not in words.sentence_ends:

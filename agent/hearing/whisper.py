@@ -48,6 +48,7 @@ class Whisper:
         partial: bool = False,
         earlier: Reading | None = None,
         abandoned: threading.Event | None = None,
+        hint: str = "",
     ) -> Reading:
         """A `partial` reading gets no second pass. Raises Abandoned soon after `abandoned` is set."""
         abandoned = abandoned or threading.Event()
@@ -55,8 +56,9 @@ class Whisper:
         short_s = min(FULL_WINDOW_S, max(MIN_WINDOW_S, len(samples) / SAMPLE_RATE + SILENCE_AFTER_S))
         window_s = FULL_WINDOW_S if full_window else short_s
         draft = earlier.tokens if earlier else ()
+        prompt = self._vocabulary.prompt(language, hint)
         while True:
-            decoded = self._decode(samples, language, window_s, draft, abandoned)
+            decoded = self._decode(samples, prompt, window_s, draft, abandoned)
             text = self._vocabulary.text(decoded.tokens)
             reason = doubt(decoded, text) if window_s < FULL_WINDOW_S else None
             if reason is None or (reason == "hard_word" and (partial or window_s >= WIDE_WINDOW_S)):
@@ -72,7 +74,7 @@ class Whisper:
     def _decode(
         self,
         samples: Samples,
-        language: str,
+        prompt: list[int],
         window_s: float,
         draft: tuple[int, ...],
         abandoned: threading.Event,
@@ -85,13 +87,13 @@ class Whisper:
             raise Abandoned
         is_short = window_s < FULL_WINDOW_S
         if self._quick and is_short:
-            return self._quick.decode(np.array(encoded), language, speech_s, max_tokens, draft, abandoned)
-        return self._generate(encoded, language, max_tokens, timestamps=is_short)
+            return self._quick.decode(np.array(encoded), prompt, speech_s, max_tokens, draft, abandoned)
+        return self._generate(encoded, prompt, max_tokens, timestamps=is_short)
 
     def _generate(
-        self, encoded: ctranslate2.StorageView, language: str, max_tokens: int, timestamps: bool
+        self, encoded: ctranslate2.StorageView, prompt: list[int], max_tokens: int, timestamps: bool
     ) -> Decoded:
-        prompt = self._vocabulary.prompt(language) + ([] if timestamps else [self._vocabulary.no_timestamps])
+        prompt = prompt + ([] if timestamps else [self._vocabulary.no_timestamps])
         # It writes at most half of `max_length`.
         (result,) = self._model.generate(
             encoded,

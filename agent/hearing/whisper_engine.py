@@ -37,7 +37,7 @@ class WhisperEngine:
         return not self._waiting
 
     async def read(
-        self, samples: Samples, language: str, earlier: Reading | None, *, partial: bool
+        self, samples: Samples, language: str, earlier: Reading | None, *, partial: bool, hint: str = ""
     ) -> Reading | None:
         """None if a partial reading gave way to a final one, from any room."""
         if not partial:
@@ -46,7 +46,13 @@ class WhisperEngine:
                     gives_way.set()
         abandoned = threading.Event()
         job = self._thread.submit(
-            self._whisper.read, samples, language, partial=partial, earlier=earlier, abandoned=abandoned
+            self._whisper.read,
+            samples,
+            language,
+            partial=partial or bool(hint),
+            earlier=earlier,
+            abandoned=abandoned,
+            hint=hint,
         )
         self._waiting[job] = (partial, abandoned)
         job.add_done_callback(self._waiting.pop)
@@ -78,6 +84,13 @@ class WhisperDictation:
 
     async def read(self) -> Reading:
         return await self._read(partial=False) or Reading(self._settled)
+
+    async def read_expecting(self, name: str) -> Reading | None:
+        if not self._sound:
+            return None
+        sound = np.concatenate(self._sound)
+        reading = await self._engine.read(sound, self._language, None, partial=False, hint=name)
+        return replace(reading, text=f"{self._settled} {reading.text}".strip()) if reading else None
 
     def close(self) -> None:
         self._sound.clear()

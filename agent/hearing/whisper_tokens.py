@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 # The vocabulary writes each byte as one visible character: itself, or else the next one after 255.
 _VISIBLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
 _HIDDEN = [byte for byte in range(256) if byte not in _VISIBLE]
 _BYTE_OF = {chr(byte): byte for byte in _VISIBLE} | {chr(256 + n): byte for n, byte in enumerate(_HIDDEN)}
+_CHARACTER_OF = {byte: character for character, byte in _BYTE_OF.items()}
 
 TIMESTAMP_STEP_S = 0.02
 
@@ -21,6 +23,7 @@ class Vocabulary:
         config = json.loads((folder / "config.json").read_bytes())
         self.end = self._tokens.index("<|endoftext|>")
         self._special = {token: self.end + n for n, token in enumerate(self._tokens[self.end :])}
+        self.start = self._special["<|startoftranscript|>"]
         self.no_timestamps = self._special["<|notimestamps|>"]
         self.first_timestamp = self.no_timestamps + 1
         self.no_speech = self.no_timestamps - 1
@@ -29,8 +32,10 @@ class Vocabulary:
         self.never: list[int] = [*config["suppress_ids"], *range(self.end + 1, self.first_timestamp)]
         self._is_multilingual = bool(config.get("lang_ids"))
 
-    def prompt(self, language: str) -> list[int]:
-        start = [self._special["<|startoftranscript|>"]]
+    def prompt(self, language: str, hint: str = "") -> list[int]:
+        """A `hint` is given as what was said before, which makes its spelling likelier."""
+        before = [self._special["<|startofprev|>"], *self._spelt(f" {hint}")] if hint else []
+        start = [*before, self.start]
         if not self._is_multilingual:
             return start
         return [
@@ -38,6 +43,19 @@ class Vocabulary:
             self._special.get(f"<|{language}|>", self._special["<|en|>"]),
             self._special["<|transcribe|>"],
         ]
+
+    def _spelt(self, text: str) -> list[int]:
+        """Longest piece first, which for a name is nearly always how the tokeniser cuts it."""
+        rest, ids = "".join(_CHARACTER_OF[byte] for byte in text.encode()), []
+        while rest:
+            length = next(n for n in range(len(rest), 0, -1) if rest[:n] in self._ids)
+            ids.append(self._ids[rest[:length]])
+            rest = rest[length:]
+        return ids
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {token: n for n, token in enumerate(self._tokens[: self.end])}
 
     def text(self, ids: Iterable[int]) -> str:
         written = "".join(self._tokens[token] for token in ids if token < self.end)

@@ -64,7 +64,7 @@ async def test_each_fault_of_a_server_is_named_until_it_works_again(server, monk
     ears = ears_with(ROOMTONE_STT="openai", **server.settings)
     server.hearing_fault = fault
     with monkeypatch.context() as patch, pytest.raises(HearingError, match=says) as raised:
-        patch.setattr(openai_engine, "PATIENCE_S", -0.9 if fault == "hang" else 5)
+        patch.setattr(openai_engine, "PATIENCE_ON_THE_LAN_S", -0.9 if fault == "hang" else 5)
         await heard(ears)
     assert ears.warnings == [str(raised.value)] and KEY not in ears.warnings[0]
 
@@ -124,6 +124,14 @@ def own_ears(tmp_path_factory):
 @pytest.mark.slow
 async def test_a_whisper_folder_of_ones_own(own_ears):
     assert "time" in words(await heard(own_ears, recording_or_voice("what-time-is-it.flac").samples))
+
+
+@pytest.mark.slow
+async def test_a_second_reading_that_expects_a_name_keeps_the_words(own_ears):
+    with contextlib.closing(own_ears.dictation(RoomSettings(), local_only=True)) as dictation:
+        dictation.add(recording_or_voice("what-time-is-it.flac").samples)
+        heard = words((await dictation.read_expecting("Juniper")).text)
+    assert "time" in heard and "juniper" not in heard
 
 
 @pytest.mark.parametrize("files", [[], ["config.json", "model.bin"]], ids=["empty", "damaged"])

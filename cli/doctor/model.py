@@ -175,7 +175,7 @@ class _Probe:
             async with asyncio.timeout(_PROBE_S):
                 async for delta in self._endpoint.stream(request_body(prompt, model, dialect)):
                     markup.feed(delta.text)
-                    reasoned, called = reasoned or delta.reasoning, called or delta.tool_call
+                    reasoned, called = reasoned or delta.reasoning, called or bool(delta.tool_call)
         except TimeoutError:
             if not (reasoned or markup.saw_thought):
                 raise ModelError(Fault.NO_FIRST_TOKEN) from None

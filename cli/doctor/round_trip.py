@@ -65,7 +65,8 @@ async def check(settings: Settings) -> Finding:
 async def _speech(settings: Settings, client: Client) -> _Speech:
     """The worker's preview of its default voice, which tries the voice and spares us loading one."""
     voices = (await client.call("GET", "/api/voices"))["voices"]
-    language = next((voice["language"] for voice in voices if voice["default"]), "en")
+    spoken = (voice["language"] for voice in voices if voice["default"] and voice["language"] != "und")
+    language = next(spoken, "en")
     url, key = f"{settings.server_url}/api/voices/preview", load_keys(settings).api_key
     headers = {"Authorization": f"Bearer {key}"}
     async with aiohttp.request("POST", url, json={"language": language}, headers=headers) as response:

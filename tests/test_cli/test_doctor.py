@@ -6,13 +6,15 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from agent.thinking.dialect import forget_lessons
-from cli.doctor import certificate, machine, model, network
+from cli.doctor import certificate, machine, model, network, services
 from cli.doctor.examination import examine
 from roomtone.errors import SetupError
 from roomtone.model_choice import ModelChoice
 from roomtone.settings import Settings
+from tests.support.azure_voice import AzureVoice
 from tests.support.house import free_ports
 from tests.support.scripted_model import ScriptedModel, images_in
+from tests.support.speech_server import SpeechServer
 from token_server.network.authority import CA_FILE, load_authority
 from token_server.store.database import STORE_FILE, Database
 
@@ -56,6 +58,22 @@ async def test_a_port_that_another_program_holds(settings):
     assert finding.status == "failed" and "ROOMTONE_PORT" in finding.remedy
 
 
+async def test_a_running_box_that_listens_elsewhere(settings):
+    finding = await network.ports(settings, running=True, livekit_running=True)
+    assert finding.status == "failed" and "ROOMTONE_PORT" in finding.remedy
+
+
+@pytest.mark.parametrize(("host", "says"), [("127.0.0.1", "no network"), ("box.lan", "does not resolve")])
+async def test_a_box_that_no_phone_could_find(monkeypatch, host, says):
+    def unknown(*_):
+        raise socket.gaierror
+
+    monkeypatch.setattr(socket, "getaddrinfo", unknown)
+    monkeypatch.setattr(network, "lan_address", lambda _: host)
+    finding = await network.address(Settings(), running=False)
+    assert finding.status == "failed" and says in finding.detail and "ROOMTONE_HOST" in finding.remedy
+
+
 async def test_a_damaged_authority_or_a_host_that_it_cannot_vouch_for(settings):
     load_authority(settings.data_dir, "127.0.0.1")
     assert (await certificate.check(settings, None)).status == "ok"
@@ -76,6 +94,24 @@ async def test_the_users_own_certificate(settings, tmp_path, age_days, right_key
     pem.write_bytes(authority.sign_leaf(["box.lan"], datetime.now(UTC) - timedelta(days=age_days)))
     own = settings.model_copy(update={"tls_cert": pem, "tls_key": pem if right_key else tmp_path / CA_FILE})
     assert (await certificate.check(own, None)).status == status
+
+
+async def test_a_wrong_key_or_voice_and_a_missing_key_are_each_named_once():
+    async with AzureVoice() as azure, SpeechServer() as server:
+        given = {"ROOMTONE_STT": "openai", "ROOMTONE_TTS": "azure,piper", **azure.settings, **server.settings}
+        assert (await services.check(Settings.model_validate(given), [])).status == "ok"
+        given |= {
+            "ROOMTONE_STT_KEY": "wrong",
+            "ROOMTONE_TTS": "azure:en-US-Nobody",
+            "ROOMTONE_BACKEND": "grok",
+        }
+        finding = await services.check(Settings.model_validate(given), told := [])
+    assert finding.status == "failed" and "en-US-Nobody" in finding.detail
+    assert "ROOMTONE_STT_KEY" in finding.remedy and "XAI_API_KEY" in finding.detail
+
+    assert services.worker_warnings(told, told).status == "ok"
+    finding = services.worker_warnings([*told, "A plug-in does not load."], told)
+    assert (finding.status, finding.detail) == ("warning", "A plug-in does not load.")
 
 
 def refuses(message, status=400):

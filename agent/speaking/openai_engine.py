@@ -29,10 +29,10 @@ class OpenAIEngine:
             settings, "ROOMTONE_TTS", settings.tts_url, settings.tts_key, VoiceError
         )
         model, _, voice = (configured or "").partition("@")
-        self._model, self._default = model or DEFAULT_MODEL, voice or OPENAI_VOICES[0]
+        self._model, self._default = model or DEFAULT_MODEL, voice
         self.label = self._service.label
         # A server on the LAN may run on a CPU, and send nothing until the whole clause is made.
-        self.patience_s = 10.0 if self._service.local else 5.0
+        self.patience_s = 15.0 if self._service.local else 5.0
 
     def load(self) -> None:
         """Nothing to load."""
@@ -40,11 +40,12 @@ class OpenAIEngine:
     async def synthesize(
         self, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
     ) -> AsyncGenerator[bytes, None]:
+        voice = voice or await self._usual()
         # WAV says what its sample rate is. Raw PCM does not, and servers differ.
         body = {
             "model": self._model,
             "input": text,
-            "voice": voice or self._default,
+            "voice": voice,
             "response_format": "wav",
         }
         async with self._service.request(
@@ -52,6 +53,8 @@ class OpenAIEngine:
         ) as response:
             if response.content_type.startswith(("text/", "application/json")):
                 raise VoiceError(f"{self.label} sent text, not sound.", self._service.check_the_address)
+            if voice == OPENAI_VOICES[0]:  # It works, so the list need not be asked for again.
+                self._default = self._default or voice
             decoder = AudioStreamDecoder(sample_rate=SAMPLE_RATE, num_channels=1)
             feeding = asyncio.create_task(_feed(decoder, response))
             try:
@@ -71,9 +74,10 @@ class OpenAIEngine:
         return True
 
     async def voices(self) -> list[Voice]:
-        names = dict.fromkeys([self._default, *(await self._served() or OPENAI_VOICES)])
+        usual = await self._usual()
+        names = dict.fromkeys([usual, *(await self._served() or OPENAI_VOICES)])
         return [
-            Voice(id=name, name=name, language="und", locale="und", default=name == self._default)
+            Voice(id=name, name=name, language="und", locale="und", default=name == usual)
             for name in names
             if self.knows(name)
         ]
@@ -83,6 +87,12 @@ class OpenAIEngine:
 
     def download(self, voice: str) -> None:
         """Nothing to fetch."""
+
+    async def _usual(self) -> str:
+        """The voice that the setting names, else OpenAI's first, unless the server has only others."""
+        if not self._default and (served := await self._served()):
+            self._default = OPENAI_VOICES[0] if OPENAI_VOICES[0] in served else served[0]
+        return self._default or OPENAI_VOICES[0]
 
     async def _served(self) -> list[str]:
         """OpenAI has no such route, but servers with voices of their own do."""

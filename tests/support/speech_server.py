@@ -14,7 +14,6 @@ from tests.support.azure_voice import HUM_HZ, HUM_S
 
 KEY = "stand-in-server-key"
 MODELS = ("whisper-1", "tts-1", "parakeet", "kokoro")
-VOICES = ("alloy", "af_sky")
 Fault = int | Literal["hang", "page", "cut"] | None  # a number is an HTTP status
 
 
@@ -34,6 +33,7 @@ class SpeechServer:
 
     def __init__(self) -> None:
         self.phrase = "Close the curtains."
+        self.voices = ["alloy", "af_sky"]
         self.uploads: list[Upload] = []
         self.asked: list[dict] = []
         self.keys: list[str | None] = []
@@ -88,13 +88,13 @@ class SpeechServer:
         return web.json_response({"text": f" {self.phrase}\n"})
 
     async def _list(self, _: web.Request) -> web.Response:
-        return web.json_response({"voices": VOICES})
+        return web.json_response({"voices": self.voices})
 
     async def _speak(self, request: web.Request) -> web.StreamResponse:
         self.asked.append(body := await request.json())
         if (refusal := await self._refusal(self.voice_fault, body["model"])) is not None:
             return refusal
-        if body["voice"] not in VOICES:
+        if body["voice"] not in self.voices:
             return web.json_response({"detail": [{"msg": f"No voice {body['voice']}"}]}, status=422)
         rate, file = self.sound["samplerate"], io.BytesIO()
         hum = 0.3 * np.cos(2 * np.pi * HUM_HZ * np.arange(int(rate * HUM_S)) / rate)

@@ -63,6 +63,12 @@ async def test_each_fault_is_named_until_it_works_again(server, fault, says):
     assert (await speak(voices)).any() and not voices.warnings
 
 
+async def test_a_server_without_openais_voices_speaks_in_its_first(server):
+    server.voices = ["af_sky", "bf_emma"]
+    assert (await speak(voices_for(server))).any()
+    assert server.asked[0]["voice"] == "af_sky"
+
+
 async def test_a_wrong_voice_or_address_is_named_at_the_start():
     async with SpeechServer() as server:
         voices = voices_for(server, ROOMTONE_TTS="openai:@nobody")

@@ -42,7 +42,7 @@ Text = Annotated[str, BeforeValidator(_text)]
 
 
 class ServerEntry(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
     type: str = Field("", validation_alias=AliasChoices("type", "transport"))
     command: str = ""
@@ -63,6 +63,9 @@ class ServerEntry(BaseModel):
             raise ValueError('it needs either a "command" or a "url"')
         if self.url and not (urlsplit(self.url).scheme in ("http", "https") and urlsplit(self.url).hostname):
             raise ValueError('its "url" must begin with http:// or https://')
+        for name, value in self.headers.items():
+            if not (value.isascii() and value.isprintable()):
+                raise ValueError(f"the header {name} holds a character that cannot be sent; type it again")
         if self.type.lower() == "sse":
             raise ValueError("the SSE transport is not supported; use its streamable HTTP address")
         return self

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
@@ -48,7 +49,7 @@ class Toolbox:
         self._limits, self._yes_within_s = limits, yes_within_s
         self._jobs = Jobs(settings, thinker.choice, lambda: _distinct(tools()), announce)
         self._question: _Question | None = None
-        self._has_expired = False  # and nobody has spoken since
+        self._expired_at: float | None = None  # unless somebody has spoken since
         self._turn_id = ""
         self._done_this_turn: list[tuple[Call, Outcome]] = []
 
@@ -89,8 +90,8 @@ class Toolbox:
                 return
             errand = question.errand
             errand.approved = question.run
-        elif self._question or self._has_expired:
-            # Beside the reply, since whether these words are for the assistant may hang on its first word.
+        elif (self._question or self._has_expired) and not prompt.may_decline:
+            # Beside the reply, which need not wait. Words that may be for somebody else decline nothing yet.
             declining = asyncio.create_task(self.settle(context))
         may_hold = not prompt.may_decline
         try:
@@ -99,7 +100,7 @@ class Toolbox:
                     if may_hold or not isinstance(part, Holding):
                         yield part
                     may_hold = False
-            if declining and (errand.waiting or not prompt.may_decline):
+            if declining:
                 await declining
         finally:
             done += errand.done
@@ -113,6 +114,9 @@ class Toolbox:
         if self._is_answer(context):
             question = await self._approved(context)
             return question if isinstance(question, str) else await self._result(question.run, context)
+        asked_in = self._question.asked_in if self._question else None
+        if asked_in and (asked_in.turn_id, asked_in.request) == (context.turn_id, context.request):
+            return None
         if self._question or self._has_expired:
             await context.go_ahead()
             self._close("declined", "Something else was said.")
@@ -138,6 +142,11 @@ class Toolbox:
         self._close("cancelled", "The assistant left the room.")
         await self._jobs.aclose()
 
+    @property
+    def _has_expired(self) -> bool:
+        """Whether a yes would be one that comes a little too late."""
+        return self._expired_at is not None and time.monotonic() - self._expired_at < YES_WITHIN_S
+
     def _answer_in(self, text: str) -> bool | None:
         return answer_in(text, self._settings.assistant_name)
 
@@ -152,7 +161,7 @@ class Toolbox:
         question, phrases = self._question, phrases_in(context.settings.language)
         await context.go_ahead()
         if not question or question is not self._question:
-            self._has_expired = False
+            self._expired_at = None
             return phrases.too_late
         if not self._answer_in(context.request):
             self._close("declined", "The answer was no.")
@@ -176,10 +185,10 @@ class Toolbox:
 
     def _expire(self) -> None:
         self._close("declined", "Nobody answered in time.")
-        self._has_expired = True
+        self._expired_at = time.monotonic()
 
     def _close(self, status: Status, why: str) -> None:
-        question, self._question, self._has_expired = self._question, None, False
+        question, self._question, self._expired_at = self._question, None, None
         if question:
             question.expiry.cancel()
             question.asked_in.record(question.run.event(status, question.asked_in, why))

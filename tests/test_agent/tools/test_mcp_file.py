@@ -43,6 +43,7 @@ def test_the_usual_form_is_read_with_its_variables(read, tmp_path, encoding):
         (GOOD | {"confrim": ["wipe"]}, '"confrim" is not a known key'),
         (GOOD | {"args": "hunter2"}, '"args" should be a list'),
         (GOOD | {"env": {"KEY": "${NOT_SET_ANYWHERE}"}}, "NOT_SET_ANYWHERE"),
+        ({"url": "http://ha.lan", "headers": {"Authorization": "Bearer\xa0hunter2"}}, "Authorization"),
         ({"url": "ha.lan/mcp?token=hunter2"}, "http://"),
         ({"url": "http://ha.lan/sse", "type": "sse"}, "streamable HTTP"),
     ],

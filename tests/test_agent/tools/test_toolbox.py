@@ -212,6 +212,18 @@ async def test_a_yes_in_mid_sentence_settles_nothing(room):
     assert not room.toolbox.awaiting and not room.ran
 
 
+async def test_talk_that_may_be_for_somebody_else_leaves_the_question_open(room):
+    async def taken_for_a_verdict():
+        raise AssertionError("overheard talk was made a turn")
+
+    await room.toolbox.call("wipe_disk", {"n": 2}, room.context())
+    context = replace(room.context("Pass the salt"), go_ahead=taken_for_a_verdict)
+    assert [
+        part async for part in room.toolbox.reply(room.prompt("Pass the salt", may_decline=True), context)
+    ]
+    assert room.toolbox.awaiting
+
+
 async def test_a_question_expires(room):
     async with tool_room(lambda: room.tools, yes_within_s=0.01) as hasty:
         await hasty.toolbox.call("wipe_disk", {"n": 2}, hasty.context())

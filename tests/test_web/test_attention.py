@@ -5,7 +5,13 @@ from playwright.async_api import expect
 from tests.support.recordings import synthesise
 from tests.support.waiting import until
 
-RING_GONE = "parseFloat(getComputedStyle(document.querySelector('.orb-ring circle')).strokeDashoffset)"
+# One look at all of it, since the window does not wait for a slow test.
+WINDOW_CLOSING = """() => {
+  const ring = getComputedStyle(document.querySelector(".orb-ring circle"));
+  const hint = document.getElementById("phase-detail").innerText;
+  const running = ring.visibility === "visible" && parseFloat(ring.strokeDashoffset) > 0;
+  return running && hint.includes("No need to say");
+}"""
 
 
 async def test_a_device_that_stays_waits_for_the_name_and_tells_why_it_did_not_answer(
@@ -52,9 +58,7 @@ async def test_a_device_that_stays_waits_for_the_name_and_tells_why_it_did_not_a
 
     await screen.speak(synthesise("Juniper, how old is the moon?"))
 
-    await screen.says("No need to say its name")
-    await expect(page.locator(".orb-ring")).to_be_visible()
-    await screen.until(f"{RING_GONE} > 30")
+    await screen.until(WINDOW_CLOSING)
     await screen.shows("resting")
     await expect(page.locator(".orb-ring")).to_be_hidden()
     await expect(screen.bubbles("assistant")).to_have_text(["Very old."])

@@ -128,7 +128,7 @@ async def test_what_tools_show_is_safe_and_is_found_behind_a_day_of_television(s
 async def test_a_job_is_in_sight_until_it_ends_and_a_tapped_yes_names_its_call(screen, house, room, llm):
     task = "Compare three dishwashers"
     llm.will_call("hand_off", {"task": task}, when="Look into")
-    llm.will_stream("The second one.", when=task, delay_s=2)
+    llm.will_stream("The second one.", when=task, delay_s=3)
     await screen.join()
     # The shared box has no tool that needs a yes, so its agent will refuse the answer to this one.
     seed(house, room, [Tool(call_id="c1", name="unlock", status="awaiting", arguments={"door": "front"})])

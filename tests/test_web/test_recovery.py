@@ -164,4 +164,5 @@ async def test_what_died_or_arrived_behind_a_locked_screen_works_on_return(scree
     await screen.shows("listening")
     await screen.start_listening()
     await screen.speak(synthesise("How old is the moon?"))
+    await house.wait_for_event(room, "replied", kind="answer")  # It may first say that it was away.
     assert "answer" in words(await screen.words_played())

@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import io
+import wave
 from dataclasses import replace
 
 import pytest
@@ -37,6 +38,14 @@ def circle(colour):
     return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
+def silence():
+    file = io.BytesIO()
+    with wave.open(file, "wb") as wav:
+        wav.setparams((1, 2, 16000, 0, "NONE", ""))
+        wav.writeframes(bytes(16000))
+    return file.getvalue()
+
+
 def about(picture, question):
     return replace(PROMPT, history=(Message("user", question),), image=picture)
 
@@ -68,7 +77,7 @@ async def llama_server():
 
 
 async def test_ollama_refuses_tools_and_is_asked_without(ollama):
-    assert "Paris" in await ask(ollama, replace(PROMPT, tools=(TOOL,)))
+    assert "Paris" in await ask(ollama, replace(PROMPT, tools=(TOOL,), audio=silence()))
     assert not recall(ollama.url, ollama.model).tools
     assert await problem(ollama) is None
 
@@ -111,6 +120,11 @@ async def test_llama_server_overflows_and_gets_less_history(llama_server):
 async def test_llama_server_without_a_projector_cannot_see(llama_server):
     assert (await ask(llama_server, about(circle("red"), "What is this?"))).code == "model_cannot_see"
     assert recall(llama_server.url, llama_server.model).images is False
+
+
+async def test_llama_server_without_a_projector_refuses_sound_and_gets_the_words(llama_server):
+    assert isinstance(await ask(llama_server, replace(PROMPT, audio=silence())), str)
+    assert not recall(llama_server.url, llama_server.model).audio
 
 
 async def test_llama_server_refuses_a_wrong_key(llama_server):

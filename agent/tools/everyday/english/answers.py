@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+from agent.tools.everyday.english.catch import day_of, values
 from agent.tools.everyday.english.free_text import Refused, list_name, plain_name, without_determiners
 from agent.tools.everyday.english.sentences import MAX_CHARS, bare
-from agent.tools.everyday.english.slots import day_of, values
 from agent.tools.everyday.english.vocabulary import read
 from agent.tools.everyday.english.words import Word, joined
 from agent.tools.everyday.request import Match

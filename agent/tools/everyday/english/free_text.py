@@ -71,7 +71,12 @@ def items(words: list[Word], said: str, list_name: str) -> tuple[str, ...]:
         raise Refused
     found = []
     for piece in _pieces(words, are_tasks=list_name == "to-do"):
-        if joined(piece) in the("pronouns") or piece[0].text in the("subjects") | {"not", "no", "but"}:
+        if joined(piece) in the("pronouns") or piece[0].text in the("subjects") | {
+            "not",
+            "no",
+            "but",
+            "list",
+        }:
             raise Refused
         while piece[1:] and piece[0].text in ("some", "the", "more", "a", "an", "also", "any"):
             if piece[0].text in ("a", "an") and (len(piece) > 2 or list_name == "to-do"):

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from hassil import RecognizeResult, recognize_all
 
-from agent.tools.everyday.english.slots import Catch, requests
+from agent.tools.everyday.english.catch import Catch
+from agent.tools.everyday.english.slots import requests
 from agent.tools.everyday.english.times import CLOCK
 from agent.tools.everyday.english.vocabulary import read, the, vocabulary
 from agent.tools.everyday.english.words import Word, as_said, joined

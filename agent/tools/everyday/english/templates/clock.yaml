@@ -1,7 +1,7 @@
 expansion_rules:
-  the_time: "[the] [current|exact|correct|right|actual|local] time [of day]"
+  the_time: "(the [current|exact|correct|right|actual|local]|current|exact) time [of day]"
   a_date: "(date|day [of the (week|month)]|day and date|month|year|weekday)"
-  the_date: "[the] [current|exact|full|<day>] <a_date>"
+  the_date: "(the [current|exact|full]|current|<day>) <a_date>"
   that_day: "[[for|of] <day>]"
 
 intents:
@@ -15,7 +15,7 @@ intents:
           - "[<give_me>] [a] [quick] time check"
           - "what time (do you (have|make it|got)|have <we> got|have you got|you got|do we have|are we (at|on)|is it getting to be|has it got to)"
           - "what do you make the time"
-          - "what time"
+          - "[what|check|say] time"
           - "[<tell_me>] how (late|early) (is it|it is) [getting]"
           - "[<tell_me>] what (does the clock say|the clock says|is (on the clock|the clock (say|saying))|hour is it|is the hour)"
           - "check the clock"
@@ -30,7 +30,8 @@ intents:
           - "[<tell_me>] (what|which) <a_date> (is it|it is|is this|are we (on|in|at)|we are (on|in)|do we have|have we got|will it be|it will be|is it going to be) [<day>]"
           - "[<tell_me>] (what|which) <a_date> ((is|was|was it|it was) <day>|<day> (is|was)|will <day> be)"
           - "[<tell_me>] what ((is|was) <the_date> [going to be] <that_day>|<the_date> [<day>] (is|was) [<day>]|will <the_date> be <day>)"
-          - "[<give_me>|<tell_me>|say|what about] [the] [current|full|<day>] (date|day and date|day of the week) <that_day>"
+          - "[<give_me>|<tell_me>|say|what about] (the [current|full]|current|<day>) (date|day and date|day of the week) <that_day>"
+          - "(date|day and date) <that_day>"
           - "(<give_me>|<tell_me>) the day [<day>]"
           - "[do you|have you] (have|got) (the|<day>) date [<day>]"
           - "[<tell_me>] what (is <day>|<day> is)"

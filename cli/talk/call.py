@@ -43,9 +43,7 @@ class Call:
         room.on("disconnected", self._on_disconnected)
         # A fresh token gets in sooner than the SDK's own attempts would.
         room.on("reconnecting", self._ended.set)
-        room.register_text_stream_handler(
-            "lk.transcription", lambda *stream: self._spawn(self._read(*stream))
-        )
+        room.register_text_stream_handler("lk.transcription", self._on_words)
 
     async def join(self, url: str, token: str, microphone: rtc.AudioSource) -> None:
         try:
@@ -106,6 +104,9 @@ class Call:
         if self._playing:
             self._playing.cancel()
         self._playing = self._spawn(self._play(track))
+
+    def _on_words(self, reader: rtc.TextStreamReader, identity: str) -> None:
+        self._spawn(self._read(reader, identity))
 
     def _on_heard(self, _track: object) -> None:
         self.is_heard = True

@@ -1,6 +1,7 @@
 """Puts the sound and the room together, until it is stopped or its file has been answered."""
 
 import asyncio
+import logging
 import time
 from pathlib import Path
 
@@ -29,6 +30,8 @@ _LOOK_EVERY_S = 0.05
 
 
 async def run_talk(wishes: Wishes, settings: Settings) -> None:
+    if settings.log_level != "debug":  # The SDK logs several errors for each lost connection.
+        logging.getLogger("livekit").setLevel(logging.CRITICAL)
     microphone, speaker = _open_sound(wishes)  # First, so that a fault here does not spend a pairing code.
     async with asyncio.TaskGroup() as tasks:
         running = [tasks.create_task(microphone.run()), tasks.create_task(speaker.run())]

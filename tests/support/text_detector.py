@@ -11,7 +11,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from agent.hearing.text_detector_files import MODEL_FILE, REPO, REVISIONS
 
 # It takes a sentence for finished unless it ends on this word.
-UNFINISHED_WORD = "lamp"
+UNFINISHED_WORD = "window"
 
 
 def fill_hub_cache(cache: Path) -> dict[str, str]:

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from agent.hearing.ears import Ears
+from agent.hearing.ears import Ears, import_recognisers
 from agent.speaking import SAMPLE_RATE, Clause, Voices
 from roomtone import backends
 from roomtone.rooms import RoomSettings
@@ -25,6 +25,7 @@ async def test_a_real_service_understands_its_own_voice(service):
     settings, room = Settings.model_validate(given), RoomSettings()
     if problems := backends.problems(settings, "hearing", "voice"):
         pytest.skip(problems[0])
+    import_recognisers(settings)
     ears, voices = Ears(settings), Voices(settings)
     await ears.check()
     await voices.check()

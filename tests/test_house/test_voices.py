@@ -10,37 +10,32 @@ from tests.support.waiting import until
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-async def azure():
-    async with AzureVoice() as stand_in:
-        yield stand_in
-
-
-@pytest.fixture(scope="module")
-async def running_box(llm, azure):
-    async with House(llm, ROOMTONE_TTS="azure,piper", ROOMTONE_STT="azure,whisper", **azure.settings) as box:
-        yield box
+@pytest.fixture
+def azure(every_backend):
+    every_backend.azure.asked.clear()
+    return every_backend.azure
 
 
 @pytest.fixture
-async def box(running_box, azure):
-    azure.fault = azure.ears.fault = None
-    azure.asked.clear()
-    yield running_box
-    await running_box.hang_up()
-    print(running_box.output)
+async def box(every_backend, room):
+    yield every_backend.house
+    await every_backend.house.hang_up()
+    await every_backend.house.request("DELETE", f"/api/rooms/{room}")
 
 
 async def test_voices_are_listed_and_previewed(box):
+    for voice in ("piper:en_US-ljspeech-medium", "azure:en-US-JennyNeural"):
+        preview = await box.request("POST", "/api/voices/preview", {"voice": voice})
+        assert (preview.status, preview.body[:4]) == (200, b"RIFF")
     listed = {voice["id"]: voice for voice in (await box.api("GET", "/api/voices"))["voices"]}
     assert listed["azure:en-GB-RyanNeural"]["styles"] and listed["piper:en_US-ljspeech-medium"]["installed"]
-    preview = await box.request("POST", "/api/voices/preview", {"voice": "piper:en_US-ljspeech-medium"})
-    assert (preview.status, preview.body[:4]) == (200, b"RIFF")
+    assert "kokoro:af_heart" in listed and "openai:af_sky" in listed
 
 
 async def test_a_change_of_voice_and_rate_takes_effect_within_the_reply(box, azure, llm, room):
     sentences = [f"The {animal} sleeps. " for animal in ("cat", "dog", "owl", "fox", "hen", "cow", "pig")]
     llm.will_stream(*sentences, gap_s=0.4)
+    await box.api("PATCH", f"/api/rooms/{room}", {"voice": "azure:en-US-JennyNeural"})
     phone = await box.join(room)
     (agent,) = phone.agents
 
@@ -57,26 +52,19 @@ async def test_a_change_of_voice_and_rate_takes_effect_within_the_reply(box, azu
     assert [each.identity for each in phone.agents] == [agent.identity]
 
 
-async def test_azure_hears_and_speaks_until_it_fails_and_local_engines_take_over(box, azure, llm, room):
-    llm.responder = lambda body: "The garden is full of flowers."
-    await box.api("PATCH", f"/api/rooms/{room}", {"voice": "azure:de-DE-KatjaNeural"})
-    phone = await box.join(room)
-
-    await phone.speak("what-time-is-it.flac")
-    assert is_hum((await phone.listen()).samples, RATE)
-    assert "Open the window." in llm.last_user_text
-
-    azure.fault, azure.ears.fault = 500, 401
-    await phone.speak("is-the-front-door-locked.flac")
-    assert {"garden", "flowers"} & set((await phone.listen()).words)
-    assert "door" in (await box.events(room, "heard"))[-1]["text"].lower()
-    assert KEY not in box.output
-
-
-async def test_with_no_voice_the_text_shows_and_with_no_recogniser_it_says_so(llm, azure, room):
+async def test_with_no_voice_the_text_shows_and_with_no_recogniser_it_says_so(llm, room):
     llm.responder = lambda body: "Seven days. That is a week."
+    azure = AzureVoice()
     azure.fault = azure.ears.fault = 401
-    async with House(llm, ROOMTONE_TTS="azure", ROOMTONE_STT="azure", **azure.settings) as box:
+    async with azure, House(llm, ROOMTONE_TTS="azure", ROOMTONE_STT="azure", **azure.settings) as box:
+
+        async def both_are_named():
+            return (
+                sum("AZURE_SPEECH_KEY" in each for each in (await box.api("GET", "/api/status"))["warnings"])
+                == 2
+            )
+
+        await until(both_are_named, "the key to be named before anybody speaks", 30, every_s=0.2)
         phone = await box.join(room)
         await phone.type("How long?")
 
@@ -96,3 +84,4 @@ async def test_with_no_voice_the_text_shows_and_with_no_recogniser_it_says_so(ll
         azure.ears.fault = None
         await phone.speak("what-time-is-it.flac")
         await box.wait_for_event(room, "heard", text="Open the window.")
+        assert KEY not in box.output

@@ -10,7 +10,7 @@ import pytest
 
 from agent.hearing import falling_back, openai_engine
 from agent.hearing.dictation import HearingError
-from agent.hearing.ears import Ears
+from agent.hearing.ears import Ears, import_recognisers
 from agent.hearing.turn_judge import Silence, TurnJudge
 from agent.hearing.whisper_files import whisper_folder
 from roomtone.errors import SetupError
@@ -32,7 +32,9 @@ async def server(monkeypatch):
 
 def ears_with(**given):
     small = {"ROOMTONE_PROFILE": "small", "ROOMTONE_CACHE_DIR": small_settings().cache_dir}
-    return Ears(Settings.model_validate(small | given))
+    settings = Settings.model_validate(small | given)
+    import_recognisers(settings)
+    return Ears(settings)
 
 
 async def heard(ears, samples=ONE_SECOND, *, local_only=False, **room):

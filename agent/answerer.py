@@ -8,6 +8,8 @@ from datetime import datetime
 from functools import partial
 from zoneinfo import ZoneInfo
 
+from tzlocal import get_localzone
+
 from agent.attention.name import Name
 from agent.attention.overheard import INSTRUCTION, read_verdict
 from agent.backend import Backend, Part
@@ -128,7 +130,8 @@ class Answerer:
                 return
             text = answer
         prompt = await self._full_request(turn, text, context)
-        async with aclosing(self._backend.reply(prompt, turn.sound, context)) as parts:
+        sound = turn.sound if text == turn.text else None
+        async with aclosing(self._backend.reply(prompt, sound, context)) as parts:
             async for part in parts:
                 yield part
 
@@ -162,7 +165,7 @@ class Answerer:
 
         # To call a tool is a verdict too.
         context = replace(self.context_of(turn), go_ahead=accept)
-        has_hooks = self._hooks.screens_speech or self._hooks.precedes_model
+        has_hooks = self._hooks.screens_speech or self._hooks.precedes_model or self._hooks.follows_model
         is_the_answer = self._backend.is_text_model(self.settings) and not has_hooks
         prompt = await self._full_request(turn, turn.text, context)
         prompt = replace(prompt, note=f"{prompt.note} {INSTRUCTION}".strip(), may_decline=True)
@@ -198,4 +201,4 @@ class Answerer:
         return Prompt(system, messages, note, language=self.settings.language)
 
     def _now(self) -> datetime:
-        return datetime.now(ZoneInfo(self.time_zone)) if self.time_zone else datetime.now().astimezone()
+        return datetime.now(ZoneInfo(self.time_zone) if self.time_zone else get_localzone())

@@ -9,6 +9,7 @@ from livekit.agents import AgentSession, ChatContext, SpeechCreatedEvent
 from livekit.agents.voice import SpeechHandle
 
 from agent.answerer import Answerer
+from agent.attention.phrasing import acknowledges_ringing
 from agent.captions import Captions
 from agent.hearing.dictation import HearingError
 from agent.hearing.utterance import Utterance
@@ -21,7 +22,7 @@ from agent.seeing import Eyes, Photo
 from agent.session import Pipeline
 from agent.turn import Line, Turn
 from agent.waiting import MOST_WAITING, Waiting
-from roomtone.events import Fault, Replied
+from roomtone.events import Fault, Ignored, Replied
 
 # Beyond every deadline of the model and the voice: only a fault of our own gets here.
 STALLED_S = 100.0
@@ -153,6 +154,10 @@ class Conversation:
         return self._eyes.waiting_photo(utterance.person.identity) or (photo if taker is utterance else None)
 
     def take_typed(self, text: str, speaker: str, identity: str) -> None:
+        if self.is_ringing and acknowledges_ringing(text):
+            self.interrupt()
+            self._minutes.record(Ignored(reason="stop", speaker=speaker))
+            return
         self._ringer.stop()
         # A reply that has not begun is let through: they cannot have heard enough of it.
         if self.sounding_since:

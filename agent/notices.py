@@ -4,7 +4,7 @@ _NOTICES = {
     "en": {
         "cannot_hear": "Sorry, my speech recognition isn't working. You can still type to me.",
         "stalled": "Sorry, something went wrong on my side. Please ask again.",
-        "was_away": "Sorry, I was away for a moment. If you asked something, please ask again.",
+        "was_away": "Sorry, I was away for a moment. Please ask again.",
         "busy": "Too many requests are waiting. Please ask again in a moment.",
         "bad_image": "Sorry, I couldn't open that picture.",
         "too_long": "Sorry, that message is too long for me.",

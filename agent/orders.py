@@ -1,6 +1,7 @@
 """Carries out what the token server tells a room's agent."""
 
 import asyncio
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
@@ -17,7 +18,7 @@ from roomtone import link
 UNANSWERED_S = 60.0
 # After an outage the agent may be back before the phones are.
 RETURN_WITHIN_S = 10.0
-SUBSCRIBED_AFTER_S = 1.0
+SUBSCRIBED_AFTER_S = 0.7
 
 
 class Orders:
@@ -40,13 +41,16 @@ class Orders:
             self._conversation.take(
                 Turn(heard.text, heard.speaker, source=heard.source, id=turn_id, is_journaled=True)
             )
-        # In a room that overhears, nobody need have said a thing, and it may be night.
-        elif welcome.after_outage and not welcome.settings.overhears:
+        elif welcome.after_outage:
             self._tasks.create_task(self._own_up())
 
     async def obey(self, order: link.ToJob) -> None:
         match order:
-            case link.Welcome() | link.SettingsChanged():
+            case link.Welcome():
+                self._take_settings(order)
+                # The token server is back. Phones signal through it, so they lost their line too.
+                self._tasks.create_task(self._own_up())
+            case link.SettingsChanged():
                 self._take_settings(order)
             case link.Forget():
                 self._parts.minutes.history = History()
@@ -75,12 +79,15 @@ class Orders:
             self._parts.answerer.warm()
 
     async def _own_up(self) -> None:
-        waited_s = 0.0
-        while not self._parts.has_listener() and waited_s < RETURN_WITHIN_S:
-            await asyncio.sleep(SUBSCRIBED_AFTER_S)
-            waited_s += SUBSCRIBED_AFTER_S
-        await asyncio.sleep(SUBSCRIBED_AFTER_S if waited_s else 0)
-        if self._parts.has_listener() and not self._conversation.is_replying:
+        """Not in a room that overhears: nobody need have said a thing there, and it may be night."""
+        parts, last_reply = self._parts, self._parts.last_reply
+        with suppress(TimeoutError):
+            async with asyncio.timeout(RETURN_WITHIN_S):
+                while not parts.has_listener():
+                    await asyncio.sleep(0.1)
+        await asyncio.sleep(SUBSCRIBED_AFTER_S)
+        is_waiting = parts.has_listener() and parts.is_quiet() and parts.last_reply == last_reply
+        if is_waiting and not parts.room_settings().overhears:
             self._conversation.give_notice(
                 "was_away", "The assistant was away for a moment.", "Ask again what you asked meanwhile."
             )

@@ -30,6 +30,11 @@ class Pipeline(Agent):
         self._narration = narration
         self._turn_events: asyncio.Queue[stt.SpeechEvent] = asyncio.Queue()
 
+    @property
+    def chat_ctx(self) -> llm.ChatContext:
+        """The journal is the history. On any change here, the session would start a reply over."""
+        return llm.ChatContext.empty()
+
     def preflight(self, text: str) -> None:
         """Starts the model and the voice on words that may not be all."""
         self._send(stt.SpeechEventType.PREFLIGHT_TRANSCRIPT, text)

@@ -25,8 +25,9 @@ from agent.seeing import Eyes
 from agent.session import new_session
 from agent.signals import Signals
 from agent.speaking import Voices
-from agent.thinking import Thinker
+from agent.thinking import Prompt, Thinker
 from agent.tools.everyday import Everyday, match
+from agent.tools.everyday.tools import tools_for
 from agent.tools.mcp_servers import McpServers
 from agent.tools.toolbox import Toolbox
 from agent.turn import Line, Turn
@@ -48,6 +49,16 @@ class Shared:
     plugins: Plugins
     mcp: McpServers
     queues: list[Waiting] = field(default_factory=list)  # one for each job
+
+
+def with_usual_tools(shared: Shared, thinker: Thinker, prompt: Prompt) -> Prompt:
+    """As every room's prompts begin, for the model to read before there is a room."""
+
+    async def never_run(*_: object) -> str:
+        return ""
+
+    tools = (*tools_for(never_run), *shared.plugins.tools, *shared.mcp.tools)
+    return Toolbox(shared.settings, thinker, lambda: tools, lambda _: None).offer(prompt)
 
 
 class Parts:

@@ -23,7 +23,7 @@ from agent.speaking import Voices, import_engines
 from agent.thinking import Prompt, Thinker, system_prompt
 from agent.tools import everyday
 from agent.tools.mcp_servers import McpServers
-from agent.wiring import Shared
+from agent.wiring import Shared, with_usual_tools
 from roomtone import backends, link
 from roomtone.keys import load_keys
 from roomtone.model_choice import ModelChoice
@@ -146,7 +146,8 @@ class _Worker:
                     log.warning("%s", problem)
                 else:
                     await self._thinker.learn_habits()
-                    await self._thinker.warm(opening)
+                    await self._shared.mcp.started()
+                    await self._thinker.warm(with_usual_tools(self._shared, self._thinker, opening))
                 self._llm_problem = problem
                 self._control.send(self._status())
             await asyncio.sleep(MODEL_CHECK_S if problem else HEALTHY_MODEL_CHECK_S)

@@ -43,6 +43,8 @@ class LineFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         # The LiveKit framework puts the facts of an event in `extra`, not in its message.
         extras = {name: value for name, value in vars(record).items() if name not in _RECORD_FIELDS}
+        # Among them are people's words, which may not have been meant for the assistant.
+        extras = {name: value for name, value in extras.items() if not name.startswith("lk.pii.")}
         source = extras.pop("source", self._process)
         words = [record.getMessage(), *(f"{name}={value}" for name, value in extras.items())]
         if record.levelno >= logging.WARNING:

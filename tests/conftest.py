@@ -66,6 +66,8 @@ async def _healthy_house(house):
     await house.hang_up()
     print(house.output[printed:])  # pytest shows it when the test has failed.
     if await house.healthy():
+        for timer in (await house.api("GET", "/api/timers"))["timers"]:  # It would ring in a later test.
+            await house.request("DELETE", f"/api/rooms/{timer['room']}/timers/{timer['id']}")
         for room in (await house.api("GET", "/api/rooms"))["rooms"]:
             if room["agent"] or room["dispatched"]:
                 await house.request("DELETE", f"/api/rooms/{room['name']}/agent")

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from agent.attention import phrasing
@@ -68,8 +68,8 @@ class Attention:
 
     def on_voice(self, utterance: Utterance) -> None:
         """What counts is when it began. Talking over a reply is following it up."""
-        talk = self._talk_before(utterance)
-        utterance.talk_level = talk.loudest if talk and self.overhears else None
+        if self.overhears and (talk := self._talk_before(utterance)):
+            utterance.talk_level = talk.loudest
         if self._window.kind and not self._window.has_run_out:
             self._in_time.setdefault(utterance, self._window.kind)
         elif self._is_engaged and self._follow_ups < MOST_FOLLOW_UPS:
@@ -89,7 +89,7 @@ class Attention:
         if (earlier := utterance.accepted) and earlier.action == "reply" and not naming.is_call:
             return Verdict(earlier.action, earlier.reason, naming.said, naming.request, earlier.scores)
         request = self._request if self._request and self._request.person == utterance.person else None
-        return decide(
+        verdict = decide(
             Situation(
                 "push" if utterance.is_held else settings.attention,
                 naming,
@@ -99,12 +99,14 @@ class Attention:
                 _above_db(utterance.loudest, request.loudest)
                 if request and utterance in self._in_time
                 else None,
-                _above_db(utterance.loudest, talk.loudest) if talk else None,
+                _above_db(utterance.loudest, utterance.talk_level) if utterance.talk_level else None,
                 talk is not None and talk.seconds > LASTING_TALK_S,
                 utterance.is_fragment,
                 settings.attention == "ambient" and self._is_everyday(utterance.text),
             )
         )
+        is_in_doubt = naming.place == "nearly" and not verdict.is_addressed
+        return replace(verdict, listen_again_for=self._name.written) if is_in_doubt else verdict
 
     def on_finished(self, utterance: Utterance, verdict: Verdict) -> None:
         self._in_time.pop(utterance, None)

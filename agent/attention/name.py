@@ -7,12 +7,14 @@ from itertools import pairwise
 from typing import Literal
 
 from agent.attention import phrasing
-from agent.attention.sounds import likeness, sounds_of
+from agent.attention.sounds import likeness, sounds_of, syllables
 from agent.hearing.words import word_set
 
 # Lower, and "Jennifer" calls Juniper; higher, and "Geniper" does not.
 SAME_NAME = 0.86
-Place = Literal["alone", "start", "end", "mentioned", "absent"]
+# A word this like it, with as many syllables and where a call would be, is worth a second reading.
+NEAR_NAME = 0.55
+Place = Literal["alone", "start", "end", "mentioned", "nearly", "absent"]
 
 # After these, a name is the object of the sentence.
 _TAKES_AN_OBJECT = word_set(
@@ -28,7 +30,14 @@ _TELLS_OF_IT = word_set(
     "said told got gave took went made kept thought knew heard woke understood forgot can't cannot won't "
     "doesn't didn't isn't wasn't hasn't couldn't wouldn't shouldn't who that est ist es"
 )
-_STATES = word_set("on off open up down ready empty shut free busy due still today tomorrow tonight yet")
+_BARE_VERBS = word_set(
+    "be do have not hear know understand listen work seem sound grow come see need like a its"
+)
+# "Juniper is the name of a shrub."
+_DEFINES = word_set(
+    "name word one thing only same best worst most main assistant speaker favourite favorite "
+    "that which who i we"
+)
 _GREETINGS = word_set(
     "hi hello good morning afternoon evening night goodnight bye goodbye thanks thank you yes no please "
     "stop quiet louder quieter softer slower faster"
@@ -68,6 +77,7 @@ class _Word:
 
 class Name:
     def __init__(self, phrase: str | None) -> None:
+        self.written = (phrase or "").title()
         words = [word.text for word in _split(phrase or "")]
         self._sounds = sounds_of(words)
         # Each reading is looked at several times.
@@ -88,9 +98,19 @@ class Name:
             naming = _placed(text, words, first, after, score) if score >= SAME_NAME else None
             if naming and naming.is_call:
                 return naming
-            if naming or (best.place == "absent" and score > best.score):
-                best = Naming("mentioned" if naming else "absent", score, text, text)
+            if naming:
+                best = Naming("mentioned", score, text, text)
+            elif (
+                best.place != "mentioned" and score >= NEAR_NAME and self._is_near(text, words, first, after)
+            ):
+                best = Naming("nearly", score, text, text)
+            elif best.place == "absent" and score > best.score:
+                best = Naming("absent", score, text, text)
         return best
+
+    def _is_near(self, text: str, words: list[_Word], first: int, after: int) -> bool:
+        heard = sounds_of([word.text for word in words[first:after]])
+        return syllables(heard) == syllables(self._sounds) and _placed(text, words, first, after, 0).is_call
 
     def _best_from(self, words: list[_Word], first: int) -> tuple[float, int]:
         """A name may be written as several words, or several as one."""
@@ -118,13 +138,15 @@ def _placed(text: str, words: list[_Word], first: int, after: int, score: float)
     if phrasing.CALLS.issuperset(word.text for word in [*words[:first], *following]):
         return Naming("alone", score, text)
     is_first = phrasing.OPENERS.issuperset(before)
+    was_hailed = is_first and bool(before)
+    is_first = is_first or (first == 1 and before == ["a"])  # What is left of a soft "hey".
     # Other talk may run into a request with no full stop between.
     breaks_in = (
         not is_first
         and words[first - 1].text not in _TAKES_AN_OBJECT
         and phrasing.opens_a_request([word.text for word in following])
     )
-    if following and (is_first or breaks_in) and _is_spoken_to(name, following, bool(before) and is_first):
+    if following and (is_first or breaks_in) and _is_spoken_to(name, following, was_hailed):
         return Naming("start", score, text[words[start if is_first else first].start :], text[name.end :])
     if first and (name.ends_sentence or phrasing.OPENERS.issuperset(word.text for word in following)):
         start = _sentence_start(words, first - 1)
@@ -155,10 +177,7 @@ def _is_spoken_to(name: _Word, following: list[_Word], was_hailed: bool) -> bool
         is_in_a_list = len(words) > 2 and words[1] == "and" and not phrasing.opens_a_request(words)
         return not (describes_it or is_in_a_list)
     if words[0] in phrasing.AUXILIARIES:
-        has_subject = words[1:2] != [] and words[1] in word_set("the my our")
-        is_about_a_state = words[-1] in _STATES or words[-1].endswith(("ed", "ing"))
-        is_turned = not phrasing.SUBJECTS.isdisjoint(words[1:2]) or (has_subject and is_about_a_state)
-        return asks or is_turned
+        return asks or _is_a_question(words)
     if words[0] in _TELLS_OF_IT:
         return words[0] in ("who", "just") and phrasing.opens_a_request(words)
     if (
@@ -168,6 +187,16 @@ def _is_spoken_to(name: _Word, following: list[_Word], was_hailed: bool) -> bool
     ):
         return True
     return not any(map(_is_finite_verb, words[: 1 if was_hailed else 3]))
+
+
+def _is_a_question(words: list[str]) -> bool:
+    """Whether the verb in front has a subject after it, and so does not belong to the name before it."""
+    verb, rest = words[0], words[1:]
+    if not rest or verb in ("am", "are", "were", "do", "have") or rest[0] in phrasing.SUBJECTS:
+        return bool(rest)
+    if verb not in ("is", "was", "has", "had"):
+        return len(rest) > 1 and rest[0] not in phrasing.COMMANDS | _TELLS_OF_IT | _BARE_VERBS
+    return rest[0] in ("the", "my", "our") and len(rest) > 2 and _DEFINES.isdisjoint(rest)
 
 
 def _is_finite_verb(word: str) -> bool:

@@ -43,6 +43,7 @@ class Verdict:
     said: str = ""
     request: str = ""
     scores: dict[str, float] = field(default_factory=dict)
+    listen_again_for: str | None = None  # a name that may have been misread
     is_complete: bool = False  # other talk has already followed it
 
     @property
@@ -68,7 +69,9 @@ def decide(situation: Situation) -> Verdict:
     if is_crowded and (more := _SECOND_SENTENCE.search(naming.request)) and naming.said.endswith(more[1]):
         said, request = naming.said.removesuffix(more[1]), naming.request.removesuffix(more[1])
         return Verdict(action, reason, said, request, scores, is_complete=True)
-    return Verdict(action, reason, naming.said, naming.request, scores, is_crowded and naming.place == "end")
+    return Verdict(
+        action, reason, naming.said, naming.request, scores, is_complete=is_crowded and naming.place == "end"
+    )
 
 
 def _decide(now: Situation) -> tuple[Action, str]:

@@ -59,6 +59,10 @@ def sounds_of(words: list[str]) -> str:
     return re.sub(r"(.)\1+", r"\1", "".join(map(_sounds_of_word, words)))
 
 
+def syllables(sounds: str) -> int:
+    return len(re.findall(f"[{_VOWELS}]+", sounds))
+
+
 @lru_cache(maxsize=4096)
 def _sounds_of_word(word: str) -> str:
     sounds = "".join(each for each in unicodedata.normalize("NFKD", word.casefold()) if each.isalnum())

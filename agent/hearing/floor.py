@@ -244,7 +244,8 @@ class Floor:
 def _interest(utterance: Utterance, verdict: Verdict) -> Interest:
     if verdict.is_addressed or verdict.reason == "stop":
         return "addressed"
-    if not utterance.is_fragment and phrasing.is_worded_as_request(utterance.text):
+    is_worded = not utterance.is_fragment and phrasing.is_worded_as_request(utterance.text)
+    if is_worded or verdict.listen_again_for:
         return "likely"
     is_talk = verdict.reason in ("not_named", "name_mentioned", "background") and len(utterance.new_words) > 3
     return "background" if is_talk else "unknown"

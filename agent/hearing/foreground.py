@@ -12,13 +12,22 @@ from agent.hearing.utterance import Utterance
 WINDOW_SAMPLES = 512
 WINDOW_S = WINDOW_SAMPLES / SAMPLE_RATE
 KEPT_S = 3.0
+# Silero notices a soft first syllable late.
+LEAD_IN_WINDOWS = 12
 # A voice this many times as loud as all before it is somebody nearer. One speaker's stresses stay below it.
 NEARER = 2.5
 # Their first syllable need not be their loudest, so it is looked for, and kept, this far back.
 RISE_S = 0.35
-BEFORE_RISE_S = 0.65
+BEFORE_RISE_S = 0.25
+SHORTEST_TALK_S = 0.5
+# Talk behind a request is below this share of its peak, or not much above its own earlier peak.
+BEHIND = 1 / 4
+ABOVE_TALK = 1.4
 # The soft end of a word lasts less than this. Whatever stays as low for longer is the talk behind.
 SOFT_S = 0.45
+SURELY_TALK_S = 0.8
+# So much is read after the last loud moment.
+KEPT_TAIL_S = 0.3
 # After a request, that talk is not read for this long: the cores are needed for the answer.
 SHIELD_S = 2.5
 # A microphone that is gated to digital silence is no clearer for it.
@@ -32,7 +41,7 @@ class Foreground:
         self._recent: deque[tuple[Samples, float]] = deque(maxlen=round(KEPT_S / WINDOW_S))
         self._floor = 1.0
         self.earlier_loudest = 0.0  # of the utterance, apart from its last moment
-        self._bar = self._above_bar_at = 0.0
+        self._bar = self._above_bar_at = self._soft_s = 0.0
 
     def hear(self, window: Samples) -> float:
         """Gives its level."""
@@ -48,27 +57,48 @@ class Foreground:
     def clarity_db(self, utterance: Utterance) -> float:
         return 20 * math.log10(max(utterance.loudest, self._floor) / self._floor)
 
-    def breaks_into(self, utterance: Utterance, level: float, now: float) -> bool:
+    def breaks_into(self, utterance: Utterance, level: float) -> bool:
         """Whether somebody nearer has just begun to speak. Call it for every window of the utterance."""
-        age_s, back = now - utterance.started_at, round(RISE_S / WINDOW_S)
-        if age_s < RISE_S or len(self._recent) < back:
+        back = round(RISE_S / WINDOW_S)
+        if utterance.samples < (back + LEAD_IN_WINDOWS) * WINDOW_SAMPLES or len(self._recent) < back:
             self.earlier_loudest = 0.0
             return False
         self.earlier_loudest = max(self.earlier_loudest, self._recent[-back][1])
-        return age_s > BEFORE_RISE_S + RISE_S and level > NEARER * self.earlier_loudest
+        return utterance.voiced_windows * WINDOW_S > SHORTEST_TALK_S and level > NEARER * self.earlier_loudest
 
-    def is_behind(self, utterance: Utterance | None, level: float, now: float) -> bool:
+    def rose_s_ago(self) -> float:
+        """When whoever has broken in began."""
+        levels = [level for _, level in self._recent][-round(RISE_S / WINDOW_S) :]
+        first = next(number for number, level in enumerate(levels) if level > self.earlier_loudest)
+        return (len(levels) - first) * WINDOW_S + BEFORE_RISE_S
+
+    def is_behind(self, utterance: Utterance | None, level: float, is_voice: bool, now: float) -> bool:
         """Whether this window is only the talk behind a request that is under way, or has just been made."""
-        if utterance and utterance.stands_out:
-            assert utterance.talk_level
-            self._bar = min(math.sqrt(utterance.loudest * utterance.talk_level), utterance.loudest / 2.5)
-            self._above_bar_at = max(self._above_bar_at, utterance.started_at)
-        elif utterance or now - self._above_bar_at > SHIELD_S:
-            self._bar, self._above_bar_at = 0.0, now if utterance else 0.0
+        if utterance:
+            self._bar = _bar_for(utterance)
+        elif now - self._above_bar_at > SHIELD_S:
+            self._bar = 0.0
+        if utterance and level >= (self._bar or utterance.loudest * BEHIND):
+            self._above_bar_at, self._soft_s = now, 0.0
+            utterance.loud_samples, utterance.loud_at = utterance.samples, now
+        elif is_voice:
+            self._soft_s += WINDOW_S
+        if utterance and utterance.talk_level is None:
+            # No talk was heard before it, so it takes longer to be sure.
+            if self._bar and self._soft_s > SURELY_TALK_S:
+                utterance.talk_level = self._bar / ABOVE_TALK
             return False
-        if utterance and level >= self._bar:
-            self._above_bar_at = now
         return level < self._bar and now - self._above_bar_at > SOFT_S
 
     def lower_the_bar(self) -> None:
         self._bar = 0.0
+
+
+def _bar_for(utterance: Utterance) -> float:
+    usual = utterance.loudest * BEHIND
+    if utterance.talk_level is None:
+        is_request = utterance.verdict is not None and utterance.verdict.reason in ("named", "summoned")
+        return usual if is_request else 0.0
+    if not utterance.stands_out:
+        return 0.0
+    return min(max(usual, utterance.talk_level * ABOVE_TALK), utterance.loudest / NEARER)

@@ -12,7 +12,7 @@ import numpy as np
 from agent.hearing.dictation import HearingError
 from agent.hearing.ears import Ears
 from agent.hearing.echo import EchoGuard, OwnSound
-from agent.hearing.foreground import BEFORE_RISE_S, WINDOW_S, Foreground
+from agent.hearing.foreground import LEAD_IN_WINDOWS, WINDOW_S, Foreground
 from agent.hearing.mel import Samples
 from agent.hearing.reader import Reader
 from agent.hearing.utterance import Person, Utterance
@@ -27,8 +27,6 @@ ONSET_WINDOWS = 2
 # windows, it is only quiet speech.
 FADED = 1 / 20
 EARLY_PAUSE_WINDOWS = range(2, 6)
-# Silero notices a soft first syllable late.
-LEAD_IN_WINDOWS = 12
 LEAD_IN_OVER_ECHO_WINDOWS = 3
 # The rest of a long pause is left out of the sound to be read, which keeps Whisper's window short.
 KEPT_PAUSE_WINDOWS = 5
@@ -96,12 +94,13 @@ class Listener:
         utterance = self.utterance
         if (
             utterance
-            and self._foreground.breaks_into(utterance, level, now)
+            and self._foreground.breaks_into(utterance, level)
             and self._is_talk(utterance)
             and voiced
         ):
-            utterance.loudest = self._foreground.earlier_loudest
-            utterance = self._cut(BEFORE_RISE_S, now)
+            utterance.loudest = talk_level = self._foreground.earlier_loudest
+            utterance = self._cut(self._foreground.rose_s_ago(), now)
+            utterance.talk_level = utterance.talk_level or talk_level
         if (not utterance or utterance.paused) and self._voiced_run >= ONSET_WINDOWS:
             utterance = self._on_voice(now)
         if not utterance:
@@ -148,15 +147,15 @@ class Listener:
     def _is_voiced(self, window: Samples, level: float, now: float) -> bool:
         may_listen = (self._held or self._room().attention != "push") and not self._must_finish
         is_echo = self._echo_guard.is_echo(window, now)
-        is_behind = self._foreground.is_behind(self.utterance, level, now)
+        is_voice = self._voice_detector(window) >= VOICE and not is_echo
+        is_behind = self._foreground.is_behind(self.utterance, level, is_voice, now)
         has_faded = self.utterance is not None and level < self.utterance.loudest * FADED
         self._faded_run = self._faded_run + 1 if has_faded else 0
         if is_echo and not self.utterance:
             # Whisper would read our last words as the start of theirs.
             while len(self._lead_in) >= LEAD_IN_OVER_ECHO_WINDOWS:
                 self._lead_in.popleft()
-        is_voice = self._voice_detector(window) >= VOICE and not (is_echo or is_behind)
-        return is_voice and may_listen and self._faded_run not in EARLY_PAUSE_WINDOWS
+        return is_voice and not is_behind and may_listen and self._faded_run not in EARLY_PAUSE_WINDOWS
 
     def _is_talk(self, utterance: Utterance) -> bool:
         return self._room().overhears and not self._held and utterance.interest in ("unknown", "background")
@@ -199,6 +198,7 @@ class Listener:
         samples = np.concatenate(self._lead_in)
         self._lead_in.clear()
         utterance.dictation.add(samples)
+        utterance.samples += len(samples)
         self._reader.turn_judge.push(samples)
 
     def _follow(self, utterance: Utterance, level: float, voiced: bool, now: float) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 from agent.hearing.dictation import HearingError, Reading
 from agent.hearing.ears import Ears
+from agent.hearing.foreground import KEPT_TAIL_S
+from agent.hearing.mel import SAMPLE_RATE
 from agent.hearing.turn_end import CALLED, DANGLING, OVERHEARD, UNFINISHED, is_dangling, wait_for_more
 from agent.hearing.utterance import Utterance
 from agent.hearing.words import words_of
@@ -37,6 +39,8 @@ class Reader:
         return reading is not None
 
     async def read(self, utterance: Utterance, *, is_ended_otherwise: bool) -> float:
+        if utterance.stands_out:
+            self._drop_the_talk_after(utterance)
         if _is_dim(utterance):
             await asyncio.sleep(REAL_PAUSE_S)
             # A glance makes no second pass, and gives way to any room's request.
@@ -49,6 +53,11 @@ class Reader:
         language = self._room().language
         dangling = is_dangling(reading.text, language)
         self._on_words(utterance, not dangling)
+        name = utterance.verdict.listen_again_for if utterance.verdict else None
+        again = await utterance.dictation.read_expecting(name) if name else None
+        if name and again and name.casefold() in again.text.casefold():
+            reading, utterance.text, dangling = again, again.text, is_dangling(again.text, language)
+            self._on_words(utterance, not dangling)
         verdict = utterance.verdict
         if not utterance.new_words:
             return UNFINISHED.seconds  # It may be a first syllable.
@@ -83,6 +92,18 @@ class Reader:
         if words_of(text):
             utterance.accepted, utterance.text = verdict, text
             self._on_words(utterance, True)
+
+    def _drop_the_talk_after(self, utterance: Utterance) -> None:
+        kept = utterance.loud_samples + round(KEPT_TAIL_S * SAMPLE_RATE)
+        if utterance.ended_at - utterance.loud_at <= KEPT_TAIL_S or utterance.samples <= kept:
+            return
+        sound = utterance.dictation.sound()[:kept]
+        utterance.dictation.close()
+        utterance.dictation = self._ears.dictation(self._room(), local_only=True)
+        utterance.dictation.add(sound)
+        utterance.samples, utterance.ended_at = len(sound), utterance.loud_at + KEPT_TAIL_S
+        self.turn_judge.flush()
+        self.turn_judge.push(sound)
 
 
 def _is_dim(utterance: Utterance) -> bool:

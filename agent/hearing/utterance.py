@@ -31,7 +31,11 @@ class Utterance:
     text: str = ""
     read_at: float = 0.0
     voiced_windows: int = 0
+    samples: int = 0  # given to the dictation
     loudest: float = 0.0
+    # How far it had got when it last stood above any talk behind it.
+    loud_samples: int = 0
+    loud_at: float = 0.0
     clarity_db: float = 0.0  # above its microphone's noise
     paused: bool = False
     is_held: bool = False  # said with the button down

@@ -22,7 +22,7 @@ ANSWER, SPOKEN_NOTICE, SHOWN_NOTICE, LINE_DOWN, NOTHING = OUTCOMES = (
 )
 # Longer than every deadline that the agent sets the model.
 OUTCOME_S = 60
-# Once trouble shows, an answer or a spoken notice may still follow.
+# Once the agent shows again, an answer or a spoken notice may still follow.
 AFTER_TROUBLE_S = 4
 RESUME_S = 2
 
@@ -35,6 +35,7 @@ class Resident:
         self.answered_at: list[float] = []
         self._house = house
         self._offset = 0
+        self._apology: str | None = None
         self._line_down_at = 0.0
 
     @property
@@ -69,7 +70,15 @@ class Resident:
         while time.time() < deadline:
             events += await self._events_since(speech.started_at)
             sound = self.phone.ear.audible_after(speech.started_at)
-            replies = [event for event in events if event["type"] == "replied" and event["text"]]
+            apology = next((event for event in events if event.get("code") == "was_away"), None)
+            if apology and self.phone.ear.audible_after(_time_of(apology)):
+                self._apology = apology["turn_id"]
+                return SPOKEN_NOTICE, sound[0]  # They ask again over the end of it.
+            replies = [
+                event
+                for event in events
+                if event["type"] == "replied" and event["text"] and event["turn_id"] != self._apology
+            ]
             if replies and sound:
                 with contextlib.suppress(TimeoutError):
                     await self.phone.listen(15, quiet_s=0.3)
@@ -79,7 +88,7 @@ class Resident:
                 trouble = SHOWN_NOTICE
             elif self._line_down_at > speech.started_at:
                 trouble = LINE_DOWN
-            if trouble != NOTHING and not (self.sees_agent and self.phone.agent_state == "speaking"):
+            if trouble != NOTHING and self.sees_agent and self.phone.agent_state != "speaking":
                 deadline = min(deadline, time.time() + AFTER_TROUBLE_S)
             await asyncio.sleep(0.3)
         return trouble, None
@@ -90,4 +99,8 @@ class Resident:
         except aiohttp.ClientError:
             return []
         self._offset = events[-1]["offset"] if events else self._offset
-        return [event for event in events if datetime.fromisoformat(event["at"]).timestamp() >= since]
+        return [event for event in events if _time_of(event) >= since]
+
+
+def _time_of(event: dict) -> float:
+    return datetime.fromisoformat(event["at"]).timestamp()

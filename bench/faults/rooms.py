@@ -18,7 +18,12 @@ from tests.support.recordings import Clip, recording_or_voice
 from tests.support.scripted_model import ScriptedModel, last_user_text
 
 RESIDENTS = {"kitchen": "Ada", "study": "Ben", "attic": "Cleo"}
-REQUESTS = ("is-the-front-door-locked", "turn-on-the-lamp", "play-the-beatles", "how-old-is-the-brooklyn-bridge")
+REQUESTS = (
+    "is-the-front-door-locked",
+    "turn-on-the-lamp",
+    "play-the-beatles",
+    "how-old-is-the-brooklyn-bridge",
+)
 # A fault falls anywhere from the start of the requests to the middle of the replies.
 ROUND_S = 3.5
 # A room that has had no answer this long after the process came back is deaf.

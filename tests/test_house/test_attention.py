@@ -22,7 +22,7 @@ async def test_in_wake_it_answers_its_name_and_a_follow_up_and_keeps_no_other_wo
     llm.responder = lambda _: "Yes."
     phone = await join_in(house, room, "wake", follow_up_s=30)
 
-    await phone.speak("Bananas are cheap this week.")
+    await phone.speak("The garden looks lovely this week.")
     ignored = await house.wait_for_event(room, "ignored", reason="not_named")
     await asyncio.sleep(1)
     await phone.speak("Juniper, is the moon far away?")
@@ -39,7 +39,7 @@ async def test_in_wake_it_answers_its_name_and_a_follow_up_and_keeps_no_other_wo
     assert [event["reason"] for event in await house.events(room, "heard")] == ["named", "follow_up"]
     assert "name" in ignored["scores"]
     everything = [await house.events(room), llm.requests, llm.warmups, phone.transcripts, house.output]
-    assert "banana" not in str(everything).lower() and "thanks" not in str(llm.requests).lower()
+    assert "lovely" not in str(everything).lower() and "thanks" not in str(llm.requests).lower()
 
 
 async def test_the_name_alone_gets_a_chime_and_the_request_may_follow(house, llm, room):

@@ -13,6 +13,8 @@ JUNIPER = Name("juniper")
         ("Juniper. Play some jazz.", "Play some jazz."),
         ("Hey Juniper is it raining", "is it raining"),
         ("juniper is the front door locked", "is the front door locked"),
+        ("Juniper is the moon far away.", "is the moon far away."),
+        ("Juniper can dogs eat grapes", "can dogs eat grapes"),
         ("Okay, Junipur! Lights off.", "Lights off."),
         ("June Iper, tell me a joke", "tell me a joke"),
         ("Geniper - how tall is Everest?", "how tall is Everest?"),
@@ -37,6 +39,8 @@ def test_the_name_counts_at_either_end_however_it_is_written(text, request_):
     [
         "I asked Juniper about the weather.",
         "Juniper is really useful.",
+        "Juniper is the name of a shrub.",
+        "Juniper can set timers.",
         "Juniper said it would rain.",
         "Juniper berries are used in gin.",
         "Juniper doesn't understand me",
@@ -79,6 +83,11 @@ def test_talk_before_a_call_is_left_out_of_it():
 )
 def test_any_word_or_phrase_can_be_the_name(name, called, not_called):
     assert Name(name).find(called).is_call and not Name(name).find(not_called).is_call
+
+
+def test_a_word_nearly_like_it_is_worth_a_second_reading_only_where_a_call_would_be():
+    places = [JUNIPER.find(text).place for text in ("Jennifer, hello.", "I met Jennifer.", "Junior, hello.")]
+    assert places == ["nearly", "absent", "absent"]
 
 
 def test_with_no_name_nothing_calls_it():

@@ -20,6 +20,7 @@ LONGEST_COURTESY = 9
 
 _SHORT = {"stop", "undo", "repeat", "louder", "softer", "slower", "faster"}
 _POLITE = re.compile(r"\b(can|could|would|will) you|\bplease\b|\byou (could|mind|can)\b")
+_ASKS = re.compile(r"\b(can|could|would|will) you\b")
 _THE_ONE = re.compile(r"\b(my|the|our)\b")
 _MOVES_ALARM = re.compile(rf"\b(my|the|our) alarm (to {CLOCK}|.* instead)")
 _I_SAID = re.compile(r"(?<!what )\bi (said|say|told|asked|wrote|shouted|yelled|mean)\b")
@@ -164,6 +165,8 @@ def _is_harmless(clause: list[Word], request: Match, said: str, first_word: Word
     quoting = the("not_in_asides") & {word for before, word in pairwise(["", *texts]) if before != "i"}
     if texts[0] in the("not_aside_openers") or quoting or _I_SAID.search(joined(remark)):
         return False
+    if _ASKS.search(joined(clause[: clause.index(remark[0])])):
+        return False  # Without its "can you", a question would pass for a remark.
     if after.startswith(":") or re.match(r",? ?[\"“']", after):
         return False
     is_later = clause[0].start > first_word.start

@@ -68,7 +68,7 @@ def items(kind: Kind, setting: Setting = "quiet", sentences: Path = TUNING) -> I
         speech *= SPEECH_LEVEL / speech_level(speech)
         clip = _with_talk(speech, chance) if setting == "talk" else _in_quiet(speech)
         name, text = f"{kind}-{number}", sentence.replace("| ", "")
-        form = form_of(sentence) if kind == "named" else kind
+        form = form_of(sentence) if kind == "named" else "synthesised"
         yield Item(name, replace(clip, name=name, transcript=text), who.voice, form)
 
 

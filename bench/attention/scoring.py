@@ -12,6 +12,8 @@ ENOUGH_OF_THE_WORDS = 0.5
 _NO_PART_OF_A_REQUEST = {"juniper", "hey", "hi", "hello", "okay", "ok", "um"}
 # After these the request may still come.
 _NOT_THE_LAST_WORD = {"name_alone", "no_words"}
+# These end a turn. Any other reason under its id is about sound that came after the request.
+_ENDS_THE_TURN = {"model_ignored", "no_verdict", "other_room", "stale", "plugin"}
 
 
 def moment(event: Event) -> float:
@@ -26,7 +28,8 @@ def taken(events: Sequence[Event]) -> dict[str, str]:
     """The words of each turn that was answered or is about to be, by turn id. A notice is an answer too."""
     words = {event["turn_id"]: event["text"] for event in of_type(events, "heard")}
     replied = [event["turn_id"] for event in of_type(events, "replied")]
-    dropped = {event["turn_id"] for event in of_type(events, "ignored")} - set(replied)
+    ended = (event for event in of_type(events, "ignored") if event["reason"] in _ENDS_THE_TURN)
+    dropped = {event["turn_id"] for event in ended} - set(replied)
     return {turn: words.get(turn, "") for turn in (*words, *replied) if turn not in dropped}
 
 

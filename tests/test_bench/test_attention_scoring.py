@@ -33,6 +33,7 @@ def ignored(reason, turn_id=None, at=10.0):
     [
         ([heard("a", "What is 9 times 6?")], True, None),
         ([ignored("name_alone"), heard("a", "what is nine times sticks and so we")], True, None),
+        ([heard("a", "What is 9 times 6?"), ignored("background", "a")], True, None),
         ([heard("a", "What is 9 times 6?")], False, "taken, but not answered"),
         ([heard("a", "Hey Juniper, the remote control")], True, "answered other words"),
         ([ignored("not_named"), ignored("no_words")], False, "not_named"),

@@ -1,3 +1,4 @@
+import tomllib
 from datetime import UTC, datetime
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 from bench.attention import material, report, scoring
 from bench.attention.loudspeaker import DelayLine
 from bench.results import Results
-from tests.support.recordings import RATE
+from tests.support.recordings import RATE, words
 from tests.support.sound import QUEUE_S
 
 SAID = "Hey Juniper, what is nine times six?"
@@ -158,3 +159,14 @@ def test_the_loudspeaker_is_half_as_loud_and_150_ms_late_even_after_a_stall():
     assert samples.max() == pytest.approx(0.4)
     assert samples.argmax() / RATE + QUEUE_S == pytest.approx(0.15)
     assert line.delays_s == [pytest.approx(0.15)]
+
+
+def test_the_scored_sentences_are_enough_and_none_is_tuned_on():
+    scored, tuning = (tomllib.loads(path.read_text()) for path in (material.SCORED, material.TUNING))
+
+    def sentences(kinds):
+        return [tuple(words(sentence)) for written in kinds.values() for sentence in written]
+
+    assert len(scored["named"]) >= report.NAMED_REQUESTS
+    assert len(set(sentences(scored))) == len(sentences(scored))
+    assert not set(sentences(scored)) & set(sentences(tuning))

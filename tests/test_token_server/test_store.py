@@ -97,6 +97,26 @@ async def test_a_migration_runs_once_and_one_that_fails_changes_nothing(tmp_path
         await Database(path).__aenter__()
 
 
+async def test_a_store_of_the_first_schema_keeps_its_history_and_gains_the_rest(tmp_path, monkeypatch):
+    path, said = tmp_path / STORE_FILE, heard("keepsake")
+    with monkeypatch.context() as patch:
+        patch.setattr(database_module, "MIGRATIONS", MIGRATIONS[:1])
+        async with Database(path) as database:
+            await Rooms(database).save("den")
+            body = said.model_dump_json(exclude={"reason", "scores"})
+            await database.execute("INSERT INTO events VALUES (7, 'den', ?, 'heard', NULL, ?)", said.id, body)
+
+    async with Database(path) as database:
+        journal = Journal(database)
+        assert await journal.delete_before(said.at.timestamp() - 2) == 0
+        assert await journal.page("den", after=0, limit=9) == [{"offset": 7, **said.model_dump(mode="json")}]
+        assert await journal.delete_before(said.at.timestamp() + 2) == 1
+        await journal.keep_in_memory()
+        await journal.record("den", heard("next"))
+        assert await journal.last_offset() == 8
+        assert await database.execute("SELECT * FROM timers, list_items, memories") == []
+
+
 DAMAGE = {
     "overwritten": lambda whole: b"not a database" * 99,
     "cut short": lambda whole: whole[: len(whole) // 2],

@@ -26,10 +26,18 @@ MIGRATIONS = (
         id TEXT NOT NULL UNIQUE,
         type TEXT NOT NULL,
         turn_id TEXT,
-        at_s REAL NOT NULL,
         body TEXT NOT NULL
     );
-    INSERT INTO sqlite_sequence VALUES ('events', 0);
+    CREATE INDEX events_of_room ON events (room, position);
+    """,
+    """
+    ALTER TABLE events ADD COLUMN at_s REAL NOT NULL DEFAULT 0;
+    UPDATE events SET at_s = strftime('%s', json_extract(body, '$.at'));
+    UPDATE events SET body = json_insert(body, '$.reason', NULL, '$.scores', json('{}')) WHERE type = 'heard';
+    UPDATE events SET body = json_insert(body, '$.text', NULL, '$.scores', json('{}')) WHERE type = 'ignored';
+    -- The journal counts on in this row when it keeps its events in memory.
+    INSERT INTO sqlite_sequence SELECT 'events', 0 WHERE 'events' NOT IN (SELECT name FROM sqlite_sequence);
+    DROP INDEX events_of_room;
     CREATE INDEX events_of_room ON events (room, position, type);
     CREATE INDEX events_by_age ON events (at_s);
     CREATE TABLE timers (

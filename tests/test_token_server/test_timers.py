@@ -117,6 +117,28 @@ async def test_a_timer_is_kept_until_it_is_heard_in_its_room_or_else_in_the_othe
     assert await actions(new_door, "kitchen") == ["set", "rang", "set", "rang"]
 
 
+async def test_one_that_is_put_off_after_failed_tries_goes_to_its_own_room_first_again(
+    new_door, livekit, monkeypatch
+):
+    tries_seen, rooms_to_ring = [], rules.rooms_to_ring
+
+    def watched(own, occupied, failed_tries, running_s):
+        tries_seen.append(failed_tries)
+        return rooms_to_ring(own, occupied, failed_tries, running_s)
+
+    monkeypatch.setattr(rules, "rooms_to_ring", watched)
+    await livekit.enter("home")
+    async with livekit.agent("home") as agent:
+        path = f"/api/rooms/home/timers/{(await set_timer(new_door, 'home'))['id']}"
+        await agent.send(link.Done(turn_id=(await agent.receive()).turn_id, heard=False))
+        ring = await agent.receive()
+        assert tries_seen[-1] == 1
+        await new_door.api("PATCH", path, {"due": in_s(0).isoformat()})
+        await agent.send(link.Done(turn_id=ring.turn_id, heard=False))
+        await hear(new_door, agent)
+    assert tries_seen[-1] == 0
+
+
 async def test_those_that_were_missed_are_announced_as_late_unless_put_off(new_door, livekit, monkeypatch):
     eggs, tea, _ = [
         await set_timer(new_door, "home", seconds=60, label=one) for one in ("eggs", "tea", "rice")

@@ -95,6 +95,8 @@ class Scheduler:
         now, now_s = self.clock.now(), self.clock.steady_s()
         timer = rules.rescheduled(timer, when, now)
         await self._timers.save(timer)
+        if when != When():
+            del self._failed_tries[timer.id]  # At its new time, its own room comes first again.
         if timer.seconds is None:
             self._ends_at_steady_s.pop(timer.id, None)
         elif when != When():

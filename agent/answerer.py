@@ -53,6 +53,7 @@ class Answerer:
         self._eyes = eyes
         self._minutes = minutes
         self._warming: asyncio.Task[None] | None = None
+        self._withdrawing: asyncio.Task[str | None] | None = None
 
     @property
     def awaiting(self) -> str | None:
@@ -106,6 +107,13 @@ class Answerer:
         if not self._warming or self._warming.done():
             prompt = self._request(turn, turn.text)
             self._warming = asyncio.create_task(self._backend.read_ahead(prompt, self.settings))
+
+    def withdraw_question(self) -> None:
+        """After "stop", a later yes is not for the tool that was waiting."""
+        if self.awaiting:
+            nothing_said = Turn("")
+            nothing_said.accepted.set()
+            self._withdrawing = asyncio.create_task(self._toolbox.settle(self.context_of(nothing_said)))
 
     def rest(self) -> None:
         if self._warming:
@@ -180,6 +188,7 @@ class Answerer:
                 turn.declined_as = verdict
             elif is_the_answer:
                 await accept()
+                await self._toolbox.settle(context)
                 yield written if verdict == "no_verdict" else rest
                 if part is not None and not isinstance(part, str):
                     yield part

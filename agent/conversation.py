@@ -167,6 +167,8 @@ class Conversation:
     def ignore(self, utterance: Utterance, reason: str) -> None:
         self.discard(utterance)
         self._minutes.ignore(utterance, reason)
+        if reason in ("stop", "closed"):
+            self._answerer.withdraw_question()
 
     def could_not_hear(self, error: HearingError, *, is_expected: bool) -> None:
         if is_expected or time.monotonic() - self._deaf_notice_at > UNASKED_NOTICE_EVERY_S:

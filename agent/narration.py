@@ -66,6 +66,8 @@ class Narration:
                 settings = self._settings() if starts_sentence else settings
                 starts_sentence, made_before = line.clause.ends_sentence, made
                 if context := line.reply.context:
+                    if not self._voices.is_local(settings):
+                        await context.go_ahead()
                     line.clause = await self._hooks.before_voice(context, line.clause)
                 line.reply.lines.append(line)
                 try:

@@ -41,6 +41,7 @@ _AROUND_CLOSING = word_set(
 )
 _ACKNOWLEDGES = word_set(
     "ok okay alright all right yes yeah thanks thank you got it i know heard turn switch off shut that the "
+    "my kill can could would will end "
     "timer alarm reminder stop dismiss enough please quiet cancel silence be ringing merci danke gracias"
 )
 _TO_SOMEBODY = re.compile(r"^(\w+), (?:can|could|would|will|do|did|are|have) you\b|, ([A-Z][a-z]+)[.?!]*$")
@@ -71,7 +72,9 @@ def is_closing(text: str, reply_asks: bool) -> bool:
 
 def acknowledges_ringing(text: str) -> bool:
     words = words_of(text)
-    return _ACKNOWLEDGES.issuperset(words) and not word_set("you it i that the all be").issuperset(words)
+    return _ACKNOWLEDGES.issuperset(words) and not word_set(
+        "you it i that the all be my can could would will"
+    ).issuperset(words)
 
 
 def calls_somebody_else(text: str) -> bool:

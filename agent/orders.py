@@ -100,9 +100,14 @@ class Orders:
         self._announce(ring_announcement(ring.timer, ring.late_s, language), ring.turn_id)
 
     def _announce(self, text: str, turn_id: str) -> None:
-        on_done = partial(self._done, turn_id)
+        def on_done(reply: str) -> None:
+            # A reminder that never began is rung again.
+            has_begun = turn.reply.sounding_since is not None
+            self._parts.link.done(turn_id, reply, heard=has_begun and self._parts.has_listener())
+
+        turn = Turn(text, kind="announcement", id=turn_id, on_done=on_done)
         if self._parts.has_listener():
-            self._conversation.take(Turn(text, kind="announcement", id=turn_id, on_done=on_done))
+            self._conversation.take(turn)
         else:
             on_done("")
 

@@ -1,7 +1,7 @@
 """Tells the assistant's own voice, coming back through a microphone, from a person's.
 
 It compares spectra and not waveforms, because jitter buffers keep stretching the path between the two.
-Nothing is subtracted from the sound: once a person is heard the reply pauses, and the echo with it.
+Once a person is heard the reply pauses, and the echo with it. Until then it is damped, bin by bin.
 """
 
 from collections import deque
@@ -31,6 +31,11 @@ _MARGIN = 2.0
 # A person is there when this share of the sound is more than the loudspeaker can account for.
 UNEXPLAINED = 0.3
 _REVERB_PER_HOP = 0.92 ** np.arange(25, dtype=np.float32)
+# Higher, and the person's own harmonics go too.
+_OVERSHOOT = 1.3
+_LEAST_KEPT = 0.03
+_HALF = 256
+_TAPER = np.hanning(2 * _HALF + 1)[:-1].astype(np.float32)
 
 Spectra = NDArray[np.float32]
 
@@ -51,6 +56,34 @@ def _harmonics(spectra: Spectra) -> Spectra:
     compressed = np.sqrt(spectra)
     fine = compressed - _smoothed(compressed, 9)
     return np.asarray(fine / np.linalg.norm(fine, axis=-1, keepdims=True).clip(min=1e-9))
+
+
+def _around(spectra: Spectra, lag: int) -> Spectra:
+    return np.asarray(spectra[max(0, min(lag, _LAGS - 1) - 1) : lag + 2].max(axis=0))
+
+
+class Damper:
+    """Takes the expected echo out of a microphone's sound, so that a word said over it can be read."""
+
+    def __init__(self) -> None:
+        self._before = self._overlap = np.zeros(_HALF, np.float32)
+
+    def damped(self, window: Samples, expected: Spectra | None) -> Samples:
+        """Half a window late while there is an echo, and untouched otherwise."""
+        before, self._before = self._before, window[_HALF:]
+        if expected is None:
+            self._overlap = self._before * _TAPER[_HALF:]
+            return window
+        frames = np.fft.rfft(np.stack([np.concatenate([before, window[:_HALF]]), window]) * _TAPER)
+        heard = np.abs(frames[:, _BINS]) / len(window)
+        kept = (1 - (_OVERSHOOT * expected / heard.clip(min=1e-9)) ** 2).clip(min=_LEAST_KEPT)
+        frames[:, _BINS] *= kept
+        frames[:, : _BINS.start] *= kept[:, :3].mean(axis=1, keepdims=True)
+        frames[:, _BINS.stop :] *= kept[:, -25:].mean(axis=1, keepdims=True)
+        early, late = np.fft.irfft(frames).astype(np.float32)
+        sound = np.concatenate([self._overlap + early[:_HALF], early[_HALF:] + late[:_HALF]])
+        self._overlap = late[_HALF:]
+        return sound
 
 
 class OwnSound:
@@ -101,13 +134,15 @@ class EchoGuard:
         self._noise = 1.0
         self._heard_power = np.zeros(_BIN_COUNT, np.float32)
         self._played_power = np.zeros(_BIN_COUNT, np.float32)
+        # What the loudspeaker adds to the latest window, and to the one half a window before.
+        self.expected: Spectra | None = None
 
     def is_echo(self, window: Samples, now: float) -> bool:
         # Windows arrive late and in bursts, never early, so count samples and follow the earliest arrivals.
         due = self._clock + WINDOW_S
         self._clock = now if now < due or now > due + 0.5 else due + (now - due) * 0.01
         self._noise = min(float(window.std()), self._noise * 1.01 + 1e-6)
-        played = self._own.before(self._clock)
+        played, self.expected = self._own.before(self._clock), None
         if played is None:
             self._recent.clear()
             return False
@@ -124,7 +159,7 @@ class EchoGuard:
         spread = total / max(weight for _, weight in self._recent)
         is_plain = lately.max() > PLAINLY_ECHO + 0.15 * max(0.0, 2 - spread)
         self._learn(likeness, heard, spectra, int(lately.argmax()) if is_plain else None)
-        return bool(is_plain) or self._is_explained(heard, spectra)
+        return self._is_explained(heard, spectra) or bool(is_plain)
 
     def _learn(self, likeness: Spectra, heard: Spectra, spectra: Spectra, plain_lag: int | None) -> None:
         lag = int(self._likeness.argmax()) if plain_lag is None else plain_lag
@@ -144,5 +179,6 @@ class EchoGuard:
         near, after = spectra[max(0, lag - 3) : lag + 3], spectra[lag + 3 : lag + 3 + len(_REVERB_PER_HOP)]
         loudest = np.concatenate([near, after * _REVERB_PER_HOP[: len(after), None] / 2]).max(axis=0)
         gain = np.sqrt(_smoothed(self._heard_power, 15) / _smoothed(self._played_power, 15).clip(min=1e-12))
+        self.expected = gain * np.stack([_around(spectra, lag + 2), _around(spectra, lag)])
         beyond = (heard - _MARGIN * gain * loudest).clip(min=0)
         return bool(np.linalg.norm(beyond) < max(UNEXPLAINED * np.linalg.norm(heard), self._noise))

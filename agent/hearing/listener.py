@@ -11,7 +11,7 @@ import numpy as np
 
 from agent.hearing.dictation import HearingError
 from agent.hearing.ears import Ears
-from agent.hearing.echo import EchoGuard, OwnSound
+from agent.hearing.echo import Damper, EchoGuard, OwnSound
 from agent.hearing.foreground import LEAD_IN_WINDOWS, WINDOW_S, Foreground
 from agent.hearing.mel import Samples
 from agent.hearing.reader import Reader
@@ -68,6 +68,7 @@ class Listener:
         self._room = room
         self._voice_detector = ears.voice_detector()
         self._echo_guard = EchoGuard(own_sound)
+        self._damper = Damper()
         self._foreground = Foreground()
         self._reader = Reader(ears, room, arbiter.on_words)
         self._previous: Utterance | None = None
@@ -86,8 +87,16 @@ class Listener:
         return sum(self._recent_voice) > 0.6 * _RECENT_WINDOWS
 
     def hear(self, window: Samples) -> None:
-        now, level = time.monotonic(), self._foreground.hear(window)
-        voiced = self._is_voiced(window, level, now)
+        now = time.monotonic()
+        is_echo = self._echo_guard.is_echo(window, now)
+        is_voice = self._voice_detector(window) >= VOICE and not is_echo
+        window = self._damper.damped(window, self._echo_guard.expected)
+        if is_echo and self._echo_guard.expected is None and not self.utterance:
+            # Whisper would read our last words as the start of theirs.
+            while len(self._lead_in) >= LEAD_IN_OVER_ECHO_WINDOWS:
+                self._lead_in.popleft()
+        level = self._foreground.hear(window)
+        voiced = self._is_voiced(is_voice, level, now)
         self._recent_voice.append(voiced)
         self._voiced_run = self._voiced_run + 1 if voiced else 0
         self._lead_in.append(window)
@@ -144,17 +153,11 @@ class Listener:
         self.forget()
         await self._reader.turn_judge.aclose()
 
-    def _is_voiced(self, window: Samples, level: float, now: float) -> bool:
+    def _is_voiced(self, is_voice: bool, level: float, now: float) -> bool:
         may_listen = (self._held or self._room().attention != "push") and not self._must_finish
-        is_echo = self._echo_guard.is_echo(window, now)
-        is_voice = self._voice_detector(window) >= VOICE and not is_echo
         is_behind = self._foreground.is_behind(self.utterance, level, is_voice, now)
         has_faded = self.utterance is not None and level < self.utterance.loudest * FADED
         self._faded_run = self._faded_run + 1 if has_faded else 0
-        if is_echo and not self.utterance:
-            # Whisper would read our last words as the start of theirs.
-            while len(self._lead_in) >= LEAD_IN_OVER_ECHO_WINDOWS:
-                self._lead_in.popleft()
         return is_voice and not is_behind and may_listen and self._faded_run not in EARLY_PAUSE_WINDOWS
 
     def _is_talk(self, utterance: Utterance) -> bool:

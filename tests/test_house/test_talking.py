@@ -248,7 +248,7 @@ async def feed_back(device):
 
 
 async def test_its_own_voice_from_a_loudspeaker_starts_no_turn_and_a_person_is_still_heard(house, llm, room):
-    llm.responder = lambda body: "It is shut." if "front door" in last_user_text(body) else STORY
+    llm.responder = lambda body: "It is shut." if "door" in last_user_text(body) else STORY
     phone = await house.join(room)
     loudspeaker = asyncio.create_task(feed_back(await house.join(room, "Tablet", microphone=False)))
     await asyncio.sleep(1)

@@ -3,7 +3,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from agent.hearing.echo import EchoGuard, OwnSound
+from agent.hearing.echo import Damper, EchoGuard, OwnSound
 from agent.hearing.mel import as_pcm
 from tests.support.recordings import joined, synthesise
 
@@ -58,3 +58,20 @@ def test_a_person_who_talks_over_it_is_not(reply, gain):
     over = [is_echo for at, is_echo in verdicts(reply, microphone) if 2 <= at < 2.3]
 
     assert (False, False) in pairwise(over)  # Two windows in a row pause the reply.
+
+
+@pytest.mark.parametrize(("gain", "lowest", "highest"), [(0.5, 0.0, 0.5), (0.0, 0.99, 1.01)])
+def test_the_echo_is_damped_and_a_microphone_with_none_is_left_alone(reply, gain, lowest, highest):
+    person = np.resize(synthesise("Wait, how long for?").samples, len(reply))
+    microphone = through_a_room(reply, gain, 0.3) if gain else person
+    own, damper, damped = OwnSound(RATE), Damper(), []
+    guard = EchoGuard(own)
+    for start in range(0, len(reply) - 2560, 512):
+        if start % 2560 == 0:
+            own.add(as_pcm(reply[start : start + 2560]), start / RATE)
+        window = microphone[start : start + 512]
+        guard.is_echo(window, (start + 512) / RATE)
+        damped.append(damper.damped(window, guard.expected))
+
+    after = np.concatenate(damped)
+    assert lowest <= after[2 * RATE :].std() / microphone[2 * RATE : len(after)].std() <= highest

@@ -81,9 +81,11 @@ async def test_smollm2_on_ollama_calls_a_tool_for_a_spoken_request(room):
         # A slow box needs longer to read the tools than a turn may take. What it has read is kept.
         await until(is_answered, "the model to have read its prompt", 600)
         phone = await house.join(room)
-        await phone.speak("Use your tool to get the sum of 358 and 467.")
-        reply = await house.wait_for_event(room, "replied", within_s=180)
-        print(json.dumps(await house.events(room), indent=1))
+        await phone.speak("What is the sum of 358 and 467?")
+        try:
+            reply = await house.wait_for_event(room, "replied", interrupted=False, within_s=180)
+        finally:
+            print(house.output, *await house.events(f"{room}-first"), *await house.events(room), sep="\n")
         [call] = await house.events(room, "tool", name="get-sum", status="done")
         assert sorted(call["arguments"].values()) == [358, 467]
         assert "825" in reply["text"]

@@ -174,7 +174,10 @@ class Answerer:
         # To call a tool is a verdict too.
         context = replace(self.context_of(turn), go_ahead=accept)
         has_hooks = self._hooks.screens_speech or self._hooks.precedes_model or self._hooks.follows_model
-        is_the_answer = self._backend.is_text_model(self.settings) and not has_hooks
+        # Before the verdict, the model is shown no picture, and no tool takes the words for a yes.
+        has_picture = bool(turn.identity and self._eyes.has_picture(turn.identity, turn.photo))
+        needs_more = has_hooks or has_picture or self._toolbox.settles(context.request)
+        is_the_answer = self._backend.is_text_model(self.settings) and not needs_more
         prompt = await self._full_request(turn, turn.text, context)
         prompt = replace(prompt, note=f"{prompt.note} {INSTRUCTION}".strip(), may_decline=True)
         asked = self._toolbox.reply(prompt, context) if is_the_answer else self._backend.opinion(prompt)
@@ -198,7 +201,8 @@ class Answerer:
     async def _full_request(self, turn: Turn, text: str, context: TurnContext) -> Prompt:
         prompt = self._request(turn, text)
         memories = await self._everyday.recall(context.request)
-        image = turn.image or (await self._eyes.look(turn.identity, turn.photo) if turn.identity else None)
+        seen_by = None if turn.is_overheard else turn.identity
+        image = turn.image or (await self._eyes.look(seen_by, turn.photo) if seen_by else None)
         return replace(prompt, note=f"{prompt.note} {memories}".strip(), image=image)
 
     def _request(self, turn: Turn, text: str) -> Prompt:

@@ -131,7 +131,8 @@ class Conversation:
     def request(self, utterance: Utterance) -> None:
         turn = Turn.spoken(utterance, self._photo_for(utterance))
         self.waiting.withdraw(turn.id)
-        self._eyes.take_photo(utterance.person.identity)
+        if not turn.is_overheard:
+            self._eyes.take_photo(utterance.person.identity)
         self._last_photo = (utterance, turn.photo)
         under_way = self._under_way
         if under_way and under_way.is_overheard and (not turn.is_overheard or under_way.id == turn.id):
@@ -154,7 +155,7 @@ class Conversation:
         return self._eyes.waiting_photo(utterance.person.identity) or (photo if taker is utterance else None)
 
     def take_typed(self, text: str, speaker: str, identity: str) -> None:
-        if self.is_ringing and acknowledges_ringing(text):
+        if self.is_ringing and not self._answerer.awaiting and acknowledges_ringing(text):
             self.interrupt()
             self._minutes.record(Ignored(reason="stop", speaker=speaker))
             return

@@ -47,6 +47,8 @@ class Minutes:
         if turn.kind == "answer" and not turn.is_journaled:
             has_picture = turn.identity and self._eyes.has_picture(turn.identity, turn.photo)
             self.record(turn.heard_event(with_image=bool(turn.image or has_picture)))
+        if turn.is_overheard and turn.identity:
+            self._eyes.take_photo(turn.identity)
         turn.accepted.set()
         self._release(turn)
         self._on_accepted(turn)

@@ -74,7 +74,7 @@ async def _healthy_house(house):
 
 
 def pytest_configure():
-    # LiveKit's SDK answers a native panic with SIGTERM. This way the houses are stopped, and a report printed.
+    # LiveKit's SDK answers a native panic with SIGTERM. This way the houses are still stopped.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 

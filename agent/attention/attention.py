@@ -105,6 +105,8 @@ class Attention:
                 settings.attention == "ambient" and self._is_everyday(utterance.text),
             )
         )
+        if utterance.is_held or not settings.overhears:
+            return replace(verdict, said=utterance.text, is_complete=False)
         is_in_doubt = naming.place == "nearly" and not verdict.is_addressed
         return replace(verdict, listen_again_for=self._name.written) if is_in_doubt else verdict
 
@@ -156,7 +158,7 @@ class Attention:
     def _note_talk(self, utterance: Utterance) -> None:
         voiced_s = utterance.voiced_windows * WINDOW_S
         # One stray word is no conversation.
-        if not self.overhears or (len(words_of(utterance.text)) < 3 and voiced_s < 1):
+        if not self.overhears or utterance.taken or (len(words_of(utterance.text)) < 3 and voiced_s < 1):
             return
         earlier, now = self._talk_before(utterance), time.monotonic()
         self._talk = {who: talk for who, talk in self._talk.items() if now - talk.ended_at < 60}

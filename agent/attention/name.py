@@ -33,6 +33,7 @@ _TELLS_OF_IT = word_set(
 _BARE_VERBS = word_set(
     "be do have not hear know understand listen work seem sound grow come see need like a its"
 )
+_PLURALS = word_set("lights lamps blinds news headlines seconds minutes hours timers alarms reminders lists")
 # "Juniper is the name of a shrub."
 _DEFINES = word_set(
     "name word one thing only same best worst most main assistant speaker favourite favorite "
@@ -137,13 +138,21 @@ def _placed(text: str, words: list[_Word], first: int, after: int, score: float)
         return Naming("mentioned")
     if phrasing.CALLS.issuperset(word.text for word in [*words[:first], *following]):
         return Naming("alone", score, text)
+    if phrasing.is_closing(rest := text[: words[first].start] + text[name.end :], reply_asks=True):
+        return Naming("end", score, text, rest)
     is_first = phrasing.OPENERS.issuperset(before)
+    if is_first and start and not following:
+        earlier = text[words[_sentence_start(words, start - 1)].start : words[start].start]
+        if not phrasing.is_worded_as_request(earlier):
+            return Naming("alone", score, text[words[start].start :])
     was_hailed = is_first and bool(before)
     is_first = is_first or (first == 1 and before == ["a"])  # What is left of a soft "hey".
     # Other talk may run into a request with no full stop between.
     breaks_in = (
         not is_first
         and words[first - 1].text not in _TAKES_AN_OBJECT
+        and (name.ends_clause or words[first - 1].text not in phrasing.AUXILIARIES)
+        and not (name.ends_sentence and phrasing.opens_a_request(before))
         and phrasing.opens_a_request([word.text for word in following])
     )
     if following and (is_first or breaks_in) and _is_spoken_to(name, following, was_hailed):
@@ -174,8 +183,8 @@ def _is_spoken_to(name: _Word, following: list[_Word], was_hailed: bool) -> bool
             word.ends_clause and then.text in phrasing.AUXILIARIES | _TELLS_OF_IT
             for word, then in pairwise(sentence)
         )
-        is_in_a_list = len(words) > 2 and words[1] == "and" and not phrasing.opens_a_request(words)
-        return not (describes_it or is_in_a_list)
+        is_in_a_list = words[1:2] == ["and"] and not phrasing.AUXILIARIES.isdisjoint(words[3:])
+        return not describes_it and (phrasing.opens_a_request(words) or not is_in_a_list)
     if words[0] in phrasing.AUXILIARIES:
         return asks or _is_a_question(words)
     if words[0] in _TELLS_OF_IT:
@@ -200,7 +209,9 @@ def _is_a_question(words: list[str]) -> bool:
 
 
 def _is_finite_verb(word: str) -> bool:
-    return word in phrasing.AUXILIARIES | _TELLS_OF_IT or (len(word) > 3 and word.endswith(("s", "ed")))
+    return word in phrasing.AUXILIARIES | _TELLS_OF_IT or (
+        len(word) > 3 and word.endswith(("s", "ed")) and word not in _PLURALS
+    )
 
 
 def _ends_a_request(sentence: list[_Word], name: _Word) -> bool:

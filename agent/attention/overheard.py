@@ -7,7 +7,9 @@ INSTRUCTION = (
     "You overheard this. If it is a question or a command for a voice assistant, write REPLY: and then "
     "your answer. If it is people talking to each other, write only IGNORE."
 )
-_VERDICT = re.compile(r"\W*(?:verdict\W+)?(reply|ignore)(?![a-z])[\s:.,*_\]>)\"'—-]*", re.IGNORECASE)
+_VERDICT = re.compile(
+    r"\W*(?:verdict\W+)?(reply|ignore)(?![a-z])(?:[\s:,*_\]>)\"'—]|[.-](?!\d))*", re.IGNORECASE
+)
 _PATIENCE_CHARS = 24
 
 Reading = Literal["reply", "model_ignored", "no_verdict"]

@@ -45,6 +45,7 @@ _ACKNOWLEDGES = word_set(
     "timer alarm reminder stop dismiss enough please quiet cancel silence be ringing merci danke gracias"
 )
 _TO_SOMEBODY = re.compile(r"^(\w+), (?:can|could|would|will|do|did|are|have) you\b|, ([A-Z][a-z]+)[.?!]*$")
+_NO_NAMES = OPENERS | word_set("thanks great cool wait good nice perfect fine sure")
 _DEAR = word_set("honey darling dear love mum mom dad mate guys kids sweetie babe everyone")
 
 
@@ -82,4 +83,8 @@ def calls_somebody_else(text: str) -> bool:
     words = words_of(text)
     found = _TO_SOMEBODY.search(text.strip())
     called = (found[1] or found[2]).casefold() if found else None
-    return (called is not None and called not in OPENERS) or not _DEAR.isdisjoint(words[:1] + words[-1:])
+    # "What about Paris, France?"
+    may_be_a_place = bool(found and found[2]) and "you" not in words and opens_a_request(words)
+    is_set_off = re.search(r",\s*\w+\W*$", text) is not None
+    is_dear = len(words) > 1 and (words[0] in _DEAR or (words[-1] in _DEAR and is_set_off))
+    return is_dear or (called is not None and called not in _NO_NAMES and not may_be_a_place)

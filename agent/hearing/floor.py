@@ -199,7 +199,10 @@ class Floor:
             return meaning
         text = self._attention.without_name(utterance.text)
         claim.met_ringing |= turns.is_ringing
-        if claim.met_ringing and utterance.paused and phrasing.acknowledges_ringing(text):
+        # A television says "okay" too.
+        is_a_person = not claim.is_noisy or utterance.stands_out or text != utterance.text
+        may_dismiss = claim.met_ringing and is_a_person and utterance.paused and not turns.reply_asks
+        if may_dismiss and phrasing.acknowledges_ringing(text):
             return "stop"
         has_something_to_stop = turns.is_replying or claim.met_ringing or claim.stopped_reply
         is_stop = has_something_to_stop and says_stop(text, among_talk=claim.is_noisy and not utterance.taken)

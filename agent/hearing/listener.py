@@ -161,7 +161,8 @@ class Listener:
         return is_voice and not is_behind and may_listen and self._faded_run not in EARLY_PAUSE_WINDOWS
 
     def _is_talk(self, utterance: Utterance) -> bool:
-        return self._room().overhears and not self._held and utterance.interest in ("unknown", "background")
+        is_ours = self._held or (utterance.accepted is not None and utterance.accepted.action == "reply")
+        return self._room().overhears and not is_ours and utterance.interest in ("unknown", "background")
 
     def _on_release(self) -> None:
         self._held = False

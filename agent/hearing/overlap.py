@@ -4,6 +4,7 @@ import re
 from difflib import SequenceMatcher
 from typing import Literal
 
+from agent.attention.phrasing import opens_a_request
 from agent.hearing.utterance import Utterance
 from agent.hearing.words import word_set, words_of
 
@@ -43,7 +44,8 @@ def says_stop(text: str, *, among_talk: bool) -> bool:
     loose = among_talk and any(
         _is_stop(words) and not _PLAIN_STOPS.isdisjoint(words) for words in clauses[-2:]
     )
-    return loose or _is_stop(words_of(text))
+    asks_more = loose and len(clauses[-1]) > 2 and not _is_stop(clauses[-1]) and opens_a_request(clauses[-1])
+    return (loose and not asks_more) or _is_stop(words_of(text))
 
 
 def _is_stop(words: list[str]) -> bool:

@@ -55,7 +55,7 @@ class Reader:
         self._on_words(utterance, not dangling)
         name = utterance.verdict.listen_again_for if utterance.verdict else None
         again = await utterance.dictation.read_expecting(name) if name else None
-        if name and again and name.casefold() in again.text.casefold():
+        if name and again and " ".join(words_of(name)) in " ".join(words_of(again.text)):
             reading, utterance.text, dangling = again, again.text, is_dangling(again.text, language)
             self._on_words(utterance, not dangling)
         verdict = utterance.verdict

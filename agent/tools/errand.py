@@ -6,6 +6,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from agent.attention.overheard import INSTRUCTION
 from agent.thinking import Failure, Holding, Prompt, Thinker
 from agent.thinking.calls import Call, Round
 from agent.thinking.phrases import phrases_in as model_phrases_in
@@ -77,6 +78,8 @@ class Errand:
             asked = replace(
                 prompt, rounds=_fitted(self._rounds), may_decline=prompt.may_decline and not self._rounds
             )
+            if self._rounds:  # The verdict has been given, and a second one would be spoken.
+                asked = replace(asked, note=asked.note.removesuffix(INSTRUCTION).strip())
             async with aclosing(self.thinker.reply(asked, calls)) as reply:
                 async for part in reply:
                     self.answer += part if isinstance(part, str) else ""

@@ -130,7 +130,8 @@ class Everyday:
         async with self._one_at_a_time:
             self._done = [one for one in self._done if one.context.turn_id == context.turn_id]
             outcome = None
-            for early in [one for one in self._done if one.context.request != context.request]:
+            attempt = (context.request, context.now)
+            for early in [one for one in self._done if (one.context.request, one.context.now) != attempt]:
                 self._done.remove(early)
                 if early.request == request:
                     outcome = early.outcome

@@ -15,6 +15,8 @@ JUNIPER = Name("juniper")
         ("juniper is the front door locked", "is the front door locked"),
         ("Juniper is the moon far away.", "is the moon far away."),
         ("Juniper can dogs eat grapes", "can dogs eat grapes"),
+        ("Juniper, milk and eggs.", "milk and eggs."),
+        ("Tell me a joke, Juniper. Make it short.", "Tell me a joke"),
         ("Okay, Junipur! Lights off.", "Lights off."),
         ("June Iper, tell me a joke", "tell me a joke"),
         ("Geniper - how tall is Everest?", "how tall is Everest?"),
@@ -41,6 +43,7 @@ def test_the_name_counts_at_either_end_however_it_is_written(text, request_):
         "Juniper is really useful.",
         "Juniper is the name of a shrub.",
         "Juniper can set timers.",
+        "Does Juniper play music?",
         "Juniper said it would rain.",
         "Juniper berries are used in gin.",
         "Juniper doesn't understand me",
@@ -62,7 +65,9 @@ def test_talk_about_it_and_words_like_it_are_no_call(text):
     assert not JUNIPER.find(text).is_call
 
 
-@pytest.mark.parametrize("text", ["Juniper", "Juniper?", "Hey, Juniper...", "Um, Juniper,"])
+@pytest.mark.parametrize(
+    "text", ["Juniper", "Juniper?", "Hey, Juniper...", "Um, Juniper,", "Rain is due. Hey Juniper"]
+)
 def test_the_name_alone(text):
     assert JUNIPER.find(text).place == "alone"
 

@@ -70,6 +70,7 @@ async def _healthy_house(house):
             await house.request("DELETE", f"/api/rooms/{timer['room']}/timers/{timer['id']}")
         for room in (await house.api("GET", "/api/rooms"))["rooms"]:
             if room["agent"] or room["dispatched"]:
+                print(*await house.events(room["name"]), sep="\n")
                 await house.request("DELETE", f"/api/rooms/{room['name']}/agent")
 
 

@@ -71,6 +71,11 @@ def is_closing(text: str, reply_asks: bool) -> bool:
     return bool(count) and _AROUND_CLOSING.issuperset(rest.split())
 
 
+def may_become_closing(text: str) -> bool:
+    """ "Thanks," so far."""
+    return (_AROUND_CLOSING | word_set("that's that is will be that'll never")).issuperset(words_of(text))
+
+
 def acknowledges_ringing(text: str) -> bool:
     words = words_of(text)
     return _ACKNOWLEDGES.issuperset(words) and not word_set(

@@ -51,6 +51,11 @@ class Verdict:
         return self.action in ("reply", "ask_model")
 
     @property
+    def is_early(self) -> bool:
+        """A follow-up that may yet turn out to close the window, which the model is not asked about."""
+        return self.reason == "follow_up" and phrasing.may_become_closing(self.request)
+
+    @property
     def is_addressed(self) -> bool:
         return self.action in ("reply", "summon", "close")
 

@@ -115,7 +115,7 @@ class Floor:
         claim, verdict = self._claims[utterance], self._judge(utterance)
         is_stop = verdict.reason == "stop"
         if (verdict.is_addressed or is_stop) and not self._repeats_a_request(utterance):
-            if not (is_stop and self._attention.overhears):
+            if not (self._attention.overhears and (is_stop or verdict.is_early or verdict.action == "close")):
                 self._turns.show(utterance)
             self._stop_reply(utterance, insists=is_stop and (may_be_all or claim.is_noisy))
         elif claim.hushing_since and (
@@ -124,7 +124,7 @@ class Floor:
             or time.monotonic() - claim.hushing_since > WORDLESS_HUSH_S
         ):
             self._hush(claim, since=None)
-        if verdict.is_request and may_be_all and not self._is_duplicate(utterance):
+        if verdict.is_request and may_be_all and not (verdict.is_early or self._is_duplicate(utterance)):
             self._turns.speculate(utterance)
         self._tell_other_rooms()
 

@@ -9,7 +9,7 @@ from agent.hearing.dictation import HearingError, Reading
 from agent.hearing.ears import Ears
 from agent.hearing.foreground import KEPT_TAIL_S
 from agent.hearing.mel import SAMPLE_RATE
-from agent.hearing.turn_end import CALLED, DANGLING, OVERHEARD, UNFINISHED, is_dangling, wait_for_more
+from agent.hearing.turn_end import CALLED, DANGLING, OVERHEARD, UNFINISHED, UNSURE, is_dangling, wait_for_more
 from agent.hearing.utterance import Utterance
 from agent.hearing.words import words_of
 from roomtone.rooms import RoomSettings
@@ -69,6 +69,8 @@ class Reader:
             reading = Reading(verdict.request, reading.closure)
         if dangling or is_ended_otherwise:
             return DANGLING.seconds
+        if verdict and verdict.is_early:
+            return UNSURE.seconds
         # Only now, so that it shares the cores with the wait for the model and not with Whisper.
         sound = await self.turn_judge.predict(reading.text)
         wait = wait_for_more(reading, sound, language)

@@ -19,7 +19,7 @@ from tests.support.scripted_model import ScriptedModel, last_user_text
 
 RESIDENTS = {"kitchen": "Ada", "study": "Ben", "attic": "Cleo"}
 REQUESTS = (
-    "is-the-front-door-locked",
+    "skip-on-tv",
     "turn-on-the-lamp",
     "play-the-beatles",
     "how-old-is-the-brooklyn-bridge",

@@ -78,14 +78,14 @@ async def test_anyone_may_type(house, llm, room):
 
 
 async def test_speaking_over_it_stops_it_and_history_keeps_only_what_was_heard(house, llm, room):
-    llm.responder = lambda body: STORY if "story" in last_user_text(body) else "It is shut."
+    llm.responder = lambda body: STORY if "story" in last_user_text(body) else "Here they are."
     phone = await house.join(room)
     await phone.type("Tell me a story.")
     await phone.wait_for_sound()
     await asyncio.sleep(1.5)
 
-    await phone.speak("is-the-front-door-locked.flac")
-    await house.wait_for_event(room, "replied", text="It is shut.")
+    await phone.speak("play-the-beatles.flac")
+    await house.wait_for_event(room, "replied", text="Here they are.")
 
     cut, _ = await house.events(room, "replied")
     assert cut["interrupted"] and await house.events(room, "interrupted")
@@ -109,14 +109,14 @@ async def test_a_tap_interrupts(house, llm, room):
 
 
 async def test_words_right_after_a_tap_are_a_new_request(house, llm, room):
-    llm.responder = lambda body: "It is shut." if "door" in last_user_text(body) else STORY
+    llm.responder = lambda body: "Here they are." if "eatles" in last_user_text(body) else STORY
     phone = await house.join(room)
     await phone.speak("turn-on-the-lamp.flac")
     await phone.wait_for_sound()
 
     await phone.rpc("roomtone.interrupt")
-    await phone.speak(joined(recording_or_voice("is-the-front-door-locked.flac")))
-    await house.wait_for_event(room, "replied", text="It is shut.")
+    await phone.speak(joined(recording_or_voice("play-the-beatles.flac")))
+    await house.wait_for_event(room, "replied", text="Here they are.")
 
     assert "lamp" not in (await house.events(room, "heard"))[-1]["text"]
 
@@ -198,7 +198,7 @@ async def test_two_microphones_that_hear_the_same_words_make_one_turn(house, llm
     await house.wait_for_event(room, "ignored", reason="duplicate")
     await house.wait_for_event(room, "replied")
     await asyncio.sleep(1.5)
-    await ben.speak("is-the-front-door-locked.flac")
+    await ben.speak("play-the-beatles.flac")
     await house.wait_for_event(room, "replied", count=2)
 
     _, second = await house.events(room, "heard")
@@ -206,16 +206,16 @@ async def test_two_microphones_that_hear_the_same_words_make_one_turn(house, llm
 
 
 async def test_a_microphone_beside_a_television_does_not_hold_the_floor(house, llm, room):
-    llm.responder = lambda _: "It is shut."
+    llm.responder = lambda _: "Here they are."
     ada, television = await house.join(room), await house.join(room, "Lounge")
     talk = television.start_speaking(synthesise(f"{STORY} {STORY}".replace(". ", " and ").lower()))
     await until(lambda: television.shown(from_agent=False), "the television's words")
 
-    await ada.speak("is-the-front-door-locked.flac")
+    await ada.speak("play-the-beatles.flac")
     replied = await house.wait_for_event(room, "replied")
 
     assert not talk.finished
-    assert (replied["text"], replied["interrupted"]) == ("It is shut.", False)
+    assert (replied["text"], replied["interrupted"]) == ("Here they are.", False)
     assert (await house.events(room, "heard"))[0]["speaker"] == "Ada"
 
 
@@ -248,7 +248,7 @@ async def feed_back(device):
 
 
 async def test_its_own_voice_from_a_loudspeaker_starts_no_turn_and_a_person_is_still_heard(house, llm, room):
-    llm.responder = lambda body: "It is shut." if "door" in last_user_text(body) else STORY
+    llm.responder = lambda body: "Here they are." if "eatles" in last_user_text(body) else STORY
     phone = await house.join(room)
     loudspeaker = asyncio.create_task(feed_back(await house.join(room, "Tablet", microphone=False)))
     await asyncio.sleep(1)
@@ -257,9 +257,9 @@ async def test_its_own_voice_from_a_loudspeaker_starts_no_turn_and_a_person_is_s
     await phone.wait_for_sound()
     await asyncio.sleep(5)
     assert len(await house.events(room, "heard")) == 1 and not await house.events(room, "interrupted")
-    await phone.speak("is-the-front-door-locked.flac")
+    await phone.speak("play-the-beatles.flac")
 
-    await house.wait_for_event(room, "replied", text="It is shut.")
+    await house.wait_for_event(room, "replied", text="Here they are.")
     await asyncio.sleep(1.5)
     assert [event["speaker"] for event in await house.events(room, "heard")] == ["Ada", "Ada"]
     assert not loudspeaker.done()

@@ -68,24 +68,20 @@ async def test_servers_on_both_transports_a_tapped_yes_and_a_background_job(room
 )
 @pytest.mark.timeout(1800)
 async def test_smollm2_on_ollama_calls_a_tool_for_a_spoken_request(room):
-    async def is_answered():
-        await house.request("POST", f"/api/rooms/{room}-first/ask", {"text": "Who wrote Emma?"})
-        return await house.events(f"{room}-first", "replied", kind="answer")
-
     settings, port = small_settings(), free_ports(1)
     folder = hub.fetch(settings, "HuggingFaceTB/SmolLM2-1.7B-Instruct", fetching.SMOLLM2_FILES)
     # In a store of its own, or other tests would find it and take it for the best model installed.
     house = House(ROOMTONE_LLM_MODEL=str(folder), OLLAMA_MODELS=str(settings.cache_dir / "ollama-with-tools"))
     write_mcp_file(house, sums={"url": f"http://127.0.0.1:{port}/mcp", "allowedTools": ["get-sum"]})
     async with everything_over_http(port), house:
-        # A slow box needs longer to read the tools than a turn may take. What it has read is kept.
-        await until(is_answered, "the model to have read its prompt", 600)
         phone = await house.join(room)
-        await phone.speak("What is the sum of 358 and 467?")
-        try:
-            reply = await house.wait_for_event(room, "replied", interrupted=False, within_s=180)
-        finally:
-            print(house.output, *await house.events(f"{room}-first"), *await house.events(room), sep="\n")
+        # A slow box needs longer to read the tools than a turn may take. What it has read is kept.
+        for count in range(1, 4):
+            await phone.speak("What is the sum of 358 and 467?")
+            reply = await house.wait_for_event(room, "replied", count=count, interrupted=False, within_s=180)
+            if reply["kind"] == "answer":
+                break
+        print(*await house.events(room), sep="\n")
         [call] = await house.events(room, "tool", name="get-sum", status="done")
         assert sorted(call["arguments"].values()) == [358, 467]
         assert "825" in reply["text"]

@@ -29,6 +29,9 @@ intents:
           - "(put|set|start) <duration> on {name} timer"
           - "(count down|count|timer|time|start timing|start counting down|count off|time out) [me|us|it|this|that] [for|from] <duration> [for {label}]"
           - "(count down|counting down|keep track of|keep time for|(start|set) the clock|start a clock) [for|from] <duration>"
+          # Recognisers drop the last syllable of "timer", and hear "set a" as "set it" or "so the".
+          - "[set|said|sit] (a|the|it|at) time for <duration> [<for_label>]"
+          - "(set|said|sit) it for <duration>"
           - "time {label} [for] <duration>"
           - "((set|start) [for] <duration>|(put|stick|pop) <duration> on) [for {label}]"
           - "[give me] <duration> on the (clock|timer) [for {label}]"

@@ -162,9 +162,8 @@ class Attention:
             return
         earlier, now = self._talk_before(utterance), time.monotonic()
         self._talk = {who: talk for who, talk in self._talk.items() if now - talk.ended_at < 60}
-        is_request = (
-            not earlier and not utterance.is_fragment and phrasing.is_worded_as_request(utterance.text)
-        )
+        is_alone = not earlier or earlier.seconds < LASTING_TALK_S or utterance.stands_out
+        is_request = is_alone and not utterance.is_fragment and phrasing.is_worded_as_request(utterance.text)
         loudest = math.sqrt(utterance.loudest * earlier.loudest) if earlier else utterance.loudest
         seconds = voiced_s + (earlier.seconds if earlier else 0)
         self._talk[utterance.person] = _Talk(

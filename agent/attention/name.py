@@ -1,7 +1,7 @@
 """Finds the assistant's name in what was said, and tells a call from talk about it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -12,8 +12,8 @@ from agent.hearing.words import word_set
 
 # Lower, and "Jennifer" calls Juniper; higher, and "Geniper" does not.
 SAME_NAME = 0.86
-# A word this like it, with as many syllables and where a call would be, is worth a second reading.
-NEAR_NAME = 0.55
+# Words this like it, at either end of a sentence, are worth a second reading.
+NEAR_NAME = 0.66
 Place = Literal["alone", "start", "end", "mentioned", "nearly", "absent"]
 
 # After these, a name is the object of the sentence.
@@ -64,6 +64,7 @@ class _Word:
     start: int
     end: int  # after its punctuation
     marks: str
+    is_capital: bool
 
     @property
     def ends_sentence(self) -> bool:
@@ -101,17 +102,24 @@ class Name:
                 return naming
             if naming:
                 best = Naming("mentioned", score, text, text)
-            elif (
-                best.place != "mentioned" and score >= NEAR_NAME and self._is_near(text, words, first, after)
-            ):
-                best = Naming("nearly", score, text, text)
             elif best.place == "absent" and score > best.score:
                 best = Naming("absent", score, text, text)
-        return best
+        is_near = best.place == "absent" and any(self._is_near(words, first) for first in range(len(spans)))
+        return replace(best, place="nearly") if is_near else best
 
-    def _is_near(self, text: str, words: list[_Word], first: int, after: int) -> bool:
-        heard = sounds_of([word.text for word in words[first:after]])
-        return syllables(heard) == syllables(self._sounds) and _placed(text, words, first, after, 0).is_call
+    def _is_near(self, words: list[_Word], first: int) -> bool:
+        """A misread name may have swallowed the word after it, so only the start is compared."""
+        is_at_an_end = first - _sentence_start(words, first) < 2 or any(
+            word.ends_sentence or word is words[-1] for word in words[first : first + 3]
+        )
+        heard, size = sounds_of([word.text for word in words[first : first + 3]]), len(self._sounds)
+        own = sounds_of([words[first].text])
+        # A shorter word that stands by itself is another name: "Junior".
+        if not is_at_an_end or (words[first].ends_clause and syllables(own) < syllables(self._sounds)):
+            return False
+        return any(
+            likeness(self._sounds, heard[:length]) >= NEAR_NAME for length in (size - 1, size, size + 1)
+        )
 
     def _best_from(self, words: list[_Word], first: int) -> tuple[float, int]:
         """A name may be written as several words, or several as one."""
@@ -125,7 +133,9 @@ class Name:
 
 def _split(text: str) -> list[_Word]:
     return [
-        _Word(found[1].casefold().replace("’", "'"), found.start(), found.end(), found[2])
+        _Word(
+            found[1].casefold().replace("’", "'"), found.start(), found.end(), found[2], found[1][0].isupper()
+        )
         for found in _WORD.finditer(text)
     ]
 
@@ -186,7 +196,8 @@ def _is_spoken_to(name: _Word, following: list[_Word], was_hailed: bool) -> bool
         is_in_a_list = words[1:2] == ["and"] and not phrasing.AUXILIARIES.isdisjoint(words[3:])
         return not describes_it and (phrasing.opens_a_request(words) or not is_in_a_list)
     if words[0] in phrasing.AUXILIARIES:
-        return asks or _is_a_question(words)
+        names_a_subject = len(sentence) > 2 and sentence[1].is_capital and not words[1].endswith("'s")
+        return asks or names_a_subject or _is_a_question(words)
     if words[0] in _TELLS_OF_IT:
         return words[0] in ("who", "just") and phrasing.opens_a_request(words)
     if (

@@ -112,7 +112,7 @@ def _follows_up(now: Situation) -> bool:
     if now.window == "closed" or now.is_fragment or is_far:
         return False
     if now.window == "summoned":
-        return not _is_among_talk(now) or phrasing.is_worded_as_request(text)
+        return not (now.is_talk_lasting and _is_among_talk(now)) or phrasing.is_worded_as_request(text)
     if phrasing.calls_somebody_else(text):
         return False
     if phrasing.is_closing(text, now.reply_asks):

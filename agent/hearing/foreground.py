@@ -19,7 +19,8 @@ NEARER = 2.5
 # Their first syllable need not be their loudest, so it is looked for, and kept, this far back.
 RISE_S = 0.35
 BEFORE_RISE_S = 0.25
-SHORTEST_TALK_S = 0.5
+# With less speech before it, a jump may only be a sentence that starts softly, unless it is twice as high.
+SHORTEST_TALK_S = 1.0
 # Talk behind a request is below this share of its peak, or not much above its own earlier peak.
 BEHIND = 1 / 4
 ABOVE_TALK = 1.4
@@ -64,7 +65,8 @@ class Foreground:
             self.earlier_loudest = 0.0
             return False
         self.earlier_loudest = max(self.earlier_loudest, self._recent[-back][1])
-        return utterance.voiced_windows * WINDOW_S > SHORTEST_TALK_S and level > NEARER * self.earlier_loudest
+        share = utterance.voiced_windows * WINDOW_S / SHORTEST_TALK_S
+        return share > 0.65 and level > NEARER * self.earlier_loudest * (1 if share > 1 else 2)
 
     def rose_s_ago(self) -> float:
         """When whoever has broken in began."""

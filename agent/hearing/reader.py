@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 SHORTEST_WORD_WINDOWS = 4
 # Talk that is not for the assistant is not read at every gap between two words.
 REAL_PAUSE_S = 0.2
+GLANCE_WITHIN_S = 2.0
 
 
 class Reader:
@@ -34,7 +35,7 @@ class Reader:
     async def glance(self, utterance: Utterance) -> bool:
         """Whether the recogniser had time for it."""
         if reading := await utterance.dictation.glance():
-            utterance.text = reading.text or utterance.text
+            utterance.text, utterance.was_glanced = reading.text or utterance.text, True
             self._on_words(utterance, False)
         return reading is not None
 
@@ -44,10 +45,15 @@ class Reader:
         if _is_dim(utterance):
             await asyncio.sleep(REAL_PAUSE_S)
             # A glance makes no second pass, and gives way to any room's request.
-            if await self.glance(utterance) and _is_dim(utterance):
+            give_up_at = time.monotonic() + GLANCE_WITHIN_S
+            while not await self.glance(utterance) and time.monotonic() < give_up_at:
+                await asyncio.sleep(0.05)
+            if _is_dim(utterance) and utterance.was_glanced:
                 return OVERHEARD.seconds
         is_a_click = utterance.voiced_windows < SHORTEST_WORD_WINDOWS
         reading = Reading("") if is_a_click else await utterance.dictation.read()
+        if not reading.text and utterance.verdict and utterance.verdict.reason == "named":
+            reading = Reading(utterance.text)  # Noise is not read as the name, so the glance was right.
         utterance.text = reading.text if words_of(reading.text) else utterance.taken
         utterance.read_at = time.monotonic()
         language = self._room().language

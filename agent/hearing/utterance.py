@@ -38,6 +38,7 @@ class Utterance:
     loud_at: float = 0.0
     clarity_db: float = 0.0  # above its microphone's noise
     paused: bool = False
+    was_glanced: bool = False  # some recognisers give no partial readings
     is_held: bool = False  # said with the button down
     # What had already been taken as a request, when the person turned out not to be finished.
     taken: str = ""

@@ -28,6 +28,8 @@ PARTS = ("unaddressed", "quiet", "talk", "mentions", "wait", "echo", "ambient")
 SHORT_REPLY = "Done."
 # They share one real model.
 MOST_AMBIENT_ROOMS = 3
+# Reading talk without a break takes Whisper's thread nearly half its time, for each room.
+MOST_ROOMS_WITH_TALK = 2
 # Short, so that the closing chime is fed back in every turn.
 ECHO_FOLLOW_UP_S = 1.0
 
@@ -136,7 +138,9 @@ class Run:
         await self._in_wake(self._each("quiet", trials.request, self._items("named")))
 
     async def _talk(self) -> None:
-        await self._in_wake(self._each("talk", trials.request, self._items("named", "talk"), over_talk=True))
+        work = self._each("talk", trials.request, self._items("named", "talk"), over_talk=True)
+        rooms = min(self.plan.rooms, MOST_ROOMS_WITH_TALK)
+        await self._share_out(work, rooms, attention="wake", follow_up_s=0)
 
     async def _mentions(self) -> None:
         await self._in_wake(self._each("mention", trials.mention, self._items("mentions")))

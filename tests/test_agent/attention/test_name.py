@@ -91,7 +91,10 @@ def test_any_word_or_phrase_can_be_the_name(name, called, not_called):
 
 
 def test_a_word_nearly_like_it_is_worth_a_second_reading_only_where_a_call_would_be():
-    places = [JUNIPER.find(text).place for text in ("Jennifer, hello.", "I met Jennifer.", "Junior, hello.")]
+    places = [
+        JUNIPER.find(text).place
+        for text in ("Jennifer, hello.", "I met Jennifer at the shop today.", "Junior, hello.")
+    ]
     assert places == ["nearly", "absent", "absent"]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from agent.attention import phrasing
-from agent.attention.name import Name
+from agent.attention.name import NEAR_NAME, Name
 from agent.attention.rules import Situation, Verdict, decide
 from agent.attention.window import Kind, Window
 from agent.hearing.foreground import WINDOW_S
@@ -24,6 +24,7 @@ TALK_LASTS_S = 6.0
 LASTING_TALK_S = 4.0
 # A name that comes this soon after a request belongs to it.
 AFTERTHOUGHT_S = 1.2
+SECOND_READING_WORDS = 12
 
 
 class Signals(Protocol):
@@ -107,7 +108,11 @@ class Attention:
         )
         if utterance.is_held or not settings.overhears:
             return replace(verdict, said=utterance.text, is_complete=False)
-        is_in_doubt = naming.place == "nearly" and not verdict.is_addressed
+        # Whisper may garble the name past all likeness, or leave it out.
+        is_lone = not utterance.is_fragment and (utterance.talk_level is None or utterance.stands_out)
+        may_hide_it = naming.place == "absent" and naming.score < NEAR_NAME and is_lone and utterance.paused
+        is_short = 0 < len(words_of(utterance.text)) <= SECOND_READING_WORDS
+        is_in_doubt = (naming.place == "nearly" or (may_hide_it and is_short)) and not verdict.is_addressed
         return replace(verdict, listen_again_for=self._name.written) if is_in_doubt else verdict
 
     def on_finished(self, utterance: Utterance, verdict: Verdict) -> None:

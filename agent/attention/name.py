@@ -39,6 +39,8 @@ _DEFINES = word_set(
     "name word one thing only same best worst most main assistant speaker favourite favorite "
     "that which who i we"
 )
+_TIMES_OF_DAY = word_set("good morning afternoon evening")
+_AFTER_A_CALL = phrasing.OPENERS | word_set("thanks thank you")
 _GREETINGS = word_set(
     "hi hello good morning afternoon evening night goodnight bye goodbye thanks thank you yes no please "
     "stop quiet louder quieter softer slower faster"
@@ -150,12 +152,12 @@ def _placed(text: str, words: list[_Word], first: int, after: int, score: float)
         return Naming("alone", score, text)
     if phrasing.is_closing(rest := text[: words[first].start] + text[name.end :], reply_asks=True):
         return Naming("end", score, text, rest)
-    is_first = phrasing.OPENERS.issuperset(before)
-    if is_first and start and not following:
+    is_first = (phrasing.OPENERS | _TIMES_OF_DAY).issuperset(before)
+    if is_first and start and not following and phrasing.OPENERS.issuperset(before):
         earlier = text[words[_sentence_start(words, start - 1)].start : words[start].start]
         if not phrasing.is_worded_as_request(earlier):
             return Naming("alone", score, text[words[start].start :])
-    was_hailed = is_first and bool(before)
+    was_hailed = is_first and not word_set("hey hi hello ok okay").isdisjoint(before)
     is_first = is_first or (first == 1 and before == ["a"])  # What is left of a soft "hey".
     # Other talk may run into a request with no full stop between.
     breaks_in = (
@@ -167,7 +169,7 @@ def _placed(text: str, words: list[_Word], first: int, after: int, score: float)
     )
     if following and (is_first or breaks_in) and _is_spoken_to(name, following, was_hailed):
         return Naming("start", score, text[words[start if is_first else first].start :], text[name.end :])
-    if first and (name.ends_sentence or phrasing.OPENERS.issuperset(word.text for word in following)):
+    if first and (name.ends_sentence or _AFTER_A_CALL.issuperset(word.text for word in following)):
         start = _sentence_start(words, first - 1)
         if _ends_a_request(words[start:first], name):
             # With talk after it, talk before it is likely the same.
@@ -206,7 +208,7 @@ def _is_spoken_to(name: _Word, following: list[_Word], was_hailed: bool) -> bool
         or words[0] in _GREETINGS
     ):
         return True
-    return not any(map(_is_finite_verb, words[: 1 if was_hailed else 3]))
+    return was_hailed or not any(map(_is_finite_verb, words[:3]))
 
 
 def _is_a_question(words: list[str]) -> bool:

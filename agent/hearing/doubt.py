@@ -3,7 +3,7 @@
 from typing import Literal
 
 from agent.hearing.quick_decoder import Decoded
-from agent.hearing.words import words_of
+from agent.hearing.words import word_set, words_of
 
 # Below this, a short window's words differ from the full window's more often than they agree.
 UNSURE_LOG_PROBABILITY = -1.0
@@ -12,6 +12,10 @@ HARD_WORD = 0.2
 # Whisper writes "Thank you." and "you" over noise, but then it also rates silence likely.
 NO_SPEECH = 0.6
 GIBBERISH_LOG_PROBABILITY = -2.0
+_OVER_NOISE = word_set(
+    "thank thanks you very much for watching bye so oh the a and i i'm sorry it okay yeah yes no uh um hmm "
+    "music see next time"
+)
 
 
 def is_doubled(text: str) -> bool:
@@ -27,7 +31,7 @@ def is_doubled(text: str) -> bool:
 
 def doubt(decoded: Decoded, text: str) -> Literal["ran_out", "doubled", "unsure", "hard_word"] | None:
     """Why the speech should be read again on a longer window, if it should."""
-    if is_invented(decoded):
+    if is_invented(decoded, text):
         return None
     if decoded.ran_out:
         return "ran_out"
@@ -38,6 +42,8 @@ def doubt(decoded: Decoded, text: str) -> Literal["ran_out", "doubled", "unsure"
     return "hard_word" if decoded.weakest < HARD_WORD else None
 
 
-def is_invented(decoded: Decoded) -> bool:
+def is_invented(decoded: Decoded, text: str) -> bool:
+    """On a short window it rates silence likely for real speech too, so other words get more credit."""
     sureness = decoded.mean_log_probability
-    return sureness < GIBBERISH_LOG_PROBABILITY or (decoded.no_speech > NO_SPEECH and sureness < -0.5)
+    needed = -0.5 if _OVER_NOISE.issuperset(words_of(text)) else UNSURE_LOG_PROBABILITY
+    return sureness < GIBBERISH_LOG_PROBABILITY or (decoded.no_speech > NO_SPEECH and sureness < needed)

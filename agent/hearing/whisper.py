@@ -62,7 +62,11 @@ class Whisper:
             text = self._vocabulary.text(decoded.tokens)
             reason = doubt(decoded, text) if window_s < FULL_WINDOW_S else None
             if reason is None or (reason == "hard_word" and (partial or window_s >= WIDE_WINDOW_S)):
-                return Reading("") if is_invented(decoded) else Reading(text, decoded.closure, decoded.tokens)
+                return (
+                    Reading("")
+                    if is_invented(decoded, text)
+                    else Reading(text, decoded.closure, decoded.tokens)
+                )
             if partial:
                 return earlier or Reading("")
             log.debug("Reading again on a longer window: %s", reason)

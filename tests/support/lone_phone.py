@@ -17,6 +17,7 @@ from tests.support.phone import Phone
 
 # How long the SDK may try to resume before the phone starts afresh.
 RESUME_S = 5.0
+FROZEN_S = 20.0
 
 
 @contextlib.asynccontextmanager
@@ -27,11 +28,14 @@ async def staying_in_room(phone: Phone) -> AsyncIterator[None]:
         connected_at = time.monotonic()
         while not done.is_set():
             state = phone.room.connection_state
-            if state == rtc.ConnectionState.CONN_CONNECTED:
+            # After a freeze the SDK may still say that it is connected. The page rejoins then too.
+            was_frozen = time.monotonic() - connected_at > FROZEN_S
+            if state == rtc.ConnectionState.CONN_CONNECTED and not was_frozen:
                 connected_at = time.monotonic()
             elif state == rtc.ConnectionState.CONN_DISCONNECTED or time.monotonic() - connected_at > RESUME_S:
                 with contextlib.suppress(rtc.ConnectError, aiohttp.ClientError, TimeoutError):
                     await phone.join(wait_for_agent=False)
+                    connected_at = time.monotonic()
             await asyncio.sleep(0.25)
 
     done = asyncio.Event()

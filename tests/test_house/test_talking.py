@@ -6,7 +6,7 @@ from contextlib import aclosing
 import numpy as np
 from livekit import rtc
 
-from tests.support.recordings import joined, recording_or_voice, synthesise, words
+from tests.support.recordings import RATE, Clip, joined, recording_or_voice, synthesise, words
 from tests.support.scripted_model import last_user_text
 from tests.support.waiting import until
 
@@ -208,7 +208,10 @@ async def test_two_microphones_that_hear_the_same_words_make_one_turn(house, llm
 async def test_a_microphone_beside_a_television_does_not_hold_the_floor(house, llm, room):
     llm.responder = lambda _: "Here they are."
     ada, television = await house.join(room), await house.join(room, "Lounge")
-    talk = television.start_speaking(synthesise(f"{STORY} {STORY}".replace(". ", " and ").lower()))
+    # With a pause in it, its own words would be a request.
+    frames = np.resize(synthesise(STORY).samples, (2500, 160))
+    breathless = frames[frames.std(axis=1) > 0.012].ravel()
+    talk = television.start_speaking(Clip("television", breathless, 0, len(breathless) / RATE))
     await until(lambda: television.shown(from_agent=False), "the television's words")
 
     await ada.speak("play-the-beatles.flac")

@@ -41,6 +41,7 @@ _DEFINES = word_set(
 )
 _TIMES_OF_DAY = word_set("good morning afternoon evening")
 _AFTER_A_CALL = phrasing.OPENERS | word_set("thanks thank you")
+_ONLY_CALLS = phrasing.CALLS | word_set("a k kay")  # What is left of a soft "hey" or "okay".
 _GREETINGS = word_set(
     "hi hello good morning afternoon evening night goodnight bye goodbye thanks thank you yes no please "
     "stop quiet louder quieter softer slower faster"
@@ -148,7 +149,7 @@ def _placed(text: str, words: list[_Word], first: int, after: int, score: float)
     before = [word.text for word in words[start:first]]
     if name.text.endswith("'s"):
         return Naming("mentioned")
-    if phrasing.CALLS.issuperset(word.text for word in [*words[:first], *following]):
+    if _ONLY_CALLS.issuperset(word.text for word in [*words[:first], *following]):
         return Naming("alone", score, text)
     if phrasing.is_closing(rest := text[: words[first].start] + text[name.end :], reply_asks=True):
         return Naming("end", score, text, rest)

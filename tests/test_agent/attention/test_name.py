@@ -66,7 +66,8 @@ def test_talk_about_it_and_words_like_it_are_no_call(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Juniper", "Juniper?", "Hey, Juniper...", "Um, Juniper,", "Rain is due. Hey Juniper"]
+    "text",
+    ["Juniper", "Juniper?", "Hey, Juniper...", "Um, Juniper,", "A Juniper", "Rain is due. Hey Juniper"],
 )
 def test_the_name_alone(text):
     assert JUNIPER.find(text).place == "alone"

@@ -41,6 +41,7 @@ class Settings(BaseModel):
     tls_key: LocalPath | None = None
     public_url: Annotated[str, BeforeValidator(values.public_origin)] | None = None
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
+    log_format: Annotated[Literal["text", "json"], BeforeValidator(str.lower)] = "text"
 
     profile: Annotated[Literal["standard", "small"], BeforeValidator(str.lower)] = "standard"
     llm_url: ApiUrl | None = None

@@ -11,9 +11,9 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from cli.exits import FAULT, report
+from cli.service_log import open_early_log, open_log
 from roomtone.errors import SetupError
 from roomtone.keys import load_keys
-from roomtone.logs import set_up_logging
 from roomtone.settings import Settings
 from roomtone.settings_loader import load_settings
 
@@ -25,14 +25,16 @@ STOP_DEADLINE_S = 4.0
 Service = Callable[[Settings], Coroutine[Any, Any, None]]
 
 
-def run_service(name: str, service: Service) -> NoReturn:
+def run_service(name: str, service: Service, winding_down_s: float = 0) -> NoReturn:
+    """After a signal, the service may take `winding_down_s` before its clean-up."""
+    open_early_log(name)
     settings = load_settings()
     keys = load_keys(settings)
-    set_up_logging(name, settings.log_level, [*settings.secrets, keys.api_key, keys.livekit_secret])
+    open_log(name, settings, [*settings.secrets, keys.api_key, keys.livekit_secret])
     loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
     task = loop.create_task(_exit_code(service(settings)))
-    _cancel_on_signal(task)
+    _cancel_on_signal(task, winding_down_s + STOP_DEADLINE_S)
     try:
         code = loop.run_until_complete(task)
     except asyncio.CancelledError:
@@ -57,9 +59,9 @@ async def _exit_code(service: Coroutine[Any, Any, None]) -> int:
     return 0
 
 
-def _cancel_on_signal(task: asyncio.Task[int]) -> None:
+def _cancel_on_signal(task: asyncio.Task[int], deadline_s: float) -> None:
     loop = task.get_loop()
-    deadline = threading.Timer(STOP_DEADLINE_S, os._exit, [FAULT])
+    deadline = threading.Timer(deadline_s, os._exit, [FAULT])
 
     def stop() -> None:
         if not deadline.is_alive():  # A second signal must not cancel the clean-up.

@@ -11,6 +11,7 @@ import segno
 from cli import firewall
 from cli.probes import wait_for_parts
 from roomtone.client import Client, Json, Refused, Unreachable
+from roomtone.logs import logs_json
 from roomtone.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -99,6 +100,9 @@ def boxed(notice: str | None) -> list[str]:
 
 
 def show(lines: list[str]) -> None:
+    if logs_json():
+        log.info("%s", " ".join(line.strip() for line in lines if line.strip(f"{_HALF_BLOCKS}!")))
+        return
     # One write, so that no other process's line lands inside the QR code.
     sys.stdout.write("\n".join(lines) + "\n")
     sys.stdout.flush()

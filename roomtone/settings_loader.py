@@ -3,7 +3,6 @@
 import difflib
 import os
 import re
-import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from pydantic import ValidationError
 
 from roomtone import backends
 from roomtone.errors import SettingsError
-from roomtone.logs import redact
+from roomtone.logs import complain, redact
 from roomtone.settings import VARIABLES, Settings
 from roomtone.settings_file import read_lines
 
@@ -30,9 +29,14 @@ def load_settings() -> Settings:
     settings, warnings = read_settings()
     if _INHERITED not in os.environ:
         for warning in warnings:
-            print(f"roomtone: warning: {warning}", file=sys.stderr)
+            complain(warning, only_warning=True)
         os.environ.update({name: value for name, value in _in_force().items() if name.startswith(_HANDED_ON)})
     return settings
+
+
+def typed(name: str) -> str:
+    """One variable as it was given, whatever is wrong with the others."""
+    return _unquoted(_in_force().get(name, ""))
 
 
 def inheritance() -> dict[str, str]:
@@ -45,9 +49,9 @@ def read_settings(
 ) -> tuple[Settings, list[str]]:
     """The settings, and warnings about what was ignored. Raises SettingsError with all that is wrong."""
     from_file, warnings = ({}, []) if _INHERITED in environment else _read_file(file)
-    typed = {**from_file, **environment}
-    warnings += [warning for name in typed if (warning := _misspelt(name))]
-    found = {name: value for name in VARIABLES if (value := _unquoted(typed.get(name, "")))}
+    given = {**from_file, **environment}
+    warnings += [warning for name in given if (warning := _misspelt(name))]
+    found = {name: value for name in VARIABLES if (value := _unquoted(given.get(name, "")))}
     try:
         settings = Settings.model_validate(found)
     except ValidationError as invalid:
@@ -105,7 +109,7 @@ def _misspelt(name: str) -> str | None:
 def _explained(name: str, complaint: str, found: Mapping[str, str]) -> str:
     reason = complaint.removeprefix("Value error, ").replace("Input should be", "it must be")
     reason = re.sub("a valid integer.*", "a whole number", reason)
-    if name.endswith(("_KEY", "_SECRET")):
+    if name.endswith(("_KEY", "_SECRET", "_REDIS_URL")):
         return f"{name} is not valid: {reason}."
     value = found[name]
     if name.endswith("_URL"):
@@ -126,4 +130,6 @@ def _conflicts(settings: Settings) -> Iterator[str]:
         yield "ROOMTONE_TLS_CERT and ROOMTONE_TLS_KEY go together. Set both, or neither."
     if settings.livekit_url and not (settings.livekit_api_key and settings.livekit_api_secret):
         yield "LIVEKIT_URL is set, so LIVEKIT_API_KEY and LIVEKIT_API_SECRET must be set to that server's."
+    if settings.join and not settings.worker_key:
+        yield "ROOMTONE_JOIN is set, so ROOMTONE_WORKER_KEY must be too. `roomtone invite` prints both."
     yield from backends.problems(settings, "hearing", "voice")

@@ -1,10 +1,11 @@
+import json
 import logging
 import re
 import sys
 
 import pytest
 
-from roomtone.logs import LineFormatter, redact
+from roomtone.logs import JsonFormatter, LineFormatter, redact
 
 
 def line(message: str, **fields) -> str:
@@ -39,6 +40,29 @@ def test_an_exception_is_one_line_with_its_place_and_no_secret():
 )
 def test_what_is_shaped_like_a_secret_is_masked(text):
     assert "PRIVATE" not in redact(text)
+
+
+def test_json_is_one_line_with_the_facts_and_the_traceback_and_no_secret():
+    secret = 'a"key\\with-é'
+    try:
+        raise ValueError(f"bad key\n{secret}")
+    except ValueError:
+        record = logging.LogRecord("cli", logging.ERROR, "", 0, "%s\n\x1b", (secret,), sys.exc_info())
+    vars(record).update({"source": "livekit", "pid": 7, "level": "x", "api_key": "k", "lk.pii.text": "hi"})
+
+    shown = JsonFormatter("up", [secret]).format(record)
+
+    entry = json.loads(shown)
+    assert shown.isprintable() and entry.pop("time").endswith("+00:00")
+    assert re.fullmatch(r"Traceback .*test_logs.py.*ValueError: bad key\n\*{8}", entry.pop("traceback"), re.S)
+    assert entry == {
+        "level": "error",
+        "process": "livekit",
+        "message": "********\n\x1b",
+        "logger": "cli",
+        "pid": 7,
+        "api_key": "********",
+    }
 
 
 def test_a_placeholder_key_does_not_garble_the_log():

@@ -1,0 +1,27 @@
+"""The log of a long-lived command, from before its settings are read."""
+
+import logging
+import sys
+import threading
+from collections.abc import Sequence
+
+from cli import stray_output
+from roomtone.logs import set_up_logging
+from roomtone.settings import Settings
+from roomtone.settings_loader import typed
+
+log = logging.getLogger(__name__)
+
+
+def open_early_log(process: str) -> None:
+    """So that a complaint about another setting is JSON too, if that was asked for."""
+    if typed("ROOMTONE_LOG_FORMAT").lower() == "json":
+        set_up_logging(process, json_to=sys.stdout)
+
+
+def open_log(process: str, settings: Settings, secrets: Sequence[str]) -> None:
+    json_to = None
+    if settings.log_format == "json":
+        json_to = stray_output.divert(process, secrets)
+        threading.excepthook = lambda died: log.error("a thread failed", exc_info=died.exc_value)
+    set_up_logging(process, settings.log_level, secrets, json_to=json_to)

@@ -133,13 +133,16 @@ class Database:
         version = check_store(self.path)
         self._sql = sql = sqlite3.connect(self.path)
         sql.row_factory = sqlite3.Row
+        # Erasing copies the whole store. That would not fit in memory, and is too private for /tmp.
+        scratch = str(self.path.parent).replace("'", "''")
         try:
             for pragma in (
                 "journal_mode=WAL",
                 "synchronous=FULL",
                 "foreign_keys=ON",
                 "secure_delete=ON",
-                "temp_store=MEMORY",
+                "temp_store=FILE",
+                f"temp_store_directory='{scratch}'",
             ):
                 sql.execute(f"PRAGMA {pragma}")
             for number, step in enumerate(MIGRATIONS[version:], start=version + 1):

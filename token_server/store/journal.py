@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Any, get_args
 
 from roomtone.events import EVENT, Cleared, Event, Replied
@@ -20,6 +21,9 @@ HISTORY_EVENTS = 200
 # What is held in memory while the disk is full: days of talk.
 BACKLOG_EVENTS = 10_000
 RETRY_S = 1.0
+# Events that wait share one wait for the disk. More at once would hold up the readers.
+BATCH_EVENTS = 100
+_PAST_THE_END = 2**63 - 1
 _CONVERSATION = ("heard", "replied", "context")
 
 # SQLite looks for a temporary table first, so every statement below then uses this one. Only the last
@@ -30,7 +34,8 @@ _IN_MEMORY = (
         position INTEGER PRIMARY KEY AUTOINCREMENT, room, id UNIQUE, type, turn_id, at_s, body
     )
     """,
-    "CREATE INDEX temp.events_of_room ON events (room, position, type)",
+    "CREATE INDEX temp.events_of_room ON events (room, type, position)",
+    "CREATE INDEX temp.events_by_age ON events (at_s)",
     "INSERT INTO temp.sqlite_sequence SELECT * FROM main.sqlite_sequence",
 )
 
@@ -59,6 +64,7 @@ class Journal:
         """Erases the events on the disk, and puts no more there."""
 
         def switch(sql: sqlite3.Connection) -> int:
+            sql.execute("PRAGMA temp_store=MEMORY")
             for statement in _IN_MEMORY:
                 sql.execute(statement)
             return sql.execute("DELETE FROM main.events").rowcount
@@ -104,34 +110,26 @@ class Journal:
         """The oldest (or newest) `limit` events between the two offsets, oldest first. Fewer if large."""
 
         def read(sql: sqlite3.Connection) -> list[dict[str, Any]]:
-            rows = sql.execute(
-                "SELECT position, body FROM events WHERE room = ? AND position > ? AND position < ? "
-                f"AND type IN ({_marks(types)}) ORDER BY position {'DESC' if newest else 'ASC'} LIMIT ?",
-                (room, after, 2**63 - 1 if before is None else before, *types, limit),
-            )
+            end = _PAST_THE_END if before is None else before
             events, size = [], 0
-            with closing(rows):
+            with closing(_select(sql, room, types, after, end, limit, newest=newest)) as rows:
                 for offset, body in rows:
                     events.append({"offset": offset, **json.loads(body)})
                     if (size := size + len(body)) >= limits.PAGE_BYTES:
                         break
             return events[::-1] if newest else events
 
-        return await self._database.run(read)
+        return await self._database.run(read) if types else []
 
     async def last_offset(self) -> int:
         return int((await self._database.execute("SELECT coalesce(max(position), 0) FROM events"))[0][0])
 
     async def history(self, room: str) -> list[Event]:
         """The latest of what was heard, replied and given as context, oldest first."""
-        rows = await self._database.execute(
-            f"SELECT body FROM events WHERE room = ? AND type IN ({_marks(_CONVERSATION)}) "
-            "ORDER BY position DESC LIMIT ?",
-            room,
-            *_CONVERSATION,
-            HISTORY_EVENTS,
+        rows = await self._database.run(
+            lambda sql: list(_select(sql, room, _CONVERSATION, 0, _PAST_THE_END, HISTORY_EVENTS, newest=True))
         )
-        stored = [EVENT.validate_json(body) for (body,) in reversed(rows)]
+        stored = [EVENT.validate_json(body) for _, body in reversed(rows)]
         unsaved = {entry.event.id: entry.event for entry in self._backlog if entry.room == room}
         return stored + [event for event in unsaved.values() if event.type in _CONVERSATION]
 
@@ -162,19 +160,21 @@ class Journal:
     async def _save_backlog(self) -> None:
         async with self._writing:
             while self._backlog:
-                entry = self._backlog[0]
+                batch = list(islice(self._backlog, BATCH_EVENTS))
                 try:
-                    is_new = await self._database.run(
-                        partial(self._insert, room=entry.room, event=entry.event)
-                    )
+                    are_new = await self._database.run(partial(self._insert_all, batch=batch))
                 except StoreError:
                     return  # The database has logged it, and /api/status shows it.
-                self._backlog.popleft()
-                self.announce(entry.room)
-                if entry.on_stored:
-                    entry.on_stored()
-                if is_new:
-                    self._watcher(entry.event)
+                for is_new in are_new:
+                    entry = self._backlog.popleft()
+                    self.announce(entry.room)
+                    if entry.on_stored:
+                        entry.on_stored()
+                    if is_new:
+                        self._watcher(entry.event)
+
+    def _insert_all(self, sql: sqlite3.Connection, batch: list[_Unsaved]) -> list[bool]:
+        return [self._insert(sql, entry.room, entry.event) for entry in batch]
 
     def _insert(self, sql: sqlite3.Connection, room: str, event: Event) -> bool:
         # Selecting from `rooms` drops the last words of an agent whose room has just been deleted.
@@ -188,5 +188,21 @@ class Journal:
         return added.rowcount > 0
 
 
-def _marks(values: Collection[str]) -> str:
-    return ", ".join("?" * len(values))
+def _select(
+    sql: sqlite3.Connection,
+    room: str,
+    types: Collection[str],
+    after: int,
+    before: int,
+    limit: int,
+    *,
+    newest: bool,
+) -> sqlite3.Cursor:
+    """Merges one run of the index for each type. `type IN` would read past every event that is not wanted."""
+    run = "SELECT position FROM events WHERE room = ? AND type = ? AND position > ? AND position < ?"
+    order = f"ORDER BY position {'DESC' if newest else 'ASC'}"
+    merged = f"{' UNION ALL '.join([run] * len(types))} {order} LIMIT ?"
+    values = [value for kind in types for value in (room, kind, after, before)]
+    return sql.execute(
+        f"SELECT position, body FROM events WHERE position IN ({merged}) {order}", (*values, limit)
+    )

@@ -53,4 +53,8 @@ MIGRATIONS = (
     );
     CREATE TABLE memories (id TEXT PRIMARY KEY, text TEXT NOT NULL, speaker TEXT NOT NULL, at TEXT NOT NULL);
     """,
+    """
+    DROP INDEX events_of_room;
+    CREATE INDEX events_of_room ON events (room, type, position);
+    """,
 )

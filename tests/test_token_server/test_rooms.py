@@ -214,6 +214,24 @@ async def test_voices_are_asked_of_the_worker(door, method, path, result, expect
     assert expected[1] in response.body
 
 
+async def test_a_voice_is_refused_only_if_a_worker_says_that_there_is_none(new_door, monkeypatch):
+    def choose(voice: str):
+        return asyncio.create_task(new_door.request("PATCH", "/api/rooms/home", {"voice": voice}))
+
+    async with Link(new_door, "control") as control:
+        await control.send(status())
+        await until(lambda: _has_agent(new_door), "the worker's status")
+        for voice, problem, expected in (("a:real", None, 200), ("a:typo", "No such voice.", 400)):
+            choosing, request = choose(voice), await control.receive()
+            assert (request.action, request.settings.voice) == ("check", voice)
+            await control.send(link.VoiceResult(request_id=request.request_id, problem=problem))
+            assert (await choosing).status == expected
+        assert (await new_door.room("home"))["voice"] == "a:real"
+
+        monkeypatch.setattr("token_server.routes.voices.CHECK_WAIT_S", 0.01)
+        assert (await choose("a:unanswered")).json["voice"] == "a:unanswered"
+
+
 async def test_a_livekit_that_hangs_counts_as_down(new_door, aiohttp_server, monkeypatch):
     monkeypatch.setattr("token_server.keeping.livekit.CALL_WAIT_S", 0.2)
     monkeypatch.setattr("token_server.keeping.keeper.LOOK_EVERY_S", 0.05)

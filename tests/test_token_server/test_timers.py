@@ -83,6 +83,12 @@ async def test_what_cannot_be_set_is_refused_in_words_fit_to_be_spoken(household
     assert await household.timers(room) == [timer]
 
 
+async def test_a_refused_timer_makes_no_room(door):
+    past = {"due": in_s(-60).isoformat()}
+    assert await door.refusal("POST", "/api/rooms/nowhere/timers", past) == (400, "time_past")
+    assert await door.refusal("GET", "/api/rooms/nowhere") == (404, "no_such_room")
+
+
 @pytest.mark.parametrize(
     ("occupied", "failed_tries", "running_s", "expected"),
     [

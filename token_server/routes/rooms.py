@@ -18,6 +18,7 @@ from token_server.keeping import tickets
 from token_server.refusal import Refusal
 from token_server.routes.backends import check_choices, leaving_lan
 from token_server.routes.call import ApiCall, Name, RoomName, Text
+from token_server.routes.voices import check_voice
 from token_server.store.rooms import Room
 
 DISPATCH_WAIT_S = 10.0
@@ -89,6 +90,8 @@ async def change(call: ApiCall) -> web.Response:
     if call.caller.is_job and not body.model_fields_set <= _CHANGED_BY_VOICE:
         raise Refusal(403, "forbidden", "An agent may change only volume and rate. Use the page.")
     check_choices(box.settings, body)
+    if body.voice:
+        await check_voice(box.workers, body.voice)
     changes, before = body.model_dump(exclude_unset=True), box.rooms.get(name)
     if before and "voice" not in changes and changes.get("language") not in (None, before.settings.language):
         changes = {"voice": None, "style": None} | changes  # Or the old language's voice would speak it.

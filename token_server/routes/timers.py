@@ -60,8 +60,10 @@ async def list_in_room(call: ApiCall) -> web.Response:
 
 async def create(call: ApiCall) -> web.Response:
     box, room, body = call.box, call.room, await call.body(TimerBody)
+    when = When(body.seconds, None, body.due)
+    box.scheduler.check_new(room, when)  # A refused timer makes no room.
     await box.rooms.save(room)
-    return answer(await box.scheduler.set(room, body.kind, body.label, When(body.seconds, None, body.due)))
+    return answer(await box.scheduler.set(room, body.kind, body.label, when))
 
 
 async def change(call: ApiCall) -> web.Response:

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+from contextlib import suppress
 from typing import Literal
 
 from aiohttp import web
@@ -11,9 +12,12 @@ from roomtone.events import new_id
 from roomtone.link import VoiceRequest, VoiceResult
 from roomtone.personas import PERSONAS
 from roomtone.rooms import RoomSettings
-from token_server.keeping.workers import Worker
+from token_server.keeping.workers import Worker, Workers
 from token_server.refusal import Refusal
 from token_server.routes.call import ApiCall
+
+# A worker answers from memory. One that takes longer is hung, and must not hold up the change.
+CHECK_WAIT_S = 2.0
 
 
 class DownloadBody(RoomSettings):
@@ -38,13 +42,24 @@ async def download(call: ApiCall) -> web.Response:
     return web.json_response({"voice": body.voice}, status=202)
 
 
+async def check_voice(workers: Workers, voice: str) -> None:
+    """Refuses a voice that a worker does not know. With none to ask, any is taken."""
+    try:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(CHECK_WAIT_S):
+                await _request(workers.speaking()[0], "check", RoomSettings(voice=voice))
+    except Refusal as refusal:
+        if refusal.code == "voice_unavailable":
+            raise
+
+
 async def personas(_: ApiCall) -> web.Response:
     listed = [{"id": key, "name": persona.name, "text": persona.text} for key, persona in PERSONAS.items()]
     return web.json_response({"personas": listed})
 
 
 async def _request(
-    worker: Worker, action: Literal["list", "preview", "download"], settings: RoomSettings
+    worker: Worker, action: Literal["list", "preview", "download", "check"], settings: RoomSettings
 ) -> VoiceResult:
     result = await worker.request(VoiceRequest(request_id=new_id(), action=action, settings=settings))
     if result.problem:

@@ -42,12 +42,18 @@ class Scheduler:
         self._ringing: set[str] = set()
         self._failed_tries: Counter[str] = Counter()
 
+    def check_new(self, room: str, when: When) -> None:
+        """Raises the Refusal that `set` would."""
+        if len(self._timers.all()) >= limits.TIMERS:
+            raise Refusal(409, "too_many_timers", f"{limits.TIMERS} timers are set already. Cancel some.")
+        now = self.clock.now()
+        rules.rescheduled(Timer(id="", room=room, kind="timer", label="", due=now), when, now)
+
     async def set(
         self, room: str, kind: Literal["timer", "alarm", "reminder"], label: str, when: When
     ) -> Timer:
         async with self._changing:
-            if len(self._timers.all()) >= limits.TIMERS:
-                raise Refusal(409, "too_many_timers", f"{limits.TIMERS} timers are set already. Cancel some.")
+            self.check_new(room, when)
             blank = Timer(id=new_id(), room=room, kind=kind, label=label, due=self.clock.now())
             return await self._save(blank, when, "set")
 

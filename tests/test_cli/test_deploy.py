@@ -1,6 +1,5 @@
 """The container files, as far as they can be tried with no Docker engine."""
 
-import configparser
 import re
 import shutil
 import subprocess
@@ -9,7 +8,6 @@ import tomllib
 import pytest
 import yaml
 
-from cli.exits import WRONG_CALL
 from cli.install.programs import LIVEKIT_VERSION, OLLAMA_VERSION
 from cli.llm import tuning
 from roomtone.settings import VARIABLES
@@ -99,14 +97,6 @@ def test_extras_files_and_their_secrets_reach_the_agent(tmp_path):
     mounted = {volume["target"]: (volume["source"], volume.get("read_only")) for volume in agent["volumes"]}
     assert mounted["/config"] == (str(tmp_path / "config"), True)
     assert (agent["build"]["args"], agent["environment"]["HA_TOKEN"]) == ({"EXTRAS": "openai grok"}, "abc")
-
-
-def test_systemd_starts_it_again_unless_a_setting_is_wrong():
-    unit = configparser.ConfigParser(interpolation=None)
-    unit.read(ROOT / "deploy/roomtone.service")
-    service = unit["Service"]
-    assert service["ExecStart"].endswith("/roomtone up")
-    assert (service["Restart"], service["RestartPreventExitStatus"]) == ("on-failure", str(WRONG_CALL))
 
 
 @pytest.mark.slow

@@ -115,7 +115,7 @@ class Conversation:
     def show(self, utterance: Utterance) -> None:
         self._captions.show_words(utterance, utterance.said, final=False)
         if not utterance.paused and not self._turn:
-            self._answerer.read_ahead(Turn.spoken(utterance))
+            self._answerer.read_ahead(Turn.so_far(utterance))
 
     def speculate(self, utterance: Utterance) -> None:
         if self._turn and self._turn.text != utterance.said:

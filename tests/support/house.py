@@ -29,6 +29,8 @@ ROOMTONE = str(Path(sys.executable).with_name("roomtone"))
 Child = Literal["server", "agent", "livekit", "ollama"]
 # A first start builds LiveKit and fetches the models.
 START_S = 900
+# Below those that the system hands out by itself. tests/run gives its second lane the upper half.
+_FIRST_PORT, _PORTS = int(os.environ.get("TEST_FIRST_PORT", 15000)), 8400
 
 
 class ModelServer(Protocol):
@@ -47,9 +49,9 @@ class Response:
 
 
 def free_ports(count: int) -> int:
-    """The first of `count` free ports in a row, below those that the system hands out by itself."""
+    """The first of `count` free ports in a row."""
     while True:
-        first = random.SystemRandom().randrange(15000, 32000)
+        first = _FIRST_PORT + random.SystemRandom().randrange(_PORTS)
         with contextlib.suppress(OSError), contextlib.ExitStack() as held:
             for port in range(first, first + count):
                 for kind in (socket.SOCK_STREAM, socket.SOCK_DGRAM):

@@ -1,0 +1,109 @@
+"""Lets several pytest processes share one run: `pytest -p tests.support.lanes --lane=paced --ledger=FOLDER`.
+
+A lane claims a file in the ledger before it runs it, so none runs twice and no lane idles while work is left.
+
+    paced    any test, those that keep a pace first
+    patient  only the tests named in PATIENT. tests/run gives it what CPU the other leaves over
+    again    whatever has not passed: it failed, or its lane died
+"""
+
+import hashlib
+import signal
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from pathlib import Path
+
+import pytest
+
+# Slow tests that pass on a busy machine, by the start of their id. The patient lane works down this list and
+# the paced lane, once it has nothing else, works up it. So those with the tightest deadlines stand last.
+PATIENT = (
+    "tests/test_agent/thinking/test_real_servers.py",
+    "tests/test_agent/hearing/test_whisper.py",
+    "tests/test_agent/hearing/test_ears.py",
+    "tests/test_agent/hearing/test_echo.py",
+    "tests/test_agent/speaking/test_kokoro_engine.py",
+    "tests/test_agent/speaking/test_voices.py",
+    "tests/test_agent/everyday/test_matching.py",
+    "tests/test_agent/tools/test_mcp_servers.py",
+    "tests/test_cli/test_deploy.py",
+    "tests/test_cli/test_main.py",
+    "tests/test_token_server/test_bad_input.py",
+    "tests/test_token_server/test_openapi.py",
+    "tests/test_token_server/test_site.py",
+    "tests/test_house/test_installed.py",
+    "tests/test_house/test_tools.py",
+    "tests/test_house/test_commands.py",
+    "tests/test_house/test_lasting.py",
+    "tests/test_house/test_talk.py::test_another_machine",
+    "tests/test_house/test_healing.py",
+    "tests/test_house/test_doctor.py",
+    "tests/test_house/test_model_faults.py",
+    "tests/test_agent/realtime/test_realtime.py",
+    "tests/test_token_server/test_keeper.py",
+)
+# Words in the ids of tests that need both cores. Ollama's threads spin, and every Ollama has the same store.
+NEVER_PATIENT = ("ollama", "twenty_joins")
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--lane", choices=("paced", "patient", "again"), default="paced")
+    parser.addoption("--ledger", type=Path, required=True, help="an empty folder that the lanes share")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    # A shell starts its background jobs deaf to SIGINT. Unlike that, a handler is not passed on to children.
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, lambda *_: None)
+    config.pluginmanager.register(Lane(config.getoption("lane"), config.getoption("ledger")))
+
+
+class Lane:
+    def __init__(self, name: str, ledger: Path) -> None:
+        self._name = name
+        self._ledger = ledger
+        self._failed: set[str] = set()
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
+        if session.testsfailed or session.config.option.collectonly:
+            return None  # pytest's own loop deals with these.
+        for item, following in pairwise(chain(self._tests(session.items), [None])):
+            session.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            if reason := session.shouldfail or session.shouldstop:
+                raise session.Failed(reason)
+        return True
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.failed:
+            self._failed.add(report.nodeid)
+        elif report.when == "teardown" and report.nodeid not in self._failed:
+            self._entry("passed", report.nodeid).touch()
+
+    def _tests(self, items: list[pytest.Item]) -> Iterator[pytest.Item]:
+        if self._name == "again":
+            yield from (item for item in items if not self._entry("passed", item.nodeid).exists())
+            return
+        paced: dict[str, list[pytest.Item]] = defaultdict(list)
+        patient: dict[str, list[pytest.Item]] = {start: [] for start in PATIENT}
+        for item in items:
+            if start := _listed_as_patient(item):
+                patient[start].append(item)
+            else:
+                paced[f"the rest of {item.path}"].append(item)
+        batches = patient.items() if self._name == "patient" else [*paced.items(), *reversed(patient.items())]
+        for name, batch in batches:
+            try:
+                self._entry("claimed", name).touch(exist_ok=False)
+            except FileExistsError:
+                continue
+            yield from batch
+
+    def _entry(self, kind: str, name: str) -> Path:
+        return self._ledger / f"{kind}-{hashlib.sha256(name.encode()).hexdigest()}"
+
+
+def _listed_as_patient(item: pytest.Item) -> str | None:
+    if not item.get_closest_marker("slow") or any(word in item.name for word in NEVER_PATIENT):
+        return None
+    return next((start for start in PATIENT if item.nodeid.startswith(start)), None)

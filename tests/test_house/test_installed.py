@@ -1,5 +1,6 @@
 """roomtone as `uv tool install` gives it to a user, far from the checkout."""
 
+import csv
 import os
 import shutil
 import subprocess
@@ -37,35 +38,43 @@ def repository(tmp_path_factory) -> Path:
     return folder
 
 
-def wheel(repository: Path) -> str:
+def install(source: str, folder: Path) -> Path:
+    """Gives the command."""
+    places = {"UV_TOOL_DIR": str(folder / "tools"), "UV_TOOL_BIN_DIR": str(folder / "bin")}
+    call("uv", "tool", "install", "--python", sys.executable, source, env=os.environ | places, cwd=folder)
+    return folder / "bin/roomtone"
+
+
+def our_files(command: Path) -> dict[str, str]:
+    """The hash of each file of our packages, as installed beside that command."""
+    [record] = command.resolve().parents[1].glob("lib/*/site-packages/roomtone-*.dist-info/RECORD")
+    rows = csv.reader(record.read_text().splitlines())
+    return {name: digest for name, digest, _ in rows if not name.startswith(("../", record.parent.name))}
+
+
+@pytest.fixture(scope="module")
+def from_wheel(repository, tmp_path_factory):
     call("uv", "build", "-q", cwd=repository)  # by way of the source archive, as a release is made
-    return str(next(repository.glob("dist/*.whl")))
+    folder = tmp_path_factory.mktemp("from-wheel")
+    yield install(str(next(repository.glob("dist/*.whl"))), folder)
+    shutil.rmtree(folder)  # most of a gigabyte
 
 
-def git_url(repository: Path) -> str:
-    return f"git+{repository.as_uri()}"
-
-
-@pytest.mark.parametrize("source", [wheel, git_url])
-async def test_it_serves_the_page_and_answers(source, repository, tmp_path, llm):
-    places = {"UV_TOOL_DIR": str(tmp_path / "tools"), "UV_TOOL_BIN_DIR": str(tmp_path / "bin")}
-    call(
-        "uv",
-        "tool",
-        "install",
-        "--python",
-        sys.executable,
-        source(repository),
-        env=os.environ | places,
-        cwd=tmp_path,
-    )
+async def test_from_a_wheel_it_serves_the_page_and_answers(from_wheel, repository, llm):
     llm.responder = lambda _: "Seven days."
 
-    async with House(llm, command=[str(tmp_path / "bin/roomtone")], PYTHONPATH=None) as house:
+    async with House(llm, command=[str(from_wheel)], PYTHONPATH=None) as house:
         for name in ("index.html", *(f"vendor/{file.name}" for file in repository.glob("web/vendor/*.*js"))):
             served = await house.request("GET", "/" if name == "index.html" else f"/{name}")
             assert served.body == (repository / "web" / name).read_bytes()
         answer = await house.run("ask", "home", "How long is a week?")
         assert (answer.returncode, answer.stdout) == (0, "Seven days.\n")
         assert await house.stop() == 0
-    shutil.rmtree(tmp_path / "tools")  # most of a gigabyte
+
+
+def test_a_git_url_installs_the_very_same_files(from_wheel, repository, tmp_path):
+    from_git = install(f"git+{repository.as_uri()}", tmp_path)
+
+    assert "web/index.html" in our_files(from_git) and our_files(from_git) == our_files(from_wheel)
+    assert "doctor" in call(from_git, "--help", cwd=tmp_path)
+    shutil.rmtree(tmp_path / "tools")

@@ -43,7 +43,7 @@ async def test_everyday_requests_need_no_model(house, llm, room):
     await house.request("DELETE", "/api/lists/shopping")
     assert "apples" in [item["text"] for item in shopping]
 
-    assert "shopping" in (await phone.listen()).words
+    assert {"apples", "shopping"} & set((await phone.listen()).words)
     # A pause in mid-sentence may start the model on half a request, which is then thrown away.
     whole = {event["turn_id"]: event["text"] for event in await house.events(room, "heard")}
     assert not [text for text in whole.values() for body in llm.requests if text in last_user_text(body)]

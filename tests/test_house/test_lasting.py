@@ -9,8 +9,8 @@ from tests.support.waiting import until
 
 
 async def test_a_timer_that_fell_due_after_kill_9_of_everything_is_announced_once(house, room):
-    timer = await house.api("POST", f"/api/rooms/{room}/timers", {"seconds": 3, "label": "pasta"})
     processes = house.processes()
+    timer = await house.api("POST", f"/api/rooms/{room}/timers", {"seconds": 3, "label": "pasta"})
     await house.stop(signal.SIGKILL)
     for process in processes:
         with contextlib.suppress(psutil.Error):

@@ -51,7 +51,8 @@ async def test_plug_ins_take_part_in_a_conversation_and_cannot_break_it(llm, roo
         assert {each for each, _ in seen} <= {event["turn_id"] for event in await house.events(room, "heard")}
 
         kept = house.folder / "replies"
-        await until(lambda: (kept / f"{turn_id}.txt").read_text() == replied["text"], "the text output")
+        text = kept / f"{turn_id}.txt"
+        await until(lambda: text.exists() and text.read_text() == replied["text"], "the text output")
         assert (kept / f"{turn_id}.24000.pcm").stat().st_size > 24000
         faults = str(await house.events(room, "fault", code="plugin", turn_id=turn_id))
         assert "ZeroDivisionError" in faults and "took more than 0.3 s" in faults

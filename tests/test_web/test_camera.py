@@ -65,7 +65,7 @@ async def test_one_frame_of_the_camera_goes_with_a_turn_and_none_is_stored(scree
     await ask(screen, "And now?")
     assert picture_with(llm, "And now?") is None
     stored = b"".join(path.read_bytes() for path in house.data_dir.rglob("*") if path.is_file())
-    assert b"JFIF" not in stored and b"data:image" not in stored
+    assert b"JFIF" not in stored and b"data:image/jpeg" not in stored and b"/9j/4AAQ" not in stored
 
 
 async def test_a_photo_goes_with_one_question_unless_it_is_taken_back(screen, llm):

@@ -94,8 +94,8 @@ async def test_lists_and_memories_are_shared_and_can_be_edited(screen, house, ba
 async def test_what_tools_show_is_safe_and_is_found_behind_a_day_of_television(screen, house, room):
     page = screen.page
     file = io.BytesIO()
-    Image.new("RGB", (64, 48), "blue").save(file, "JPEG")
-    picture = f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+    Image.new("RGB", (64, 48), "blue").save(file, "PNG")  # Other tests search the store for a JPEG.
+    picture = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
     sources = [
         Source(title=MARKUP, url="https://example.org/a"),
         Source(title="Bad", url="javascript:void 0"),

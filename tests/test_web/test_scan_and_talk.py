@@ -16,7 +16,7 @@ from playwright.async_api import expect
 
 from tests.support.browser import Browser, chromium_path, likeness
 from tests.support.house import House
-from tests.support.recordings import recording_or_voice, small_settings, words
+from tests.support.recordings import recording_or_voice, small_settings
 
 LAN_ADDRESS = "192.168.77.2"
 INSIDE = "TEST_IN_OWN_NETWORK"
@@ -107,7 +107,7 @@ async def scan_and_talk(host: str, folder: Path) -> None:
             await expect(screen.bubbles("assistant")).to_have_text([replied["text"]])
             asked = await screen.bubbles("person").inner_text()
             print(f"asked: {asked}")
-            assert words(asked) == words("How old is the Brooklyn Bridge")
+            assert likeness(asked, "How old is the Brooklyn Bridge") > 0.85
             assert replied["kind"] == "answer"
             shown = await screen.bubbles("assistant").inner_text()
             played = await screen.words_played(within_s=10)

@@ -7,17 +7,8 @@ import secrets
 
 from pydantic.alias_generators import to_camel
 
-from tests.support.realtime_session import (
-    KEYS,
-    WORD_S,
-    WORD_SOUND,
-    Json,
-    Session,
-    call_message,
-    encoded,
-    heard,
-    user_message,
-)
+from tests.support.realtime_messages import Json, call_message, sound_message, user_message
+from tests.support.realtime_session import KEYS, WORD_BASE64, WORD_S, Session
 
 VOICES = ("Puck", "Kore")
 USAGE = {"promptTokenCount": 20, "responseTokenCount": 10, "totalTokenCount": 30}
@@ -59,7 +50,7 @@ class GeminiSession(Session):
                 self._activity += base64.urlsafe_b64decode(audio["data"])
             case {"realtimeInput": {"activityEnd": _}} if self._activity:
                 self.sound += self._activity
-                self.messages.append(user_message(heard(self._activity, 16000), []))
+                self.messages.append(sound_message(self._activity, 16000))
                 self._activity = None
                 self._begin(self._answer())
             case {"toolResponse": {"functionResponses": responses}}:
@@ -89,10 +80,7 @@ class GeminiSession(Session):
     def _add(self, turn: Json) -> None:
         text = "\n".join(part["text"] for part in turn["parts"] if "text" in part)
         blobs = [part["inlineData"] for part in turn["parts"] if "inlineData" in part]
-        images = [
-            f"data:{blob['mimeType']};base64,{encoded(base64.urlsafe_b64decode(blob['data']))}"
-            for blob in blobs
-        ]
+        images = [f"data:{blob['mimeType']};base64,{_in_plain_base64(blob['data'])}" for blob in blobs]
         if text != ".":  # The plugin's way of ending a turn.
             role = "assistant" if turn["role"] == "model" else "user"
             self.messages.append(user_message(text, images) | {"role": role})
@@ -117,7 +105,7 @@ class GeminiSession(Session):
         if words:
             self.messages.append({"role": "assistant", "content": "".join(words)})
         for count, word in enumerate(words, 1):
-            sound = {"inlineData": {"mimeType": "audio/pcm;rate=24000", "data": encoded(WORD_SOUND)}}
+            sound = {"inlineData": {"mimeType": "audio/pcm;rate=24000", "data": WORD_BASE64}}
             if mishap != "mute":
                 await self._send(serverContent={"modelTurn": {"parts": [sound]}})
             await self._send(serverContent={"outputTranscription": {"text": word}})
@@ -138,6 +126,10 @@ class GeminiSession(Session):
             for id, call in zip(ids, calls, strict=True)
         ]
         await self._send(toolCall={"functionCalls": wanted})
+
+
+def _in_plain_base64(url_safe: str) -> str:
+    return base64.b64encode(base64.urlsafe_b64decode(url_safe)).decode()
 
 
 def _in_camel_case(value):

@@ -6,17 +6,8 @@ import secrets
 
 from aiohttp import web
 
-from tests.support.realtime_session import (
-    KEYS,
-    WORD_S,
-    WORD_SOUND,
-    Json,
-    Session,
-    call_message,
-    encoded,
-    heard,
-    user_message,
-)
+from tests.support.realtime_messages import Json, call_message, sound_message, user_message
+from tests.support.realtime_session import KEYS, WORD_BASE64, WORD_S, Session
 
 VOICES = {"openai": ("marin", "cedar", "alloy"), "grok": ("ara", "eve", "rex")}
 USAGE = {"total_tokens": 30, "input_tokens": 20, "output_tokens": 10}
@@ -118,7 +109,7 @@ class OpenAISession(Session):
         self.sound += sound
         item = {"id": _id("item"), "type": "message", "role": "user", "content": [{"type": "input_audio"}]}
         await self._send("input_audio_buffer.committed", item_id=item["id"])
-        await self._add(item, user_message(heard(sound, 24000), []))
+        await self._add(item, sound_message(sound, 24000))
 
     async def _create(self, event: Json) -> None:
         item = event["item"]
@@ -182,7 +173,7 @@ class OpenAISession(Session):
             message["content"] += word
             await self._send("response.output_audio_transcript.delta", delta=word, **where)
             if mishap != "mute":
-                await self._send("response.output_audio.delta", delta=encoded(WORD_SOUND), **where)
+                await self._send("response.output_audio.delta", delta=WORD_BASE64, **where)
             await self._after_word(count, mishap)
         await self._send("response.output_audio.done", **where)
         await self._send("response.output_item.done", item=item | {"status": "completed"})

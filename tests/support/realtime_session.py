@@ -7,18 +7,18 @@ import re
 from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 import aiohttp
 import numpy as np
 from aiohttp import web
 
-Json = dict[str, Any]
+from tests.support.realtime_messages import Json, merged
+
 KEYS = {"openai": "sk-stand-in-openai", "gemini": "AIza-stand-in-gemini", "grok": "xai-stand-in-grok"}
 WORD_S = 0.3
 # An odd length, as real packets have.
 _HUM = (8000 * np.sin(2 * np.pi * 220 * np.arange(round(WORD_S * 24000) + 1) / 24000)).astype(np.int16)
-WORD_SOUND = _HUM.tobytes()
+WORD_BASE64 = base64.b64encode(_HUM.tobytes()).decode()
 
 
 @dataclass
@@ -105,7 +105,7 @@ class Session:
     async def _think(self) -> tuple[list[str], list[Json]]:
         """The model's words, each with the space before it, and its calls."""
         body: Json = {"stream": True, "model": self.row_id}
-        body["messages"] = [{"role": "system", "content": self.instructions}, *_merged(self.messages)]
+        body["messages"] = [{"role": "system", "content": self.instructions}, *merged(self.messages)]
         if self.tools:
             body["tools"] = [{"type": "function", "function": tool} for tool in self.tools]
         text, calls = "", {}
@@ -118,41 +118,3 @@ class Session:
                         for name in call:
                             call[name] += part["function"].get(name) or ""
         return re.findall(r"\s*\S+", text), list(calls.values())
-
-
-def user_message(text: str, images: list[str]) -> Json:
-    parts = [{"type": "image_url", "image_url": {"url": url}} for url in images]
-    return {"role": "user", "content": [*parts, {"type": "text", "text": text}] if images else text}
-
-
-def call_message(call_id: str, call: Json) -> Json:
-    return {
-        "role": "assistant",
-        "content": "",
-        "tool_calls": [{"id": call_id, "type": "function", "function": call}],
-    }
-
-
-def heard(pcm: bytes, rate: int) -> str:
-    return f"({len(pcm) / 2 / rate:.1f} s of sound)"
-
-
-def encoded(data: bytes) -> str:
-    return base64.b64encode(data).decode()
-
-
-def _merged(messages: list[Json]) -> list[Json]:
-    """A note and the sound after it are one turn."""
-    merged: list[Json] = []
-    for message in messages:
-        message = {name: value for name, value in message.items() if name != "id"}
-        if merged and merged[-1]["role"] == message["role"] == "user":
-            parts = [*_parts(merged.pop()), *_parts(message)]
-            images = [part["image_url"]["url"] for part in parts if "image_url" in part]
-            message = user_message("\n".join(part["text"] for part in parts if part.get("text")), images)
-        merged.append(message)
-    return merged
-
-
-def _parts(message: Json) -> list[Json]:
-    return [{"text": message["content"]}] if isinstance(message["content"], str) else message["content"]

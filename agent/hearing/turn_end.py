@@ -1,10 +1,11 @@
 """Is the person finished? Decided from their words and the sound of their last second together."""
 
 from dataclasses import dataclass
-from itertools import dropwhile
 from typing import Literal
 
+from agent.attention.phrasing import is_worded_as_request
 from agent.hearing.dictation import Reading
+from agent.hearing.grammar import what_is_lacking
 from agent.hearing.words import word_set, words_of
 
 
@@ -17,7 +18,7 @@ class Wait:
 # People pause for up to about 1.2 s to find a word, and for longer after "the" or "and".
 DANGLING = Wait(2.0, "dangling")
 UNFINISHED = Wait(1.4, "unfinished")
-UNSURE = Wait(1.0, "unsure")
+UNSURE = Wait(1.1, "unsure")
 # Shorter, and the gap before a "t" or a "k" would end turns. The answer takes longer than this to make.
 FINISHED = Wait(0.25, "finished")
 # For a room that goes by silence alone.
@@ -27,7 +28,13 @@ CALLED = Wait(0.6, "called")
 OVERHEARD = Wait(0.45, "overheard")
 # Lower, and people are cut off in their pauses; higher, and more finished requests wait a second.
 SURE = 0.6
-DOUBTFUL = 0.45
+DOUBTFUL = 0.5
+# Somebody who is telling, and has asked nothing yet, is likelier to go on.
+SURE_OF_A_STATEMENT = 0.75
+SHORT_ANSWER_WORDS = 4
+# How far the voice has sunk at a word in mid-phrase, and at most endings.
+BROKEN_OFF_DB = 6
+DIED_AWAY_DB = 18
 
 # Words that no sentence ends on.
 _NEVER_LAST = {
@@ -47,16 +54,6 @@ _LEAD_IN = _AUXILIARIES | word_set(
     "i you we me please have get make give tell show set turn play like want need"
 )
 _FILLERS = word_set("hey so well and okay ok now")
-_ARTICLES = word_set("a an the my your our")
-_LINKS = word_set("of with some")
-_AMOUNTS = word_set(
-    "two three four five six seven eight nine ten eleven twelve fifteen sixteen twenty thirty forty fifty "
-    "ounce inch pound litre liter gram"
-)
-_MODIFIERS = _AMOUNTS | word_set(
-    "some lots few single double triple extra small medium large big long short new old next other hot cold "
-    "warm iced fresh dark black white brown red green blue yellow front main living dining good nice quick"
-)
 
 
 def is_dangling(text: str, language: str) -> bool:
@@ -80,29 +77,25 @@ def is_dangling(text: str, language: str) -> bool:
     return is_bare_question or (_LEAD_IN.issuperset(request) and not is_short_answer)
 
 
-def _awaits_a_noun(words: list[str]) -> bool:
-    """An English phrase that has been opened and described, and so far names nothing: "with a large"."""
-    head = list(dropwhile(lambda word: word in _MODIFIERS or word.isdigit(), reversed(words)))
-    if not head or len(head) == len(words):
-        return False
-    # "Set it to ten" is whole, and "a ten" is not.
-    counts_only = all(word.isdigit() or word in _AMOUNTS for word in words[len(head) :])
-    return head[0] in _ARTICLES or (head[0] in _LINKS and not counts_only)
-
-
-def wait_for_more(reading: Reading, sound: float | None, language: str) -> Wait:
+def wait_for_more(reading: Reading, sound: float | None, language: str, fade_db: float | None = None) -> Wait:
     """`sound` is the turn detector's belief that the turn is over, if the room has one."""
     if sound is None:
         return SILENCE
     if is_dangling(reading.text, language):
         return DANGLING
-    if language == "en" and _awaits_a_noun(words_of(reading.text)):
+    words = words_of(reading.text)
+    if language == "en" and what_is_lacking(words):
         return UNFINISHED
     closure = reading.closure
     if closure is None:
         closure = 0.75 if reading.text.rstrip().endswith((".", "?", "!", "。", "？")) else 0.3
     # Sound counts for more, as a recogniser closes most fragments with a full stop.
-    belief = 0.7 * sound + 0.3 * closure
+    belief = (2 * sound + closure) / 3
+    if fade_db is not None:
+        faded = min(1, max(0, (fade_db - BROKEN_OFF_DB) / (DIED_AWAY_DB - BROKEN_OFF_DB)))
+        belief = (3 * belief + faded) / 4
+    if language == "en" and len(words) > SHORT_ANSWER_WORDS and not is_worded_as_request(reading.text):
+        return FINISHED if belief >= SURE_OF_A_STATEMENT else UNFINISHED
     if belief >= SURE:
         return FINISHED
     return UNSURE if belief >= DOUBTFUL else UNFINISHED

@@ -51,6 +51,25 @@ def test_a_plain_question_never_waits_longest_though_it_sounds_flat():
     assert wait_for_more(Reading("How tall is that tower?", closure=0.95), 0.3, "en").reason == "unsure"
 
 
+def test_a_voice_that_broke_off_waits_and_one_that_died_away_does_not():
+    reading = Reading("Is there any bread?", closure=0.6)
+    assert wait_for_more(reading, 0.55, "en", fade_db=4).reason == "unfinished"
+    assert wait_for_more(reading, 0.55, "en", fade_db=20).reason == "finished"
+
+
+@pytest.mark.parametrize(
+    ("text", "belief", "reason"),
+    [
+        ("We went to the coast yesterday.", 0.65, "unfinished"),
+        ("We went to the coast yesterday.", 0.85, "finished"),
+        ("Did we go to the coast yesterday?", 0.65, "finished"),
+        ("To the coast.", 0.65, "finished"),
+    ],
+)
+def test_a_statement_must_sound_surer_than_a_request_or_a_short_answer(text, belief, reason):
+    assert wait_for_more(Reading(text, belief), belief, "en").reason == reason
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [

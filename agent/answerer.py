@@ -104,9 +104,12 @@ class Answerer:
 
     def read_ahead(self, turn: Turn) -> None:
         """Likewise for the words of a request so far."""
+
+        async def read() -> None:
+            await self._backend.read_ahead(await self._request(turn, turn.text), self.settings)
+
         if not self._warming or self._warming.done():
-            prompt = self._request(turn, turn.text)
-            self._warming = asyncio.create_task(self._backend.read_ahead(prompt, self.settings))
+            self._warming = asyncio.create_task(read())
 
     def withdraw_question(self) -> None:
         """After "stop", a later yes is not for the tool that was waiting."""
@@ -137,7 +140,7 @@ class Answerer:
                 yield answer.text
                 return
             text = answer
-        prompt = await self._full_request(turn, text, context)
+        prompt = await self._full_request(turn, text)
         sound = turn.sound if text == turn.text else None
         async with aclosing(self._backend.reply(prompt, sound, context)) as parts:
             async for part in parts:
@@ -178,7 +181,7 @@ class Answerer:
         has_picture = bool(turn.identity and self._eyes.has_picture(turn.identity, turn.photo))
         needs_more = has_hooks or has_picture or self._toolbox.settles(context.request)
         is_the_answer = self._backend.is_text_model(self.settings) and not needs_more
-        prompt = await self._full_request(turn, turn.text, context)
+        prompt = await self._full_request(turn, turn.text)
         prompt = replace(prompt, note=f"{prompt.note} {INSTRUCTION}".strip(), may_decline=True)
         asked = self._toolbox.reply(prompt, context) if is_the_answer else self._backend.opinion(prompt)
         async with aclosing(asked) as parts:
@@ -198,16 +201,18 @@ class Answerer:
                 async for part in parts:
                     yield part
 
-    async def _full_request(self, turn: Turn, text: str, context: TurnContext) -> Prompt:
-        prompt = self._request(turn, text)
-        memories = await self._everyday.recall(context.request)
+    async def _full_request(self, turn: Turn, text: str) -> Prompt:
+        prompt = await self._request(turn, text)
         seen_by = None if turn.is_overheard else turn.identity
         image = turn.image or (await self._eyes.look(seen_by, turn.photo) if seen_by else None)
-        return replace(prompt, note=f"{prompt.note} {memories}".strip(), image=image)
+        return replace(prompt, image=image)
 
-    def _request(self, turn: Turn, text: str) -> Prompt:
+    async def _request(self, turn: Turn, text: str) -> Prompt:
+        """Its note comes before its words, so reading ahead without the note would be of no use."""
         messages = (*self._minutes.history.messages(apart_from=turn.id), Message("user", text, turn.speaker))
-        return self._prompt(messages, note_for(text, self._now(), self.settings.language))
+        memories = await self._everyday.recall(self.context_of(turn).request)
+        note = f"{note_for(text, self._now(), self.settings.language)} {memories}".strip()
+        return self._prompt(messages, note)
 
     def _prompt(self, messages: tuple[Message, ...], note: str = "") -> Prompt:
         system = system_prompt(self._box.assistant_name, self.settings)

@@ -102,6 +102,9 @@ def request_for(turn: int, seed: int) -> Clip:
     """The recording for a turn, counted from 0. Turns 29 to 32 say again what turns 1 to 4 said."""
     order = list(clips("commands"))
     random.Random(seed).shuffle(order)
+    # The first turn is set against the median of all, so it says the request of median length.
+    typical = sorted(order, key=lambda clip: clip.speech_end_s - clip.speech_start_s)[len(order) // 2]
+    order.sort(key=lambda clip: clip is not typical)
     first_conversation = (order + order[4:] * 2)[: LONG_CONVERSATION - 4] + order[:4]
     if turn < LONG_CONVERSATION:
         return trimmed(first_conversation[turn])

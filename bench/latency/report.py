@@ -140,6 +140,22 @@ def _chart(cells: Cells, pauses: dict[str, Pauses]) -> str | None:
     return chart(groups) if groups else None
 
 
+def _shortfall(results: Results, cells: Cells) -> str:
+    plan = results.of("run")[0]["plan"]
+    counts = {
+        f"{SYSTEM_NAMES[system]} ({MODEL_NAMES[model]})": len(cells[model, system].counted)
+        for model in plan["models"]
+        for system in plan["systems"]
+        if "latency" in plan["parts"]
+    }
+    short = "; ".join(f"{name}: {count}" for name, count in counts.items() if count < plan["turns"])
+    return short and f" These have fewer counted turns than the {plan['turns']} planned: {short}."
+
+
+def passed(results: Results) -> bool:
+    return not results.of("failure")
+
+
 def write(results: Results, *, to_docs: bool) -> str:
     """Writes the report beside the raw results, and in the docs if asked. Returns its text."""
     every_cell = {
@@ -162,7 +178,8 @@ def write(results: Results, *, to_docs: bool) -> str:
     resumed = f", in {len(runs)} sittings" if len(runs) > 1 else ""
     text = "\n\n".join(
         [
-            f"Measured on {runs[0]['machine']}, on {runs[0]['date']}, at commit {commits}{resumed}.",
+            f"Measured on {runs[0]['machine']}, on {runs[0]['date']}, at commit {commits}{resumed}."
+            + _shortfall(results, every_cell),
             *(["![The p50 and p90 of each system, as in the table below](latency.svg)"] if svg else []),
             *(f"### {title}\n\n{body}" for title, body in sections.items() if body),
         ]

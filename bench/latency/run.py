@@ -19,7 +19,6 @@ MODELS = ("paced", "real")
 PARTS = ("latency", "cutoffs", "barge-in")
 # A turn that does not count is made up for, but a system that keeps failing must not hold up the run.
 MOST_TURNS_PLAYED = 1.3
-# No target rests on these, so a run that is cut short loses them first.
 _LAST = (("tuned", "real"), ("pipecat", "real"))
 
 
@@ -52,12 +51,15 @@ class Run:
         # Two blocks of each, the second in reverse order, so that drift in the machine's speed favours none.
         for cell in first:
             await self._step(self._block, *cell, finish=False)
-        if "cutoffs" in plan.parts:
-            await self._all_cutoffs()
+        await self._cutoffs_together("roomtone")
+        await self._cutoffs_together("tuned")
         if "barge-in" in plan.parts and "roomtone" in plan.systems:
             await self._step(self._barge_ins)
         for cell in reversed(first):
             await self._step(self._block, *cell, finish=True)
+        # No target rests on the rest, so a run that is cut short loses it first. Side by side the two
+        # slow systems are slower still, which can only spare them cut-offs.
+        await self._cutoffs_together("stock", "pipecat")
         for cell in last:
             await self._step(self._block, *cell, finish=False)
         for cell in reversed(last):
@@ -105,11 +107,10 @@ class Run:
                 }
                 print(_turn_line(self.results.add("turn", **place, **turn)), flush=True)
 
-    async def _all_cutoffs(self) -> None:
-        # Side by side the two slow ones are slower still, which can only spare them cut-offs.
-        for together in (["roomtone"], ["tuned"], ["stock", "pipecat"]):
+    async def _cutoffs_together(self, *systems: str) -> None:
+        if "cutoffs" in self.plan.parts:
             await asyncio.gather(
-                *(self._step(self._cutoffs, name) for name in together if name in self.plan.systems)
+                *(self._step(self._cutoffs, name) for name in systems if name in self.plan.systems)
             )
 
     async def _cutoffs(self, system: str) -> None:

@@ -46,6 +46,9 @@ class MediaServer:
         grants = api.VideoGrants(room_join=True, room=room, agent=identity == "bot")
         return api.AccessToken(self.key, self.secret).with_identity(identity).with_grants(grants)
 
+    def grant(self, token: api.AccessToken) -> dict:
+        return {"server_url": self.url, "participant_token": token.to_jwt()}
+
 
 def cpu_seconds(processes: list[psutil.Process]) -> float:
     total = 0.0
@@ -68,7 +71,7 @@ class Roomtone:
 
     def __init__(self, shared: Shared) -> None:
         self._shared = shared
-        self._houses: dict[str, House] = {}
+        self.houses: dict[str, House] = {}
         self.processes: list[psutil.Process] = []
 
     async def start(self, stack: contextlib.AsyncExitStack) -> None:
@@ -78,13 +81,13 @@ class Roomtone:
                 ROOMTONE_LLM_MODEL=name,
                 ROOMTONE_TEMPLATES="off",
             )
-            self._houses[model] = await stack.enter_async_context(house)
+            self.houses[model] = await stack.enter_async_context(house)
             log = self._shared.logs / f"roomtone-{model}.log"
             stack.callback(lambda house=house, log=log: log.write_text(house.output))
 
     @contextlib.asynccontextmanager
     async def conversation(self, model: str) -> AsyncIterator[Phone]:
-        self._house, self._room, self._offset = self._houses[model], f"bench-{secrets.token_hex(4)}", 0
+        self._house, self._room, self._offset = self.houses[model], f"bench-{secrets.token_hex(4)}", 0
         # LiveKit's own CPU time is left out, as it is for the others.
         self.processes = [*family(self._house.pid("agent")), *family(self._house.pid("server"))]
         try:
@@ -168,11 +171,11 @@ class Baseline:
             yield
 
     @contextlib.asynccontextmanager
-    async def _phone(self, token: api.AccessToken) -> AsyncIterator[Phone]:
-        async def grant() -> dict:
-            return {"server_url": self._media.url, "participant_token": token.to_jwt()}
+    async def _phone(self, grant: dict) -> AsyncIterator[Phone]:
+        async def granted() -> dict:
+            return grant
 
-        async with contextlib.aclosing(Phone(grant)) as phone:
+        async with contextlib.aclosing(Phone(granted)) as phone:
             await phone.join()
             yield phone
 
@@ -184,10 +187,14 @@ class LiveKitAgents(Baseline):
         keys = {"LIVEKIT_URL": media.url, "LIVEKIT_API_KEY": media.key, "LIVEKIT_API_SECRET": media.secret}
         await stack.enter_async_context(self._running(*argv, **keys))
 
-    def conversation(self, model: str) -> contextlib.AbstractAsyncContextManager[Phone]:
+    def grant(self, model: str, room: str) -> dict:
+        """What a phone needs to join that room, and to have an agent sent there."""
         dispatch = api.RoomAgentDispatch(agent_name=self.name, metadata=json.dumps(self._model(model)))
-        token = self._media.token(secrets.token_hex(4), SPEAKER)
-        return self._phone(token.with_room_config(api.RoomConfiguration(agents=[dispatch])))
+        token = self._media.token(room, SPEAKER)
+        return self._media.grant(token.with_room_config(api.RoomConfiguration(agents=[dispatch])))
+
+    def conversation(self, model: str) -> contextlib.AbstractAsyncContextManager[Phone]:
+        return self._phone(self.grant(model, secrets.token_hex(4)))
 
 
 class Pipecat(Baseline):
@@ -215,7 +222,7 @@ class Pipecat(Baseline):
         )
         async with (
             self._running(self._uv, "run", "--quiet", "--script", str(PIPECAT_BOT), setup),
-            self._phone(self._media.token(room, SPEAKER)) as phone,
+            self._phone(self._media.grant(self._media.token(room, SPEAKER))) as phone,
         ):
             yield phone
 

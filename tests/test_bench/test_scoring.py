@@ -1,6 +1,6 @@
 import pytest
 
-from bench.latency import material, scoring
+from bench.latency import material, report, scoring
 from bench.latency.proxy import Exchange
 from bench.latency.targets import targets
 from bench.results import Results, fill_in
@@ -65,6 +65,22 @@ def test_turn_30_says_what_turn_2_said_and_every_recording_is_used():
     names = [material.request_for(turn, seed=1).name for turn in range(50)]
     assert names[29] == names[1]
     assert set(names) == {clip.name for clip in material.clips("commands")}
+
+
+def test_the_first_turn_says_a_request_of_median_length_whatever_the_seed():
+    lengths_s = [clip.speech_end_s - clip.speech_start_s for clip in material.clips("commands")]
+    for seed in (1, 2):
+        first = material.request_for(0, seed)
+        shorter = sum(length_s < first.speech_end_s - first.speech_start_s - 0.001 for length_s in lengths_s)
+        assert shorter == len(lengths_s) // 2
+
+
+def test_a_run_that_was_stopped_says_what_it_lacks(tmp_path):
+    results = Results(tmp_path)
+    plan = {"systems": ["tuned"], "models": ["real"], "parts": ["latency"], "turns": 50}
+    results.add("run", plan=plan, machine="a box", date="today", commit="abc")
+
+    assert "50 planned: LiveKit Agents, tuned (SmolLM2-360M): 0." in report.write(results, to_docs=False)
 
 
 def test_a_splice_lengthens_the_speech_by_its_pause():

@@ -1,7 +1,5 @@
 """Puts a request to the back end that a room has chosen, and to the next if that one fails."""
 
-import io
-import wave
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import replace
@@ -13,6 +11,7 @@ from agent.realtime.voiced import Voiced
 from agent.thinking import Failure, Holding, Prompt, Thinker
 from agent.tools.tool import TurnContext
 from agent.tools.toolbox import Toolbox
+from agent.wav import as_wav
 from roomtone import backends
 from roomtone.events import Fault
 from roomtone.rooms import RoomSettings
@@ -78,13 +77,5 @@ class Backend:
         if is_realtime(backend):
             return self._realtime.reply(backend, prompt, sound, context)
         if backend == "gemma-audio" and sound is not None and len(sound) <= GEMMA_HEARS_S * SAMPLE_RATE:
-            prompt = replace(prompt, audio=_as_wav(sound))
+            prompt = replace(prompt, audio=as_wav(as_pcm(sound), SAMPLE_RATE))
         return self._hooks.after_model(context, self._toolbox.reply(prompt, context))
-
-
-def _as_wav(sound: Samples) -> bytes:
-    file = io.BytesIO()
-    with wave.open(file, "wb") as wav:
-        wav.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-        wav.writeframes(as_pcm(sound))
-    return file.getvalue()

@@ -6,6 +6,7 @@ from contextlib import aclosing
 
 from livekit import rtc
 
+from agent.lanes import CORES
 from agent.playout import BYTES_PER_S, LINE
 from agent.plugins import Hooks
 from agent.realtime.playing import VoicedLines
@@ -66,13 +67,13 @@ class Narration:
                 settings = self._settings() if starts_sentence else settings
                 starts_sentence, made_before = line.clause.ends_sentence, made
                 if context := line.reply.context:
-                    if not self._voices.is_local(settings):
+                    if CORES.is_strained or not self._voices.is_local(settings):
                         await context.go_ahead()
                     line.clause = await self._hooks.before_voice(context, line.clause)
                 line.reply.lines.append(line)
                 try:
                     if has_voice and self._has_listener():
-                        sound = self._voices.speak(line.clause, settings, first=not made)
+                        sound = self._voices.speak(line.clause, settings, due_in_s=_unplayed_s(line, made))
                         sound = self._hooks.after_voice(context, sound) if context else sound
                         async with aclosing(sound):
                             async for pcm in sound:
@@ -132,8 +133,12 @@ class Narration:
 async def _until_needed(line: Line, made: int) -> None:
     """Sound made early may never be heard, or be wanted in another voice."""
     lead_s = LEAD_S + LEAD_PER_WORD_S * len(line.clause.spoken.split())
-    while made - sum(earlier.played for earlier in line.reply.lines) > lead_s * BYTES_PER_S:
+    while _unplayed_s(line, made) > lead_s:
         await asyncio.sleep(0.05)
+
+
+def _unplayed_s(line: Line, made: int) -> float:
+    return (made - sum(earlier.played for earlier in line.reply.lines)) / BYTES_PER_S
 
 
 def _frame(pcm: bytes, line: Line) -> rtc.AudioFrame:

@@ -86,7 +86,7 @@ class AzureDictation:
         self._speaking = True
         return self._words()
 
-    async def read(self) -> Reading:
+    async def read(self, *, background: bool = False) -> Reading:
         if not self._speaking:
             self._send()
         await asyncio.sleep(REAL_PAUSE_S)

@@ -26,8 +26,11 @@ class Dictation(Protocol):
     async def glance(self) -> Reading | None:
         """The words so far, while the person speaks; None if the engine has more urgent work."""
 
-    async def read(self) -> Reading:
-        """All the words, at a pause. More sound may follow. Raises HearingError."""
+    async def read(self, *, background: bool = False) -> Reading:
+        """All the words, at a pause. More sound may follow. Raises HearingError.
+
+        Nobody is waiting for `background` talk, so it may be read later, and with less care.
+        """
 
     def close(self) -> None: ...
 

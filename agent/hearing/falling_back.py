@@ -88,11 +88,11 @@ class FallingBack:
         except HearingError:
             return None
 
-    async def read(self) -> Reading:
+    async def read(self, *, background: bool = False) -> Reading:
         while True:
             candidate = self._left[0]
             try:
-                reading = await (self._current or await self._once_loaded()).read()
+                reading = await (self._current or await self._once_loaded()).read(background=background)
             except HearingError as error:
                 if self._current:
                     candidate.rest(str(error))

@@ -1,8 +1,6 @@
 """Any server with OpenAI's `/audio/transcriptions` as a recogniser. It gets the utterance at each pause."""
 
 import asyncio
-import io
-import wave
 
 import aiohttp
 import numpy as np
@@ -10,6 +8,7 @@ import numpy as np
 from agent.hearing.dictation import HearingError, Reading
 from agent.hearing.mel import SAMPLE_RATE, Samples, as_pcm
 from agent.speech_service import SpeechService
+from agent.wav import as_wav
 from roomtone.settings import Settings
 
 # The one name that OpenAI and most servers modelled on it answer to.
@@ -36,7 +35,8 @@ class OpenAIEngine:
         service = self._service
         patience_s = (PATIENCE_ON_THE_LAN_S if service.local else PATIENCE_S) + len(samples) / SAMPLE_RATE
         form = aiohttp.FormData({"model": self._model, "language": language, "response_format": "json"})
-        form.add_field("file", _as_wav(samples), filename="speech.wav", content_type="audio/wav")
+        wav = as_wav(as_pcm(samples), SAMPLE_RATE)
+        form.add_field("file", wav, filename="speech.wav", content_type="audio/wav")
         try:
             async with (
                 asyncio.timeout(patience_s),
@@ -62,7 +62,7 @@ class OpenAIDictation:
     async def glance(self) -> Reading | None:
         return None
 
-    async def read(self) -> Reading:
+    async def read(self, *, background: bool = False) -> Reading:
         await asyncio.sleep(REAL_PAUSE_S)
         if not self._sound:
             return Reading("")
@@ -70,11 +70,3 @@ class OpenAIDictation:
 
     def close(self) -> None:
         self._sound.clear()
-
-
-def _as_wav(samples: Samples) -> bytes:
-    file = io.BytesIO()
-    with wave.open(file, "wb") as wav:
-        wav.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-        wav.writeframes(as_pcm(samples))
-    return file.getvalue()

@@ -2,9 +2,10 @@
 
 import json
 import logging
-import os
+import math
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import ctranslate2
@@ -14,6 +15,8 @@ import psutil
 from agent.hearing.mel import SAMPLE_RATE
 from agent.hearing.whisper import Whisper
 from agent.hearing.whisper_files import whisper_folder
+from agent.lanes import SPARE_LANES
+from roomtone.cores import usable_cores
 from roomtone.errors import SetupError
 from roomtone.settings import Settings
 
@@ -26,6 +29,7 @@ _RELATIVE_TIME = {
     "cpu": {"small": 3.0, "large-v3-turbo": 20.0},
     "cuda": {"small": 1.5, "large-v3-turbo": 2.0},
 }
+_LOAD_ERRORS = (RuntimeError, OSError, ValueError, KeyError)
 
 
 def choose_size(time_ms: Callable[[str], float], device: str) -> tuple[str, float]:
@@ -49,14 +53,16 @@ def whisper_size(settings: Settings, configured: str | None) -> str:
     if configured or settings.profile == "small":
         return configured or SMALL_PROFILE_SIZE
     remembered = settings.cache_dir / "whisper" / "choice.json"
-    box = {"device": _device(), "threads": _threads()}
+    # A size that suits a GPU is hopeless on the CPU, so finding a GPU is not enough: it must work.
+    device = "cuda" if _has_gpu() and _on_cuda(whisper_folder(settings, "base")) else "cpu"
+    box = {"device": device, "threads": _threads()}
     try:
         choice = json.loads(remembered.read_text())
         if choice["box"] == box:
             return str(choice["size"])
     except (OSError, ValueError, KeyError):
         pass
-    size, took_ms = choose_size(lambda size: _time_ms(_warm(whisper_folder(settings, size))), _device())
+    size, took_ms = choose_size(lambda size: _time_ms(_warm(whisper_folder(settings, size))), device)
     log.info(
         "Chose Whisper %s, which reads a short request here in %d ms. ROOMTONE_STT can name another.",
         size,
@@ -71,27 +77,47 @@ def load_whisper(settings: Settings, configured: str | None) -> tuple[Whisper, s
     return _warm(whisper_folder(settings, size)), Path(size).name
 
 
-def _device() -> str:
-    return "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
+def lane_count() -> int:
+    """How many readings at once fill the cores."""
+    return math.ceil(usable_cores() / _threads())
 
 
 def _threads() -> int:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(psutil.cpu_count(logical=False) or 1, allowed or 1, 4)
+    return min(psutil.cpu_count(logical=False) or 1, usable_cores(), 4)
+
+
+def _has_gpu() -> bool:
+    return bool(ctranslate2.get_cuda_device_count())
 
 
 def _warm(folder: Path) -> Whisper:
-    if _device() == "cuda":
-        try:
-            whisper = Whisper(folder, device="cuda")
-            _time_ms(whisper, readings=1)
-        except RuntimeError as error:
-            log.warning("Whisper runs on the CPU, as CUDA failed (%s). It needs cuBLAS and cuDNN.", error)
-        else:
-            return whisper
+    return (_on_cuda(folder) if _has_gpu() else None) or _on_cpu(folder)
+
+
+def _on_cuda(folder: Path) -> Whisper | None:
     try:
-        whisper = Whisper(folder, _threads())
-    except (RuntimeError, OSError, ValueError, KeyError) as error:
+        whisper = Whisper(folder, device="cuda", at_once=lane_count() + SPARE_LANES)
+        _time_ms(whisper, readings=1)  # cuBLAS is only looked for now.
+    except _LOAD_ERRORS as error:
+        _warn_of_cuda(str(error))
+        return None
+    return whisper
+
+
+@cache
+def _warn_of_cuda(cause: str) -> None:
+    """Once, though every size that is loaded tries."""
+    log.warning(
+        "Whisper runs on the CPU, as CUDA failed (%s). It needs CUDA 12's cuBLAS on the library path, "
+        "and free memory on the GPU.",
+        cause,
+    )
+
+
+def _on_cpu(folder: Path) -> Whisper:
+    try:
+        whisper = Whisper(folder, _threads(), at_once=lane_count() + SPARE_LANES)
+    except _LOAD_ERRORS as error:
         raise SetupError(
             f"The Whisper model in {folder} is damaged ({error}). "
             "Replace that folder, or delete it if roomtone made it."

@@ -3,14 +3,15 @@
 import asyncio
 import logging
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
 from agent.hearing.dictation import HearingError, Reading
 from agent.hearing.mel import SAMPLE_RATE, Samples
-from agent.hearing.whisper_choice import load_whisper
+from agent.hearing.whisper_choice import lane_count, load_whisper
+from agent.lanes import Busy, Lanes
 from roomtone.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -20,44 +21,45 @@ SETTLE_AFTER_S = 9
 # With no pause by then, it is cut at its quietest moment: the window holds only 30 s.
 LONGEST_PIECE_S = 22
 _QUIET_SAMPLES = SAMPLE_RATE // 5  # Longer than the silence inside a word.
+# Talk may turn out to hold the assistant's name, so it cannot wait for ever.
+BACKGROUND_DUE_IN_S = 1.5
+
+Purpose = Literal["request", "background", "glance"]
 
 
 class WhisperEngine:
     def __init__(self, settings: Settings, model: str | None) -> None:
         self._whisper, name = load_whisper(settings, model)
         self.label = f"Whisper {name}"
-        self._thread = ThreadPoolExecutor(1, "whisper")
-        self._waiting: dict[Future[Reading], tuple[bool, threading.Event]] = {}
+        self.lanes = Lanes("whisper", lane_count())
 
     def dictation(self, language: str) -> "WhisperDictation":
         return WhisperDictation(self, language)
 
-    @property
-    def is_idle(self) -> bool:
-        return not self._waiting
-
     async def read(
-        self, samples: Samples, language: str, earlier: Reading | None, *, partial: bool, hint: str = ""
+        self,
+        samples: Samples,
+        language: str,
+        earlier: Reading | None,
+        purpose: Purpose,
+        *,
+        partial: bool,
+        hint: str = "",
     ) -> Reading | None:
-        """None if a partial reading gave way to a final one, from any room."""
-        if not partial:
-            for is_partial, gives_way in list(self._waiting.values()):
-                if is_partial:
-                    gives_way.set()
+        """None if a glance gave way to other work, from any room. A `partial` reading has no second pass."""
         abandoned = threading.Event()
-        job = self._thread.submit(
-            self._whisper.read,
-            samples,
-            language,
-            partial=partial or bool(hint),
-            earlier=earlier,
-            abandoned=abandoned,
-            hint=hint,
-        )
-        self._waiting[job] = (partial, abandoned)
-        job.add_done_callback(self._waiting.pop)
+
+        def work() -> Reading:
+            return self._whisper.read(
+                samples, language, partial=partial, earlier=earlier, abandoned=abandoned, hint=hint
+            )
+
         try:
-            return await asyncio.wrap_future(job)
+            if purpose == "glance":
+                return await self.lanes.guess(work, abandoned)
+            return await self.lanes.run(work, due_in_s=BACKGROUND_DUE_IN_S if purpose == "background" else 0)
+        except Busy as busy:
+            raise HearingError(f"{self.label} is overloaded: {busy}.", busy.remedy) from None
         except Exception as error:
             if abandoned.is_set():
                 return None
@@ -80,37 +82,42 @@ class WhisperDictation:
         self._sound.append(samples)
 
     async def glance(self) -> Reading | None:
-        return await self._read(partial=True) if self._engine.is_idle else None
+        return await self._read("glance") if self._engine.lanes.has_time else None
 
-    async def read(self) -> Reading:
-        return await self._read(partial=False) or Reading(self._settled)
+    async def read(self, *, background: bool = False) -> Reading:
+        return await self._read("background" if background else "request") or Reading(self._settled)
 
     async def read_expecting(self, name: str) -> Reading | None:
         if not self._sound:
             return None
         sound = np.concatenate(self._sound)
-        reading = await self._engine.read(sound, self._language, None, partial=False, hint=name)
+        reading = await self._engine.read(sound, self._language, None, "request", partial=True, hint=name)
         return replace(reading, text=f"{self._settled} {reading.text}".strip()) if reading else None
 
     def close(self) -> None:
         self._sound.clear()
 
-    async def _read(self, *, partial: bool) -> Reading | None:
+    async def _read(self, purpose: Purpose) -> Reading | None:
         async with self._one_reading:
-            while self._sound and (cut := place_to_cut(np.concatenate(self._sound))):
-                piece = np.concatenate(self._sound)[:cut]
-                reading = await self._engine.read(piece, self._language, self._earlier, partial=False)
-                self._settled = f"{self._settled} {reading.text if reading else ''}".strip()
-                self._sound, self._earlier = [np.concatenate(self._sound)[cut:]], None
+            await self._settle("background" if purpose == "glance" else purpose)
             if not self._sound:
                 return None
+            sound = np.concatenate(self._sound)
             reading = await self._engine.read(
-                np.concatenate(self._sound), self._language, self._earlier, partial=partial
+                sound, self._language, self._earlier, purpose, partial=purpose != "request"
             )
             if reading is None:
                 return None
             self._earlier = reading
             return replace(reading, text=f"{self._settled} {reading.text}".strip())
+
+    async def _settle(self, purpose: Purpose) -> None:
+        """These words are never read again, so they get every pass, whoever they are for."""
+        while self._sound and (cut := place_to_cut(np.concatenate(self._sound))):
+            piece = np.concatenate(self._sound)[:cut]
+            reading = await self._engine.read(piece, self._language, self._earlier, purpose, partial=False)
+            self._settled = f"{self._settled} {reading.text if reading else ''}".strip()
+            self._sound, self._earlier = [np.concatenate(self._sound)[cut:]], None
 
 
 def place_to_cut(samples: Samples) -> int | None:

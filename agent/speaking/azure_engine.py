@@ -50,7 +50,7 @@ class AzureEngine:
         self._is_chosen = True
 
     async def synthesize(
-        self, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
+        self, text: str, voice: str | None, room: RoomSettings, *, due_at: float
     ) -> AsyncGenerator[bytes, None]:
         self._is_chosen = True
         voice = voice or await self._suited_to(room.language)

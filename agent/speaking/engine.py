@@ -33,9 +33,12 @@ class SpeechEngine(Protocol):
         """
 
     def synthesize(
-        self, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
+        self, text: str, voice: str | None, room: RoomSettings, *, due_at: float
     ) -> AsyncGenerator[bytes, None]:
-        """Mono 16-bit PCM at SAMPLE_RATE. With no `voice`, one that suits the room's language."""
+        """Mono 16-bit PCM at SAMPLE_RATE. With no `voice`, one that suits the room's language.
+
+        `due_at` is when its first sound is needed, by `time.monotonic`.
+        """
 
     def knows(self, voice: str) -> bool: ...
 

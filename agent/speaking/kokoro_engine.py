@@ -1,17 +1,16 @@
 """Kokoro: finer voices than Piper's that run on this box, for many times the work."""
 
 import asyncio
-import os
 import threading
 from collections.abc import AsyncGenerator
-
-import onnxruntime
+from contextlib import aclosing
+from functools import partial
 
 from agent.speaking.downloads import RETRY_AFTER_S, Downloads
 from agent.speaking.engine import VoiceError
 from agent.speaking.kokoro_files import LOCALES, MODEL_MB, KokoroFiles
 from agent.speaking.kokoro_model import KokoroModel
-from agent.speaking.lanes import Lanes
+from agent.speaking.rendering import rendered, voice_lanes
 from roomtone.link import Voice
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
@@ -26,7 +25,7 @@ class KokoroEngine:
         self._files = KokoroFiles(settings, configured)
         self._default = self._files.names[0]
         self._downloads = Downloads(self._files.fetch)
-        self._lanes = Lanes(width=max((os.cpu_count() or 1) // 4, 1))
+        self._lanes = voice_lanes("kokoro")
         self._loaded: KokoroModel | None = None
         self._lock = threading.Lock()
 
@@ -35,7 +34,7 @@ class KokoroEngine:
         self._model()
 
     async def synthesize(
-        self, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
+        self, text: str, voice: str | None, room: RoomSettings, *, due_at: float
     ) -> AsyncGenerator[bytes, None]:
         name = voice or self._suited_to(room.language) or self._default
         if not self._files.has(name):
@@ -43,14 +42,10 @@ class KokoroEngine:
             remedy = self._downloads.latest(name).problem or "It is being downloaded."
             raise VoiceError(f"The Kokoro voice {name} is not on this box yet.", remedy)
         model = self._loaded or await asyncio.to_thread(self._model)
-        run = onnxruntime.RunOptions()
-        run.log_severity_level = 4
-        try:
-            pieces = model.render(text, self._files.voice_path(name), room.rate, run)
-            while (pcm := await self._lanes.run(lambda: next(pieces, None), urgent=urgent)) is not None:
+        render = partial(model.render, text, self._files.voice_path(name), room.rate)
+        async with aclosing(rendered(render, self._lanes, due_at)) as pieces:
+            async for pcm in pieces:
                 yield pcm
-        finally:
-            run.terminate = True
 
     def knows(self, voice: str) -> bool:
         return voice in self._files.names

@@ -38,7 +38,7 @@ class OpenAIEngine:
         """Nothing to load."""
 
     async def synthesize(
-        self, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
+        self, text: str, voice: str | None, room: RoomSettings, *, due_at: float
     ) -> AsyncGenerator[bytes, None]:
         voice = voice or await self._usual()
         # WAV says what its sample rate is. Raw PCM does not, and servers differ.

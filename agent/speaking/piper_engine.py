@@ -2,18 +2,17 @@
 
 import asyncio
 import logging
-import os
 import threading
 from collections import OrderedDict
 from collections.abc import AsyncGenerator
 from concurrent.futures import Future, ThreadPoolExecutor
-
-import onnxruntime
+from contextlib import aclosing
+from functools import partial
 
 from agent.speaking.engine import VoiceError
-from agent.speaking.lanes import Lanes
 from agent.speaking.piper_library import PiperLibrary
 from agent.speaking.piper_model import PiperModel
+from agent.speaking.rendering import rendered, voice_lanes
 from roomtone.link import Voice
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
@@ -31,7 +30,7 @@ class PiperEngine:
 
     def __init__(self, settings: Settings, model: str | None) -> None:
         self._library = PiperLibrary(settings, model)
-        self._lanes = Lanes(width=max((os.cpu_count() or 1) // 2, 1))
+        self._lanes = voice_lanes("piper")
         self._loader = ThreadPoolExecutor(1, "voice-load")
         self._loaded: OrderedDict[str, Future[PiperModel]] = OrderedDict()
         self._lock = threading.Lock()
@@ -41,20 +40,16 @@ class PiperEngine:
         self._loading(self._library.default).result()
 
     async def synthesize(
-        self, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
+        self, text: str, voice: str | None, room: RoomSettings, *, due_at: float
     ) -> AsyncGenerator[bytes, None]:
         name = self._library.choose(voice, room.language)
         if not self._library.has(name):
             raise VoiceError("No Piper voice is on this box yet.", "Wait for its download, or see the log.")
         model = await self._model(name)
-        run = onnxruntime.RunOptions()
-        run.log_severity_level = 4
-        try:
-            pieces = model.render(text, room.rate, run)
-            while (pcm := await self._lanes.run(lambda: next(pieces, None), urgent=urgent)) is not None:
+        render = partial(model.render, text, room.rate)
+        async with aclosing(rendered(render, self._lanes, due_at)) as pieces:
+            async for pcm in pieces:
                 yield pcm
-        finally:
-            run.terminate = True
 
     def knows(self, voice: str) -> bool:
         return self._library.knows(voice)

@@ -1,7 +1,6 @@
 """One loaded Piper voice. It runs the model itself: Piper's own call cannot be tuned or stopped."""
 
 import json
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +13,7 @@ from piper import PiperConfig, PiperVoice
 
 from agent.speaking.engine import SAMPLE_RATE
 from agent.speaking.piper_graph import halves
+from roomtone.cores import usable_cores
 
 _CALIBRATION = "Hello, 1 2 3 4."
 # The level of the louder half of a voice's sound. Any more, and its peaks would often have to be held down.
@@ -82,7 +82,7 @@ class PiperModel:
 def quiet_session(model: Path | bytes) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(os.cpu_count() or 1, 4)
+    options.intra_op_num_threads = min(usable_cores(), 4)
     # A spinning pool takes the cores from the language model for as long as the voice is idle.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.add_session_config_entry("session.inter_op.allow_spinning", "0")

@@ -2,20 +2,20 @@
 
 import asyncio
 import base64
-import io
 import logging
 import time
-import wave
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
+from agent.lanes import Busy
 from agent.speaking.clauses import Clause
 from agent.speaking.engine import SAMPLE_RATE, SpeechEngine, VoiceError
 from agent.speaking.kokoro_files import KokoroFiles
 from agent.speaking.piper_library import PiperLibrary
 from agent.speaking.samples import sample_sentence
 from agent.speaking.silence import Trimmer, pause_after
+from agent.wav import as_wav
 from roomtone import backends, link
 from roomtone.errors import SetupError
 from roomtone.rooms import RoomSettings
@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 # An engine that failed goes last for this long. Shorter, and a dead one delays every reply and the
 # voice changes within a sentence; longer, and a hiccup costs the chosen voice for minutes.
 REST_S = 30.0
+# A preview or a check goes behind the rooms' replies.
+SAMPLE_DUE_IN_S = 2.0
 
 
 def import_engines(settings: Settings) -> None:
@@ -46,7 +48,7 @@ def fetch_default_voice(settings: Settings) -> None:
 
 async def try_engine(engine: SpeechEngine) -> None:
     """Has it say a word in its default voice. Raises VoiceError."""
-    async for _ in _trimmed(engine, "Hello.", None, RoomSettings(), urgent=False):
+    async for _ in _trimmed(engine, "Hello.", None, RoomSettings(), SAMPLE_DUE_IN_S):
         pass
 
 
@@ -125,7 +127,9 @@ class Voices:
     def _for(self, room: RoomSettings) -> list[_Row]:
         return [self._rows[row] for row in self._in_use(room)]
 
-    async def speak(self, clause: Clause, room: RoomSettings, *, first: bool) -> AsyncGenerator[bytes, None]:
+    async def speak(
+        self, clause: Clause, room: RoomSettings, *, due_in_s: float = 0.0
+    ) -> AsyncGenerator[bytes, None]:
         """Mono 16-bit PCM at SAMPLE_RATE, from the clause's first sound to the end of the pause after it."""
         if not clause.spoken:
             return
@@ -137,7 +141,7 @@ class Voices:
 
         for row in sorted(self._for(room), key=unfitness):
             try:
-                sound = _trimmed(row.engine, clause.spoken, row.own(voice), room, urgent=first)
+                sound = _trimmed(row.engine, clause.spoken, row.own(voice), room, due_in_s)
                 async with aclosing(sound):
                     async for pcm in sound:
                         yield pcm
@@ -160,6 +164,9 @@ class Voices:
         try:
             if request.action == "preview":
                 result.wav_base64 = base64.b64encode(await self._preview(request.settings)).decode()
+                return result
+            if request.action == "check":
+                self._find(request.settings.voice)
                 return result
             if request.action == "download":
                 row, name = self._find(request.settings.voice)
@@ -190,22 +197,19 @@ class Voices:
         if name:
             await row.engine.check(name)
         text = sample_sentence(voice.language if voice and voice.language != "und" else room.language)
-        pcm = b"".join([piece async for piece in _trimmed(row.engine, text, name, room, urgent=False)])
-        file = io.BytesIO()
-        with wave.open(file, "wb") as wav:
-            wav.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-            wav.writeframes(pcm)
-        return file.getvalue()
+        pcm = b"".join([piece async for piece in _trimmed(row.engine, text, name, room, SAMPLE_DUE_IN_S)])
+        return as_wav(pcm, SAMPLE_RATE)
 
 
 async def _trimmed(
-    engine: SpeechEngine, text: str, voice: str | None, room: RoomSettings, *, urgent: bool
+    engine: SpeechEngine, text: str, voice: str | None, room: RoomSettings, due_in_s: float
 ) -> AsyncGenerator[bytes, None]:
     """One engine's sound. Whatever goes wrong with it, silence included, is a VoiceError."""
     trimmer, loop = Trimmer(), asyncio.get_running_loop()
+    due_at = time.monotonic() + due_in_s
     remedy = "If it keeps happening, run `roomtone doctor`."
     try:
-        async with aclosing(engine.synthesize(text, voice, room, urgent=urgent)) as stream:
+        async with aclosing(engine.synthesize(text, voice, room, due_at=due_at)) as stream:
             # Only sound moves the deadline: an engine that streams silence for ever has hung too.
             deadline = loop.time() + engine.patience_s
             while True:
@@ -218,6 +222,8 @@ async def _trimmed(
                     deadline = loop.time() + engine.patience_s
     except VoiceError:
         raise
+    except Busy as busy:
+        raise VoiceError(f"{engine.label} is overloaded: {busy}.", busy.remedy) from None
     except TimeoutError:
         raise VoiceError(f"{engine.label} gave no sound for {engine.patience_s:g} s.", remedy) from None
     except Exception as error:  # No fault in one engine may keep the next from speaking.

@@ -31,7 +31,7 @@ async def test_a_real_service_understands_its_own_voice(service):
     await voices.check()
     assert ears.warnings == voices.warnings == []
 
-    pcm = b"".join([pcm async for pcm in voices.speak(Clause(SENTENCE, SENTENCE, True), room, first=True)])
+    pcm = b"".join([pcm async for pcm in voices.speak(Clause(SENTENCE, SENTENCE, True), room)])
     with contextlib.closing(ears.dictation(room, local_only=False)) as dictation:
         dictation.add(resample(from_pcm(pcm), SAMPLE_RATE))
         assert {"garden", "flowers"} <= set(words((await dictation.read()).text))

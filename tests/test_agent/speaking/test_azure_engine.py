@@ -21,7 +21,7 @@ def voices_for(azure, **more):
 
 
 async def speak(voices, text, ends_sentence=False, **room):
-    sound = voices.speak(Clause(text, text, ends_sentence), RoomSettings(**room), first=True)
+    sound = voices.speak(Clause(text, text, ends_sentence), RoomSettings(**room))
     return np.frombuffer(b"".join([pcm async for pcm in sound]), np.int16)
 
 

@@ -30,7 +30,7 @@ def voices():
 )
 async def test_it_is_understood_in_the_rooms_voice_or_language(voices, room, text):
     settings = RoomSettings(**room)
-    pcm = b"".join([pcm async for pcm in voices.speak(Clause(text, text, True), settings, first=True)])
+    pcm = b"".join([pcm async for pcm in voices.speak(Clause(text, text, True), settings)])
     heard = words(transcribe(np.frombuffer(pcm, np.int16), SAMPLE_RATE, language=settings.language))
     assert len(set(words(text)) - set(heard)) <= 2, heard
 
@@ -53,7 +53,7 @@ async def test_a_voice_that_is_not_here_is_fetched_once_and_a_failure_is_told(tm
 
     async def is_told():
         with pytest.raises(VoiceError) as raised:
-            await anext(engine.synthesize("Hola", None, RoomSettings(language="es"), urgent=True))
+            await anext(engine.synthesize("Hola", None, RoomSettings(language="es"), due_at=0))
         return "Cannot download" in raised.value.remedy
 
     await until(is_told, "the download to fail")

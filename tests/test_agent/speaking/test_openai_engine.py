@@ -20,7 +20,7 @@ def voices_for(server, **more):
 
 
 async def speak(voices, text="Hi", **room):
-    sound = voices.speak(Clause(text, text, False), RoomSettings(**room), first=True)
+    sound = voices.speak(Clause(text, text, False), RoomSettings(**room))
     return np.frombuffer(b"".join([pcm async for pcm in sound]), np.int16)
 
 

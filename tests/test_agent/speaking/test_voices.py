@@ -50,7 +50,7 @@ def voices(cache):
 
 async def speak(voices, *clauses, **room):
     clauses = [Clause(each, each, False) if isinstance(each, str) else each for each in clauses]
-    pcm = [pcm for each in clauses async for pcm in voices.speak(each, RoomSettings(**room), first=True)]
+    pcm = [pcm for each in clauses async for pcm in voices.speak(each, RoomSettings(**room))]
     return np.frombuffer(b"".join(pcm), np.int16)
 
 

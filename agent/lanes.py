@@ -1,0 +1,211 @@
+"""Shares the speech models between rooms: what somebody is waiting for goes first.
+
+Each engine has as many lanes as fill the cores, and a spare one. Work is of three kinds:
+
+- awaited: a finished request, or sound that is needed now. It takes any lane.
+- due later: a later clause, or background talk. It gives way for half of the time that it has, and
+  always leaves a lane for awaited work.
+- a guess, such as a partial reading. It never waits, and is told to stop when its lane is needed.
+"""
+
+import asyncio
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+from weakref import WeakSet
+
+from agent.strain import Strain
+
+Result = TypeVar("Result")
+
+# Without it, one room's slow reading or long clause would keep all the others waiting.
+SPARE_LANES = 1
+# Room for an announcement in every room at once. The last of a longer queue would be no use.
+MOST_WAITING_PER_LANE = 32
+
+
+class Busy(Exception):
+    """The queue is full."""
+
+    remedy = "Ask again in a moment. If it keeps happening, add a worker or lower ROOMTONE_MAX_ROOMS."
+
+
+@dataclass(eq=False)
+class _Job:
+    work: Callable[[], Any]
+    due_at: float
+    is_awaited: bool
+    gives_way: bool
+    stop: threading.Event | None = None
+    room: int = field(default_factory=threading.get_ident)  # Each has a thread of its own.
+    future: Future[Any] = field(default_factory=Future)
+
+
+class Cores:
+    """What the engines have in common. Used from any thread."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self.clock = clock
+        self.lock = threading.RLock()
+        self.engines: WeakSet[Lanes] = WeakSet()
+        self._strain = Strain()
+
+    def depths(self) -> dict[str, int]:
+        """How many pieces of work wait for each engine."""
+        depths = Counter[str]()
+        with self.lock:
+            for lanes in self.engines:
+                depths[lanes.name] += lanes.depth
+        return dict(depths)
+
+    @property
+    def is_strained(self) -> bool:
+        """Speculation is left out."""
+        return self._strain_now().is_strained
+
+    @property
+    def is_overloaded(self) -> bool:
+        """That has not been enough, and new rooms should go elsewhere."""
+        return self._strain_now().is_overloaded
+
+    @property
+    def are_taken(self) -> bool:
+        """By awaited work, of all engines together."""
+        with self.lock:
+            return sum(lanes.awaited_share for lanes in self.engines) >= 1
+
+    def share_out(self) -> None:
+        with self.lock:
+            for lanes in self.engines:
+                lanes.start_what_may()
+            self._strain_now()
+
+    def _strain_now(self) -> Strain:
+        with self.lock:
+            now = self.clock()
+            self._strain.note(any(lanes.holds_a_room_up(now) for lanes in self.engines), now)
+        return self._strain
+
+
+CORES = Cores()
+
+
+class Lanes:
+    def __init__(self, name: str, width: int, cores: Cores = CORES) -> None:
+        """`width` pieces of its work fill the cores."""
+        self.name = name
+        self._width = width
+        self._cores = cores
+        self._threads = ThreadPoolExecutor(width + SPARE_LANES, name)
+        self._waiting: list[_Job] = []
+        self._running: list[_Job] = []
+        with cores.lock:
+            cores.engines.add(self)
+
+    async def run(self, work: Callable[[], Result], *, due_in_s: float = 0.0) -> Result:
+        """Raises Busy. Cancelling drops work that has not begun."""
+        is_awaited = due_in_s <= 0
+        job = _Job(work, self._cores.clock() + max(due_in_s, 0), is_awaited, gives_way=not is_awaited)
+        self._add(job)
+        loop = asyncio.get_running_loop()
+        timer = None if is_awaited else loop.call_later(due_in_s / 2, self._insist, job)
+        try:
+            result: Result = await asyncio.wrap_future(job.future)
+            return result
+        finally:
+            if timer:
+                timer.cancel()
+            self._withdraw(job)
+
+    async def guess(self, work: Callable[[], Result], stop: threading.Event) -> Result | None:
+        """None if there is no time for it. `stop` is set if awaited work needs its lane."""
+        with self._cores.lock:
+            if not self.has_time:
+                return None
+            job = _Job(work, self._cores.clock(), is_awaited=False, gives_way=True, stop=stop)
+            self._start(job)
+        result: Result = await asyncio.wrap_future(job.future)
+        return result
+
+    @property
+    def has_time(self) -> bool:
+        """For a guess."""
+        with self._cores.lock:
+            return self._is_free and not self._waiting and not self._cores.is_strained
+
+    @property
+    def depth(self) -> int:
+        return len(self._waiting)
+
+    @property
+    def awaited_share(self) -> float:
+        return sum(job.is_awaited for job in self._running) / self._width
+
+    def holds_a_room_up(self, now: float) -> bool:
+        """A room that only waits for itself, as one with many microphones may, says nothing of the box."""
+        late = {job.room for job in self._waiting if job.due_at <= now}
+        return bool(late) and len(late | {job.room for job in self._running}) > 1
+
+    def start_what_may(self) -> None:
+        for job in sorted(self._waiting, key=lambda job: job.due_at):
+            if self._may_start(job):
+                self._waiting.remove(job)
+                self._start(job)
+
+    @property
+    def _is_free(self) -> bool:
+        return len(self._running) < self._width and not self._cores.are_taken
+
+    def _may_start(self, job: _Job) -> bool:
+        if job.gives_way:
+            return self._is_free
+        leaves_a_lane = sum(not other.is_awaited for other in self._running) < self._width
+        return len(self._running) < self._width + SPARE_LANES and (job.is_awaited or leaves_a_lane)
+
+    def _add(self, job: _Job) -> None:
+        with self._cores.lock:
+            # Counted by kind, so that no amount of background talk keeps a request out.
+            ahead = sum(other.is_awaited == job.is_awaited for other in self._waiting)
+            if ahead >= MOST_WAITING_PER_LANE * self._width:
+                raise Busy(f"{ahead} pieces of work are already waiting for it")
+            if job.is_awaited and len(self._running) >= self._width:
+                guesses = (other.stop for other in self._running if other.stop and not other.stop.is_set())
+                if stop := next(guesses, None):
+                    stop.set()
+            self._waiting.append(job)
+            self._cores.share_out()
+
+    def _insist(self, job: _Job) -> None:
+        job.gives_way = False
+        self._cores.share_out()
+
+    def _withdraw(self, job: _Job) -> None:
+        with self._cores.lock:
+            if job in self._waiting:
+                self._waiting.remove(job)
+                self._cores.share_out()
+
+    def _start(self, job: _Job) -> None:
+        if job.future.set_running_or_notify_cancel():
+            self._running.append(job)
+            self._threads.submit(self._do, job)
+
+    def _do(self, job: _Job) -> None:
+        try:
+            result = job.work()
+        except Exception as error:
+            self._leave(job)
+            job.future.set_exception(error)
+        else:
+            self._leave(job)
+            job.future.set_result(result)
+
+    def _leave(self, job: _Job) -> None:
+        """Before its room hears of it, whose next guess would otherwise find the lane taken."""
+        with self._cores.lock:
+            self._running.remove(job)
+            self._cores.share_out()

@@ -1,0 +1,37 @@
+"""Makes a clause's sound on this box, a piece at a time, each in its turn among the rooms."""
+
+import time
+from collections.abc import AsyncGenerator, Callable, Iterator
+
+import onnxruntime
+
+from agent.lanes import Lanes
+from agent.speaking.engine import SAMPLE_RATE
+from roomtone.cores import usable_cores
+
+# A piece that is needed sooner than this counts as a first clause does. Shorter, and a busy box
+# leaves a gap before it; longer, and other rooms' first clauses wait for sound that is in no hurry.
+TIME_TO_RENDER_S = 0.6
+
+
+def voice_lanes(name: str) -> Lanes:
+    """A piece runs on its lane's thread, helped by the few that its model has for all of them."""
+    return Lanes(name, width=max(usable_cores() - 1, 1))
+
+
+async def rendered(
+    render: Callable[[onnxruntime.RunOptions], Iterator[bytes]], lanes: Lanes, due_at: float
+) -> AsyncGenerator[bytes, None]:
+    """Closing it stops the model."""
+    run = onnxruntime.RunOptions()
+    run.log_severity_level = 4
+    try:
+        pieces = render(run)
+        while True:
+            due_in_s = due_at - time.monotonic() - TIME_TO_RENDER_S
+            if (pcm := await lanes.run(lambda: next(pieces, None), due_in_s=due_in_s)) is None:
+                return
+            due_at = max(due_at, time.monotonic()) + len(pcm) / 2 / SAMPLE_RATE
+            yield pcm
+    finally:
+        run.terminate = True

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -94,14 +94,15 @@ class Turn:
     stages: dict[str, float] = field(default_factory=dict)
 
     @classmethod
-    def spoken(cls, utterance: Utterance, photo: Photo | None = None) -> "Turn":
+    def so_far(cls, utterance: Utterance) -> "Turn":
+        """Only the words, for a model to read ahead."""
         person = utterance.person
-        return cls(
-            utterance.said,
-            person.name,
-            person.identity,
-            "voice",
-            id=utterance.turn_id,
+        return cls(utterance.said, person.name, person.identity, "voice", id=utterance.turn_id)
+
+    @classmethod
+    def spoken(cls, utterance: Utterance, photo: Photo | None = None) -> "Turn":
+        return replace(
+            cls.so_far(utterance),
             asked_at=utterance.ended_at,
             photo=photo,
             utterance=utterance,

@@ -25,6 +25,13 @@ export const NO_MEDIA = retryable(
   "Sound can’t get through",
   "Turn off any VPN and leave the guest Wi-Fi. If the box has a firewall, “roomtone doctor” names the ports to open.",
 );
+/** @type {Fault} */
+export const NO_OWN_ADDRESS = {
+  title: "Firefox needs the microphone",
+  remedy: "On a network with no router, it can call only once the microphone is allowed. You can still type.",
+  button: "Use the microphone",
+  action: "microphone",
+};
 export const NO_WEBRTC = retryable(
   "This browser can’t make calls",
   "Update it, or turn off the extension or setting that blocks WebRTC. Typing still works.",

@@ -21,6 +21,8 @@ const RETRY_MS = 1000;
 const RESUME_MS = 3000;
 // A restart is over by then. Until then "Reconnecting" says enough.
 const QUIET_RETRIES_MS = 10_000;
+// A killed process can be back in well under a second.
+const QUIET_RETRY_MS = 300;
 
 /** @type {AbortController | null} */
 let call = null;
@@ -55,6 +57,7 @@ export function hangUp() {
 async function stayJoined(name, hungUp) {
   let droppedAt = Number.NEGATIVE_INFINITY;
   while (!hungUp.aborted) {
+    let retryMs = RETRY_MS;
     try {
       const outcome = await stayConnected(name, hungUp);
       if (hungUp.aborted) return;
@@ -70,10 +73,11 @@ async function stayJoined(name, hungUp) {
         throw error;
       }
       if (!error.passing) hangUp();
-      if (!error.passing || performance.now() - droppedAt > QUIET_RETRIES_MS) update({ callFault: error.fault });
+      if (error.passing && performance.now() - droppedAt <= QUIET_RETRIES_MS) retryMs = QUIET_RETRY_MS;
+      else update({ callFault: error.fault });
     }
     pause = new AbortController();
-    await sleep(RETRY_MS, pause.signal);
+    await sleep(retryMs, pause.signal);
   }
 }
 
@@ -130,6 +134,8 @@ async function stayConnected(name, hungUp) {
 
 export function superviseCall() {
   onReturn(retryNow);
+  // Firefox may have been waiting for it.
+  watch(() => [state.microphone], retryNow);
   // A call belongs to one room, and to a device that may be there.
   watch(() => [state.room, state.screen], hangUp);
 }

@@ -4,8 +4,9 @@
 /** @import { Fault } from "../types.js" */
 /** @import { Sdk } from "./sdk.js" */
 import { ApiError, api, messageOf } from "../box/api.js";
-import { BOX_DOWN, BUSY, NO_MEDIA, NO_SIGNALLING, NO_WEBRTC, retryable } from "../faults.js";
-import { myName } from "../state.js";
+import { hasOwnAddress } from "../browser/own-address.js";
+import { BOX_DOWN, BUSY, NO_MEDIA, NO_OWN_ADDRESS, NO_SIGNALLING, NO_WEBRTC, retryable } from "../faults.js";
+import { myName, state } from "../state.js";
 import { loadSdk } from "./sdk.js";
 
 export class JoinError extends Error {
@@ -35,10 +36,13 @@ function refusal(error) {
  * @returns {Promise<{room: Room, sdk: Sdk}>} rejects with a JoinError
  */
 export async function connect(name, until, prepare) {
-  const [sdk, grant] = await Promise.all([loadSdk(), requestToken(name)]).catch((error) => {
-    throw refusal(error);
-  });
+  const [sdk, grant, hasAddress] = await Promise.all([loadSdk(), requestToken(name), hasOwnAddress()]).catch(
+    (error) => {
+      throw refusal(error);
+    },
+  );
   if (!sdk.isBrowserSupported()) throw new JoinError(NO_WEBRTC, false);
+  if (!hasAddress && !state.microphone) throw new JoinError(NO_OWN_ADDRESS);
   if (until.aborted) throw new JoinError(NO_SIGNALLING);
 
   // The SDK gets one quick try at resuming. After that a fresh token is surer: it also brings back the agent.

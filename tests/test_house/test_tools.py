@@ -12,6 +12,7 @@ from tests.support.mcp_servers import everything_over_http, script_of
 from tests.support.recordings import small_settings
 from tests.support.scripted_model import ScriptedModel
 from tests.support.waiting import until
+from token_server.keeping.rules import LINGER_S
 
 pytestmark = pytest.mark.slow
 
@@ -60,6 +61,20 @@ async def test_servers_on_both_transports_a_tapped_yes_and_a_background_job(room
             await house.hang_up()
             await house.stop()
             assert await until(lambda: not house.processes(), "the MCP server to end with the worker")
+
+
+async def test_a_background_job_keeps_the_agent_in_an_empty_room_until_it_is_done(house, llm, room):
+    async def has_left() -> bool:
+        return not (await house.api("GET", f"/api/rooms/{room}"))["agent"]
+
+    llm.will_call("hand_off", {"task": "Count the otters."}, when="Look into")
+    llm.will_stream("Nine otters.", when="Count the otters.", delay_s=LINGER_S + 3)
+
+    await house.ask(room, "Look into the river for me.")
+    await until(has_left, "the agent to leave", 60, every_s=0.2)
+
+    assert [event["status"] for event in await house.events(room, "tool", name="job")] == ["started", "done"]
+    assert await house.events(room, "replied", kind="announcement", text="Nine otters.")
 
 
 @pytest.mark.skipif(

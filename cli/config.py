@@ -58,7 +58,7 @@ def _plain(value: object, show_secrets: bool) -> Value:
         case (Engine(), *_):
             return ",".join(map(str, value))
         case tuple():
-            return list(value)
+            return [str(one) for one in value]
         case None | int():
             return value
         case _:

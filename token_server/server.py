@@ -5,6 +5,7 @@ import errno
 import logging
 import os
 import ssl
+from asyncio.sslproto import SSLProtocol
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
@@ -26,6 +27,8 @@ ADDRESS_CHECK_S = 5.0
 _SHUTDOWN_WAIT_S = 0.2
 # A client's first offer of media travels in the URL of /rtc/v1.
 _LONGEST_URL_BYTES = 32 * 1024
+# Two TLS records. asyncio's own 256 kB for each connection would be a third of all the memory in use.
+_TLS_BUFFER_BYTES = 32 * 1024
 
 log = logging.getLogger(__name__)
 _http_log = logging.getLogger(f"{__name__}.http")
@@ -63,6 +66,7 @@ def listening_addresses(host: str | None) -> list[str]:
 
 @asynccontextmanager
 async def _listening(box: Box) -> AsyncIterator[None]:
+    SSLProtocol.max_size = _TLS_BUFFER_BYTES
     # No access log: the URL of /rtc holds a token.
     runner = web.AppRunner(
         make_app(box),

@@ -70,6 +70,21 @@ async def test_events_wait_unacknowledged_for_space_and_keep_their_order(databas
     assert database.problem is None
 
 
+async def test_events_that_wait_together_share_a_transaction(database):
+    journal, statements = Journal(database), []
+    await database.run(lambda sql: sql.set_trace_callback(statements.append))
+
+    async def write(room: str) -> None:
+        for number in range(10):
+            await journal.record(room, heard(str(number)))
+
+    await asyncio.gather(*map(write, ["home"] * 15 + ["den"]))
+
+    assert statements.count("COMMIT") <= 40
+    stored = await journal.page("den", after=0, limit=99)
+    assert [event["text"] for event in stored] == list("0123456789")
+
+
 async def test_a_stalled_disk_does_not_stall_the_loop(database):
     released = threading.Event()
     stalled = asyncio.create_task(database.run(lambda _: released.wait(10)))

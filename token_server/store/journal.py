@@ -40,7 +40,7 @@ _IN_MEMORY = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Unsaved:
     room: str
     event: Event
@@ -80,9 +80,10 @@ class Journal:
 
     async def record(self, room: str, event: Event, on_stored: Callable[[], None] | None = None) -> None:
         """Stores the event once, however often it comes. If the disk refuses, it is stored when it can be."""
+        entry = _Unsaved(room, event, on_stored)
         if len(self._backlog) < BACKLOG_EVENTS:
-            self._backlog.append(_Unsaved(room, event, on_stored))
-        await self._save_backlog()
+            self._backlog.append(entry)
+        await self._save_backlog(up_to=entry)
 
     async def keep_saving(self) -> None:
         while True:
@@ -157,9 +158,9 @@ class Journal:
                 entry.on_stored()  # Or its job would send it again.
         self._backlog = deque(entry for entry in self._backlog if entry.room != room)
 
-    async def _save_backlog(self) -> None:
+    async def _save_backlog(self, up_to: _Unsaved | None = None) -> None:
         async with self._writing:
-            while self._backlog:
+            while self._backlog and (up_to is None or up_to in self._backlog):
                 batch = list(islice(self._backlog, BATCH_EVENTS))
                 try:
                     are_new = await self._database.run(partial(self._insert_all, batch=batch))

@@ -1,6 +1,6 @@
 """What the journal tells of every room and worker, counted for Prometheus since this process started."""
 
-from prometheus_client import CollectorRegistry, Counter, Histogram
+from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
 
 from roomtone.events import Event, Fault, Ignored, Replied, Tool
 
@@ -12,6 +12,7 @@ class Metrics:
 
     def __init__(self) -> None:
         self.registry = registry = CollectorRegistry()
+        ProcessCollector(namespace="roomtone_server", registry=registry)
         self._wait = Histogram(
             "roomtone_wait_seconds",
             "From the end of a request to the first sound of its answer.",

@@ -1,6 +1,18 @@
 from prometheus_client.parser import text_string_to_metric_families
 
 from roomtone.events import Fault, Replied
+from tests.support.stand_in_worker import Link, status
+from tests.support.waiting import until
+
+
+async def samples(door) -> dict[tuple[str, ...], float]:
+    text = (await door.request("GET", "/metrics")).body.decode()
+    assert "kitchen" not in text
+    return {
+        (sample.name.removeprefix("roomtone_"), *sample.labels.values()): sample.value
+        for family in text_string_to_metric_families(text)
+        for sample in family.samples
+    }
 
 
 async def test_metrics_count_every_rooms_events_once_and_name_nobody(new_door, livekit):
@@ -12,13 +24,8 @@ async def test_metrics_count_every_rooms_events_once_and_name_nobody(new_door, l
                 await agent.record(event)
     await new_door.api("POST", "/api/rooms/hall/timers", {"seconds": 600})
 
-    text = (await new_door.request("GET", "/metrics")).body.decode()
+    found = await samples(new_door)
 
-    found = {
-        (sample.name.removeprefix("roomtone_"), *sample.labels.values()): sample.value
-        for family in text_string_to_metric_families(text)
-        for sample in family.samples
-    }
     expected = {
         ("wait_seconds_bucket", "0.5"): 1,
         ("wait_seconds_count",): 2,
@@ -31,4 +38,27 @@ async def test_metrics_count_every_rooms_events_once_and_name_nobody(new_door, l
         ("up", "agent"): 0,
     }
     assert {key: found[key] for key in expected} == expected
-    assert "kitchen" not in text
+
+
+async def test_metrics_cover_every_worker(new_door):
+    async def of_both() -> dict | None:
+        found = await samples(new_door)
+        return found if found["workers",] == 2 else None
+
+    async with Link(new_door, "control") as one, Link(new_door, "control") as other:
+        await one.send(status(id="a", rooms=["kitchen"], waiting_turns=1, engine_queues={"whisper": 2}))
+        await other.send(
+            status(id="b", overloaded=True, waiting_turns=2, engine_queues={"whisper": 3, "piper": 0})
+        )
+        found = await until(of_both, "both workers' status")
+
+    expected = {
+        ("queue_depth", "turns"): 3,
+        ("engine_queue_depth", "whisper"): 5,
+        ("engine_queue_depth", "piper"): 0,
+        ("worker_rooms", "a"): 1,
+        ("worker_rooms", "b"): 0,
+        ("worker_overloaded", "a"): 0,
+        ("worker_overloaded", "b"): 1,
+    }
+    assert {key: found[key] for key in expected} == expected

@@ -1,5 +1,6 @@
 """`/metrics`, in Prometheus's text format."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from aiohttp import web
@@ -7,6 +8,7 @@ from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from roomtone.link import WorkerStatus
 from token_server.box import Box
 from token_server.routes.call import ApiCall
 from token_server.routes.health import parts
@@ -43,6 +45,7 @@ class _Present(Collector):
             "bids": box.contest.open_bids,
         }
         yield _labelled("queue_depth", "What waits, by queue.", "queue", queues)
+        yield from _of_workers(box.workers.statuses)
         for name, meaning, value in (
             ("people", "People in rooms.", sum(len(keeper.people(room)) for room in rooms)),
             ("workers", "Workers that are ready.", sum(one.registered for one in box.workers.statuses)),
@@ -51,6 +54,17 @@ class _Present(Collector):
             ("event_streams", "Open event streams.", box.event_streams.in_use),
         ):
             yield GaugeMetricFamily(f"roomtone_{name}", meaning, value)
+
+
+def _of_workers(statuses: list[WorkerStatus]) -> Iterator[Metric]:
+    waiting: Counter[str] = Counter()
+    for status in statuses:
+        waiting.update(status.engine_queues)
+    yield _labelled("engine_queue_depth", "Work that waits for a speech engine.", "engine", waiting)
+    rooms = {status.id: len(status.rooms) for status in statuses}
+    yield _labelled("worker_rooms", "Rooms that each worker is in.", "worker", rooms)
+    overloaded = {status.id: status.overloaded for status in statuses}
+    yield _labelled("worker_overloaded", "Whether a worker is too slow to take more.", "worker", overloaded)
 
 
 def _labelled(name: str, meaning: str, label: str, values: Mapping[str, int]) -> Metric:

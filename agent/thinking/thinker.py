@@ -31,6 +31,8 @@ _NUDGE_WITH_TOOLS = "Answer now in plain words, or call one of the tools that yo
 _TRIAL_REQUEST = "Reply with the one word: ready"
 _TRIAL_S = 10.0
 
+_last_warmed: dict[str, Prompt] = {}  # by server
+
 
 @dataclass(frozen=True)
 class Holding:
@@ -96,10 +98,15 @@ class Thinker:
 
     async def warm(self, prompt: Prompt) -> None:
         """Has the server read all that the next request will begin with. `prompt` holds no request yet."""
+        _last_warmed[self._choice.url] = prompt
         # Whoever spoke last most likely speaks next, and then even their name is already read.
         speaker = next((message.speaker for message in reversed(prompt.history) if message.speaker), None)
         opening = Message("user", "" if speaker else INTRODUCTION, speaker)
         await self.read_ahead(replace(prompt, history=(*prompt.history, opening), note=""))
+
+    async def warm_again(self, opening: Prompt) -> None:
+        """For a server that has lost its cache. `opening` would push out the conversation that goes on."""
+        await self.warm(_last_warmed.get(self._choice.url, opening) if self.is_local else opening)
 
     async def read_ahead(self, prompt: Prompt) -> None:
         """Has the server read a request that is still being spoken, so that only its end is left to read."""

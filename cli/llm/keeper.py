@@ -16,7 +16,8 @@ from roomtone.settings import Settings
 
 log = logging.getLogger(__name__)
 
-CHECK_S = 2.0
+# After Ollama has restarted, nobody can be answered until the model is loaded again.
+CHECK_S = 0.5
 REMIND_S = 30.0
 # Each try at loading a model that does not fit costs seconds of every core.
 AFTER_REFUSAL_S = 30.0

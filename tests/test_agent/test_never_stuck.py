@@ -1,0 +1,145 @@
+"""No state lasts for ever: each deadline, made short, ends what it guards against."""
+
+import asyncio
+import contextlib
+import itertools
+import time
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import numpy as np
+import pytest
+from livekit import rtc
+
+from agent import conversation, playout
+from agent.conversation import Conversation
+from agent.hearing import listener
+from agent.hearing.ears import Ears, import_recognisers
+from agent.hearing.echo import OwnSound
+from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
+from agent.hearing.listener import Arbiter, Listener
+from agent.hearing.utterance import Person
+from agent.minutes import Minutes
+from agent.narration import Words
+from agent.playout import BYTES_PER_S, LINE, Playout
+from agent.session import new_session
+from agent.speaking import SAMPLE_RATE, Clause
+from agent.thinking import Failure, Message, Prompt, Thinker
+from agent.thinking.attempt import Patience
+from agent.turn import Line, Reply, Turn
+from roomtone.model_choice import ModelChoice
+from roomtone.rooms import RoomSettings
+from tests.support.recordings import joined, small_settings, synthesise
+from tests.support.scripted_model import ScriptedModel
+from tests.support.waiting import until
+
+
+def frame_of(text: str, reply: Reply, kind: str = "answer") -> rtc.AudioFrame:
+    sound, line = bytes(BYTES_PER_S // 10), Line(reply, Clause(text, text, ends_sentence=True), kind)
+    reply.lines.append(line)
+    return rtc.AudioFrame(sound, SAMPLE_RATE, 1, len(sound) // 2, userdata={LINE: line})
+
+
+@pytest.fixture
+async def output():
+    output = Playout(on_played=lambda *_: None, volume=lambda: 1)
+    yield output
+    await output.source.aclose()
+
+
+async def test_a_track_that_takes_no_sound_fails_the_job_so_that_another_comes(output, monkeypatch):
+    monkeypatch.setattr(playout, "STUCK_S", 0.05)
+    monkeypatch.setattr(output.source, "capture_frame", lambda _frame: asyncio.Event().wait())
+    playing = asyncio.create_task(output.run())
+
+    await output.capture_frame(frame_of("Hello.", Reply()))
+
+    await until(playing.done, "the playout to give up", 2)
+    assert isinstance(playing.exception(), TimeoutError)
+
+
+async def test_speaking_with_no_more_sound_ends_in_a_notice_and_the_next_turn_works(output, monkeypatch):
+    monkeypatch.setattr(conversation, "STALLED_S", 1)
+
+    async def echo(turn):
+        yield Words(turn.text, turn.reply, "answer")
+
+    async def frames(text):
+        async for words in text:
+            yield frame_of(str(words), words.reply, words.kind)
+            if words == "Hang.":
+                await asyncio.Event().wait()
+
+    journal, replies = [], asyncio.Queue()
+    thinker = Thinker(ModelChoice("http://127.0.0.1:1/v1", "never asked"))
+    session = new_session(thinker.llm, output)
+    talk = Conversation(
+        session,
+        Mock(answer=echo, settings=RoomSettings(), may_decline=lambda _turn: False),
+        SimpleNamespace(frames=frames),
+        output,
+        captions=Mock(),
+        eyes=Mock(),
+        minutes=Minutes(journal.append, Mock(), Mock(), Mock(), keeps_ignored_words=False),
+        ringer=Mock(),
+        is_floor_free=lambda: True,
+        on_idle=Mock(),
+    )
+    await session.start(talk.pipeline, record=False)
+    loops = asyncio.gather(output.run(), talk.run())
+    try:
+        talk.take(Turn("Hang.", on_done=replies.put_nowait))
+        await until(lambda: session.agent_state == "speaking", "it to speak")
+        assert "went wrong" in await asyncio.wait_for(replies.get(), 10)
+        await until(lambda: session.agent_state == "listening", "it to listen again")
+
+        talk.take(Turn("Hello.", on_done=replies.put_nowait))
+        assert await asyncio.wait_for(replies.get(), 10) == "Hello."
+    finally:
+        await session.aclose()
+        loops.cancel()
+        await asyncio.gather(loops, thinker.aclose(), return_exceptions=True)
+    assert [event.code for event in journal if event.type == "fault"] == ["stalled"]
+
+
+async def test_a_model_that_drips_words_just_often_enough_ends_at_the_deadline_of_the_whole_reply():
+    drip = {"deltas": [{"content": f" {number}"} for number in range(200)], "gap_s": 0.05}
+    async with ScriptedModel() as server:
+        server.will_follow([drip])
+        thinker = Thinker(ModelChoice(server.url, "scripted"), Patience(holding_s=60, reply_s=0.3))
+        async with contextlib.aclosing(thinker):
+            *said, failure = [part async for part in thinker.reply(Prompt("", (Message("user", "Count."),)))]
+
+        assert isinstance(failure, Failure) and failure.code == "model_runaway"
+        assert 0 < len("".join(said).split()) < 200
+        await until(lambda: not server.open_streams, "the request to be dropped", 5)
+
+
+@pytest.fixture(scope="module")
+def ears():
+    import_recognisers(small_settings())
+    return Ears(small_settings())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("endless", ["speech", "press"])
+async def test_an_utterance_that_would_never_end_is_taken_as_it_stands(ears, monkeypatch, endless):
+    monkeypatch.setattr(listener, "LONGEST_UTTERANCE_S", 1.5)
+    speech = joined(synthesise("Yellow lemons are lying in a row")).samples
+    windows = list(speech[: len(speech) // WINDOW_SAMPLES * WINDOW_SAMPLES].reshape(-1, WINDOW_SAMPLES))
+    silence = itertools.repeat(np.zeros(WINDOW_SAMPLES, np.float32))
+    sound = itertools.cycle(windows) if endless == "speech" else itertools.chain(windows[:30], silence)
+    arbiter = Mock(Arbiter, continues=lambda *_: False)
+    microphone = Listener(Person("ada", "Ada"), ears, OwnSound(SAMPLE_RATE), arbiter, RoomSettings)
+    microphone.hold(True)  # So that no pause ends it.
+
+    def is_taken() -> bool:
+        microphone.hear(next(sound))
+        return arbiter.on_finished.called
+
+    async with contextlib.aclosing(microphone):
+        await until(is_taken, "the utterance to end", 20, every_s=WINDOW_S)
+
+    [utterance] = arbiter.on_finished.call_args.args
+    assert "yellow" in utterance.text.lower()
+    assert time.monotonic() - utterance.started_at >= 1.5

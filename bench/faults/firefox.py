@@ -19,6 +19,7 @@ from tests.support.waiting import until
 PREFERENCES = {
     "media.navigator.streams.fake": True,
     "media.navigator.permission.disabled": True,
+    "media.navigator.permission.fake": True,  # Otherwise a fake microphone does not count as an open one.
     "media.peerconnection.ice.obfuscate_host_addresses": True,
     "media.autoplay.default": 0,  # After a reload there is nobody to tap.
     "network.proxy.type": 0,
@@ -36,11 +37,10 @@ class Tab:
         self._socket = socket
         self._ids = itertools.count(1)
 
-    async def open(self, scripts: list[str]) -> None:
+    async def open(self, script: str) -> None:
         await self._call("session.new", capabilities={})
         self._context = (await self._call("browsingContext.getTree"))["contexts"][0]["context"]
-        for script in scripts:
-            await self._call("script.addPreloadScript", functionDeclaration=f"() => {{ {script} }}")
+        await self._call("script.addPreloadScript", functionDeclaration=f"() => {{ {script} }}")
 
     async def goto(self, url: str, wait_until: str) -> None:
         await self._call("browsingContext.navigate", context=self._context, url=url, wait="none")
@@ -79,7 +79,7 @@ async def _silent_speaker(folder: Path) -> AsyncIterator[str]:
 
 
 @contextlib.asynccontextmanager
-async def firefox(ca: Path, scripts: list[str]) -> AsyncIterator[Tab]:
+async def firefox(ca: Path, script: str) -> AsyncIterator[Tab]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         lines = (f'user_pref("{name}", {json.dumps(value)});\n' for name, value in PREFERENCES.items())
         Path(profile, "user.js").write_text("".join(lines))
@@ -96,5 +96,5 @@ async def firefox(ca: Path, scripts: list[str]) -> AsyncIterator[Tab]:
             found = await until(lambda: re.search(r"ws://\S+", "\n".join(output)), "Firefox to start", 90)
             async with client.ws_connect(f"{found[0]}/session", max_msg_size=0) as socket:
                 tab = Tab(socket)
-                await tab.open(scripts)
+                await tab.open(script)
                 yield tab

@@ -18,13 +18,14 @@ async def run_module(host: str, module: str, *arguments: str) -> int:
         return await child.wait()
 
 
-async def run(results: Results, browsers: list[str]) -> None:
+async def run(results: Results) -> None:
+    """The other hosts read the plan in the results."""
     with network.two_hosts() as (box, phone):
-        if status := await run_module(box, "bench.faults.lan", box, phone, str(results.folder), *browsers):
+        if status := await run_module(box, "bench.faults.lan", box, phone, str(results.folder)):
             results.add("failure", error=f"the house on the LAN ended with status {status}")
 
 
-async def _on_the_box(box: str, phone: str, folder: str, *browsers: str) -> None:
+async def _on_the_box(box: str, phone: str, folder: str) -> None:
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asyncio.current_task().cancel)
     results = Results(Path(folder))
     async with ScriptedModel() as llm, House(llm, ROOMTONE_HOST=None) as house:
@@ -32,7 +33,7 @@ async def _on_the_box(box: str, phone: str, folder: str, *browsers: str) -> None
         try:
             (results.folder / "ca.crt").write_bytes((await house.request("GET", "/ca.crt")).body)
             link = await house.link()
-            for browser in browsers:
+            for browser in results.of("run")[0]["plan"]["browsers"]:
                 if status := await run_module(
                     phone, "bench.faults.visitor", browser, box, phone, link, folder
                 ):

@@ -4,6 +4,7 @@ import contextlib
 import os
 import subprocess
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 BOX, PHONE = "192.168.77.1", "192.168.77.2"
 # Nothing has this address, so a default route through it is a router whose uplink is down.
@@ -13,6 +14,22 @@ ROUTER = "192.168.77.254"
 LOSS = "numgen random mod 100 < 5 drop"
 NO_UDP = "meta l4proto udp drop"
 EVERYTHING = "drop"
+
+
+@dataclass(frozen=True)
+class Condition:
+    description: str
+    has_router: bool = True
+    rule: str | None = None
+    outage_s: int = 0  # of all packets, once the page listens
+
+
+CONDITIONS = {
+    "no-route": Condition("no route to the internet", has_router=False),
+    "loss": Condition("5 % loss each way", rule=LOSS),
+    "no-udp": Condition("UDP blocked", rule=NO_UDP),
+    "drop": Condition("the network drops for 30 s", outage_s=30),
+}
 
 
 def _ip(command: str) -> None:

@@ -84,7 +84,7 @@ def _lan(results: Results) -> str:
 
 def passed(results: Results) -> bool:
     unanswered = results.of("turn", outcome=NOTHING) + [
-        v for v in results.of("lan") if v["answered"] < v["turns"]
+        visit for visit in results.of("lan") if visit["answered"] < visit["turns"]
     ]
     return not (
         unanswered
@@ -99,9 +99,8 @@ def passed(results: Results) -> bool:
 def write(results: Results, *, to_docs: bool) -> str:
     """Writes the report beside the raw results, and each part that was run in the docs if asked."""
     run = results.of("run")[0]
-    when = (
-        f"Measured on {run['machine']}, on {run['date']}, at commit {run['commit']}, with seed {run['seed']}."
-    )
+    seed = run["plan"]["seed"]
+    when = f"Measured on {run['machine']}, on {run['date']}, at commit {run['commit']}, with seed {seed}."
     failures = [f"- Failed: {failure['error']}" for failure in results.of("failure")]
     parts = {"rooms": results.of("turn") and _rooms(results), "lan": results.of("lan") and _lan(results)}
     for name, figures in parts.items():

@@ -29,7 +29,7 @@ ROUND_S = 3.5
 # A room that has had no answer this long after the process came back is deaf.
 DEAF_S = 30
 # The share of the turns that is played on the real Ollama, so that it too can be killed.
-ON_OLLAMA = 0.15
+ON_OLLAMA = 0.1
 
 
 @dataclass
@@ -48,44 +48,49 @@ class Rounds:
         async with asyncio.TaskGroup() as tasks:
             phones = [tasks.create_task(resident.stay_in_the_room()) for resident in self.residents]
             await self._round(None)
-            for fault in catalogue.dealt(faults, self.chance):
+            for count, fault in enumerate(catalogue.dealt(faults, self.chance), 1):
                 self.results.add("fault", name=fault.name, at=time.time())
                 await (
                     self._break_model(fault) if isinstance(fault, ModelFault) else self._break_process(fault)
                 )
                 if self.chance.random() < 0.5:
                     await self._round(None)
-                if len(self.results.of("turn")) >= until_turns:
+                if count >= len(faults) and len(self.results.of("turn")) >= until_turns:
                     break
             for phone in phones:
                 phone.cancel()
 
-    async def _turn(
-        self, resident: Resident, during: str | None, delay_s: float = 0
-    ) -> tuple[str, float | None]:
+    async def _turn(self, resident: Resident, during: str | None, within_s: float = 1) -> str:
         clip = self.chance.choice(self._clips)
-        await asyncio.sleep(delay_s)
-        outcome, sound_at = await resident.ask(clip)
+        await asyncio.sleep(self.chance.uniform(0, within_s))
+        outcome = await resident.ask(clip)
         self.results.add("turn", room=resident.room, fault=during, outcome=outcome, at=time.time())
-        if outcome == ANSWER:
-            resident.answered_at.append(sound_at)
         print(f"  {resident.room:8} {outcome}", flush=True)
-        return outcome, sound_at
+        return outcome
 
     async def _round(self, during: str | None) -> None:
-        await asyncio.gather(*(self._turn(who, during, self.chance.uniform(0, 1)) for who in self.residents))
+        await asyncio.gather(*(self._turn(who, during) for who in self.residents))
 
     async def _break_model(self, fault: ModelFault) -> None:
         print(fault.name, flush=True)
         self.llm.will_follow([fault.step])
         await self._round(fault.name)
         self.llm.forget_scripts()
-        await self._check_recovery(fault, time.time(), back_after_s=None)
+        await asyncio.gather(*(self._recover(who, fault, time.time(), None) for who in self.residents))
 
     async def _break_process(self, fault: ProcessFault) -> None:
+        async def live_through(resident: Resident) -> None:
+            await self._turn(resident, fault.name)
+            struck_at, back_at = await outage
+            await self._recover(resident, fault, back_at, round(back_at - struck_at, 1))
+
+        outage = asyncio.create_task(self._strike(fault))
+        await asyncio.gather(*map(live_through, self.residents))
+
+    async def _strike(self, fault: ProcessFault) -> tuple[float, float]:
+        """When the process was struck, and when it was back."""
         delay_s = self.chance.uniform(0, ROUND_S)
         print(f"{fault.name}, {delay_s:.1f} s into a round", flush=True)
-        talk = asyncio.create_task(self._round(fault.name))
         await asyncio.sleep(delay_s)
         pid, struck_at = self.house.kill(fault.child, fault.how), time.time()
         try:
@@ -95,36 +100,31 @@ class Rounds:
             if self.house.pid(fault.child) == pid and fault.how == signal.SIGSTOP:
                 os.kill(pid, signal.SIGKILL)
             await self.house.wait_until_healthy()
-        back_at = time.time()
-        await talk
-        await self._check_recovery(fault, back_at, back_after_s=back_at - struck_at)
+        return struck_at, time.time()
 
-    async def _check_recovery(self, fault: Fault, back_at: float, back_after_s: float | None) -> None:
-        """Each person asks as soon as the phone shows an agent, and again until there is an answer."""
-
-        async def recover(resident: Resident) -> None:
-            answered_at, deadline = None, time.time() + DEAF_S
-            while not answered_at and time.time() < deadline:
-                if not resident.sees_agent:
-                    if not await resident.wait_for_agent(deadline - time.time()):
-                        break
-                    await asyncio.sleep(0.5)  # Nobody starts to talk in the very instant that it shows.
-                outcome, sound_at = await self._turn(resident, fault.name, self.chance.uniform(0, 0.5))
-                answered_at = sound_at if outcome == ANSWER else None
-            if answered_at:  # The request that was struck may itself have been answered in the end.
-                answered_at = min(at for at in resident.answered_at if at > back_at)
-            record = self.results.add(
-                "recovery",
-                fault=fault.name,
-                room=resident.room,
-                back_after_s=back_after_s and round(back_after_s, 1),
-                answered_after_s=answered_at and round(answered_at - back_at, 1),
-                agents=len(resident.phone.agents),
-                remembered=self._remembers(resident),
-            )
-            print(f"  {record}", flush=True)
-
-        await asyncio.gather(*map(recover, self.residents))
+    async def _recover(
+        self, resident: Resident, fault: Fault, back_at: float, back_after_s: float | None
+    ) -> None:
+        """The person asks as soon as the phone shows an agent, and again until there is an answer."""
+        is_answered, deadline = False, time.time() + DEAF_S
+        while not is_answered and time.time() < deadline:
+            if not resident.sees_agent:
+                if not await resident.wait_for_agent(deadline - time.time()):
+                    break
+                await asyncio.sleep(0.5)  # Nobody starts to talk in the very instant that it shows.
+            is_answered = await self._turn(resident, fault.name, within_s=0.5) == ANSWER
+        # The request that was struck may itself have been answered in the end.
+        answers = [at for at in resident.answered_at if at > back_at]
+        record = self.results.add(
+            "recovery",
+            fault=fault.name,
+            room=resident.room,
+            back_after_s=back_after_s,
+            answered_after_s=round(answers[0] - back_at, 1) if is_answered else None,
+            agents=len(resident.phone.agents),
+            remembered=self._remembers(resident),
+        )
+        print(f"  {record}", flush=True)
 
     def _remembers(self, resident: Resident) -> bool | None:
         """Whether that room's last request carried an earlier reply. Ollama's requests are not seen."""
@@ -134,15 +134,16 @@ class Rounds:
         return bool(asked) and any(message["role"] == "assistant" for message in asked[-1]["messages"])
 
 
-async def run(results: Results, *, turns: int, rooms: int, seed: int, only: str = "") -> None:
-    chance = random.Random(seed)
+async def run(results: Results, *, turns: int, rooms: int, seed: int, only: list[str]) -> None:
+    chance, on_ollama = random.Random(seed), round(turns * ON_OLLAMA)
     phases = [
-        (True, catalogue.WITH_SCRIPTED_MODEL, round(turns * (1 - ON_OLLAMA))),
-        (False, catalogue.WITH_OLLAMA, turns),
+        (True, catalogue.WITH_SCRIPTED_MODEL, turns - on_ollama),
+        (False, catalogue.WITH_OLLAMA, on_ollama),
     ]
-    for scripted, deck, until_turns in phases:
-        if not (faults := [fault for fault in deck if only in fault.name]):
+    for scripted, deck, share in phases:
+        if not (faults := [fault for fault in deck if any(text in fault.name for text in only)]):
             continue
+        until_turns = len(results.of("turn")) + share
         async with contextlib.AsyncExitStack() as stack:
             llm = await stack.enter_async_context(ScriptedModel()) if scripted else None
             house = await stack.enter_async_context(House(llm))

@@ -18,26 +18,32 @@ import playwright.async_api
 from bench.faults import network
 from bench.faults.firefox import firefox
 from bench.latency.material import trimmed
-from bench.latency.scoring import word_errors
 from bench.results import Results
-from tests.support.browser import INSTRUMENTS, Browser
+from tests.support.browser import INSTRUMENTS, Browser, likeness
 from tests.support.recordings import AUDIBLE, recording_or_voice, to_pcm, transcribe
 from tests.support.waiting import until
 
 REQUEST, KEY_WORD = "how-old-is-the-brooklyn-bridge", "bridge"
 # The model gives this only to a request that holds the key word, so hearing it proves both directions.
-REPLY = "It was opened a long time ago."
-MISHEARD_WORDS = 2
+REPLY = "People have walked over it for many years."
+# By letters, since a misread word still sounds like the right one. Half of the reply stays under this.
+LIKE_THE_REPLY = 0.7
 TURNS = 2
-DROP_S = 30
 PATIENCE_S = 45
+_PHASE = "document.getElementById('orb').dataset.phase"
 
-# The scripted microphone lets go of the real one. Firefox then offers only the address of its default
-# route, under a .local name. That is worth trying, but with no default route it leaves no address at
-# all, so there the real microphone is held, as it is in real use.
+# The scripted microphone lets go of the real one, so Firefox hides its address under a .local name. That is
+# worth trying, but with no router it needs the real one. There it is held, as in real use, and it comes
+# late, as when a person has to allow it.
 _WATCH_CANDIDATES = """
-if (sessionStorage.holdMicrophone && navigator.mediaDevices) {
-  window.held = MediaDevices.prototype.getUserMedia.call(navigator.mediaDevices, { audio: true });
+if (sessionStorage.realMicrophone && navigator.mediaDevices) {
+  const devices = navigator.mediaDevices;
+  const scripted = devices.getUserMedia.bind(devices);
+  devices.getUserMedia = async (constraints) => {
+    await new Promise((resolve) => setTimeout(resolve, 2000));
+    window.held = await MediaDevices.prototype.getUserMedia.call(devices, { audio: true });
+    return scripted(constraints);
+  };
 }
 window.candidates = [];
 window.RTCPeerConnection = class extends RTCPeerConnection {
@@ -47,6 +53,10 @@ window.RTCPeerConnection = class extends RTCPeerConnection {
   }
 };
 """
+
+
+def is_the_reply(reading: str) -> bool:
+    return likeness(reading, REPLY) >= LIKE_THE_REPLY
 
 
 @dataclass
@@ -62,7 +72,7 @@ class Visit:
             with contextlib.suppress(RuntimeError, playwright.async_api.Error):
                 return await self.page.evaluate(expression)
 
-        await until(holds, what, PATIENCE_S, every_s=0.2)
+        await until(holds, what, PATIENCE_S, every_s=0.1)
 
     async def _fill_or_tap(self, element_id: str, text: str | None = None) -> None:
         element = f"document.getElementById('{element_id}')"
@@ -70,7 +80,7 @@ class Visit:
         await self.page.evaluate(f"{element}.value = {json.dumps(text)}" if text else f"{element}.click()")
 
     async def _listening(self) -> None:
-        await self._wait("document.getElementById('orb').dataset.phase === 'listening'", "the page to listen")
+        await self._wait(f"{_PHASE} === 'listening'", "the page to listen")
 
     async def pair(self, link: str) -> None:
         await self.page.goto(link, wait_until="commit")
@@ -87,81 +97,78 @@ class Visit:
         await self._wait("!window.stale", "the page to load again")
         await self._listening()
 
-    async def _turn(self) -> str:
-        """The words that the page's player played in answer."""
+    async def _turn(self) -> np.ndarray:
+        """What the page's player played in answer."""
         await self._listening()
         await self.page.evaluate("instruments.startListening()")
         clip = trimmed(await asyncio.to_thread(recording_or_voice, REQUEST))
         pcm = base64.b64encode(to_pcm(clip.samples).tobytes()).decode()
         await self.page.evaluate(f"instruments.speak('{pcm}')")
         loud = f"instruments.loudness().map((peak) => peak > {AUDIBLE})"
-        await self._wait(
-            f"{loud}.includes(true) && !{loud}.slice(-3).includes(true)", "an answer to be played"
-        )
+        is_over = f"!{loud}.slice(-2).includes(true) && {_PHASE} === 'listening'"
+        await self._wait(f"{loud}.includes(true) && {is_over}", "an answer to be played")
         blocks = await self.page.evaluate("instruments.recording()")
-        samples = np.frombuffer(b"".join(map(base64.b64decode, blocks)), np.float32)
-        return await asyncio.to_thread(transcribe, samples)
+        return np.frombuffer(b"".join(map(base64.b64decode, blocks)), np.float32)
 
-    async def _drop_and_return(self) -> None:
+    async def _drop_and_return(self, outage_s: int) -> None:
         with network.dropping(self.hosts, network.EVERYTHING):
-            await asyncio.sleep(DROP_S)
-            if await self.page.evaluate("document.getElementById('orb').dataset.phase") == "listening":
+            await asyncio.sleep(outage_s)
+            if await self.page.evaluate(_PHASE) == "listening":
                 raise RuntimeError("the page still claimed to listen")
 
-    async def _converse(self, condition: str, *, drop: bool = False) -> None:
-        played: list[str] = []
+    async def _converse(self, condition: network.Condition) -> None:
+        sounds: list[np.ndarray] = []
         ready_s = problem = None
         try:
             began = time.time()
             await self._join_afresh()
-            if drop:
-                await self._drop_and_return()
+            if condition.outage_s:
+                await self._drop_and_return(condition.outage_s)
                 began = time.time()
                 await self._listening()
             ready_s = round(time.time() - began, 1)
             await asyncio.sleep(0.5)
             for _ in range(TURNS):
-                played.append(await self._turn())
+                sounds.append(await self._turn())
         except (TimeoutError, RuntimeError, playwright.async_api.Error) as error:
             shown = await self.page.evaluate("document.getElementById('stage').innerText")
             problem = f"{error}; it showed: {' '.join(shown.split())}"
+        played = [await asyncio.to_thread(transcribe, sound) for sound in sounds]
         record = self.results.add(
             "lan",
             browser=self.browser,
-            condition=condition,
+            condition=condition.description,
             ready_s=ready_s,
             turns=TURNS,
-            answered=sum(word_errors(REPLY, words) <= MISHEARD_WORDS for words in played),
+            answered=sum(map(is_the_reply, played)),
             candidates=await self.page.evaluate("candidates"),
             played=played,
             problem=problem,
         )
         print(
-            f"{self.browser}, {condition}: {record['answered']} of {TURNS} answered",
+            f"{self.browser}, {condition.description}: {record['answered']} of {TURNS} answered",
             problem or "",
             flush=True,
         )
 
-    async def try_each_network(self) -> None:
-        await self.page.evaluate("sessionStorage.holdMicrophone = true")
-        await self._converse("no route to the internet")
-        await self.page.evaluate("delete sessionStorage.holdMicrophone")
-        with network.default_route(self.hosts[1]):
-            with network.dropping(self.hosts, network.LOSS):
-                await self._converse("5 % loss each way")
-            with network.dropping(self.hosts, network.NO_UDP):
-                await self._converse("UDP blocked")
-            await self._converse(f"the network drops for {DROP_S} s", drop=True)
+    async def try_network(self, name: str) -> None:
+        condition = network.CONDITIONS[name]
+        await self.page.evaluate(
+            f"sessionStorage.realMicrophone = '{'' if condition.has_router else 'held'}'"
+        )
+        with contextlib.ExitStack() as stack:
+            if condition.has_router:
+                stack.enter_context(network.default_route(self.hosts[1]))
+            if condition.rule:
+                stack.enter_context(network.dropping(self.hosts, condition.rule))
+            await self._converse(condition)
 
 
 @contextlib.asynccontextmanager
 async def _page(name: str, ca: Path) -> AsyncIterator[Any]:
     if name == "firefox":
-        scripts = [
-            f"{INSTRUMENTS.read_text()}; window.instruments.scriptedMicrophone = true",
-            _WATCH_CANDIDATES,
-        ]
-        async with firefox(ca, scripts) as tab:
+        script = f"{INSTRUMENTS.read_text()}; instruments.scriptedMicrophone = true; {_WATCH_CANDIDATES}"
+        async with firefox(ca, script) as tab:
             yield tab
     else:
         browser = Browser()
@@ -177,7 +184,8 @@ async def main(browser: str, box: str, phone: str, link: str, folder: str) -> No
     async with _page(browser, results.folder / "ca.crt") as page:
         visit = Visit(page, browser, (box, phone), results)
         await visit.pair(link)
-        await visit.try_each_network()
+        for name in results.of("run")[0]["plan"]["networks"]:
+            await visit.try_network(name)
 
 
 if __name__ == "__main__":

@@ -66,6 +66,9 @@ x-roomtone: &roomtone
     ROOMTONE_ROOMS:
     ROOMTONE_WAKE_WORD:
     ROOMTONE_MAX_ROOMS:
+    ROOMTONE_WORKER_KEY:
+    ROOMTONE_JOIN:
+    ROOMTONE_REDIS_URL:
     LIVEKIT_URL:
     LIVEKIT_API_KEY:
     LIVEKIT_API_SECRET:
@@ -97,6 +100,7 @@ services:
   agent:
     <<: *roomtone
     command: [roomtone, agent]
+    stop_grace_period: 30s # It takes this long only while it hands its rooms on to other workers.
     healthcheck:
       <<: *health
       test: [CMD, nice, roomtone, health, agent]

@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+import threading
 from contextlib import AsyncExitStack, suppress
 
 from livekit import rtc
 from livekit.agents import AutoSubscribe, JobContext
 
 from agent.controls import Controls
+from agent.handing_on import offer_room
 from agent.hearing.microphones import Microphones
 from agent.orders import Orders
 from agent.session import start_session
@@ -23,9 +25,10 @@ class _Over(Exception):
     pass
 
 
-async def attend(shared: Shared, ctx: JobContext) -> None:
+async def attend(shared: Shared, ctx: JobContext, leaving: threading.Event) -> None:
+    """`leaving` is set when the worker has been told to stop."""
     connecting = asyncio.create_task(ctx.connect(auto_subscribe=AutoSubscribe.SUBSCRIBE_NONE))
-    stay = asyncio.create_task(_stay(shared, ctx, connecting))
+    stay = asyncio.create_task(_stay(shared, ctx, connecting, leaving))
 
     async def leave() -> None:
         stay.cancel()
@@ -41,19 +44,27 @@ async def attend(shared: Shared, ctx: JobContext) -> None:
     await asyncio.wait([connecting])
 
 
-async def _stay(shared: Shared, ctx: JobContext, connecting: asyncio.Task[None]) -> None:
+async def _stay(
+    shared: Shared, ctx: JobContext, connecting: asyncio.Task[None], leaving: threading.Event
+) -> None:
     name = ctx.job.room.name
     try:
         await asyncio.shield(connecting)
         async with asyncio.TaskGroup() as tasks, AsyncExitStack() as closing:
-            await _run(shared, ctx.room, tasks, closing)
+            await _run(shared, ctx.room, tasks, closing, leaving)
     except* _Over as over:
         log.info("Left %s: %s", name, over.exceptions[0])
     except* Exception:
         log.exception("The agent in %s failed, and another will take its place", name)
 
 
-async def _run(shared: Shared, room: rtc.Room, tasks: asyncio.TaskGroup, closing: AsyncExitStack) -> None:
+async def _run(
+    shared: Shared,
+    room: rtc.Room,
+    tasks: asyncio.TaskGroup,
+    closing: AsyncExitStack,
+    leaving: threading.Event,
+) -> None:
     parts = Parts(shared, room, closing)
     orders = Orders(parts, shared.ears, tasks)
     tasks.create_task(parts.link.run())
@@ -72,6 +83,7 @@ async def _run(shared: Shared, room: rtc.Room, tasks: asyncio.TaskGroup, closing
     for loop in (parts.playout.run, parts.captions.run, parts.signals.run, parts.conversation.run):
         tasks.create_task(loop())
     tasks.create_task(parts.ringer.run(parts.is_quiet))
+    tasks.create_task(offer_room(parts, leaving))
     log.info("Listening in %s", room.name)
     orders.catch_up(welcome)
     while not isinstance(order := await parts.link.orders.get(), link.Leave):
@@ -82,9 +94,7 @@ async def _run(shared: Shared, room: rtc.Room, tasks: asyncio.TaskGroup, closing
 
 
 async def _publish(parts: Parts, room: rtc.Room) -> None:
-    track = rtc.LocalAudioTrack.create_audio_track("voice", parts.playout.source)
-    options = rtc.TrackPublishOptions(source=rtc.TrackSource.SOURCE_MICROPHONE)
-    publication = await room.local_participant.publish_track(track, options)
+    publication = await parts.playout.publish(room)
     parts.captions.track_sid = publication.sid
     if parts.has_listener():
         with suppress(TimeoutError):

@@ -26,11 +26,15 @@ class Socket:
         self._heartbeat = heartbeat
         self._outbox: asyncio.Queue[BaseModel] | None = None
 
+    @property
+    def is_connected(self) -> bool:
+        return self._outbox is not None
+
     def send(self, message: BaseModel) -> bool:
         """Dropped, with False, while there is no connection."""
         if self._outbox:
             self._outbox.put_nowait(message)
-        return self._outbox is not None
+        return self.is_connected
 
     async def run(self, on_message: Callable[[str], None]) -> None:
         async with aiohttp.ClientSession() as http:
@@ -44,7 +48,8 @@ class Socket:
                     await self._converse(socket, on_message)
                 except aiohttp.WSServerHandshakeError as error:
                     log.warning(
-                        "The token server refused this worker (%d). Do both have the same keys?", error.status
+                        "The token server refused this worker (%d). Do their keys and their clocks agree?",
+                        error.status,
                     )
                     await asyncio.sleep(link.LEASE_S)
                 except (aiohttp.ClientError, OSError) as error:
@@ -80,10 +85,12 @@ class Socket:
 class RoomLink:
     """A job's socket: its lease on the room, and the way to the journal."""
 
-    def __init__(self, server_url: str, livekit_secret: str, room: str, identity: str) -> None:
+    def __init__(
+        self, server_url: str, livekit_secret: str, room: str, identity: str, is_working: Callable[[], bool]
+    ) -> None:
         url = (URL(server_url) / "worker" / "rooms" / room).with_query(identity=identity)
         self.orders: asyncio.Queue[link.ToJob] = asyncio.Queue()
-        self._socket = Socket(url, livekit_secret, link.Heartbeat)
+        self._socket = Socket(url, livekit_secret, lambda: link.Heartbeat(working=is_working()))
         self.send = self._socket.send
         self._unstored: dict[str, Event] = {}
 

@@ -54,6 +54,7 @@ class Orders:
                 self._take_settings(order)
             case link.Forget():
                 self._parts.minutes.history = History()
+                self._warm()
             case link.AddContext():
                 self._parts.minutes.history.add(order.event)
                 self._warm()

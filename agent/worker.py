@@ -4,17 +4,21 @@ import asyncio
 import faulthandler
 import gc
 import logging
+import secrets
+import threading
+import time
 from contextlib import suppress
 from functools import partial
 
 import aiohttp
 from livekit import rtc
-from livekit.agents import AgentServer, JobContext, JobExecutorType
+from livekit.agents import AgentServer, JobContext, JobExecutorType, JobRequest
 from livekit.local_inference import init_eot
 from yarl import URL
 
 from agent.hearing.ears import Ears, import_recognisers
 from agent.job import attend
+from agent.lanes import CORES
 from agent.links import Socket
 from agent.plugins import Plugins
 from agent.realtime.check import check
@@ -38,6 +42,8 @@ MODEL_CHECK_S = 1.0
 HEALTHY_MODEL_CHECK_S = 3.0
 STOP_WITHIN_S = 1.5
 STUCK_S = 30.0
+# A token server that has not said by then whether rooms can be handed on is stopping too.
+RELIEF_WAIT_S = 0.5
 
 
 async def work(settings: Settings, choice: ModelChoice) -> None:
@@ -77,6 +83,9 @@ class _Worker:
         self._thinker = Thinker(shared.model)
         self._llm_problem: str | None = "The language model is being loaded."
         self._registered: AgentServer | None = None
+        self._id = secrets.token_hex(4)
+        self._leaving = threading.Event()
+        self._relief: link.Relief | None = None
         self._backend_problems = backends.problems(shared.settings, "backend")
         url = URL(shared.settings.server_url) / "worker" / "control"
         self._control = Socket(url, shared.livekit_secret, self._status)
@@ -92,17 +101,38 @@ class _Worker:
                 tasks.create_task(_die_if_stuck())
                 tasks.create_task(self._shared.mcp.run())
                 tasks.create_task(self._check_services())
-                await self._control.run(lambda text: self._on_request(text, tasks))
+                tasks.create_task(self._control.run(lambda text: self._on_message(text, tasks)))
+                try:
+                    await asyncio.Event().wait()
+                finally:
+                    await self._hand_rooms_on()  # The group's tasks are cancelled only after this.
         finally:
             await self._thinker.aclose()
 
+    async def _hand_rooms_on(self) -> None:
+        """Takes no new room, and waits for each job's lull for as long as another worker could follow it."""
+        self._leaving.set()
+        self._control.send(self._status())
+        began_s = time.monotonic()
+        while self._rooms() and self._control.is_connected:
+            patience_s = (link.HAND_ON_S if self._relief.possible else 0) if self._relief else RELIEF_WAIT_S
+            if time.monotonic() - began_s >= patience_s:
+                break
+            await asyncio.sleep(0.05)
+
+    def _rooms(self) -> list[str]:
+        return [running.job.room.name for running in self._registered.active_jobs] if self._registered else []
+
     def _status(self) -> link.WorkerStatus:
         shared = self._shared
-        jobs = self._registered.active_jobs if self._registered else []
         return link.WorkerStatus(
+            id=self._id,
             registered=self._registered is not None,
             capacity=shared.settings.max_rooms,
-            rooms=[running.job.room.name for running in jobs],
+            rooms=self._rooms(),
+            overloaded=CORES.is_overloaded,
+            leaving=self._leaving.is_set(),
+            engine_queues=CORES.depths(),
             waiting_turns=sum(map(len, list(shared.queues))),
             warnings=[
                 *self._backend_problems,
@@ -121,8 +151,11 @@ class _Worker:
             },
         )
 
-    def _on_request(self, text: str, tasks: asyncio.TaskGroup) -> None:
-        tasks.create_task(self._answer(link.VoiceRequest.model_validate_json(text)))
+    def _on_message(self, text: str, tasks: asyncio.TaskGroup) -> None:
+        if isinstance(message := link.TO_WORKER.validate_json(text), link.Relief):
+            self._relief = message
+        else:
+            tasks.create_task(self._answer(message))
 
     async def _answer(self, request: link.VoiceRequest) -> None:
         self._control.send(await self._shared.voices.answer(request))
@@ -139,15 +172,19 @@ class _Worker:
 
     async def _watch_model(self) -> None:
         opening = Prompt(system_prompt(self._shared.settings.assistant_name, RoomSettings()), ())
+        tried_model = None
         while True:
             problem = await self._thinker.problem()
             if problem != self._llm_problem:
                 if problem:
                     log.warning("%s", problem)
                 else:
-                    await self._thinker.learn_habits()
+                    # The trial would push a conversation out of the cache of a server that only restarted.
+                    if self._thinker.model_name != tried_model:
+                        await self._thinker.learn_habits()
+                        tried_model = self._thinker.model_name
                     await self._shared.mcp.started()
-                    await self._thinker.warm(with_usual_tools(self._shared, self._thinker, opening))
+                    await self._thinker.warm_again(with_usual_tools(self._shared, self._thinker, opening))
                 self._llm_problem = problem
                 self._control.send(self._status())
             await asyncio.sleep(MODEL_CHECK_S if problem else HEALTHY_MODEL_CHECK_S)
@@ -157,36 +194,46 @@ class _Worker:
         await self._shared.mcp.started()
         while True:
             await self._until_livekit_answers()
-            server = self._new_server()
+            server, patience_s = self._new_server(), STOP_WITHIN_S
             try:
                 await server.run()
             except RuntimeError:
-                log.warning(
-                    "Not registered with LiveKit. If this repeats, check that both have the same keys."
-                )
-                await asyncio.sleep(0.5)
+                if self._registered is server:
+                    patience_s = 0  # LiveKit died. The old jobs can end while we register again.
+                else:
+                    log.warning(
+                        "Not registered with LiveKit. If this repeats, check that both have the same keys."
+                    )
+                    await asyncio.sleep(0.5)
             finally:
                 self._set_registered(None)
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(asyncio.shield(server.aclose()), STOP_WITHIN_S)
+                    await asyncio.wait_for(asyncio.shield(server.aclose()), patience_s)
 
     async def _until_livekit_answers(self) -> None:
         url = self._shared.settings.livekit_ws_url.replace("ws", "http", 1)
         async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=3)) as http:
             while True:
                 with suppress(aiohttp.ClientError, OSError):
-                    async with http.get(url):
-                        return
+                    async with http.get(url) as answer:
+                        if answer.status != 503:  # which the box answers for it while it is down
+                            return
                 await asyncio.sleep(0.2)
 
     def _new_server(self) -> AgentServer:
         settings = self._shared.settings
 
         def load(server: AgentServer) -> float:
+            if self._leaving.is_set() or CORES.is_overloaded:
+                return FULL_LOAD
             return FULL_LOAD * len(server.active_jobs) / settings.max_rooms
 
+        async def consider(request: JobRequest) -> None:
+            is_ours = request.job.metadata in ("", self._id)
+            await (request.accept() if is_ours else request.reject(terminate=False))
+
         async def enter(ctx: JobContext) -> None:
-            await attend(self._shared, ctx)
+            await attend(self._shared, ctx, self._leaving)
 
         server = AgentServer(
             job_executor_type=JobExecutorType.THREAD,
@@ -204,7 +251,7 @@ class _Worker:
             port=0,
             http_proxy=None,
         )
-        server.rtc_session(enter, agent_name=link.AGENT_NAME)
+        server.rtc_session(enter, agent_name=link.AGENT_NAME, on_request=consider)
         server.on("worker_registered", partial(self._set_registered, server))
         return server
 

@@ -16,7 +16,7 @@ from cli.ports import all_ports, free_port, require_free
 from cli.processes import Command
 from cli.supervisor import keep_running
 from roomtone.client import Client
-from roomtone.errors import SetupError
+from roomtone.errors import SettingsError, SetupError
 from roomtone.settings import LOOPBACK, Settings
 from roomtone.settings_loader import inheritance
 
@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 async def run_box(settings: Settings) -> None:
     """Runs until cancelled. All start at once, and each waits for what it needs of the others."""
+    if settings.join:
+        raise SettingsError("ROOMTONE_JOIN makes this machine a worker of another box. Run `roomtone agent`.")
     with _only_copy(settings):
         require_free(all_ports(settings))
         environment = inheritance()

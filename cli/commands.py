@@ -23,10 +23,11 @@ def serve() -> None:
 
 
 def agent() -> None:
-    """Run only an agent worker, after fetching its models."""
+    """Run only an agent worker, after fetching its models. With ROOMTONE_JOIN, for another box."""
     from cli.worker import run_worker
+    from roomtone.link import HAND_ON_S
 
-    run_service("agent", run_worker)
+    run_service("agent", run_worker, winding_down_s=HAND_ON_S)
 
 
 def livekit() -> None:

@@ -16,6 +16,7 @@ COMMANDS = {
     "up": "cli.commands:up",
     "doctor": "cli.doctor:doctor",
     "pair": "cli.commands:pair",
+    "invite": "cli.machines.invite:invite",
     "rooms": "cli.remote:rooms",
     "dispatch": "cli.remote:dispatch",
     "dismiss": "cli.remote:dismiss",

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from cli.install import programs
 from cli.ports import livekit_ports, require_free
@@ -27,6 +28,7 @@ _LEVELS = {"warn": logging.WARNING, "info": logging.INFO, "debug": logging.DEBUG
 _FACTS_SHOWN = ("room", "participant", "error")
 # Sized for thousands of calls, and what follows any phone that leaves without a goodbye.
 _HARMLESS = ("UDP receive buffer is too small", "error reading data channel")
+_MEANT_FOR_ANOTHER_WORKER = "worker not available"
 
 
 def livekit_config(settings: Settings, keys: Keys, address: str, own: Collection[str]) -> dict[str, Any]:
@@ -51,6 +53,23 @@ def livekit_config(settings: Settings, keys: Keys, address: str, own: Collection
         "rtc": rtc,
         "keys": {keys.livekit_key: keys.livekit_secret},
         "logging": {"json": True, "level": "info" if settings.log_level == "debug" else "warn"},
+        **(_as_one_node(settings.redis_url.get_secret_value()) if settings.redis_url else {}),
+    }
+
+
+def _as_one_node(redis_url: str) -> dict[str, Any]:
+    """Nodes talk only through Redis, so each one's signalling port can stay on loopback."""
+    url = urlsplit(redis_url)
+    return {
+        "redis": {
+            "address": f"{in_url(str(url.hostname))}:{url.port or 6379}",
+            "username": unquote(url.username or ""),
+            "password": unquote(url.password or ""),
+            "db": int(url.path.strip("/") or 0),
+            "use_tls": url.scheme == "rediss",
+        },
+        # By default a new room goes to any node at random.
+        "node_selector": {"kind": "any", "sort_by": "clients", "algorithm": "lowest"},
     }
 
 
@@ -62,7 +81,8 @@ def readable(line: str) -> tuple[int, str]:
     except (ValueError, KeyError, TypeError):
         return logging.ERROR, line  # a panic, or a refused configuration
     facts = [f"{name}={entry[name]}" for name in _FACTS_SHOWN if entry.get(name)]
-    return logging.DEBUG if message.startswith(_HARMLESS) else level, " ".join([message, *facts])
+    is_harmless = message.startswith(_HARMLESS) or entry.get("error") == _MEANT_FOR_ANOTHER_WORKER
+    return logging.DEBUG if is_harmless else level, " ".join([message, *facts])
 
 
 async def run_alone(settings: Settings) -> None:

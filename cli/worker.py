@@ -5,8 +5,9 @@ import logging
 import os
 
 from cli.llm.keeper import Keeper
-from cli.llm.record import configured_choice, record_choice
+from cli.machines.join import joined
 from roomtone.model_choice import ModelChoice
+from roomtone.model_record import configured_choice, record_choice
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 
@@ -15,7 +16,16 @@ log = logging.getLogger(__name__)
 
 async def run_worker(settings: Settings) -> None:
     bypass_proxy(settings)
-    if choice := configured_choice(settings):
+    if settings.join:
+        async with joined(settings) as (leading_to_box, boxs_model):
+            await _run(leading_to_box, boxs_model or configured_choice(settings))
+    else:
+        await _run(settings, configured_choice(settings))
+
+
+async def _run(settings: Settings, choice: ModelChoice | None) -> None:
+    """With no choice, a model is chosen on Ollama."""
+    if choice:
         await _prepare_speech(settings)
         await _work(settings, choice)
         return
@@ -36,7 +46,7 @@ def bypass_proxy(settings: Settings) -> None:
 
     Downloads and cloud services go by HTTPS_PROXY, which stays.
     """
-    if not settings.livekit_url:
+    if settings.join or not settings.livekit_url:
         for name in ("HTTP_PROXY", "http_proxy"):
             os.environ.pop(name, None)
 
@@ -59,6 +69,6 @@ async def _warm(settings: Settings, choice: ModelChoice) -> None:
 
     thinker = Thinker(choice)
     try:
-        await thinker.warm(Prompt(system_prompt(settings.assistant_name, RoomSettings()), ()))
+        await thinker.warm_again(Prompt(system_prompt(settings.assistant_name, RoomSettings()), ()))
     finally:
         await thinker.aclose()

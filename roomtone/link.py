@@ -2,6 +2,7 @@
 
 A worker holds `/worker/control` open for as long as it runs, and each of its jobs holds
 `/worker/rooms/{room}?identity=...`. Both send `Authorization: Bearer <link_token>`.
+A worker on another machine first reads `/worker/terms`, and signs with ROOMTONE_WORKER_KEY.
 """
 
 import time
@@ -19,18 +20,25 @@ HEARTBEAT_S = 1.0
 # Shorter, and a box that is busy with a long answer loses its agent; longer, and a hung worker
 # leaves its rooms deaf for that long.
 LEASE_S = 6.0
+# How long a worker that is told to stop waits for its rooms to fall quiet. It outlasts most replies.
+HAND_ON_S = 25.0
 MAX_MESSAGE_BYTES = 8 * 1024 * 1024
+# Also how far the clock of a joined machine may be from the box's.
+TOKEN_LIFE_S = 300
+# Where a joined worker finds the box's LiveKit and its language model.
+LIVEKIT_PATH = "/worker/livekit"
+MODEL_PATH = "/worker/model"
 _AUDIENCE = "roomtone-worker"
 
 
-def link_token(livekit_secret: str) -> str:
-    return jwt.encode({"aud": _AUDIENCE, "exp": int(time.time()) + 300}, livekit_secret, "HS256")
+def link_token(secret: str) -> str:
+    return jwt.encode({"aud": _AUDIENCE, "exp": int(time.time()) + TOKEN_LIFE_S}, secret, "HS256")
 
 
-def is_link_token(token: str, livekit_secret: str) -> bool:
+def is_link_token(token: str, secret: str) -> bool:
     """Phones hold tokens signed with the same secret, so the audience is what tells a worker."""
     try:
-        jwt.decode(token, livekit_secret, ["HS256"], audience=_AUDIENCE, options={"require": ["exp"]})
+        jwt.decode(token, secret, ["HS256"], audience=_AUDIENCE, options={"require": ["exp"]})
     except jwt.InvalidTokenError:
         return False
     return True
@@ -129,6 +137,7 @@ TO_JOB: TypeAdapter[ToJob] = TypeAdapter(ToJob)
 
 class Heartbeat(BaseModel):
     kind: Literal["heartbeat"] = "heartbeat"
+    working: bool = False  # on a background job
 
 
 class Record(BaseModel):
@@ -162,7 +171,13 @@ class Bid(BaseModel):
     ended_s_ago: float
 
 
-FromJob = Annotated[Heartbeat | Record | Done | Hearing | Bid, Field(discriminator="kind")]
+class Offer(BaseModel):
+    """Its worker is stopping, and the room is between turns. Repeated for as long as both hold."""
+
+    kind: Literal["offer"] = "offer"
+
+
+FromJob = Annotated[Heartbeat | Record | Done | Hearing | Bid | Offer, Field(discriminator="kind")]
 FROM_JOB: TypeAdapter[FromJob] = TypeAdapter(FromJob)
 
 
@@ -191,10 +206,14 @@ class WorkerStatus(BaseModel):
     """Sent every `HEARTBEAT_S`."""
 
     kind: Literal["status"] = "status"
+    id: str = ""  # A dispatch that has it as metadata is for this worker alone.
     registered: bool  # with LiveKit, with its models warm
     capacity: int
     rooms: list[str]
+    overloaded: bool = False  # It takes no new rooms for now.
+    leaving: bool = False  # It was told to stop, and takes no new rooms at all. Answered by `Relief`.
     waiting_turns: int = 0
+    engine_queues: dict[str, int] = Field(default_factory=dict)  # pieces of work that wait, by engine
     llm_problem: str | None = None  # cause and remedy, while the model cannot answer
     notice: str | None = None  # such as why a smaller model is in use
     parts: dict[Literal["hearing", "model", "voice"], Part]
@@ -207,7 +226,7 @@ class VoiceRequest(BaseModel):
 
     kind: Literal["voice_request"] = "voice_request"
     request_id: str
-    action: Literal["list", "preview", "download"]
+    action: Literal["list", "preview", "download", "check"]
     settings: RoomSettings = RoomSettings()  # the voice, and for a preview its rate and style
 
 
@@ -219,5 +238,38 @@ class VoiceResult(BaseModel):
     problem: str | None = None
 
 
+class Relief(BaseModel):
+    """Whether another worker could take a room from this one."""
+
+    kind: Literal["relief"] = "relief"
+    possible: bool
+
+
+ToWorker = Annotated[VoiceRequest | Relief, Field(discriminator="kind")]
+TO_WORKER: TypeAdapter[ToWorker] = TypeAdapter(ToWorker)
 FromWorker = Annotated[WorkerStatus | VoiceResult, Field(discriminator="kind")]
 FROM_WORKER: TypeAdapter[FromWorker] = TypeAdapter(FromWorker)
+
+
+# To a worker that joins from another machine
+
+
+class BoxSettings(BaseModel):
+    """The box's values of these settings. The worker takes each one that is not set on its own machine."""
+
+    profile: Literal["standard", "small"]
+    wake_word: str | None
+    templates: bool
+    keep_ignored_words: bool
+
+
+class BoxModel(BaseModel):
+    name: str | None
+    local: bool
+    notice: str | None
+
+
+class Terms(BaseModel):
+    version: str
+    settings: BoxSettings
+    model: BoxModel | None  # None until the box has settled on one

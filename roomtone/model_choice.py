@@ -14,10 +14,13 @@ class ModelChoice:
     key: str | None = field(default=None, repr=False)
     # Set when this is not the model that was wanted: why, and how to switch.
     notice: str | None = None
+    leads_off_lan: bool = False  # for an address that only passes the words on
 
     @property
     def is_local(self) -> bool:
         """Whether words stay on the LAN, as far as the address shows."""
+        if self.leads_off_lan:
+            return False
         host = urlsplit(self.url).hostname or ""
         try:
             return not ipaddress.ip_address(host).is_global

@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
@@ -53,6 +54,12 @@ def secret(typed: SecretStr) -> SecretStr:
     # Keys travel in HTTP headers, where anything else fails with an error that quotes them.
     if not re.fullmatch(r"[ -~]+", typed.get_secret_value()):
         raise ValueError("it may hold only ASCII letters, digits and punctuation")
+    return typed
+
+
+def worker_key(typed: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"[\w-]{32,}", typed.get_secret_value(), re.ASCII):
+        raise ValueError("it must be 32 or more letters, digits, - or _. Unset it, and run `roomtone invite`")
     return typed
 
 
@@ -118,6 +125,24 @@ def public_origin(typed: str) -> str:
 def websocket_url(typed: str) -> str:
     url = _url(typed, ("ws", "wss", "http", "https"))
     return f"{url.scheme.replace('http', 'ws')}://{url.netloc}{url.path.rstrip('/')}"
+
+
+def join_url(typed: str) -> str:
+    """A box's HTTPS address, and then the SHA-256 fingerprint of its CA, if it uses its own."""
+    url = _url(typed, ("https",))
+    fingerprint = url.path.strip("/").replace(":", "").lower()
+    if not url.port or not re.fullmatch(r"([0-9a-f]{64})?", fingerprint):
+        raise ValueError("it must be the whole address that `roomtone invite` prints on the box")
+    return f"https://{url.netloc}/{fingerprint}"
+
+
+def redis_url(typed: SecretStr) -> SecretStr:
+    with suppress(ValueError):
+        url = urlsplit(typed.get_secret_value())
+        is_plain = re.fullmatch(r"/?[0-9]*", url.path) and not (url.query or url.fragment)
+        if url.scheme in ("redis", "rediss") and url.hostname and url.port != 0 and is_plain:
+            return typed
+    raise ValueError("it must be such as redis://:PASSWORD@host:6379, with the password percent-encoded")
 
 
 def _items(typed: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Every setting, by the name of its variable."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,6 +7,7 @@ import platformdirs
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr
 
 from roomtone import setting_values as values
+from roomtone.cores import usable_cores
 from roomtone.setting_values import Engine
 
 LOOPBACK = "127.0.0.1"
@@ -72,7 +72,11 @@ class Settings(BaseModel):
 
     rooms: Annotated[tuple[str, ...], BeforeValidator(values.room_names)] = ("home",)
     wake_word: Annotated[str | None, BeforeValidator(values.wake_word)] = "juniper"
-    max_rooms: Annotated[int, Field(ge=1)] = Field(default_factory=lambda: 4 * (os.cpu_count() or 1))
+    max_rooms: Annotated[int, Field(ge=1)] = Field(default_factory=lambda: min(8 * usable_cores(), 32))
+
+    worker_key: Annotated[SecretStr, AfterValidator(values.worker_key)] | None = None
+    join: Annotated[str, BeforeValidator(values.join_url)] | None = None
+    redis_url: Annotated[Secret, AfterValidator(values.redis_url)] | None = None
 
     livekit_url: Annotated[str, BeforeValidator(values.websocket_url)] | None = None
     livekit_api_key: str | None = None

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from roomtone.link import LIVEKIT_PATH, MODEL_PATH
 from token_server.box import Box
 from token_server.callers import Role
 from token_server.network.visit import Connection, Visit, check_origin, visit_of
@@ -18,9 +19,11 @@ from token_server.routes import (
     events,
     health,
     intercom,
+    joined,
     lists,
     memories,
     metrics,
+    model_proxy,
     pages,
     pairing,
     rooms,
@@ -103,6 +106,16 @@ SELF_GUARDED: tuple[tuple[str, str, Route], ...] = (
     ("GET", "/rtc/v1/validate", signalling.validate),
     ("GET", "/worker/control", worker.control),
     ("GET", "/worker/rooms/{room}", worker.job),
+    ("GET", "/worker/terms", joined.terms),
+    ("GET", LIVEKIT_PATH, joined.livekit_is_up),
+    ("GET", f"{LIVEKIT_PATH}/agent", joined.register),
+    ("GET", f"{LIVEKIT_PATH}/rtc", joined.enter_room),
+    ("GET", f"{LIVEKIT_PATH}/rtc/v1", joined.enter_room),
+    ("GET", f"{LIVEKIT_PATH}/rtc/validate", joined.validate),
+    ("GET", f"{LIVEKIT_PATH}/rtc/v1/validate", joined.validate),
+    ("GET", f"{MODEL_PATH}/v1/models", model_proxy.ask),
+    ("POST", f"{MODEL_PATH}/v1/chat/completions", model_proxy.ask),
+    ("POST", f"{MODEL_PATH}/api/show", model_proxy.ask),
 )
 
 PUBLIC: dict[str, Route] = {"/healthz": health.healthz, "/ca.crt": pages.ca, "/trust.json": pages.trust}

@@ -90,7 +90,9 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
                 await load()
             for room in settings.rooms[: max(0, limits.ROOMS - len(rooms.all()))]:
                 await rooms.save(room)
-            callers = Callers(keys, devices, open_access=settings.access == "open")
+            callers = Callers(
+                keys, devices, open_access=settings.access == "open", worker_key=settings.worker_key
+            )
             livekit = LiveKit(settings.livekit_ws_url, keys, http)
             keeper = Keeper(livekit, workers, rooms, journal, callers.is_welcome)
             box = Box(

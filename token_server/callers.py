@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from aiohttp import web
+from pydantic import SecretStr
 
 from roomtone.keys import Keys
 from roomtone.link import is_link_token
@@ -61,9 +62,9 @@ def bearer_token(request: web.Request) -> str | None:
 
 
 class Callers:
-    def __init__(self, keys: Keys, devices: Devices, open_access: bool) -> None:
+    def __init__(self, keys: Keys, devices: Devices, open_access: bool, worker_key: SecretStr | None) -> None:
         self._key_digest = digest(keys.api_key)
-        self._livekit_secret = keys.livekit_secret
+        self._worker_secrets = [keys.livekit_secret, *([worker_key.get_secret_value()] if worker_key else [])]
         self._devices = devices
         self._open_access = open_access
 
@@ -72,7 +73,7 @@ class Callers:
         if request.headers.get("Authorization", "").lower().startswith("bearer"):
             if hmac.compare_digest(digest(bearer_token(request) or ""), self._key_digest):
                 return Caller(_KEY_ID, "owner", "Owner", _KEY_ID)
-            if is_link_token(bearer_token(request) or "", self._livekit_secret):
+            if self.is_worker(request):
                 return Caller(_JOB_ID, "member", "", _JOB_ID)
             raise Refusal(401, "wrong_key", "That key is wrong. `roomtone config --show-secrets` shows it.")
         cookie = request.cookies.get(_cookie_name(visit), "")
@@ -88,6 +89,9 @@ class Callers:
             "unpaired",
             "This device is not paired. Scan or type a code from `roomtone pair` or the owner.",
         )
+
+    def is_worker(self, request: web.Request) -> bool:
+        return any(is_link_token(bearer_token(request) or "", secret) for secret in self._worker_secrets)
 
     def is_welcome(self, caller_id: str) -> bool:
         """Whether someone who was let in earlier still may be."""

@@ -1,5 +1,5 @@
 """Gets a language model running, and keeps it so."""
 
-from cli.llm.record import running_choice
+from roomtone.model_record import running_choice
 
 __all__ = ["running_choice"]

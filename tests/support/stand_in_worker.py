@@ -47,9 +47,7 @@ class Link:
 
     async def receive(self, within_s: float = 10):
         text = await self.socket.receive_str(timeout=within_s)
-        return (
-            link.VoiceRequest.model_validate_json if self._path == "control" else link.TO_JOB.validate_json
-        )(text)
+        return (link.TO_WORKER if self._path == "control" else link.TO_JOB).validate_json(text)
 
     async def record(self, event: Event) -> None:
         """Returns once the event has been acknowledged."""

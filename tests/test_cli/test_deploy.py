@@ -10,6 +10,8 @@ import yaml
 
 from cli.install.programs import LIVEKIT_VERSION, OLLAMA_VERSION
 from cli.llm import tuning
+from cli.service import STOP_DEADLINE_S
+from roomtone.link import HAND_ON_S
 from roomtone.settings import VARIABLES
 from tests.support.compose import ROOT, compose_config
 
@@ -88,6 +90,25 @@ def test_the_llamacpp_overlay_takes_ollamas_place_and_gives_gemma_the_sound(tmp_
     for name in ("agent", "server"):
         assert services[name]["environment"]["ROOMTONE_LLM_URL"] == f"http://{host}:{port}/v1"
         assert services[name]["environment"]["ROOMTONE_BACKEND"] == "gemma-audio"
+
+
+@pytest.mark.slow
+def test_the_nodes_overlay_runs_two_livekits_on_one_redis_with_the_same_keys(tmp_path):
+    (tmp_path / "docker-compose.yml").symlink_to(ROOT / "docker-compose.yml")  # which the overlay extends
+    services = compose_config(tmp_path, "nodes", REDIS_PASSWORD="sesame")
+    assert sorted(services) == ["agent", "livekit", "livekit-2", "ollama", "redis", "server"]
+    first, second, redis = (services[name] for name in ("livekit", "livekit-2", "redis"))
+    for part in ("command", "volumes", "network_mode", "depends_on", "build"):
+        assert first[part] == second[part]
+    for node in (first, second):
+        assert node["environment"]["ROOMTONE_REDIS_URL"] == "redis://:sesame@127.0.0.1:6380"
+    assert first["environment"]["ROOMTONE_LIVEKIT_PORT"] != second["environment"]["ROOMTONE_LIVEKIT_PORT"]
+    assert redis["environment"]["REDISCLI_AUTH"] == "sesame" and "sesame" not in str(redis["command"])
+    assert "--port 6380 --bind 127.0.0.1  --save" in redis["command"][-1]
+
+
+def test_docker_gives_a_worker_the_time_to_hand_its_rooms_on():
+    assert int(SERVICES["agent"]["stop_grace_period"].removesuffix("s")) > HAND_ON_S + STOP_DEADLINE_S
 
 
 @pytest.mark.slow

@@ -11,9 +11,9 @@ from cli.llm.choosing import GEMMA, Chooser
 from cli.llm.daemon import needs_own_ollama, usual_url
 from cli.llm.fetching import SMALL_MODEL
 from cli.llm.keeper import Keeper
-from cli.llm.record import record_choice
 from roomtone import hub
 from roomtone.errors import SettingsError, SetupError
+from roomtone.model_record import record_choice
 from roomtone.settings import Settings
 from tests.support.fake_ollama import FakeOllama
 from tests.support.waiting import until

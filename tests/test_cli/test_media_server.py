@@ -36,6 +36,19 @@ def test_behind_docker_desktop_the_hosts_address_is_advertised_from_any_interfac
     assert rtc["node_ip"] == "10.0.0.7" and "ips" not in rtc
 
 
+def test_on_redis_it_is_one_node_at_its_own_address_and_signalling_stays_on_loopback():
+    config = livekit_config(Settings(redis_url="rediss://lk:p%40ss@redis.lan/2"), KEYS, "192.168.1.20", OWN)
+    assert config["redis"] == {
+        "address": "redis.lan:6379",
+        "username": "lk",
+        "password": "p@ss",
+        "db": 2,
+        "use_tls": True,
+    }
+    assert (config["rtc"]["node_ip"], config["bind_addresses"]) == ("192.168.1.20", ["127.0.0.1"])
+    assert "redis" not in livekit_config(Settings(), KEYS, "192.168.1.20", OWN)
+
+
 def test_a_log_line_is_cut_to_its_gist():
     line = json.dumps({"level": "warn", "msg": "lost", "room": "hall", "sdp": "a=ice-pwd:x", "error": "EOF"})
     assert readable(line) == (logging.WARNING, "lost room=hall error=EOF")

@@ -9,10 +9,15 @@ class Job:
     def __init__(self, identity: str) -> None:
         self.identity = identity
         self.after_outage = False
+        self.is_working = False  # on a background job, which ends if the agent leaves
         # Sending only queues, so that a hung job can hold nobody up.
         self.outbox: asyncio.Queue[ToJob] = asyncio.Queue()
         self.ended = asyncio.Event()
         self._turns: dict[str, asyncio.Future[Done | None]] = {}
+
+    @property
+    def has_turns(self) -> bool:
+        return bool(self._turns)
 
     def send(self, message: ToJob) -> None:
         self.outbox.put_nowait(message)

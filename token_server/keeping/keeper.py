@@ -197,6 +197,13 @@ class Keeper:
             log.info("%s: the agent is in.", room)
         return post.job is job
 
+    def hand_on(self, room: str, job: Job) -> None:
+        """Takes up a job's offer of its room, unless a turn is on its way there or nobody could follow."""
+        if self.agent(room) is not job or job.has_turns:
+            return
+        if self._workers.choose(room, time.monotonic()) is not None:
+            self._tender.release(self._posts[room], "its worker is stopping, and another takes over")
+
     def job_gone(self, room: str, job: Job, reason: str) -> None:
         if self.agent(room) is job and not self._stopped:
             log.warning("%s: the agent is gone: %s.", room, reason)

@@ -67,13 +67,16 @@ class LiveKit:
         agents = frozenset(one.identity for one in here if one.kind == api.ParticipantInfo.Kind.AGENT)
         return Participants({one.identity: one.name for one in here if one.identity not in agents}, agents)
 
-    async def dispatch(self, room: str) -> str:
-        """Returns the dispatch's id. It succeeds even with no worker, and is never retried."""
+    async def dispatch(self, room: str, worker_id: str | None) -> str:
+        """Returns the dispatch's id. It succeeds even with no worker, and is never retried.
+
+        LiveKit offers it to one worker after another, at random. Given `worker_id`, all others decline.
+        """
         async with _call():
             await self._api.room.create_room(
                 api.CreateRoomRequest(name=room, empty_timeout=ROOM_IDLE_S, departure_timeout=ROOM_IDLE_S)
             )
-            request = api.CreateAgentDispatchRequest(agent_name=AGENT_NAME, room=room)
+            request = api.CreateAgentDispatchRequest(agent_name=AGENT_NAME, room=room, metadata=worker_id)
             return (await self._api.agent_dispatch.create_dispatch(request)).id
 
     async def forget_dispatch(self, room: str, dispatch_id: str) -> None:

@@ -12,6 +12,8 @@ from token_server.keeping.tickets import Ticket, caller_behind
 
 # The agent is sent for as soon as a token is, so that both arrive together. This is how long it waits.
 EXPECTED_S = 10.0
+# An agent that is put out of a room logs an error and leaks its track, so a live one may leave by itself.
+LEAVING_S = 2.0
 
 
 @dataclass(eq=False)
@@ -40,6 +42,7 @@ class Post:
     listed_agents: dict[str, float] = field(default_factory=dict)  # identity to when it was first listed
     unlisted_since_s: float | None = None
     retired: deque[str] = field(default_factory=lambda: deque(maxlen=32))
+    leaving: dict[str, float] = field(default_factory=dict)  # identity to when it must be gone
     dispatches: deque[str] = field(default_factory=deque)
     dispatched_at_s: float = -math.inf
     dispatch_unanswered: bool = False
@@ -68,7 +71,12 @@ class Post:
         self.expected = {identity: until_s for identity, until_s in self.expected.items() if until_s > now_s}
         self.listed_people = listed.people if listed else {}
         agents = listed.agents if listed else ()
-        self.listed_agents = {identity: self.listed_agents.get(identity, now_s) for identity in agents}
+        self.leaving = {
+            one: until_s for one, until_s in self.leaving.items() if one in agents and until_s > now_s
+        }
+        self.listed_agents = {
+            one: self.listed_agents.get(one, now_s) for one in agents if one not in self.leaving
+        }
         if listed is None or self.job is None or self.job.identity in agents:
             self.unlisted_since_s = None
         elif self.unlisted_since_s is None:

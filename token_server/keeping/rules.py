@@ -31,7 +31,7 @@ OBSTACLES: dict[Obstacle, tuple[str, str]] = {
     ),
     "busy": (
         "The assistant is busy in as many rooms as it can take.",
-        "Hang up or dismiss it in another room, or raise ROOMTONE_MAX_ROOMS.",
+        "Hang up or dismiss it in another room, raise ROOMTONE_MAX_ROOMS, or add a machine.",
     ),
     "agent_late": (
         "The assistant was sent for, but has not arrived.",

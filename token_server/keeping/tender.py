@@ -10,7 +10,7 @@ from roomtone.events import Fault
 from token_server.keeping import rules
 from token_server.keeping.livekit import LiveKit, LiveKitError
 from token_server.keeping.outages import Outages
-from token_server.keeping.post import Post
+from token_server.keeping.post import LEAVING_S, Post
 from token_server.keeping.tickets import caller_behind
 from token_server.keeping.workers import Workers
 from token_server.store.journal import Journal
@@ -53,7 +53,8 @@ class Tender:
         now_s = time.monotonic()
         if post.people:
             self._outages.saw(post.room, post.callers, now_s)
-        if self._is_needed(post, now_s):
+        # A background job only prolongs the lingering: a dismissal or another room's need still ends it.
+        if self._is_needed(post, now_s) or (post.job and post.job.is_working):
             post.needed_at_s = now_s
         verdict = rules.decide(self._situation(post, listed is not None, now_s))
         fault = self._fault_to_report(post, verdict, now_s)
@@ -82,7 +83,7 @@ class Tender:
             livekit_up=livekit_up,
             worker_ready=self._workers.capacity > 0,
             has_place=self.has_place(post.room, now_s),
-            place_is_wanted=0 < self._workers.capacity < occupying,
+            place_is_wanted=0 < self._workers.places < occupying,
         )
 
     def _is_needed(self, post: Post, now_s: float) -> bool:
@@ -94,7 +95,7 @@ class Tender:
         return room.posting != "dismissed" and post.has_company(now_s)
 
     def is_deserted(self, post: Post) -> bool:
-        in_use = post.job or post.people or post.listed_agents or post.questions
+        in_use = post.job or post.people or post.listed_agents or post.leaving or post.questions
         now_s = time.monotonic()
         # Not at once: a retired agent that wakes up must still find that it is retired.
         return not (in_use or self._is_needed(post, now_s)) and now_s - post.needed_at_s >= rules.LINGER_S
@@ -106,7 +107,7 @@ class Tender:
         needy = [post for post in self._posts.values() if self._is_needed(post, now_s)]
         needy.sort(key=lambda post: (post.job is None, post.waiting_since_s or now_s))
         queue = [post.room for post in needy]
-        return (queue.index(room) if room in queue else len(queue)) < self._workers.capacity
+        return (queue.index(room) if room in queue else len(queue)) < self._workers.places
 
     def _fault_to_report(self, post: Post, verdict: rules.Verdict, now_s: float) -> Fault | None:
         """One for each cause in each outage, and only if someone is there to read it."""
@@ -127,8 +128,10 @@ class Tender:
 
     async def _dispatch(self, post: Post) -> None:
         log.info("%s: sending for an agent.", post.room)
+        # If the chosen worker did not come the last time, any will do.
+        worker_id = None if post.dispatch_unanswered else self._workers.choose(post.room, time.monotonic())
         post.dispatched_at_s, post.dispatch_unanswered = time.monotonic(), True
-        post.dispatches.append(await self._livekit.dispatch(post.room))
+        post.dispatches.append(await self._livekit.dispatch(post.room, worker_id))
         if len(post.dispatches) > _DISPATCHES_KEPT:
             await self._livekit.forget_dispatch(post.room, post.dispatches.popleft())
         for other in self._posts.values():
@@ -139,6 +142,7 @@ class Tender:
         if post.job:
             log.info("%s: the agent leaves: %s.", post.room, reason)
             post.dispatched_at_s = -math.inf
+            post.leaving[post.job.identity] = time.monotonic() + LEAVING_S
         post.retire(reason)
 
     async def _remove_strays(self, post: Post) -> None:

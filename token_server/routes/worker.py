@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from functools import partial
@@ -13,7 +14,6 @@ from pydantic import TypeAdapter, ValidationError
 from roomtone import link
 from roomtone.events import Event
 from token_server.box import Box
-from token_server.callers import bearer_token
 from token_server.keeping.job import Job
 from token_server.keeping.workers import Worker
 from token_server.refusal import Refusal
@@ -37,7 +37,10 @@ async def control(call: Call) -> web.WebSocketResponse:
                 worker.answered(message)
                 continue
             was_ready = worker.status is not None and worker.status.registered
-            worker.status = message
+            worker.report(message, time.monotonic())
+            if message.leaving:
+                relief = link.Relief(possible=box.workers.can_relieve(worker, time.monotonic()))
+                await socket.send_str(relief.model_dump_json())
             if message.registered and not was_ready:
                 log.info("A worker is ready, for up to %d rooms.", message.capacity)
                 box.keeper.worker_became_ready()
@@ -107,8 +110,12 @@ async def _listen_to(socket: web.WebSocketResponse, box: Box, room: str, agent: 
         if isinstance(message, link.Record):
             acknowledge = partial(agent.send, link.Stored(event_id=message.event.id))
             await box.journal.record(room, message.event, acknowledge)
+        elif isinstance(message, link.Heartbeat):
+            agent.is_working = message.working
         elif isinstance(message, link.Done):
             agent.finished(message)
+        elif isinstance(message, link.Offer):
+            box.keeper.hand_on(room, agent)
         elif isinstance(message, link.Hearing) and not agent.ended.is_set():
             box.contest.hearing(room, message.active)
         elif isinstance(message, link.Bid) and not agent.ended.is_set():
@@ -121,8 +128,8 @@ async def _hang_up_after_leave(agent: Job) -> None:
 
 
 def _check_token(call: Call) -> None:
-    if not link.is_link_token(bearer_token(call.request) or "", call.box.keys.livekit_secret):
-        raise Refusal(401, "wrong_key", "Only a worker with this box's LiveKit secret may connect here.")
+    if not call.box.callers.is_worker(call.request):
+        raise Refusal(401, "wrong_key", "Only one of this box's workers may connect here.")
 
 
 async def _accept(call: Call) -> web.WebSocketResponse:

@@ -27,7 +27,11 @@ class _Over(Exception):
 
 async def attend(shared: Shared, ctx: JobContext, leaving: threading.Event) -> None:
     """`leaving` is set when the worker has been told to stop."""
-    connecting = asyncio.create_task(ctx.connect(auto_subscribe=AutoSubscribe.SUBSCRIBE_NONE))
+    # Looking for new routes for ever would hold some fifty sockets for each room.
+    once = rtc.RtcConfiguration(continual_gathering_policy=rtc.ContinualGatheringPolicy.GATHER_ONCE)
+    connecting = asyncio.create_task(
+        ctx.connect(auto_subscribe=AutoSubscribe.SUBSCRIBE_NONE, rtc_config=once)
+    )
     stay = asyncio.create_task(_stay(shared, ctx, connecting, leaving))
 
     async def leave() -> None:

@@ -25,6 +25,8 @@ AHEAD_S = 0.5
 TICK_S = 0.06
 # A track that takes no sound for this long is dead, and the job ends so that another takes the room.
 STUCK_S = 3.0
+# The track is encoded in silence too. At this rate Opus skips its speech coder, most of the work.
+BITS_PER_S = 96_000
 _TEN_MS = BYTES_PER_S // 100
 _KNEE = 0.7
 
@@ -47,6 +49,12 @@ class Playout(io.AudioOutput):
         self._played = 0
         self._is_open = self._is_complete = self._has_started = self._is_hushed = False
         self._wake = asyncio.Event()
+
+    async def publish(self, room: rtc.Room) -> rtc.LocalTrackPublication:
+        track = rtc.LocalAudioTrack.create_audio_track("voice", self.source)
+        options = rtc.TrackPublishOptions(source=rtc.TrackSource.SOURCE_MICROPHONE)
+        options.audio_encoding.max_bitrate = BITS_PER_S
+        return await room.local_participant.publish_track(track, options)
 
     async def capture_frame(self, frame: rtc.AudioFrame) -> None:
         await super().capture_frame(frame)

@@ -84,6 +84,8 @@ def new_session(model: llm.LLM[Any], playout: Playout) -> AgentSession[None]:
         tts_text_transforms=None,
         aec_warmup_duration=None,
         user_away_timeout=None,
+        # No words are on their way, and a closing agent holds the lease that its successor needs.
+        session_close_transcript_timeout=0,
     )
     session.output.audio = playout
     return session

@@ -66,7 +66,13 @@ class Parts:
         box, secret = shared.settings, shared.livekit_secret
         self._room = room
         self._uses_templates = box.templates
-        self.link = RoomLink(box.server_url, secret, room.name, room.local_participant.identity)
+        self.link = RoomLink(
+            box.server_url,
+            secret,
+            room.name,
+            room.local_participant.identity,
+            lambda: self.toolbox.is_working,
+        )
         self.captions = Captions(room)
         self.playout = Playout(self._on_played, lambda: self.room_settings().volume)
         self.signals = Signals(room, self.playout)

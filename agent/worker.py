@@ -20,6 +20,7 @@ from agent.hearing.ears import Ears, import_recognisers
 from agent.job import attend
 from agent.lanes import CORES
 from agent.links import Socket
+from agent.memory import keep_trimmed
 from agent.plugins import Plugins
 from agent.realtime.check import check
 from agent.realtime.realtime import import_plugins, is_realtime
@@ -99,6 +100,7 @@ class _Worker:
                 tasks.create_task(self._stay_registered())
                 tasks.create_task(self._watch_model())
                 tasks.create_task(_die_if_stuck())
+                tasks.create_task(keep_trimmed())
                 tasks.create_task(self._shared.mcp.run())
                 tasks.create_task(self._check_services())
                 tasks.create_task(self._control.run(lambda text: self._on_message(text, tasks)))

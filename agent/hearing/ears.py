@@ -9,6 +9,7 @@ from livekit.plugins.silero import onnx_model
 
 from agent.hearing.dictation import HearingError, Recogniser
 from agent.hearing.falling_back import Candidate, FallingBack
+from agent.hearing.intake import Intake
 from agent.hearing.mel import SAMPLE_RATE
 from agent.hearing.turn_judge import Detector, TurnJudge
 from roomtone import backends, link
@@ -59,6 +60,7 @@ class Ears:
             local=self.is_local(RoomSettings()),
         )
         self._silero = onnx_model.new_inference_session(force_cpu=True)
+        self.intake = Intake()
 
     @property
     def warnings(self) -> list[str]:

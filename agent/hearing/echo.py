@@ -95,6 +95,10 @@ class OwnSound:
         self._ends_at = float("-inf")
         self._hops: dict[int, tuple[Spectra, Spectra]] = {}
 
+    @property
+    def ends_at(self) -> float:
+        return self._ends_at
+
     def add(self, pcm: bytes, starts_at: float) -> None:
         size, hop = round(WINDOW_S * self._rate), round(HOP_S * self._rate)
         if abs(starts_at - self._ends_at) > HOP_S / 2:

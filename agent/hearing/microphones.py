@@ -2,7 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import numpy as np
 from livekit import rtc
@@ -12,7 +15,7 @@ from agent.hearing.echo import OwnSound
 from agent.hearing.floor import Floor
 from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
 from agent.hearing.listener import Listener
-from agent.hearing.mel import SAMPLE_RATE, Samples
+from agent.hearing.mel import Samples
 from agent.hearing.utterance import Person
 from roomtone.rooms import RoomSettings
 
@@ -22,6 +25,8 @@ log = logging.getLogger(__name__)
 STALLED_S = 0.5
 # If the worker falls further behind than this, the oldest sound is dropped.
 BACKLOG_S = 10
+# For this long after anybody's voice, ours too, nothing is gated. It is as far as a listener looks back.
+LIVELY_S = 12.0
 
 
 def is_person(participant: rtc.Participant) -> bool:
@@ -104,25 +109,31 @@ class Microphones:
             person, self._ears, self._own_sound, self._floor, self._settings
         )
         listener.hold(person.identity in self._holding)
-        stream = rtc.AudioStream(
-            track,
-            capacity=round(BACKLOG_S / WINDOW_S),
-            sample_rate=SAMPLE_RATE,
-            frame_size_ms=round(WINDOW_S * 1000),
-        )
+        inbox, voice_at = _Inbox(), float("-inf")
+
+        def is_lively() -> bool:
+            latest = max(voice_at, self._own_sound.ends_at)
+            return person.identity in self._holding or time.monotonic() < latest + LIVELY_S
+
+        following = self._ears.intake.follow(track, is_lively, inbox.put)
+        following.add_done_callback(lambda _: inbox.put([None]))
         try:
-            while (window := await _next_window(stream)) is not None:
+            while (window := await inbox.get(within_s=STALLED_S if listener.utterance else None)) is not None:
                 try:
                     listener.hear(window)
                 except Exception:  # One bad moment must not leave this person unheard for good.
                     log.exception("Listening to %s failed", person.name)
                     self._abandon(listener)
+                if listener.utterance:
+                    voice_at = time.monotonic()
+            if error := following.exception():
+                log.error("The sound of %s was lost", person.name, exc_info=error)
         finally:
+            following.cancel()
             if self._listeners.get(person.track_sid) is listener:
                 del self._listeners[person.track_sid]
             self._abandon(listener)
             await listener.aclose()
-            await stream.aclose()
 
     def _abandon(self, listener: Listener) -> None:
         if listener.utterance:
@@ -130,13 +141,26 @@ class Microphones:
         listener.forget()
 
 
-async def _next_window(stream: rtc.AudioStream) -> Samples | None:
-    try:
-        async with asyncio.timeout(STALLED_S):
-            event = await anext(stream, None)
-    except TimeoutError:
-        return np.zeros(WINDOW_SAMPLES, np.float32)
-    if event is None:
-        return None
-    samples = np.frombuffer(event.frame.data, np.int16).astype(np.float32) / np.float32(32768)
-    return samples if len(samples) == WINDOW_SAMPLES else np.resize(samples, WINDOW_SAMPLES)
+class _Inbox:
+    """One microphone's windows, on their way from the intake's thread to the room's. None ends them."""
+
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._windows: deque[Samples | None] = deque(maxlen=round(BACKLOG_S / WINDOW_S))
+        self._arrived = asyncio.Event()
+
+    def put(self, windows: Sequence[Samples | None]) -> None:
+        self._windows.extend(windows)
+        with suppress(RuntimeError):  # The room's loop has closed.
+            self._loop.call_soon_threadsafe(self._arrived.set)
+
+    async def get(self, within_s: float | None) -> Samples | None:
+        try:
+            async with asyncio.timeout(within_s):
+                while not self._windows:
+                    await self._arrived.wait()
+                    self._arrived.clear()
+        except TimeoutError:
+            if not self._windows:
+                return np.zeros(WINDOW_SAMPLES, np.float32)
+        return self._windows.popleft()

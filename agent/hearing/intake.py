@@ -1,0 +1,132 @@
+"""Takes in the sound of all the worker's microphones on one thread, so that a silent room's own sleeps.
+
+The SDK hands each frame of every stream to every other stream too. With a loop for each room, that
+would be a wake-up for each pair of rooms.
+"""
+
+import asyncio
+import threading
+import time
+from collections import deque
+from collections.abc import AsyncGenerator, Callable
+from concurrent.futures import Future
+from contextlib import aclosing
+from contextvars import Context
+from typing import Any
+
+import numpy as np
+from livekit import rtc
+
+from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
+from agent.hearing.gate import BLOCK_WINDOWS, Gate
+from agent.hearing.mel import SAMPLE_RATE, Samples
+
+_WINDOW_BYTES = 2 * WINDOW_SAMPLES
+# Two streams of one track have the same samples, once the newer has run for this long.
+_SAME_AFTER_S = 0.04
+_SEAM_BYTES = 2 * SAMPLE_RATE // 100
+
+
+class _BatchingLoop(asyncio.SelectorEventLoop):
+    """Is woken once for a run of calls from other threads. Each waking would hand over the GIL."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._calls: deque[tuple[Callable[..., object], tuple[Any, ...], Context | None]] = deque()
+        self._is_woken = False
+        self._waking = self.call_soon(self._take_calls)
+
+    def call_soon_threadsafe(  # type: ignore[override]
+        self, callback: Callable[..., object], *args: Any, context: Context | None = None
+    ) -> asyncio.Handle:
+        self._calls.append((callback, args, context))
+        if not self._is_woken:
+            self._is_woken = True
+            self._waking = super().call_soon_threadsafe(self._take_calls)
+        return self._waking
+
+    def _take_calls(self) -> None:
+        self._is_woken = False
+        while self._calls:
+            callback, args, context = self._calls.popleft()
+            self.call_soon(callback, *args, context=context)
+
+
+class Intake:
+    def __init__(self) -> None:
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._starting = threading.Lock()
+
+    def follow(
+        self, track: rtc.Track, is_lively: Callable[[], bool], deliver: Callable[[list[Samples]], object]
+    ) -> Future[None]:
+        """Until the track ends or this is cancelled. Both functions are called on the intake's thread.
+
+        While `is_lively`, every window is delivered at once. Otherwise the gate decides.
+        """
+        with self._starting:
+            if not self._loop:
+                self._loop = _BatchingLoop()
+                threading.Thread(target=self._loop.run_forever, name="intake", daemon=True).start()
+        return asyncio.run_coroutine_threadsafe(_follow(track, is_lively, deliver), self._loop)
+
+
+async def _follow(
+    track: rtc.Track, is_lively: Callable[[], bool], deliver: Callable[[list[Samples]], object]
+) -> None:
+    gate, rest = Gate(), b""
+    async with aclosing(sound_of(track, lambda: gate.is_open)) as sound:
+        async for pcm in sound:
+            pcm = rest + pcm
+            whole = len(pcm) - len(pcm) % _WINDOW_BYTES
+            rest, held_open = pcm[whole:], is_lively()
+            samples = np.frombuffer(pcm[:whole], np.int16) * np.float32(1 / 32768)
+            windows = samples.reshape(-1, WINDOW_SAMPLES)
+            if passed := [each for window in windows for each in gate.passed(window, held_open=held_open)]:
+                deliver(passed)
+
+
+async def sound_of(track: rtc.Track, is_urgent: Callable[[], bool]) -> AsyncGenerator[bytes, None]:
+    """A window at a time while it is urgent, and otherwise a block: a frame costs the same at any length."""
+    fine, coarse = _stream(track, 1), None
+    try:
+        while True:
+            while is_urgent():
+                if not (pcm := await _next(fine)):
+                    return
+                yield pcm
+            coarse = _stream(track, BLOCK_WINDOWS)
+            await fine.aclose()
+            while not is_urgent():
+                if not (pcm := await _next(coarse)):
+                    return
+                yield pcm
+            # A word may be under way, so the two streams overlap and are joined to the sample.
+            fine, same_from = _stream(track, 1), time.monotonic() + _SAME_AFTER_S
+            while time.monotonic() < same_from:
+                if not (pcm := await _next(coarse)):
+                    return
+                yield pcm
+            await coarse.aclose()
+            yield await _beyond(pcm[-_SEAM_BYTES:], fine)
+    finally:
+        await asyncio.gather(*(stream.aclose() for stream in (fine, coarse) if stream))
+
+
+def _stream(track: rtc.Track, windows: int) -> rtc.AudioStream:
+    return rtc.AudioStream(track, sample_rate=SAMPLE_RATE, frame_size_ms=round(windows * WINDOW_S * 1000))
+
+
+async def _next(stream: rtc.AudioStream) -> bytes:
+    event = await anext(stream, None)
+    return event.frame.data.tobytes() if event else b""
+
+
+async def _beyond(seam: bytes, stream: rtc.AudioStream) -> bytes:
+    """The stream's first sound after the seam. Without it, all: a moment heard twice does least harm."""
+    pcm = b""
+    for _ in range(2 * BLOCK_WINDOWS):
+        pcm += await _next(stream)
+        if (at := pcm.find(seam)) >= 0:
+            return pcm[at + at % 2 + len(seam) :]
+    return pcm

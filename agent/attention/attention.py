@@ -6,8 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from agent.attention import phrasing
-from agent.attention.name import NEAR_NAME, Name
+from agent.attention.name import Name, invites_a_name
 from agent.attention.rules import Situation, Verdict, decide
 from agent.attention.window import Kind, Window
 from agent.hearing.foreground import WINDOW_S
@@ -24,7 +23,10 @@ TALK_LASTS_S = 6.0
 LASTING_TALK_S = 4.0
 # A name that comes this soon after a request belongs to it.
 AFTERTHOUGHT_S = 1.2
-SECOND_READING_WORDS = 12
+# After any other few words, only a name this close does: it is the end of the same sentence.
+COMMA_S = 0.7
+FEW_WORDS = 8
+SECOND_READING_WORDS = 16
 
 
 class Signals(Protocol):
@@ -38,7 +40,6 @@ class _Talk:
     ended_at: float
     loudest: float
     seconds: float
-    request: str  # its words if it was worded as one, in case the name follows
 
 
 class Attention:
@@ -56,6 +57,7 @@ class Attention:
         self._window = Window(signals.show_window, self._close_if_over)
         self._in_time: dict[Utterance, Kind] = {}
         self._talk: dict[Person, _Talk] = {}
+        self._unnamed: tuple[Person, str, float] | None = None  # words that a name may follow, and until when
         self._request: Utterance | None = None
         self._is_engaged = False
         self._follow_ups = 0
@@ -78,15 +80,11 @@ class Attention:
 
     def expects(self, utterance: Utterance) -> bool:
         """Whether a sound with no words yet is likely to be for the assistant."""
-        is_alone = utterance.talk_level is None or utterance.stands_out
-        return not self.overhears or (utterance in self._in_time and is_alone)
+        return not self.overhears or (utterance in self._in_time and not utterance.is_among_talk)
 
     def judge(self, utterance: Utterance, reply_asks: bool) -> Verdict:
         settings, talk = self._settings(), self._talk_before(utterance)
-        naming = self._name.find(utterance.text)
-        is_afterthought = talk and talk.request and utterance.started_at - talk.ended_at < AFTERTHOUGHT_S
-        if talk and is_afterthought and naming.place == "alone":
-            naming = self._name.find(f"{talk.request} {utterance.text}")
+        naming = self._name.find_after(self._just_asked(utterance), utterance.text)
         if (earlier := utterance.accepted) and earlier.action == "reply" and not naming.is_call:
             return Verdict(earlier.action, earlier.reason, naming.said, naming.request, earlier.scores)
         request = self._request if self._request and self._request.person == utterance.person else None
@@ -109,10 +107,9 @@ class Attention:
         if utterance.is_held or not settings.overhears:
             return replace(verdict, said=utterance.text, is_complete=False)
         # Whisper may garble the name past all likeness, or leave it out.
-        is_lone = not utterance.is_fragment and (utterance.talk_level is None or utterance.stands_out)
-        may_hide_it = naming.place == "absent" and naming.score < NEAR_NAME and is_lone and utterance.paused
         is_short = 0 < len(words_of(utterance.text)) <= SECOND_READING_WORDS
-        is_in_doubt = (naming.place == "nearly" or (may_hide_it and is_short)) and not verdict.is_addressed
+        may_hide_it = is_short and utterance.is_alone and utterance.paused and naming.place != "another"
+        is_in_doubt = (naming.place == "nearly" or may_hide_it) and not verdict.is_addressed
         return replace(verdict, listen_again_for=self._name.written) if is_in_doubt else verdict
 
     def on_finished(self, utterance: Utterance, verdict: Verdict) -> None:
@@ -161,19 +158,33 @@ class Attention:
             self.close()
 
     def _note_talk(self, utterance: Utterance) -> None:
-        voiced_s = utterance.voiced_windows * WINDOW_S
-        # One stray word is no conversation.
-        if not self.overhears or utterance.taken or (len(words_of(utterance.text)) < 3 and voiced_s < 1):
+        if not self.overhears or utterance.taken:
             return
         earlier, now = self._talk_before(utterance), time.monotonic()
+        is_lasting = earlier is not None and earlier.seconds > LASTING_TALK_S
+        is_apart = utterance.stands_out or not (is_lasting or utterance.is_fragment)
+        if is_apart and invites_a_name(utterance.text):
+            self._unnamed = (utterance.person, utterance.text, utterance.ended_at + AFTERTHOUGHT_S)
+            if utterance.is_alone:  # Taken for talk, it would have the next try ignored too.
+                return
+        elif utterance.is_alone and 1 < len(words_of(utterance.text)) <= FEW_WORDS:
+            self._unnamed = (
+                utterance.person,
+                f"{utterance.text.rstrip('.!')},",
+                utterance.ended_at + COMMA_S,
+            )
+        voiced_s = utterance.voiced_windows * WINDOW_S
+        # One stray word is no conversation.
+        if len(words_of(utterance.text)) < 3 and voiced_s < 1:
+            return
         self._talk = {who: talk for who, talk in self._talk.items() if now - talk.ended_at < 60}
-        is_alone = not earlier or earlier.seconds < LASTING_TALK_S or utterance.stands_out
-        is_request = is_alone and not utterance.is_fragment and phrasing.is_worded_as_request(utterance.text)
         loudest = math.sqrt(utterance.loudest * earlier.loudest) if earlier else utterance.loudest
         seconds = voiced_s + (earlier.seconds if earlier else 0)
-        self._talk[utterance.person] = _Talk(
-            utterance.ended_at, loudest, seconds, utterance.text if is_request else ""
-        )
+        self._talk[utterance.person] = _Talk(utterance.ended_at, loudest, seconds)
+
+    def _just_asked(self, utterance: Utterance) -> str:
+        person, text, until = self._unnamed or (None, "", 0.0)
+        return text if person == utterance.person and utterance.started_at < until else ""
 
     def _talk_before(self, utterance: Utterance) -> _Talk | None:
         talk = self._talk.get(utterance.person)

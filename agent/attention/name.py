@@ -8,13 +8,13 @@ from typing import Literal
 
 from agent.attention import phrasing
 from agent.attention.sounds import likeness, sounds_of, syllables
-from agent.hearing.words import word_set
+from agent.hearing.words import word_set, words_of
 
 # Lower, and "Jennifer" calls Juniper; higher, and "Geniper" does not.
 SAME_NAME = 0.86
 # Words this like it, at either end of a sentence, are worth a second reading.
 NEAR_NAME = 0.66
-Place = Literal["alone", "start", "end", "mentioned", "nearly", "absent"]
+Place = Literal["alone", "start", "end", "mentioned", "nearly", "another", "absent"]
 
 # After these, a name is the object of the sentence.
 _TAKES_AN_OBJECT = word_set(
@@ -91,6 +91,13 @@ class Name:
         # Scripts without spaces give a whole clause as one word.
         self._unspaced = phrase if phrase and min(map(ord, phrase)) >= 0x2E80 else None
 
+    def find_after(self, earlier: str, text: str) -> Naming:
+        """A name that brings no request of its own belongs to the one just before it."""
+        naming = self.find(text)
+        is_bare = naming.is_call and _AFTER_A_CALL.issuperset(words_of(naming.request))
+        joined = self.find(f"{earlier} {text}") if earlier and is_bare else naming
+        return joined if joined.place == "end" else naming
+
     def _find(self, text: str) -> Naming:
         if self._unspaced:
             text = text.replace(self._unspaced, f" {self._unspaced} ").strip()
@@ -107,8 +114,19 @@ class Name:
                 best = Naming("mentioned", score, text, text)
             elif best.place == "absent" and score > best.score:
                 best = Naming("absent", score, text, text)
-        is_near = best.place == "absent" and any(self._is_near(words, first) for first in range(len(spans)))
-        return replace(best, place="nearly") if is_near else best
+        if best.place != "absent" or not spans:
+            return best
+        if any(self._is_near(words, first) for first in range(len(words))):
+            return replace(best, place="nearly")
+        is_another = any(
+            self._is_too_short(word) and likeness(self._sounds, sounds_of([word.text])) >= NEAR_NAME
+            for word in words
+        )
+        return replace(best, place="another") if is_another else best
+
+    def _is_too_short(self, word: _Word) -> bool:
+        """A shorter word that stands by itself is another name: "Junior"."""
+        return word.ends_clause and syllables(sounds_of([word.text])) < syllables(self._sounds)
 
     def _is_near(self, words: list[_Word], first: int) -> bool:
         """A misread name may have swallowed the word after it, so only the start is compared."""
@@ -116,9 +134,7 @@ class Name:
             word.ends_sentence or word is words[-1] for word in words[first : first + 3]
         )
         heard, size = sounds_of([word.text for word in words[first : first + 3]]), len(self._sounds)
-        own = sounds_of([words[first].text])
-        # A shorter word that stands by itself is another name: "Junior".
-        if not is_at_an_end or (words[first].ends_clause and syllables(own) < syllables(self._sounds)):
+        if not is_at_an_end or self._is_too_short(words[first]):
             return False
         return any(
             likeness(self._sounds, heard[:length]) >= NEAR_NAME for length in (size - 1, size, size + 1)
@@ -132,6 +148,12 @@ class Name:
             if abs(len(heard) - len(self._sounds)) <= 3:
                 best = max(best, (round(likeness(self._sounds, heard), 2), after), key=lambda each: each[0])
         return best
+
+
+def invites_a_name(text: str) -> bool:
+    """Whether it is a request or a greeting, so that a name after it says whom it was for."""
+    words = words_of(text)
+    return phrasing.is_worded_as_request(text) or (len(words) > 1 and _GREETINGS.issuperset(words))
 
 
 def _split(text: str) -> list[_Word]:
@@ -154,9 +176,13 @@ def _placed(text: str, words: list[_Word], first: int, after: int, score: float)
     if phrasing.is_closing(rest := text[: words[first].start] + text[name.end :], reply_asks=True):
         return Naming("end", score, text, rest)
     is_first = (phrasing.OPENERS | _TIMES_OF_DAY).issuperset(before)
-    if is_first and start and not following and phrasing.OPENERS.issuperset(before):
-        earlier = text[words[_sentence_start(words, start - 1)].start : words[start].start]
-        if not phrasing.is_worded_as_request(earlier):
+    if start and phrasing.OPENERS.issuperset(before) and _AFTER_A_CALL.issuperset(w.text for w in following):
+        earlier = text[: words[start].start]
+        if invites_a_name(earlier) or invites_a_name(
+            earlier[words[_sentence_start(words, start - 1)].start :]
+        ):
+            return Naming("end", score, text, earlier.rstrip())
+        if not following:
             return Naming("alone", score, text[words[start].start :])
     was_hailed = is_first and not word_set("hey hi hello ok okay").isdisjoint(before)
     is_first = is_first or (first == 1 and before == ["a"])  # What is left of a soft "hey".

@@ -90,8 +90,8 @@ class Floor:
         since = self._turns.sounding_since
         is_unheard = utterance is self._turns.answering and (since is None or now - since < REACTION_S)
         within_s = RESUMES_AT_MOST_S if is_unheard else RESUMES_WITHIN_S
-        is_among_talk = utterance.talk_level is not None and not utterance.stands_out
-        return utterance in self._requests and now - utterance.ended_at < within_s and not is_among_talk
+        is_soon = now - utterance.ended_at < within_s
+        return utterance in self._requests and is_soon and not utterance.is_among_talk
 
     def on_voice(self, listener: Listener, utterance: Utterance) -> None:
         self._turns.discard(utterance)

@@ -74,10 +74,12 @@ class Foreground:
         first = next(number for number, level in enumerate(levels) if level > self.earlier_loudest)
         return (len(levels) - first) * WINDOW_S + BEFORE_RISE_S
 
-    def is_behind(self, utterance: Utterance | None, level: float, is_voice: bool, now: float) -> bool:
+    def is_behind(
+        self, utterance: Utterance | None, level: float, is_voice: bool, now: float, overhears: bool
+    ) -> bool:
         """Whether this window is only the talk behind a request that is under way, or has just been made."""
         if utterance:
-            self._bar = _bar_for(utterance)
+            self._bar = _bar_for(utterance) if overhears else 0.0
         elif now - self._above_bar_at > SHIELD_S:
             self._bar = 0.0
         if utterance and level >= (self._bar or utterance.loudest * BEHIND):
@@ -96,11 +98,17 @@ class Foreground:
         self._bar = 0.0
 
 
+def without_talk_before(sound: Samples) -> Samples:
+    """From just before its loudest voice began."""
+    levels = sound[: len(sound) // WINDOW_SAMPLES * WINDOW_SAMPLES].reshape(-1, WINDOW_SAMPLES).std(axis=1)
+    rise = int(np.argmax(levels > levels.max() / NEARER))
+    return sound[max(0, rise - LEAD_IN_WINDOWS) * WINDOW_SAMPLES :]
+
+
 def _bar_for(utterance: Utterance) -> float:
     usual = utterance.loudest * BEHIND
     if utterance.talk_level is None:
-        is_request = utterance.verdict is not None and utterance.verdict.reason in ("named", "summoned")
-        return usual if is_request else 0.0
+        return 0.0 if utterance.is_held else usual
     if not utterance.stands_out:
         return 0.0
     return min(max(usual, utterance.talk_level * ABOVE_TALK), utterance.loudest / NEARER)

@@ -154,8 +154,9 @@ class Listener:
         await self._reader.turn_judge.aclose()
 
     def _is_voiced(self, is_voice: bool, level: float, now: float) -> bool:
-        may_listen = (self._held or self._room().attention != "push") and not self._must_finish
-        is_behind = self._foreground.is_behind(self.utterance, level, is_voice, now)
+        room = self._room()
+        may_listen = (self._held or room.attention != "push") and not self._must_finish
+        is_behind = self._foreground.is_behind(self.utterance, level, is_voice, now, room.overhears)
         has_faded = self.utterance is not None and level < self.utterance.loudest * FADED
         self._faded_run = self._faded_run + 1 if has_faded else 0
         return is_voice and not is_behind and may_listen and self._faded_run not in EARLY_PAUSE_WINDOWS
@@ -206,8 +207,7 @@ class Listener:
         self._reader.turn_judge.push(samples)
 
     def _follow(self, utterance: Utterance, level: float, voiced: bool, now: float) -> None:
-        is_among_talk = utterance.talk_level is not None and not utterance.stands_out
-        longest_s = LONGEST_AMONG_TALK_S if is_among_talk else LONGEST_UTTERANCE_S
+        longest_s = LONGEST_AMONG_TALK_S if utterance.is_among_talk else LONGEST_UTTERANCE_S
         is_complete = utterance.verdict is not None and utterance.verdict.is_complete
         self._must_finish = is_complete or now - utterance.started_at > longest_s
         if not voiced or self._must_finish:
@@ -219,7 +219,7 @@ class Listener:
         if level > utterance.loudest / 15 or now - utterance.ended_at > 4 * WINDOW_S:
             utterance.ended_at = now
         is_free = not self._work or self._work.done()
-        every_s = GLANCE_AT_TALK_EVERY_S if utterance.interest == "background" else GLANCE_EVERY_S
+        every_s = GLANCE_AT_TALK_EVERY_S if utterance.is_dim else GLANCE_EVERY_S
         if is_free and now - self._glanced_at >= every_s and level > utterance.loudest / 4:
             self._glanced_at = now
             self._start(self._glance(utterance))

@@ -7,8 +7,10 @@ from collections.abc import Callable
 
 from agent.hearing.dictation import HearingError, Reading
 from agent.hearing.ears import Ears
-from agent.hearing.foreground import KEPT_TAIL_S
-from agent.hearing.mel import SAMPLE_RATE
+from agent.hearing.fade import fade_db
+from agent.hearing.falling_back import FallingBack
+from agent.hearing.foreground import KEPT_TAIL_S, without_talk_before
+from agent.hearing.mel import SAMPLE_RATE, Samples
 from agent.hearing.turn_end import CALLED, DANGLING, OVERHEARD, UNFINISHED, UNSURE, is_dangling, wait_for_more
 from agent.hearing.utterance import Utterance
 from agent.hearing.words import words_of
@@ -19,7 +21,6 @@ log = logging.getLogger(__name__)
 SHORTEST_WORD_WINDOWS = 4
 # Talk that is not for the assistant is not read at every gap between two words.
 REAL_PAUSE_S = 0.2
-GLANCE_WITHIN_S = 2.0
 
 
 class Reader:
@@ -35,20 +36,16 @@ class Reader:
     async def glance(self, utterance: Utterance) -> bool:
         """Whether the recogniser had time for it."""
         if reading := await utterance.dictation.glance():
-            utterance.text, utterance.was_glanced = reading.text or utterance.text, True
-            self._on_words(utterance, False)
+            self._take_partial(utterance, reading)
         return reading is not None
 
     async def read(self, utterance: Utterance, *, is_ended_otherwise: bool) -> float:
         if utterance.stands_out:
             self._drop_the_talk_after(utterance)
-        if _is_dim(utterance):
+        if utterance.is_dim:
             await asyncio.sleep(REAL_PAUSE_S)
-            # A glance makes no second pass, and gives way to any room's request.
-            give_up_at = time.monotonic() + GLANCE_WITHIN_S
-            while not await self.glance(utterance) and time.monotonic() < give_up_at:
-                await asyncio.sleep(0.05)
-            if _is_dim(utterance) and utterance.was_glanced:
+            self._take_partial(utterance, await utterance.dictation.read(background=True))
+            if utterance.is_dim:
                 return OVERHEARD.seconds
         is_a_click = utterance.voiced_windows < SHORTEST_WORD_WINDOWS
         reading = Reading("") if is_a_click else await utterance.dictation.read()
@@ -60,8 +57,7 @@ class Reader:
         dangling = is_dangling(reading.text, language)
         self._on_words(utterance, not dangling)
         name = utterance.verdict.listen_again_for if utterance.verdict else None
-        again = await utterance.dictation.read_expecting(name) if name else None
-        if name and again and " ".join(words_of(name)) in " ".join(words_of(again.text)):
+        if name and (again := await self._listen_for(name, utterance)):
             reading, utterance.text, dangling = again, again.text, is_dangling(again.text, language)
             self._on_words(utterance, not dangling)
         verdict = utterance.verdict
@@ -79,7 +75,7 @@ class Reader:
             return UNSURE.seconds
         # Only now, so that it shares the cores with the wait for the model and not with Whisper.
         sound = await self.turn_judge.predict(reading.text)
-        wait = wait_for_more(reading, sound, language)
+        wait = wait_for_more(reading, sound, language, fade_db(utterance.dictation.sound()))
         log.debug("Turn end: %s (words %s, sound %s)", wait.reason, reading.closure, sound)
         return wait.seconds
 
@@ -101,19 +97,32 @@ class Reader:
             utterance.accepted, utterance.text = verdict, text
             self._on_words(utterance, True)
 
+    def _take_partial(self, utterance: Utterance, reading: Reading) -> None:
+        utterance.text = reading.text or utterance.text
+        self._on_words(utterance, False)
+
+    async def _listen_for(self, name: str, utterance: Utterance) -> Reading | None:
+        """A second reading, if that holds the name."""
+        sound = utterance.dictation.sound()
+        dictation = self._dictation_of(without_talk_before(sound) if utterance.stands_out else sound)
+        try:
+            again = await dictation.read_expecting(name)
+        finally:
+            dictation.close()
+        return again if again and " ".join(words_of(name)) in " ".join(words_of(again.text)) else None
+
+    def _dictation_of(self, sound: Samples) -> FallingBack:
+        dictation = self._ears.dictation(self._room(), local_only=True)
+        dictation.add(sound)
+        return dictation
+
     def _drop_the_talk_after(self, utterance: Utterance) -> None:
         kept = utterance.loud_samples + round(KEPT_TAIL_S * SAMPLE_RATE)
         if utterance.ended_at - utterance.loud_at <= KEPT_TAIL_S or utterance.samples <= kept:
             return
         sound = utterance.dictation.sound()[:kept]
         utterance.dictation.close()
-        utterance.dictation = self._ears.dictation(self._room(), local_only=True)
-        utterance.dictation.add(sound)
+        utterance.dictation = self._dictation_of(sound)
         utterance.samples, utterance.ended_at = len(sound), utterance.loud_at + KEPT_TAIL_S
         self.turn_judge.flush()
         self.turn_judge.push(sound)
-
-
-def _is_dim(utterance: Utterance) -> bool:
-    is_part_of_talk = utterance.talk_level is not None and not utterance.stands_out
-    return utterance.interest == "background" or (utterance.interest == "unknown" and is_part_of_talk)

@@ -38,7 +38,6 @@ class Utterance:
     loud_at: float = 0.0
     clarity_db: float = 0.0  # above its microphone's noise
     paused: bool = False
-    was_glanced: bool = False  # some recognisers give no partial readings
     is_held: bool = False  # said with the button down
     # What had already been taken as a request, when the person turned out not to be finished.
     taken: str = ""
@@ -60,6 +59,20 @@ class Utterance:
     @property
     def stands_out(self) -> bool:
         return bool(self.talk_level and self.loudest > self.talk_level * 10 ** (STANDS_OUT_DB / 20))
+
+    @property
+    def is_among_talk(self) -> bool:
+        return self.talk_level is not None and not self.stands_out
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether it is one person's words, with a start and an end of their own."""
+        return self.stands_out or (self.talk_level is None and not self.is_fragment)
+
+    @property
+    def is_dim(self) -> bool:
+        """Whether it is probably other people's talk, and so is read sparingly."""
+        return self.interest == "background" or (self.interest == "unknown" and self.is_among_talk)
 
     @property
     def new_words(self) -> list[str]:

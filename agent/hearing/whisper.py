@@ -28,11 +28,11 @@ SECOND_PASS_AFTER_S = 0.15
 
 
 class Whisper:
-    """Blocking. One call at a time."""
+    """Blocking. Up to `at_once` calls run together, on one copy of the weights."""
 
-    def __init__(self, folder: Path, threads: int = 1, device: str = "cpu") -> None:
+    def __init__(self, folder: Path, threads: int = 1, device: str = "cpu", at_once: int = 1) -> None:
         self._model = ctranslate2.models.Whisper(
-            str(folder), device, compute_type="auto", intra_threads=threads
+            str(folder), device, compute_type="auto", intra_threads=threads, inter_threads=at_once
         )
         self._vocabulary = Vocabulary(folder)
         self._bands = int(self._model.n_mels)

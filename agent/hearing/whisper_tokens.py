@@ -33,9 +33,13 @@ class Vocabulary:
         self._is_multilingual = bool(config.get("lang_ids"))
 
     def prompt(self, language: str, hint: str = "") -> list[int]:
-        """A `hint` is given as what was said before, which makes its spelling likelier."""
-        before = [self._special["<|startofprev|>"], *self._spelt(f" {hint}")] if hint else []
-        start = [*before, self.start]
+        """`hint` is a name. Given as called in what was said before, it is likelier, and so is its comma."""
+        start = [self.start]
+        if hint:
+            # Bare, the name is taken for words already read. Without its times, the rest is read twice.
+            said = self._spelt(f" Hello, {hint}. Thank you." if language == "en" else f" {hint}.")
+            ended = self.first_timestamp + round(2 / TIMESTAMP_STEP_S)
+            start = [self._special["<|startofprev|>"], self.first_timestamp, *said, ended, *start]
         if not self._is_multilingual:
             return start
         return [

@@ -77,3 +77,41 @@ async def test_a_name_added_after_a_breath_calls_it_for_the_request_before():
     assert room.say("How far is the moon?").reason == "not_named"
     verdict = room.say("Juniper?")
     assert (verdict.reason, verdict.request) == ("named", "How far is the moon?")
+
+
+@pytest.mark.parametrize(
+    ("before", "gap_s", "after", "reason"),
+    [
+        ("Good night.", 1.0, "Juniper.", "named"),
+        ("Read me a poem.", 1.0, "Juniper, please.", "named"),
+        ("The soup is cold.", 0.3, "Juniper.", "named"),
+        ("The soup is cold.", 1.0, "Juniper.", "name_alone"),
+        ("Read me a poem.", 2.0, "Juniper.", "name_alone"),
+    ],
+)
+async def test_how_long_that_breath_may_be_depends_on_the_words_before(before, gap_s, after, reason):
+    room = Room()
+    earlier = room.begin(before)
+    earlier.ended_at -= gap_s
+    room.finish(earlier)
+    verdict = room.say(after)
+    assert (verdict.reason, verdict.request.rstrip(".")) == (reason, before[:-1] if reason == "named" else "")
+
+
+async def test_a_request_that_was_ignored_is_not_the_talk_that_the_next_must_stand_above():
+    room = Room()
+    room.say("How far is the moon?")
+    assert not room.begin("Juniper, how far is the moon?").is_among_talk
+    room.say("We left early that day.")
+    assert room.begin("Juniper, how far is the moon?").is_among_talk
+
+
+@pytest.mark.parametrize(
+    ("text", "is_read_again"),
+    [("Tuna defined my phone.", True), ("Juniper called my sister.", True), ("Junior, come here.", False)],
+)
+async def test_a_short_utterance_is_read_again_for_the_name_unless_it_calls_another(text, is_read_again):
+    room = Room()
+    utterance = room.begin(text)
+    utterance.paused = True
+    assert bool(room.finish(utterance).listen_again_for) == is_read_again

@@ -96,7 +96,7 @@ def test_a_word_nearly_like_it_is_worth_a_second_reading_only_where_a_call_would
         JUNIPER.find(text).place
         for text in ("Jennifer, hello.", "I met Jennifer at the shop today.", "Junior, hello.")
     ]
-    assert places == ["nearly", "absent", "absent"]
+    assert places == ["nearly", "absent", "another"]
 
 
 def test_with_no_name_nothing_calls_it():

@@ -53,11 +53,12 @@ def _answered(records: list[dict]) -> int:
 
 def _requests(what: str, records: list[dict], target: float, at_least: int = 0) -> Row:
     answered, count = _answered(records), len(records)
-    exact = sum(record["every_word"] and not record["miss"] for record in records)
+    right = [record["words_right"] for record in records if not record["miss"]]
+    half, every = sum(share >= 0.5 for share in right), right.count(1)
     return Row(
         f"{count} {what}",
         f"{target * 100:.0f} % answered",
-        f"{answered / count * 100:.0f} % ({answered}; {exact} with every word right)",
+        f"{answered / count * 100:.0f} % ({answered}; {half} with half of the words right, {every} with all)",
         answered / count >= target,
         count >= at_least,
     )

@@ -59,7 +59,7 @@ class Run:
             self._items(kind)  # Synthesis must be over before anything plays.
         left = [part for part in self.plan.parts if not self.results.of("finished", part=part)]
         if scripted := [part for part in left if part != "ambient"]:
-            async with ScriptedModel() as model, self._house("scripted", model):
+            async with ScriptedModel() as model, self._house("scripted", model, ROOMTONE_TEMPLATES="off"):
                 model.responder = self._respond
                 model.first_token_s, model.tokens_per_s = FIRST_TOKEN_S, TOKENS_PER_S
                 for part in scripted:

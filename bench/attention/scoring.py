@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
+from difflib import SequenceMatcher
 
 from bench.latency.scoring import spoken_words
 
 Event = dict
-# With fewer of the request's words than this, what got the answer was the name alone, or the talk.
-ENOUGH_OF_THE_WORDS = 0.5
+# With less of the request than this, what got the answer was the name alone, or the talk.
+ENOUGH = 0.5
 _NO_PART_OF_A_REQUEST = {"juniper", "hey", "hi", "hello", "okay", "ok", "um"}
 # After these the request may still come.
 _NOT_THE_LAST_WORD = {"name_alone", "no_words"}
@@ -39,10 +40,21 @@ def share_heard(said: str, heard: str) -> float:
     return (wanted & Counter(spoken_words(heard))).total() / max(wanted.total(), 1)
 
 
+def _share_of_letters(said: str, heard: str) -> float:
+    """In order and in runs, so that a misheard request matches and other talk does not."""
+    wanted, got = (
+        "".join(w for w in spoken_words(t) if w not in _NO_PART_OF_A_REQUEST) for t in (said, heard)
+    )
+    runs = SequenceMatcher(None, wanted, got, autojunk=False).get_matching_blocks()
+    return sum(run.size for run in runs if run.size > 1) / max(len(wanted), len(got) / 2, 1)
+
+
 def turn_for(said: str, events: Sequence[Event]) -> str | None:
     """The id of the turn that holds this request."""
-    turns = taken(events).items()
-    return next((turn for turn, words in turns if share_heard(said, words) >= ENOUGH_OF_THE_WORDS), None)
+    for turn, words in taken(events).items():
+        if max(share_heard(said, words), _share_of_letters(said, words)) >= ENOUGH:
+            return turn
+    return None
 
 
 def was_turned_down(events: Sequence[Event], ended_at: float) -> bool:
@@ -75,7 +87,7 @@ def request_outcome(said: str, events: Sequence[Event], *, spoke: bool) -> dict:
         miss = telling[-1] if telling else "no decision in time"
     return {
         "miss": miss,
-        "every_word": bool(turn) and share_heard(said, taken(events)[turn]) == 1,
+        "words_right": share_heard(said, taken(events)[turn]) if turn else 0,
         "decisions": decisions(events),
     }
 

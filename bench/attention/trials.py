@@ -19,6 +19,9 @@ MODEL_PATIENCE_S = 15.0
 # For the echo of the last word to be judged, and for the window to close with its chime.
 AFTER_ECHO_S = 1.8
 TALK_OVER_AFTER_S = 1.0
+# Two rooms that hear the bare name at once take it for one call, which only one of them answers.
+CALLS_APART_S = 2.5
+_calling = asyncio.Lock()
 
 
 def _about(item: Item) -> dict:
@@ -52,6 +55,9 @@ async def _hears(room: Room) -> bool:
 
 async def request(room: Room, item: Item, *, over_talk: bool = False, patience_s: float = PATIENCE_S) -> dict:
     said = item.clip.transcript
+    if item.form == "name, then a pause":
+        await _calling.acquire()
+        asyncio.get_running_loop().call_later(CALLS_APART_S, _calling.release)
     speech = await room.phone.speak(item.clip)
     began = speech.started_at
 

@@ -35,6 +35,8 @@ def ignored(reason, turn_id=None, at=10.0):
         ([heard("a", "What is 9 times 6?")], True, None),
         ([ignored("name_alone"), heard("a", "what is nine times sticks and so we")], True, None),
         ([heard("a", "What is 9 times 6?"), ignored("background", "a")], True, None),
+        ([heard("a", "Juniper, whats ninetime sicks")], True, None),
+        ([heard("a", "Juniper, and then it is a question of timing")], True, "answered other words"),
         ([heard("a", "What is 9 times 6?")], False, "taken, but not answered"),
         ([heard("a", "Hey Juniper, the remote control")], True, "answered other words"),
         ([ignored("not_named"), ignored("no_words")], False, "not_named"),
@@ -83,7 +85,7 @@ def test_a_barge_in_must_stop_the_reply_and_be_answered_unless_it_is_stop():
 
 
 def requests(answered, missed):
-    return [{"miss": miss, "every_word": True} for miss in [None] * answered + ["not_named"] * missed]
+    return [{"miss": miss, "words_right": 1} for miss in [None] * answered + ["not_named"] * missed]
 
 
 def recording(replies=0, still_hears=True, seconds=300):

@@ -52,7 +52,8 @@ def odd_value(chance: random.Random, depth: int = 0) -> object:
 
 
 def odd_body(chance: random.Random, route: str) -> bytes:
-    operation = OPERATIONS[route]
+    if not (operation := OPERATIONS.get(route)):  # The workers' routes are not in the document.
+        return json.dumps(odd_value(chance)).encode()
     sound = SOUND_BODIES.get(operation.name, {})
     fields = list(operation.takes.model_fields) if operation.takes and chance.random() < 0.8 else FIELDS
     spoilt = chance.sample(fields, min(len(fields), chance.choice([0, 1, 1, 1, 2, 20])))

@@ -68,8 +68,8 @@ def _as_one_node(redis_url: str) -> dict[str, Any]:
             "db": int(url.path.strip("/") or 0),
             "use_tls": url.scheme == "rediss",
         },
-        # By default a new room goes to any node at random.
-        "node_selector": {"kind": "any", "sort_by": "clients", "algorithm": "lowest"},
+        # Not by rooms, which stay open when empty, nor by clients, who all count at the box's node too.
+        "node_selector": {"kind": "any", "sort_by": "tracks", "algorithm": "lowest"},
     }
 
 

@@ -113,6 +113,15 @@ async def test_a_voice_that_cannot_be_had_gives_way_to_the_default(voices, voice
     assert (await speak(voices, "Hello", voice=voice)).any()
 
 
+async def test_a_check_finds_fault_only_with_an_unknown_voice(voices):
+    async def problem(voice):
+        request = VoiceRequest(request_id="1", action="check", settings=RoomSettings(voice=voice))
+        return (await voices.answer(request)).problem
+
+    assert await problem("piper:de_DE-thorsten-medium") is None
+    assert "no voice" in await problem("piper:nobody")
+
+
 async def test_a_preview_is_in_the_voice_asked_for_or_says_why_not(voices):
     def preview(voice):
         return voices.answer(

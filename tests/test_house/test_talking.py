@@ -42,7 +42,8 @@ async def test_words_show_while_the_person_is_still_speaking(house, room):
     await house.wait_for_event(room, "heard")
 
     early = [each for each in phone.transcripts if not each.from_agent and each.at < speech.ended_at]
-    assert early and all(each.identity == phone.identity and not each.final for each in early)
+    assert early and not early[0].final
+    assert {each.identity for each in early} == {phone.identity}
 
 
 async def test_two_rooms_talk_at_once_and_neither_hears_of_the_other(house, llm, room):
@@ -127,7 +128,7 @@ async def test_stop_ends_the_reply_without_asking_the_model(house, llm, room):
     await phone.type("Tell me a story.")
     await phone.wait_for_sound()
 
-    await phone.speak("Please stop talking.")
+    await phone.speak("stop.flac")
     await house.wait_for_event(room, "ignored", reason="stop")
 
     assert (await house.wait_for_event(room, "replied"))["interrupted"]

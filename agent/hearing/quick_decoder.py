@@ -42,7 +42,7 @@ class QuickDecoder:
             onnxruntime.InferenceSession(folder / name, options, providers=["CPUExecutionProvider"])
             for name in ("memory.onnx", "step.onnx")
         )
-        self._token_vectors = np.load(folder / "tokens.npy")
+        self._token_vectors = np.load(folder / "tokens.npy", mmap_mode="r")  # Few rows are ever read.
         self._position_vectors = np.load(folder / "positions.npy")
         self._memory_names = [output.name for output in self._memory.get_outputs()]
         self._past_names = [name.replace("memory", "past") for name in self._memory_names]

@@ -6,7 +6,6 @@ would be a wake-up for each pair of rooms.
 
 import asyncio
 import threading
-import time
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import Future
@@ -22,8 +21,8 @@ from agent.hearing.gate import BLOCK_WINDOWS, Gate
 from agent.hearing.mel import SAMPLE_RATE, Samples
 
 _WINDOW_BYTES = 2 * WINDOW_SAMPLES
-# Two streams of one track have the same samples, once the newer has run for this long.
-_SAME_AFTER_S = 0.04
+# Two streams of one track have the same samples. One block of both is enough, unless this thread is late.
+_MOST_OVERLAP_BLOCKS = 16
 _SEAM_BYTES = 2 * SAMPLE_RATE // 100
 
 
@@ -102,13 +101,18 @@ async def sound_of(track: rtc.Track, is_urgent: Callable[[], bool]) -> AsyncGene
                     return
                 yield pcm
             # A word may be under way, so the two streams overlap and are joined to the sample.
-            fine, same_from = _stream(track, 1), time.monotonic() + _SAME_AFTER_S
-            while time.monotonic() < same_from:
+            fine, overlap = _stream(track, 1), b""
+            for _ in range(_MOST_OVERLAP_BLOCKS):
                 if not (pcm := await _next(coarse)):
                     return
                 yield pcm
+                seam = pcm[-_SEAM_BYTES:]
+                overlap = await _read_on_to(seam, overlap, fine)
+                if seam in overlap:
+                    break
             await coarse.aclose()
-            yield await _beyond(pcm[-_SEAM_BYTES:], fine)
+            beyond = overlap.partition(seam)[2]
+            yield beyond[len(beyond) % 2 :]  # In digital silence the seam also fits half a sample off.
     finally:
         await asyncio.gather(*(stream.aclose() for stream in (fine, coarse) if stream))
 
@@ -122,11 +126,9 @@ async def _next(stream: rtc.AudioStream) -> bytes:
     return event.frame.data.tobytes() if event else b""
 
 
-async def _beyond(seam: bytes, stream: rtc.AudioStream) -> bytes:
-    """The stream's first sound after the seam. Without it, all: a moment heard twice does least harm."""
-    pcm = b""
-    for _ in range(2 * BLOCK_WINDOWS):
-        pcm += await _next(stream)
-        if (at := pcm.find(seam)) >= 0:
-            return pcm[at + at % 2 + len(seam) :]
+async def _read_on_to(seam: bytes, pcm: bytes, stream: rtc.AudioStream) -> bytes:
+    """For one block at most."""
+    for _ in range(BLOCK_WINDOWS):
+        if seam not in pcm:
+            pcm += await _next(stream)
     return pcm

@@ -1,0 +1,84 @@
+"""The rooms of one system, and what its processes use."""
+
+import asyncio
+import contextlib
+import itertools
+import time
+from collections.abc import AsyncIterator
+
+import psutil
+
+from bench.latency.proxy import SPEAKER
+from bench.latency.rig import Rig
+from bench.latency.systems import cpu_seconds, family
+from bench.load.tablet import Tablet
+
+# More at once, and an agent on two cores would start too late for the token server's patience.
+JOINS_AT_ONCE = 3
+_room_numbers = itertools.count(1)
+
+
+class Building:
+    def __init__(self, rig: Rig, name: str) -> None:
+        self.name = name
+        self.tablets: list[Tablet] = []
+        self._system = rig.systems[name]
+        self._door = asyncio.Semaphore(JOINS_AT_ONCE)
+        self.house = self._system.houses["paced"] if name == "roomtone" else None
+
+    @property
+    def processes(self) -> dict[str, list[psutil.Process]]:
+        """The generator is this process, which also holds the paced model."""
+        ours = psutil.Process()
+        if self.house:
+            children = {"worker": "agent", "server": "server", "livekit": "livekit"}
+            found = {part: family(self.house.pid(child)) for part, child in children.items()}
+        else:
+            livekit = [child for child in ours.children() if child.name().startswith("livekit")]
+            found = {"worker": self._system.processes, "livekit": livekit}
+        return found | {"generator": [ours]}
+
+    async def enter(self, room: str | None = None) -> Tablet:
+        tablet = Tablet(room or f"room-{next(_room_numbers)}")
+        self.tablets.append(tablet)
+        async with self._door:
+            if self.house:
+                body = {"room_name": tablet.room_name, "participant_name": SPEAKER}
+                await tablet.join(await self.house.api("POST", "/api/token", body))
+            else:
+                await tablet.join(self._system.grant("paced", tablet.room_name))
+        return tablet
+
+    async def leave(self, tablet: Tablet) -> None:
+        """The agent goes too. The stock one does so by itself."""
+        self.tablets.remove(tablet)
+        await tablet.aclose()
+        if self.house:
+            await self.house.request("DELETE", f"/api/rooms/{tablet.room_name}/agent")
+
+    async def fill(self, rooms: int) -> None:
+        await asyncio.gather(*(self.enter() for _ in range(rooms - len(self.tablets))))
+
+    @contextlib.asynccontextmanager
+    async def cpu_shares(self) -> AsyncIterator[dict[str, float]]:
+        """Filled in at the end of the block: each part's share of one core."""
+        processes, began, shares = self.processes, time.monotonic(), {}
+        before = {part: cpu_seconds(each) for part, each in processes.items()}
+        yield shares
+        seconds = time.monotonic() - began
+        for part, each in processes.items():
+            shares[part] = round((cpu_seconds(each) - before[part]) / seconds, 4)
+
+    def holdings(self) -> dict[str, dict[str, float]]:
+        return {
+            part: {
+                "mb": round(sum(process.memory_info().rss for process in each) / 1e6, 1),
+                "threads": sum(process.num_threads() for process in each),
+                "handles": sum(process.num_fds() for process in each),
+            }
+            for part, each in self.processes.items()
+            if part in ("worker", "server")
+        }
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*(self.leave(tablet) for tablet in list(self.tablets)))

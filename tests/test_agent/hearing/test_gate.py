@@ -1,0 +1,79 @@
+"""Steady noise is kept from Silero, and nothing that Silero would have heard. Both are real."""
+
+import numpy as np
+import pytest
+from livekit.plugins.silero import onnx_model
+
+from agent.hearing.foreground import LEAD_IN_WINDOWS, WINDOW_SAMPLES
+from agent.hearing.gate import BLOCK_WINDOWS, Gate
+from agent.hearing.listener import ONSET_WINDOWS, VOICE
+from tests.support.recordings import RATE, recording, recordings
+
+KNOWS_THE_ROOM = 100  # windows
+
+
+@pytest.fixture(scope="module")
+def silero():
+    return onnx_model.new_inference_session(force_cpu=True)
+
+
+def noise(windows, start=0):
+    """Without the handling at either end of the recording."""
+    quiet = recording("room").samples[int(1.5 * RATE) : 10 * RATE]
+    return quiet.take(np.arange(start, start + windows * WINDOW_SAMPLES), mode="wrap")
+
+
+def passed_at(samples):
+    """For each window that got through, the number of the one with which it did."""
+    gate, passed, windows = Gate(), {}, samples.reshape(-1, WINDOW_SAMPLES)
+    for now, window in enumerate(windows):
+        through = gate.passed(window, held_open=False)
+        for number, each in enumerate(through, now + 1 - len(through)):
+            assert np.array_equal(each, windows[number]) and number not in passed
+            passed[number] = now
+    return passed
+
+
+def onset(silero, windows):
+    detector, run = onnx_model.OnnxModel(onnx_session=silero, sample_rate=RATE), 0
+    for number, window in windows:
+        run = run + 1 if detector(window) >= VOICE else 0
+        if run == ONSET_WINDOWS:
+            return number
+    return None
+
+
+@pytest.mark.parametrize("gain", [0, 0.1, 1, 10])
+def test_a_rooms_noise_is_held_back_at_any_level(gain):
+    passed = passed_at(noise(600) * gain)
+    assert sum(number > KNOWS_THE_ROOM for number in passed) < 50
+
+
+def test_a_fan_that_is_turned_on_is_heard_and_then_got_used_to():
+    fan = np.random.default_rng(1).normal(0, 0.02, 300 * WINDOW_SAMPLES).astype(np.float32)
+    passed = passed_at(noise(500) + np.pad(fan, (200 * WINDOW_SAMPLES, 0)))
+    assert 200 in passed and max(passed) < 400
+
+
+def test_held_open_it_passes_every_window_at_once():
+    gate = Gate()
+    assert all(len(gate.passed(each, held_open=True)) == 1 for each in noise(200).reshape(200, -1))
+
+
+@pytest.mark.parametrize("above_noise_db", [20, 6, 0])
+def test_quiet_speech_is_heard_from_before_its_first_syllable(silero, above_noise_db):
+    for place, clip in enumerate(recordings("commands") + recordings("short")):
+        speech = clip.samples[int(clip.speech_start_s * RATE) : int(clip.speech_end_s * RATE)][:RATE]
+        sound, start = noise(KNOWS_THE_ROOM + 40, place * 9000), KNOWS_THE_ROOM * WINDOW_SAMPLES
+        sound[start : start + len(speech)] += (
+            speech / speech.std() * sound.std() * 10 ** (above_noise_db / 20)
+        )
+        windows, passed = list(enumerate(sound.reshape(-1, WINDOW_SAMPLES))), passed_at(sound)
+
+        ungated = onset(silero, windows[KNOWS_THE_ROOM - 30 :])
+        gated = onset(silero, [each for each in windows if each[0] in passed])
+        if ungated:
+            assert gated and passed[gated] <= ungated + BLOCK_WINDOWS, clip.name
+            assert set(range(gated - LEAD_IN_WINDOWS, gated)) <= set(passed), clip.name
+        else:
+            assert above_noise_db < 6, clip.name

@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 import onnxruntime
@@ -80,6 +82,12 @@ class PiperModel:
 
 
 def quiet_session(model: Path | bytes) -> onnxruntime.InferenceSession:
+    if isinstance(model, bytes):
+        # A session keeps the bytes that it is made from, 60 MB for a voice. With a full disk, it may.
+        with suppress(OSError), NamedTemporaryFile(suffix=".onnx") as file:
+            file.write(model)
+            file.flush()
+            return quiet_session(Path(file.name))
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(usable_cores(), 4)

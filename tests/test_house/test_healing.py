@@ -13,7 +13,7 @@ from livekit import api, rtc
 
 from roomtone.keys import load_keys
 from roomtone.settings import Settings
-from tests.support.house import House, free_ports
+from tests.support.house import House
 from tests.support.lone_phone import staying_in_room
 from tests.support.phone import Phone
 from tests.support.scripted_model import last_user_text
@@ -245,29 +245,3 @@ async def test_a_participant_cannot_pose_as_the_agent(house, room):
     seen = await until(lambda: witness.room.remote_participants.get(me.identity), "the witness to see them")
     assert (seen.name, seen.attributes) == ("Juniper (person)", {})
     assert [one.identity for one in witness.agents] == [agent]
-
-
-@pytest.mark.slow
-@pytest.mark.timeout(1000)  # The first run installs Ollama.
-async def test_a_full_worker_is_busy_and_a_killed_ollama_comes_back():
-    """Two promises in one test, since each needs a house of its own and a start is slow."""
-    async with House(ROOMTONE_MAX_ROOMS="1", OLLAMA_HOST=f"127.0.0.1:{free_ports(1)}") as house:
-        phone = await house.join("kitchen")
-        agent = phone.agents[0].identity
-        refused = await house.request("POST", "/api/token", {"room_name": "study"})
-        assert (refused.status, refused.json["error"]["code"]) == (503, "busy")
-
-        await phone.type("Tell me a very long story about a lighthouse.")
-        await phone.wait_for_sound(60)
-        await house.wait_for_restart("ollama", house.kill("ollama"))
-        await phone.type("Say hello.")
-        heard = await house.wait_for_event("kitchen", "heard", text="Say hello.")
-        await house.wait_for_event("kitchen", "replied", turn_id=heard["turn_id"], kind="answer", within_s=90)
-        assert await one_agent_in(house, "kitchen") == agent
-
-        async def admitted() -> bool:
-            return (await house.request("POST", "/api/token", {"room_name": "study"})).status == 200
-
-        await phone.leave()
-        await until(admitted, "the kitchen's place", every_s=0.2)
-        await one_agent_in(house, "study")

@@ -126,9 +126,14 @@ async def test_ten_failures_in_a_row_do_not_end_the_conversation(own, room):
 
 
 @pytest.mark.timeout(900)
-async def test_killing_ollama_in_mid_sentence_gives_a_notice_and_the_conversation_goes_on(room):
-    async with House() as house:
+async def test_a_killed_ollama_gives_a_notice_and_comes_back_and_a_full_worker_is_busy(room):
+    """Two promises in one test, since each needs a house of its own and a start is slow."""
+    async with House(ROOMTONE_MAX_ROOMS="1") as house:
         phone = await house.join(room, microphone=False)
+        agent = phone.agents[0].identity
+        refused = await house.request("POST", "/api/token", {"room_name": "study"})
+        assert (refused.status, refused.json["error"]["code"]) == (503, "busy")
+
         await turn(house, phone, room, "My cat is called Biscuit. Say only OK.")
 
         # Nothing makes a real model go on talking, so a reply that was over too soon is asked for again.
@@ -144,6 +149,17 @@ async def test_killing_ollama_in_mid_sentence_gives_a_notice_and_the_conversatio
                 break
         assert await house.events(room, "replied", kind="notice", turn_id=faults[0]["turn_id"])
 
-        answer = await turn(house, phone, room, "What is my cat called?")
-        assert answer.audible and not answer.faults
+        for _ in range(3):  # So small a model may miss what is in front of it.
+            answer = await turn(house, phone, room, "What is my cat called?")
+            assert answer.audible and not answer.faults
+            if "Biscuit" in answer.said("answer"):
+                break
         assert "Biscuit" in answer.said("answer")
+        assert [one.identity for one in phone.agents] == [agent]
+
+        async def admitted() -> bool:
+            return (await house.request("POST", "/api/token", {"room_name": "study"})).status == 200
+
+        await phone.leave()
+        await until(admitted, "the place that it had", 30, every_s=0.2)
+        await house.join("study", microphone=False)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from agent.attention.name import Name, invites_a_name
+from agent.attention.name import FEW_WORDS, Name, invites_a_name
 from agent.attention.rules import Situation, Verdict, decide
 from agent.attention.window import Kind, Window
 from agent.hearing.foreground import WINDOW_S
@@ -25,7 +25,6 @@ LASTING_TALK_S = 4.0
 AFTERTHOUGHT_S = 1.2
 # After any other few words, only a name this close does: it is the end of the same sentence.
 COMMA_S = 0.7
-FEW_WORDS = 8
 SECOND_READING_WORDS = 16
 
 
@@ -65,6 +64,10 @@ class Attention:
     @property
     def overhears(self) -> bool:
         return self._settings().overhears
+
+    @property
+    def is_window_open(self) -> bool:
+        return self._window.kind is not None
 
     def without_name(self, text: str) -> str:
         return self._name.find(text).request or text
@@ -147,7 +150,7 @@ class Attention:
             self._signals.chime_closing()
 
     def close(self, *, quietly: bool = False) -> None:
-        was_open, self._is_engaged = self._window.kind is not None, False
+        was_open, self._is_engaged = self.is_window_open, False
         self._window.close()
         self._in_time.clear()
         if was_open and not quietly and self.overhears and self._settings().closing_chime:
@@ -184,7 +187,10 @@ class Attention:
 
     def _just_asked(self, utterance: Utterance) -> str:
         person, text, until = self._unnamed or (None, "", 0.0)
-        return text if person == utterance.person and utterance.started_at < until else ""
+        # While they go on speaking, the name may as well open a new request.
+        return (
+            text if utterance.paused and person == utterance.person and utterance.started_at < until else ""
+        )
 
     def _talk_before(self, utterance: Utterance) -> _Talk | None:
         talk = self._talk.get(utterance.person)

@@ -14,6 +14,8 @@ from agent.hearing.words import word_set, words_of
 SAME_NAME = 0.86
 # Words this like it, at either end of a sentence, are worth a second reading.
 NEAR_NAME = 0.66
+# So many can be one request with a breath in it, whatever full stops the recogniser has put in.
+FEW_WORDS = 8
 Place = Literal["alone", "start", "end", "mentioned", "nearly", "another", "absent"]
 
 # After these, a name is the object of the sentence.
@@ -177,11 +179,9 @@ def _placed(text: str, words: list[_Word], first: int, after: int, score: float)
         return Naming("end", score, text, rest)
     is_first = (phrasing.OPENERS | _TIMES_OF_DAY).issuperset(before)
     if start and phrasing.OPENERS.issuperset(before) and _AFTER_A_CALL.issuperset(w.text for w in following):
-        earlier = text[: words[start].start]
-        if invites_a_name(earlier) or invites_a_name(
-            earlier[words[_sentence_start(words, start - 1)].start :]
-        ):
-            return Naming("end", score, text, earlier.rstrip())
+        for opening in (*([0] if start <= FEW_WORDS else []), words[_sentence_start(words, start - 1)].start):
+            if invites_a_name(earlier := text[opening : words[start].start].rstrip()):
+                return Naming("end", score, text[opening:], earlier)
         if not following:
             return Naming("alone", score, text[words[start].start :])
     was_hailed = is_first and not word_set("hey hi hello ok okay").isdisjoint(before)

@@ -49,6 +49,10 @@ class Foreground:
         level = float(window.std())
         self._recent.append((window, level))
         self._floor = max(_LOWEST_FLOOR, min(level, self._floor * 1.01))
+        if (
+            len(self._recent) == self._recent.maxlen
+        ):  # A new hum is gated before the floor has crept up to it.
+            self._floor = max(self._floor, min(each for _, each in self._recent))
         return level
 
     def sound(self, last_s: float) -> Samples:

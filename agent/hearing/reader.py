@@ -102,14 +102,20 @@ class Reader:
         self._on_words(utterance, False)
 
     async def _listen_for(self, name: str, utterance: Utterance) -> Reading | None:
-        """A second reading, if that holds the name."""
-        sound = utterance.dictation.sound()
-        dictation = self._dictation_of(without_talk_before(sound) if utterance.stands_out else sound)
+        """A second reading, if that holds the name. What it skipped is then no part of the request."""
+        whole = utterance.dictation.sound()
+        sound = without_talk_before(whole) if utterance.stands_out else whole
+        dictation = self._dictation_of(sound)
         try:
             again = await dictation.read_expecting(name)
         finally:
             dictation.close()
-        return again if again and " ".join(words_of(name)) in " ".join(words_of(again.text)) else None
+        if not (again and " ".join(words_of(name)) in " ".join(words_of(again.text))):
+            return None
+        if skipped := len(whole) - len(sound):
+            self._keep_only(utterance, utterance.dictation.sound()[skipped:])
+            utterance.loud_samples -= skipped
+        return again
 
     def _dictation_of(self, sound: Samples) -> FallingBack:
         dictation = self._ears.dictation(self._room(), local_only=True)
@@ -120,9 +126,11 @@ class Reader:
         kept = utterance.loud_samples + round(KEPT_TAIL_S * SAMPLE_RATE)
         if utterance.ended_at - utterance.loud_at <= KEPT_TAIL_S or utterance.samples <= kept:
             return
-        sound = utterance.dictation.sound()[:kept]
+        self._keep_only(utterance, utterance.dictation.sound()[:kept])
+        utterance.ended_at = utterance.loud_at + KEPT_TAIL_S
+
+    def _keep_only(self, utterance: Utterance, sound: Samples) -> None:
         utterance.dictation.close()
-        utterance.dictation = self._dictation_of(sound)
-        utterance.samples, utterance.ended_at = len(sound), utterance.loud_at + KEPT_TAIL_S
+        utterance.dictation, utterance.samples = self._dictation_of(sound), len(sound)
         self.turn_judge.flush()
         self.turn_judge.push(sound)

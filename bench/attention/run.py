@@ -27,7 +27,7 @@ from tests.support.scripted_model import Body, ScriptedModel, text_of
 PARTS = ("unaddressed", "quiet", "talk", "mentions", "wait", "echo", "ambient")
 SHORT_REPLY = "Done."
 # They share one real model.
-MOST_AMBIENT_ROOMS = 3
+MOST_AMBIENT_ROOMS = 2
 # Reading talk without a break takes Whisper's thread nearly half its time, for each room.
 MOST_ROOMS_WITH_TALK = 2
 # Short, so that the closing chime is fed back in every turn.

@@ -31,6 +31,7 @@ class Room:
         return utterance
 
     def finish(self, utterance):
+        utterance.paused = True
         verdict = self.attention.judge(utterance, reply_asks=False)
         self.attention.on_finished(utterance, verdict)
         self.attention.on_reply_over()
@@ -112,6 +113,11 @@ async def test_a_request_that_was_ignored_is_not_the_talk_that_the_next_must_sta
 )
 async def test_a_short_utterance_is_read_again_for_the_name_unless_it_calls_another(text, is_read_again):
     room = Room()
-    utterance = room.begin(text)
-    utterance.paused = True
-    assert bool(room.finish(utterance).listen_again_for) == is_read_again
+    assert bool(room.say(text).listen_again_for) == is_read_again
+
+
+async def test_talk_before_the_name_is_not_made_part_of_a_request_that_follows_it():
+    room = Room()
+    room.say("The soup is cold.")
+    assert "soup" not in room.attention.judge(room.begin("Juniper"), reply_asks=False).said
+    assert Room().say("Did you see the doctor? He said it was bad. Juniper.").said == "Juniper."

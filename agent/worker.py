@@ -4,6 +4,7 @@ import asyncio
 import faulthandler
 import gc
 import logging
+import os
 import secrets
 import threading
 import time
@@ -43,6 +44,8 @@ MODEL_CHECK_S = 1.0
 HEALTHY_MODEL_CHECK_S = 3.0
 STOP_WITHIN_S = 1.5
 STUCK_S = 30.0
+# Once no room is being handed on, a stuck clean-up is not waited for.
+CLEAN_UP_S = 4.0
 # A token server that has not said by then whether rooms can be handed on is stopping too.
 RELIEF_WAIT_S = 0.5
 
@@ -108,6 +111,7 @@ class _Worker:
                     await asyncio.Event().wait()
                 finally:
                     await self._hand_rooms_on()  # The group's tasks are cancelled only after this.
+                    threading.Timer(CLEAN_UP_S, os._exit, [1]).start()
         finally:
             await self._thinker.aclose()
 

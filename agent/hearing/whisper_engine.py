@@ -59,6 +59,8 @@ class WhisperEngine:
                 return await self.lanes.guess(work, abandoned)
             return await self.lanes.run(work, due_in_s=BACKGROUND_DUE_IN_S if purpose == "background" else 0)
         except Busy as busy:
+            if purpose == "background" and partial:  # As a failure, it would send requests to a fallback.
+                return None
             raise HearingError(f"{self.label} is overloaded: {busy}.", busy.remedy) from None
         except Exception as error:
             if abandoned.is_set():

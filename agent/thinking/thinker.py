@@ -31,7 +31,7 @@ _NUDGE_WITH_TOOLS = "Answer now in plain words, or call one of the tools that yo
 _TRIAL_REQUEST = "Reply with the one word: ready"
 _TRIAL_S = 10.0
 
-_last_warmed: dict[str, Prompt] = {}  # by server
+_last_warmed: dict[str, tuple["Thinker", Prompt]] = {}  # by server
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,10 @@ class Thinker:
 
     async def warm(self, prompt: Prompt) -> None:
         """Has the server read all that the next request will begin with. `prompt` holds no request yet."""
-        _last_warmed[self._choice.url] = prompt
+        _last_warmed[self._choice.url] = (self, prompt)
+        await self._warm(prompt)
+
+    async def _warm(self, prompt: Prompt) -> None:
         # Whoever spoke last most likely speaks next, and then even their name is already read.
         speaker = next((message.speaker for message in reversed(prompt.history) if message.speaker), None)
         opening = Message("user", "" if speaker else INTRODUCTION, speaker)
@@ -106,7 +109,8 @@ class Thinker:
 
     async def warm_again(self, opening: Prompt) -> None:
         """For a server that has lost its cache. `opening` would push out the conversation that goes on."""
-        await self.warm(_last_warmed.get(self._choice.url, opening) if self.is_local else opening)
+        _, latest = _last_warmed.get(self._choice.url, (self, opening))
+        await self._warm(latest if self.is_local else opening)
 
     async def read_ahead(self, prompt: Prompt) -> None:
         """Has the server read a request that is still being spoken, so that only its end is left to read."""
@@ -131,6 +135,9 @@ class Thinker:
         return None
 
     async def aclose(self) -> None:
+        # Once its room has no agent, the conversation may be erased without a word to this worker.
+        if _last_warmed.get(self._choice.url, (None,))[0] is self:
+            _last_warmed.pop(self._choice.url, None)
         await self._endpoint.aclose()
 
     async def _find_model(self) -> None:

@@ -2,6 +2,7 @@
 
 import json as jsonlib
 import secrets
+from pathlib import Path
 
 from roomtone.address import in_url, lan_address
 from roomtone.errors import SettingsError, SetupError
@@ -33,10 +34,31 @@ def invite(*, json: bool = False) -> None:
     print(jsonlib.dumps(variables) if json else f"{words} roomtone agent")
 
 
+def _certified_name(certificate: Path, host: str) -> str:
+    """The box's address if the user's certificate covers it, or else a name that it does."""
+    from cryptography import x509
+
+    from token_server.network.authority import names_in
+    from token_server.network.site import is_loopback
+
+    try:
+        names = names_in(x509.load_pem_x509_certificate(certificate.read_bytes()))
+    except (OSError, ValueError) as error:
+        raise SettingsError(f"Cannot read ROOMTONE_TLS_CERT, {certificate}: {error}") from error
+    if host.lower() in names or f"*.{host.lower().partition('.')[2]}" in names:
+        return host
+    return next((name for name in names if "*" not in name and not is_loopback(name)), host)
+
+
 def _address_of(settings: Settings) -> str:
     from token_server.network.authority import CA_FILE, read_authority  # It would slow `--help`.
 
-    origin = f"https://{in_url(lan_address(settings))}:{settings.port}"
+    host = (
+        _certified_name(settings.tls_cert, lan_address(settings))
+        if settings.tls_cert
+        else lan_address(settings)
+    )
+    origin = f"https://{in_url(host)}:{settings.port}"
     if settings.tls_cert:
         return origin
     try:

@@ -83,7 +83,7 @@ class Tender:
             livekit_up=livekit_up,
             worker_ready=self._workers.capacity > 0,
             has_place=self.has_place(post.room, now_s),
-            place_is_wanted=0 < self._workers.places < occupying,
+            place_is_wanted=0 < self._workers.places < occupying and not self._is_stuck_there(post),
         )
 
     def _is_needed(self, post: Post, now_s: float) -> bool:
@@ -93,6 +93,9 @@ class Tender:
         if post.questions or room.posting == "standing":
             return True
         return room.posting != "dismissed" and post.has_company(now_s)
+
+    def _is_stuck_there(self, post: Post) -> bool:
+        return post.job is not None and self._workers.frees_no_place(post.room)
 
     def is_deserted(self, post: Post) -> bool:
         in_use = post.job or post.people or post.listed_agents or post.leaving or post.questions
@@ -104,7 +107,11 @@ class Tender:
         """Counted here and not by the workers, whose reports lag behind joins that come together."""
         if room in self._posts and self._posts[room].job:
             return True
-        needy = [post for post in self._posts.values() if self._is_needed(post, now_s)]
+        needy = [
+            post
+            for post in self._posts.values()
+            if self._is_needed(post, now_s) or self._is_stuck_there(post)
+        ]
         needy.sort(key=lambda post: (post.job is None, post.waiting_since_s or now_s))
         queue = [post.room for post in needy]
         return (queue.index(room) if room in queue else len(queue)) < self._workers.places

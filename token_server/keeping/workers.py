@@ -94,6 +94,10 @@ class Workers:
             if status.registered
         )
 
+    def frees_no_place(self, room: str) -> bool:
+        """Whether its worker would take no other room in its stead."""
+        return any(room in status.rooms for status in self.statuses if status.leaving or status.overloaded)
+
     def choose(self, room: str, now_s: float) -> str | None:
         """The id of the least loaded worker that has a place for the room, which is then counted as its."""
         for worker in self.connected:

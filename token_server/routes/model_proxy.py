@@ -61,6 +61,8 @@ async def _pass_on(call: Call) -> web.StreamResponse:
             response.headers.update({n: model.headers[n] for n in _HEADERS_PASSED_BACK if n in model.headers})
             await response.prepare(request)
             async for chunk in model.content.iter_any():
+                if choice.key and (not model.ok or b'"error"' in chunk):
+                    chunk = chunk.replace(choice.key.encode(), b"***")
                 await response.write(chunk)
     except (aiohttp.ClientError, TimeoutError):
         if not response.prepared:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import aclosing
+from datetime import UTC, datetime
 
 import pytest
 from livekit import api
@@ -72,6 +73,18 @@ def test_invite_says_how_to_allow_workers_and_then_prints_settings_that_load(tmp
     settings, _ = read_settings(json.loads(capsys.readouterr().out), tmp_path / "none")
     assert settings.join == f"https://192.168.1.20:8443/{fingerprint}"
     assert settings.secrets == [(tmp_path / ".env").read_text().partition("=")[2]]
+
+
+def test_with_the_users_own_certificate_invite_names_a_host_that_it_covers(tmp_path, monkeypatch, capsys):
+    pair = tmp_path / "theirs.pem"
+    pair.write_bytes(load_authority(tmp_path, "127.0.0.1").sign_leaf(["box.lan"], datetime.now(UTC)))
+    monkeypatch.chdir(tmp_path)
+    own = {"HOST": "192.168.1.20", "WORKER_KEY": "k" * 32, "TLS_CERT": pair, "TLS_KEY": pair}
+    for name, value in own.items():
+        monkeypatch.setenv(f"ROOMTONE_{name}", str(value))
+
+    assert run(["invite", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["ROOMTONE_JOIN"] == "https://box.lan:8443"
 
 
 @pytest.mark.parametrize(

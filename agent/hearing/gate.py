@@ -40,7 +40,7 @@ class Gate:
         """The windows to listen to now, in order: none, this one, or this one after some that were held."""
         self._block.append(window)
         if len(self._block) == BLOCK_WINDOWS:
-            self._open_for = OPEN_FOR_BLOCKS if self._has_risen() else self._open_for - 1
+            self._open_for = OPEN_FOR_BLOCKS if self._has_changed() else self._open_for - 1
             self._block.clear()
         if held_open:
             self._open_for = OPEN_FOR_BLOCKS
@@ -51,10 +51,11 @@ class Gate:
         self._held.clear()
         return windows
 
-    def _has_risen(self) -> bool:
+    def _has_changed(self) -> bool:
         bins = np.square(np.abs(np.fft.rfft(np.array(self._block) * _TAPER))).sum(axis=0)
         power = np.add.reduceat(bins, _BAND_EDGES)[:-1]
         usual = np.sort(self._powers, axis=0)[_REMEMBERED_BLOCKS // 3]
         self._powers[self._blocks % _REMEMBERED_BLOCKS] = power
         self._blocks += 1
-        return bool((power > RISE * usual + _LEAST_POWER).any())
+        # After a fall, what was usual would hide a quiet voice until it is forgotten.
+        return bool((np.maximum(power, usual) > RISE * np.minimum(power, usual) + _LEAST_POWER).any())

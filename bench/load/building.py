@@ -23,7 +23,8 @@ class Building:
         self.name = name
         self.tablets: list[Tablet] = []
         self._system = rig.systems[name]
-        self._door = asyncio.Semaphore(JOINS_AT_ONCE)
+        # The stock worker calls itself full while it starts a few agents at once.
+        self._door = asyncio.Semaphore(JOINS_AT_ONCE if name == "roomtone" else 1)
         self.house = self._system.houses["paced"] if name == "roomtone" else None
 
     @property
@@ -38,8 +39,8 @@ class Building:
             found = {"worker": self._system.processes, "livekit": livekit}
         return found | {"generator": [ours]}
 
-    async def enter(self, room: str | None = None) -> Tablet:
-        tablet = Tablet(room or f"room-{next(_room_numbers)}")
+    async def enter(self, room: str | None = None, *, microphone: bool = True) -> Tablet:
+        tablet = Tablet(room or f"room-{next(_room_numbers)}", microphone=microphone)
         self.tablets.append(tablet)
         async with self._door:
             if self.house:

@@ -15,10 +15,10 @@ from tests.support.waiting import until
 
 # In one round. Rooms that stay show what a turn leaves behind, and visits what an agent does.
 VISITS = 20
-TURNS_IN_A_VISIT = 2
+TURNS_IN_A_VISIT = 1
 VISITORS = 4
-STAYING = 4
-TYPED_TURNS = 58
+STAYING = 5
+TYPED_TURNS = 78
 SPOKEN_TURNS = 2
 ANSWER_S = 20
 # For the last agents to leave.
@@ -39,8 +39,8 @@ class Soak:
 
     async def play(self, rounds: int) -> None:
         async with contextlib.aclosing(self._building) as building:
-            await building.fill(STAYING + 1)
-            speaker, *typists = building.tablets
+            speaker = await building.enter()
+            typists = await asyncio.gather(*(building.enter(microphone=False) for _ in range(STAYING)))
             began = time.monotonic()
             for _ in range(rounds):
                 # Each is shared by those who play it, so none waits for a slower one.

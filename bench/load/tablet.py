@@ -28,7 +28,8 @@ BITS_PER_S = 96_000
 
 
 class Tablet:
-    def __init__(self, room_name: str) -> None:
+    def __init__(self, room_name: str, *, microphone: bool) -> None:
+        self._has_microphone = microphone
         self.room_name = room_name
         self.ear = Ear()
         self.replies: list[str] = []
@@ -56,13 +57,17 @@ class Tablet:
         await connect(
             self._room, grant["server_url"], grant["participant_token"], rtc.RoomOptions(rtc_config=once)
         )
+        if self._has_microphone:
+            await self._open_microphone()
+        await until(lambda: self.agent_state == "listening", f"an agent in {self.room_name}", JOIN_S, 0.05)
+
+    async def _open_microphone(self) -> None:
         self._spawn(self._send_noise())
         track = rtc.LocalAudioTrack.create_audio_track("microphone", self._source)
         options = rtc.TrackPublishOptions(source=rtc.TrackSource.SOURCE_MICROPHONE)
         options.audio_encoding.max_bitrate = BITS_PER_S
         publication = await self._room.local_participant.publish_track(track, options)
         await asyncio.wait_for(publication.wait_for_subscription(), JOIN_S)
-        await until(lambda: self.agent_state == "listening", f"an agent in {self.room_name}", JOIN_S, 0.05)
 
     @contextlib.asynccontextmanager
     async def listening(self) -> AsyncIterator[None]:

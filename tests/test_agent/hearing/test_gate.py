@@ -55,6 +55,12 @@ def test_a_fan_that_is_turned_on_is_heard_and_then_got_used_to():
     assert 200 in passed and max(passed) < 400
 
 
+def test_nothing_is_held_back_just_after_a_fan_stops():
+    fan = np.random.default_rng(1).normal(0, 0.05, 300 * WINDOW_SAMPLES).astype(np.float32)
+    passed = passed_at(noise(500) + np.pad(fan, (0, 200 * WINDOW_SAMPLES)))
+    assert 250 not in passed and set(range(300, 350)) <= set(passed) and 499 not in passed
+
+
 def test_held_open_it_passes_every_window_at_once():
     gate = Gate()
     assert all(len(gate.passed(each, held_open=True)) == 1 for each in noise(200).reshape(200, -1))

@@ -26,8 +26,6 @@ from tests.support.scripted_model import Body, ScriptedModel, text_of
 
 PARTS = ("unaddressed", "quiet", "talk", "mentions", "wait", "echo", "ambient")
 SHORT_REPLY = "Done."
-# They share one real model.
-MOST_AMBIENT_ROOMS = 2
 # Reading talk without a break takes Whisper's thread nearly half its time, for each room.
 MOST_ROOMS_WITH_TALK = 2
 # Short, so that the closing chime is fed back in every turn.
@@ -199,15 +197,16 @@ class Run:
         settled = self.house.data_dir / "model.json"
         name = json.loads(settled.read_text())["model"] if settled.exists() else self.plan.model
         self.results.add("model", name=(name or "the server's first model").removeprefix("roomtone/"))
-        rooms = min(self.plan.rooms, MOST_AMBIENT_ROOMS)
+        rooms = min(self.plan.rooms, MOST_ROOMS_WITH_TALK)
         requests = _alternating(self._items("unnamed"), material.recorded_requests())
 
         async def unnamed(room: Room, item: Item) -> dict:
             await room.change(follow_up_s=0)
             return await trials.request(room, item, patience_s=trials.MODEL_PATIENCE_S)
 
-        work = self._recordings("background", "ambient") + self._each("unnamed", unnamed, requests)
-        await self._share_out(work, rooms, attention="ambient")
+        await self._share_out(self._recordings("background", "ambient"), rooms, attention="ambient")
+        # The real model answers one at a time.
+        await self._share_out(self._each("unnamed", unnamed, requests), 1, attention="ambient")
 
 
 def _alternating(one: list, other: list) -> list:

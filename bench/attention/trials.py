@@ -14,7 +14,7 @@ from tests.support.sound import FRAME_S
 
 # The longest silence that it waits for at the end of a turn, and the reading of the words.
 LAST_VERDICT_S = 2.5
-# A real model on a small box, shared between rooms.
+# A real model on a small box.
 MODEL_PATIENCE_S = 15.0
 # For the echo of the last word to be judged, and for the window to close with its chime.
 AFTER_ECHO_S = 1.8

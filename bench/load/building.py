@@ -15,6 +15,7 @@ from bench.load.tablet import Tablet
 
 # More at once, and an agent on two cores would start too late for the token server's patience.
 JOINS_AT_ONCE = 3
+BUSY_PATIENCE_S = 60
 _room_numbers = itertools.count(1)
 
 
@@ -22,6 +23,7 @@ class Building:
     def __init__(self, rig: Rig, name: str) -> None:
         self.name = name
         self.tablets: list[Tablet] = []
+        self.refusals = 0
         self._system = rig.systems[name]
         # The stock worker calls itself full while it starts a few agents at once.
         self._door = asyncio.Semaphore(JOINS_AT_ONCE if name == "roomtone" else 1)
@@ -44,11 +46,20 @@ class Building:
         self.tablets.append(tablet)
         async with self._door:
             if self.house:
-                body = {"room_name": tablet.room_name, "participant_name": SPEAKER}
-                await tablet.join(await self.house.api("POST", "/api/token", body))
+                await tablet.join(await self._grant(tablet.room_name))
             else:
                 await tablet.join(self._system.grant("paced", tablet.room_name))
         return tablet
+
+    async def _grant(self, room: str) -> dict:
+        """Like the page, it asks again while the box is busy."""
+        body = {"room_name": room, "participant_name": SPEAKER}
+        async with asyncio.timeout(BUSY_PATIENCE_S):
+            while (response := await self.house.request("POST", "/api/token", body)).status == 503:
+                self.refusals += 1
+                await asyncio.sleep(1)
+        assert response.status < 300, response.body
+        return response.json
 
     async def leave(self, tablet: Tablet) -> None:
         """The agent goes too. The stock one does so by itself."""

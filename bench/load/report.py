@@ -65,12 +65,13 @@ def _waits(results: Results) -> str:
 def _soak(results: Results) -> str:
     rows = [
         [
-            *(r[field] for field in ("turns", "visits", "seconds")),
+            *(r[field] for field in ("turns", "visits", "refusals", "seconds")),
             *(" / ".join(f"{r[holder][holding]:.0f}" for holding in HOLDINGS) for holder in HOLDERS),
         ]
         for r in results.of("soak")
     ]
-    heads = ["Turns", "Visits", "Seconds", *(f"{who}: MB / threads / handles" for who in HOLDERS.values())]
+    heads = ["Turns", "Visits", "Told `busy`", "Seconds"]
+    heads += [f"{who}: MB / threads / handles" for who in HOLDERS.values()]
     return f"### The soak\n\n{table(heads, rows)}" if rows else ""
 
 

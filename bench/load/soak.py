@@ -53,7 +53,8 @@ class Soak:
                         tasks.create_task(self._visit(visits))
                 await asyncio.sleep(REST_S)
                 seconds = round(time.monotonic() - began)
-                print(self._results.add("soak", **self._counts, seconds=seconds, **building.holdings()))
+                counts = self._counts | {"refusals": building.refusals, "seconds": seconds}
+                print(self._results.add("soak", **counts, **building.holdings()), flush=True)
 
     def _count(self, is_answered: bool) -> None:
         self._counts["turns"] += 1

@@ -13,6 +13,9 @@ from roomtone.rooms import RoomSettings
 
 log = logging.getLogger(__name__)
 
+# All that the audio detector hears. A longer frame would end its stream for good.
+_HEARD_SAMPLES = round(1.2 * SAMPLE_RATE)
+
 
 class Detector(Protocol):
     """One for each microphone."""
@@ -48,7 +51,8 @@ class AudioDetector:
         self._stream = inference.TurnDetector(version="v1-mini").stream()
 
     def push(self, samples: Samples) -> None:
-        self._stream.push_audio(rtc.AudioFrame(as_pcm(samples), SAMPLE_RATE, 1, len(samples)))
+        heard = samples[-_HEARD_SAMPLES:]
+        self._stream.push_audio(rtc.AudioFrame(as_pcm(heard), SAMPLE_RATE, 1, len(heard)))
 
     def flush(self) -> None:
         self._stream.flush()

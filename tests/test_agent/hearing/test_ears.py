@@ -1,5 +1,6 @@
 """Which recogniser gets a room's sound. Whisper is real; the services are stand-ins."""
 
+import asyncio
 import contextlib
 import json
 import shutil
@@ -11,7 +12,7 @@ import pytest
 from agent.hearing import falling_back, openai_engine
 from agent.hearing.dictation import HearingError
 from agent.hearing.ears import Ears, import_recognisers
-from agent.hearing.turn_judge import Silence, TurnJudge
+from agent.hearing.turn_judge import AudioDetector, Silence, TurnJudge
 from agent.hearing.whisper_files import whisper_folder
 from roomtone.errors import SetupError
 from roomtone.rooms import RoomSettings
@@ -168,3 +169,19 @@ async def test_a_rooms_turn_detector_changes_at_once_and_sound_stands_in_for_a_b
     for name in ("audio", "text"):
         room = RoomSettings(turn_detector=name)
         assert await judge.predict("Hello.") == 0.9
+
+
+@pytest.mark.slow
+async def test_the_audio_detector_judges_a_whole_utterance_as_it_does_its_pieces():
+    speech, beliefs = recording_or_voice("how-old-is-the-brooklyn-bridge").samples, []
+    async with contextlib.aclosing(AudioDetector()) as detector:
+        for pieces in (1, 20):
+            detector.flush()
+            for piece in np.array_split(speech, pieces):
+                detector.push(piece)
+            await asyncio.sleep(0.05)
+            beliefs.append(await detector.predict("", "en"))
+        detector.flush()
+        await asyncio.sleep(0.05)
+        on_nothing = await detector.predict("", "en")
+    assert beliefs[0] == pytest.approx(beliefs[1]) != on_nothing

@@ -100,7 +100,7 @@ class Name:
         joined = self.find(f"{earlier} {text}") if earlier and is_bare else naming
         return joined if joined.place == "end" else naming
 
-    def _find(self, text: str) -> Naming:
+    def _find(self, text: str, *, is_rest: bool = False) -> Naming:
         if self._unspaced:
             text = text.replace(self._unspaced, f" {self._unspaced} ").strip()
         words = _split(text)
@@ -110,6 +110,8 @@ class Name:
             if any(inner >= score for inner, _ in spans[first + 1 : after]):
                 continue  # The name is in there, with a short word before it.
             naming = _placed(text, words, first, after, score) if score >= SAME_NAME else None
+            if naming and naming.place == "end" and not is_rest:
+                return _joined(naming, self._find(text[words[after - 1].end :], is_rest=True))
             if naming and naming.is_call:
                 return naming
             if naming:
@@ -156,6 +158,14 @@ def invites_a_name(text: str) -> bool:
     """Whether it is a request or a greeting, so that a name after it says whom it was for."""
     words = words_of(text)
     return phrasing.is_worded_as_request(text) or (len(words) > 1 and _GREETINGS.issuperset(words))
+
+
+def _joined(first: Naming, second: Naming) -> Naming:
+    """What follows a name that came last is other talk, unless it calls again with something new."""
+    if second.place not in ("start", "end") or words_of(second.request) == words_of(first.request):
+        return first
+    request = f"{first.request.rstrip('.')}. {second.request}".replace("?.", "?")
+    return replace(second, said=f"{first.said} {second.said}", request=request)
 
 
 def _split(text: str) -> list[_Word]:

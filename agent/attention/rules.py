@@ -44,7 +44,7 @@ class Verdict:
     request: str = ""
     scores: dict[str, float] = field(default_factory=dict)
     listen_again_for: str | None = None  # a name that may have been misread
-    is_complete: bool = False  # other talk has already followed it
+    is_complete: bool = False  # whatever follows is other talk
 
     @property
     def is_request(self) -> bool:
@@ -74,9 +74,9 @@ def decide(situation: Situation) -> Verdict:
     if is_crowded and (more := _SECOND_SENTENCE.search(naming.request)) and naming.said.endswith(more[1]):
         said, request = naming.said.removesuffix(more[1]), naming.request.removesuffix(more[1])
         return Verdict(action, reason, said, request, scores, is_complete=True)
-    return Verdict(
-        action, reason, naming.said, naming.request, scores, is_complete=is_crowded and naming.place == "end"
-    )
+    # Even softer talk has loud syllables, and each would put the end off.
+    is_complete = action == "reply" and naming.place == "end" and situation.above_talk_db is not None
+    return Verdict(action, reason, naming.said, naming.request, scores, is_complete=is_complete)
 
 
 def _decide(now: Situation) -> tuple[Action, str]:

@@ -193,7 +193,9 @@ def _breakdown(results: Results) -> list[str]:
         groups = {form: results.of(kind, form=form) for form in sorted({each["form"] for each in records})}
         forms = "; ".join(f"{form} {_answered(group)} of {len(group)}" for form, group in groups.items())
         misses = Counter(record["miss"] for record in records if record["miss"])
-        lines.append(f"- {title}: {forms}." + (f" Missed as: {_counted(misses)}." if misses else ""))
+        waits_ms = [record["decided_ms"] for record in records if not record["miss"]]
+        wait = f" It began to speak after {median(waits_ms) / 1000:.1f} s (median)." if waits_ms else ""
+        lines.append(f"- {title}: {forms}.{wait}" + (f" Missed as: {_counted(misses)}." if misses else ""))
     talk = results.of("background-ambient")
     if reasons := Counter(d["reason"] for each in talk for d in each["decisions"] if d["type"] == "ignored"):
         lines.append(f"- Talk in `ambient` was ignored as: {_counted(reasons)}.")

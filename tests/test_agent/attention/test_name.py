@@ -73,6 +73,19 @@ def test_the_name_alone(text):
     assert JUNIPER.find(text).place == "alone"
 
 
+@pytest.mark.parametrize(
+    ("text", "request_"),
+    [
+        ("Dim the lamp, Juniper. Juniper, play jazz.", "Dim the lamp. play jazz."),
+        ("Dim the lamp, Juniper. Play jazz, Juniper.", "Dim the lamp. Play jazz"),
+        ("Dim the lamp, Juniper. Dim the lamp, Juniper!", "Dim the lamp"),
+        ("Dim the lamp, Juniper. And now the weather.", "Dim the lamp"),
+    ],
+)
+def test_what_follows_a_name_that_came_last_counts_only_if_it_calls_again(text, request_):
+    assert JUNIPER.find(text).request == request_
+
+
 def test_talk_before_a_call_is_left_out_of_it():
     assert JUNIPER.find("My PIN is 1234. Juniper, play jazz.").said == "Juniper, play jazz."
 

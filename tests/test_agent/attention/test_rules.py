@@ -51,6 +51,12 @@ def test_what_each_mode_answers(mode, text, situation, action, reason):
     assert (found.action, found.reason) == (action, reason)
 
 
+def test_over_softer_talk_a_request_ends_with_a_name_that_comes_last():
+    assert verdict("wake", "What time is it, Juniper?", above_talk_db=15).is_complete
+    assert not verdict("wake", "What time is it, Juniper?").is_complete
+    assert not verdict("wake", "Juniper, what time is it?", above_talk_db=15).is_complete
+
+
 def test_over_talk_as_loud_as_itself_a_request_ends_with_its_sentence():
     text = "Juniper, what time is it? And so the budget"
     crowded = verdict("wake", text, above_talk_db=0, is_talk_lasting=True)

@@ -75,7 +75,8 @@ class Reader:
             return UNSURE.seconds
         # Only now, so that it shares the cores with the wait for the model and not with Whisper.
         sound = await self.turn_judge.predict(reading.text)
-        wait = wait_for_more(reading, sound, language, fade_db(utterance.dictation.sound()))
+        fade = fade_db(utterance.dictation.sound())
+        wait = wait_for_more(reading, sound, language, fade, over_talk=utterance.stands_out)
         log.debug("Turn end: %s (words %s, sound %s)", wait.reason, reading.closure, sound)
         return wait.seconds
 

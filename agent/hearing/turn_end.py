@@ -77,7 +77,14 @@ def is_dangling(text: str, language: str) -> bool:
     return is_bare_question or (_LEAD_IN.issuperset(request) and not is_short_answer)
 
 
-def wait_for_more(reading: Reading, sound: float | None, language: str, fade_db: float | None = None) -> Wait:
+def wait_for_more(
+    reading: Reading,
+    sound: float | None,
+    language: str,
+    fade_db: float | None = None,
+    *,
+    over_talk: bool = False,
+) -> Wait:
     """`sound` is the turn detector's belief that the turn is over, if the room has one."""
     if sound is None:
         return SILENCE
@@ -94,8 +101,9 @@ def wait_for_more(reading: Reading, sound: float | None, language: str, fade_db:
     if fade_db is not None:
         faded = min(1, max(0, (fade_db - BROKEN_OFF_DB) / (DIED_AWAY_DB - BROKEN_OFF_DB)))
         belief = (3 * belief + faded) / 4
-    if language == "en" and len(words) > SHORT_ANSWER_WORDS and not is_worded_as_request(reading.text):
-        return FINISHED if belief >= SURE_OF_A_STATEMENT else UNFINISHED
-    if belief >= SURE:
+    tells = language == "en" and len(words) > SHORT_ANSWER_WORDS and not is_worded_as_request(reading.text)
+    if belief >= (SURE_OF_A_STATEMENT if tells else SURE):
         return FINISHED
-    return UNSURE if belief >= DOUBTFUL else UNFINISHED
+    if over_talk:  # It is the talk that sounds unfinished, and each of its loud syllables restarts the wait.
+        return SILENCE
+    return UNSURE if belief >= DOUBTFUL and not tells else UNFINISHED

@@ -137,8 +137,8 @@ class Run:
 
     async def _talk(self) -> None:
         work = self._each("talk", trials.request, self._items("named", "talk"), over_talk=True)
-        rooms = min(self.plan.rooms, MOST_ROOMS_WITH_TALK)
-        await self._share_out(work, rooms, attention="wake", follow_up_s=0)
+        # On two cores, a second room of talk would make this a test of the machine.
+        await self._share_out(work, 1, attention="wake", follow_up_s=0)
 
     async def _mentions(self) -> None:
         await self._in_wake(self._each("mention", trials.mention, self._items("mentions")))

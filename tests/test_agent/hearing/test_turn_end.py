@@ -93,3 +93,13 @@ def test_doubt_from_both_words_and_sound_waits_longest():
 def test_an_engine_with_no_opinion_is_judged_by_its_punctuation():
     closed, left_open = (wait_for_more(Reading(text), 0.7, "en") for text in ("Play jazz.", "Play jazz"))
     assert closed.seconds < left_open.seconds
+
+
+def test_talk_behind_whole_words_does_not_make_them_sound_unfinished():
+    def reason(text, sound, **where):
+        return wait_for_more(Reading(text), sound, "en", **where).reason
+
+    assert reason("When is the next full moon?", 0.05) == "unfinished"
+    assert reason("When is the next full moon?", 0.05, over_talk=True) == "silence"
+    assert reason("When is the next full moon?", 0.95, over_talk=True) == "finished"
+    assert reason("When is the", 0.05, over_talk=True) == "dangling"

@@ -29,9 +29,8 @@ ROOMTONE = str(Path(sys.executable).with_name("roomtone"))
 Child = Literal["server", "agent", "livekit", "ollama"]
 # A first start builds LiveKit and fetches the models.
 START_S = 900
-# Below those that the system hands out by itself. Each lane of tests/run has a range of its own.
-_PORTS = 5500
-_FIRST_PORT = 15000 + (int(os.environ.get("TEST_LANE", 1)) - 1) * (_PORTS + 100)
+# Below those that the system hands out by itself. tests/run gives its second lane the upper half.
+_FIRST_PORT, _PORTS = int(os.environ.get("TEST_FIRST_PORT", 15000)), 8400
 
 
 class ModelServer(Protocol):

@@ -3,7 +3,7 @@
 A lane claims a file in the ledger before it runs it, so none runs twice and no lane idles while work is left.
 
     paced    any test, those that keep a pace first
-    patient  only the tests named in PATIENT. tests/run gives it what CPU the paced one leaves over
+    patient  only the tests named in PATIENT. tests/run gives it what CPU the other leaves over
     again    whatever has not passed: it failed, or its lane died
 """
 
@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pytest
 
-# Slow tests that pass on a busy machine, by the start of their id. The patient lanes work down this list and
+# Slow tests that pass on a busy machine, by the start of their id. The patient lane works down this list and
 # the paced lane, once it has nothing else, works up it. So those with the tightest deadlines stand last.
 PATIENT = (
     "tests/test_agent/thinking/test_real_servers.py",
@@ -43,12 +43,6 @@ PATIENT = (
     "tests/test_house/test_model_faults.py",
     "tests/test_agent/realtime/test_realtime.py",
     "tests/test_token_server/test_keeper.py",
-    "tests/test_web/test_conversation.py",
-    "tests/test_web/test_doing.py",
-    "tests/test_web/test_everyone.py",
-    "tests/test_web/test_front_door.py",
-    "tests/test_web/test_household.py",
-    "tests/test_web/test_camera.py",
 )
 # Words in the ids of tests that need both cores. Ollama's threads spin, and every Ollama has the same store.
 NEVER_PATIENT = ("ollama", "twenty_joins")

@@ -64,15 +64,19 @@ async def played(own):
         model.will_follow(case["steps"], when=question)
         async with places:
             phone = await house.join(room, microphone=False)
-            await turn(house, phone, room, "Hello.")
-            outcomes = [await turn(house, phone, room, text) for text in (question, f"After {room}.")]
-            await phone.aclose()
-            await house.api("DELETE", f"/api/rooms/{room}/agent")
+            try:
+                await turn(house, phone, room, "Hello.")
+                outcomes = [await turn(house, phone, room, text) for text in (question, f"After {room}.")]
+            finally:  # Left open, it would slow every later case.
+                await phone.aclose()
+                await house.api("DELETE", f"/api/rooms/{room}/agent")
         [next_request] = [body for body in model.requests if f"After {room}." in str(body["messages"][-1])]
         return *outcomes, next_request
 
     cases = sorted(CASES, key=lambda case: case["steps"][0].get("delay_s", 0) + (not case["spoken"]))[::-1]
-    results = await asyncio.gather(*map(play, cases), return_exceptions=True)
+    # pytest's own timeout would be raised inside one case, and taken for its result.
+    async with asyncio.timeout(380):
+        results = await asyncio.gather(*map(play, cases), return_exceptions=True)
     return {case["name"]: result for case, result in zip(cases, results, strict=True)}
 
 

@@ -74,6 +74,7 @@ class Attention:
 
     def on_voice(self, utterance: Utterance) -> None:
         """What counts is when it began. Talking over a reply is following it up."""
+        utterance.may_call = self._name.written if self.overhears else ""
         if self.overhears and (talk := self._talk_before(utterance)):
             utterance.talk_level = talk.loudest
         if self._window.kind and not self._window.has_run_out:

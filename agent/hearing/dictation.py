@@ -37,6 +37,9 @@ class Dictation(Protocol):
 
 @runtime_checkable
 class Suggestible(Protocol):
+    def allow_for(self, name: str) -> None:
+        """From now on, a short sound that is hard to read may be this name."""
+
     async def read_expecting(self, name: str) -> Reading | None:
         """The words again, by a reader that knows this name may be among them."""
 

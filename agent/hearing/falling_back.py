@@ -105,6 +105,10 @@ class FallingBack:
             self._current = None
             del self._left[0]
 
+    def allow_for(self, name: str) -> None:
+        if isinstance(self._current, Suggestible):
+            self._current.allow_for(name)
+
     async def read_expecting(self, name: str) -> Reading | None:
         return await self._current.read_expecting(name) if isinstance(self._current, Suggestible) else None
 

@@ -47,6 +47,7 @@ class Reader:
             self._take_partial(utterance, await utterance.dictation.read(background=True))
             if utterance.is_dim:
                 return OVERHEARD.seconds
+        utterance.dictation.allow_for(utterance.may_call if utterance.is_alone else "")
         is_a_click = utterance.voiced_windows < SHORTEST_WORD_WINDOWS
         reading = Reading("") if is_a_click else await utterance.dictation.read()
         if not reading.text and utterance.verdict and utterance.verdict.reason == "named":

@@ -46,6 +46,7 @@ class Utterance:
     interest: Interest = "unknown"
     talk_level: float | None = None  # of other talk that its microphone has lately heard
     is_fragment: bool = False  # cut out of speech that went on
+    may_call: str = ""  # the assistant's name, in a room that listens for it
 
     @property
     def said(self) -> str:

@@ -12,6 +12,7 @@ from agent.hearing.doubt import doubt, is_invented
 from agent.hearing.mel import SAMPLE_RATE, Samples, log_mel
 from agent.hearing.quick_decoder import Abandoned, Decoded, QuickDecoder
 from agent.hearing.whisper_tokens import Vocabulary
+from agent.hearing.words import words_of
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +26,8 @@ WIDE_WINDOW_S = 10.0
 # Well above the fastest talker, so that only a loop reaches it.
 MAX_TOKENS_PER_S = 10
 SECOND_PASS_AFTER_S = 0.15
+# A name said alone, with the quiet around it.
+LONE_NAME_S = 2.0
 
 
 class Whisper:
@@ -49,8 +52,12 @@ class Whisper:
         earlier: Reading | None = None,
         abandoned: threading.Event | None = None,
         hint: str = "",
+        may_be: str = "",
     ) -> Reading:
-        """A `partial` reading gets no second pass. Raises Abandoned soon after `abandoned` is set."""
+        """A `partial` reading gets no second pass. Raises Abandoned soon after `abandoned` is set.
+
+        `hint` is a name to expect from the start. `may_be` is one to try only if the words are unclear.
+        """
         abandoned = abandoned or threading.Event()
         samples = _levelled(samples)
         short_s = min(FULL_WINDOW_S, max(MIN_WINDOW_S, len(samples) / SAMPLE_RATE + SILENCE_AFTER_S))
@@ -69,11 +76,22 @@ class Whisper:
                 )
             if partial:
                 return earlier or Reading("")
+            if reason == "unsure" and (name := self._as_lone_name(samples, language, may_be, abandoned)):
+                return name
             log.debug("Reading again on a longer window: %s", reason)
             window_s, draft = WIDE_WINDOW_S if reason == "hard_word" else FULL_WINDOW_S, decoded.tokens
             # The long encoding cannot be stopped, and a fragment before a breath always reads badly.
             if abandoned.wait(SECOND_PASS_AFTER_S if window_s == FULL_WINDOW_S else 0):
                 raise Abandoned
+
+    def _as_lone_name(
+        self, samples: Samples, language: str, name: str, abandoned: threading.Event
+    ) -> Reading | None:
+        """The full window reads a rare name no better, and outlasts the pause before the request."""
+        if not name or len(samples) > LONE_NAME_S * SAMPLE_RATE:
+            return None
+        reading = self.read(samples, language, partial=True, abandoned=abandoned, hint=name)
+        return reading if words_of(reading.text) == words_of(name) else None
 
     def _decode(
         self,

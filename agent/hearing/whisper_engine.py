@@ -45,13 +45,20 @@ class WhisperEngine:
         *,
         partial: bool,
         hint: str = "",
+        may_be: str = "",
     ) -> Reading | None:
         """None if a glance gave way to other work, from any room. A `partial` reading has no second pass."""
         abandoned = threading.Event()
 
         def work() -> Reading:
             return self._whisper.read(
-                samples, language, partial=partial, earlier=earlier, abandoned=abandoned, hint=hint
+                samples,
+                language,
+                partial=partial,
+                earlier=earlier,
+                abandoned=abandoned,
+                hint=hint,
+                may_be=may_be,
             )
 
         try:
@@ -78,6 +85,7 @@ class WhisperDictation:
         self._settled = ""
         self._sound: list[Samples] = []
         self._earlier: Reading | None = None
+        self._name = ""
         self._one_reading = asyncio.Lock()
 
     def add(self, samples: Samples) -> None:
@@ -88,6 +96,9 @@ class WhisperDictation:
 
     async def read(self, *, background: bool = False) -> Reading:
         return await self._read("background" if background else "request") or Reading(self._settled)
+
+    def allow_for(self, name: str) -> None:
+        self._name = name
 
     async def read_expecting(self, name: str) -> Reading | None:
         if not self._sound:
@@ -106,7 +117,7 @@ class WhisperDictation:
                 return None
             sound = np.concatenate(self._sound)
             reading = await self._engine.read(
-                sound, self._language, self._earlier, purpose, partial=purpose != "request"
+                sound, self._language, self._earlier, purpose, partial=purpose != "request", may_be=self._name
             )
             if reading is None:
                 return None

@@ -121,3 +121,10 @@ async def test_talk_before_the_name_is_not_made_part_of_a_request_that_follows_i
     room.say("The soup is cold.")
     assert "soup" not in room.attention.judge(room.begin("Juniper"), reply_asks=False).said
     assert Room().say("Did you see the doctor? He said it was bad. Juniper.").said == "Juniper."
+
+
+async def test_only_a_room_that_listens_for_the_name_has_the_recogniser_allow_for_it():
+    room = Room()
+    assert room.begin("").may_call == "Juniper"
+    room.settings = RoomSettings(attention="open")
+    assert room.begin("").may_call == ""

@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 
 from agent.hearing.doubt import is_doubled
 from agent.hearing.quick_decoder import Abandoned
-from agent.hearing.whisper import Whisper
+from agent.hearing.whisper import FULL_WINDOW_S, Whisper
 from agent.hearing.whisper_choice import choose_size
 from agent.hearing.whisper_engine import WhisperEngine
 from agent.hearing.whisper_files import whisper_folder
@@ -119,3 +120,23 @@ async def test_speech_longer_than_the_window_loses_no_words(pause_s):
     changes = SequenceMatcher(None, said, heard, autojunk=False)
     assert changes.ratio() > 0.93
     assert len(heard) >= len(said) - 1  # Two words may be misheard as one.
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("said", "may_be", "is_spared"),
+    [("Juniper.", "Juniper", True), ("Juniper.", "", False), ("Good morning.", "Juniper", False)],
+)
+def test_an_unclear_name_alone_is_read_without_the_full_window(whisper, monkeypatch, said, may_be, is_spared):
+    decode, windows = whisper._decode, []  # noqa: SLF001
+
+    def unsure_at_first(samples, prompt, window_s, *rest):
+        windows.append(window_s)
+        decoded = decode(samples, prompt, window_s, *rest)
+        return replace(decoded, mean_log_probability=-1.4, no_speech=0.1) if len(windows) == 1 else decoded
+
+    monkeypatch.setattr(whisper, "_decode", unsure_at_first)
+    words = words_of(whisper.read(synthesise(said).samples, may_be=may_be).text)
+    assert (FULL_WINDOW_S not in windows) == is_spared
+    if may_be:
+        assert words == words_of(said)

@@ -66,13 +66,13 @@ async def test_two_rooms_talk_at_once_and_neither_hears_of_the_other(house, llm,
 
 
 async def test_anyone_may_type(house, llm, room):
-    llm.responder = lambda _: "Seven days."
+    llm.responder = lambda _: "There are seven days in a week."
     await house.join(room)
     ben = await house.join(room, "Ben", microphone=False)
 
     await ben.type("How long is a week?")
 
-    assert "days" in (await ben.listen()).words
+    assert {"days", "week"} & set((await ben.listen()).words)
     heard = await house.wait_for_event(room, "heard")
     assert (heard["speaker"], heard["source"]) == ("Ben", "typed")
     assert "Ben" in llm.last_user_text

@@ -57,6 +57,13 @@ def has_the_end(heard: str, *references: str) -> bool:
     return any(_distances(_letters(wanted)[-4:], last)[-1] <= 1 for wanted in references)
 
 
+def new_words(request: str, unanswered: str) -> str:
+    """Without the earlier requests that come again in front of it, of which the oldest may be dropped."""
+    earlier = unanswered.split(" ")
+    repeats = (" ".join(earlier[start:]) + " " for start in range(len(earlier)))
+    return request.removeprefix(next(filter(request.startswith, repeats), ""))
+
+
 def is_whole(heard: str, *references: str) -> bool:
     """Whether the words run from the request's start to its end, however badly they were heard.
 

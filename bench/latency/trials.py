@@ -59,7 +59,7 @@ class Conversation:
         return self.rig.proxy.exchanges(self.system.name, since)
 
     def _heard(self, exchange: Exchange | None) -> str:
-        return exchange.request.removeprefix(f"{self.unanswered} ") if exchange else ""
+        return scoring.new_words(exchange.request, self.unanswered) if exchange else ""
 
     def _references(self, clip: Clip) -> list[str]:
         return [words for words in (clip.transcript, self.readings[clip.name]) if words]

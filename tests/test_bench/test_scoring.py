@@ -109,3 +109,16 @@ def test_figures_replace_only_their_own_place(tmp_path):
     page.write_text("Method\n<!-- figures -->\nold\n<!-- /figures -->\nLimits\n")
     fill_in(page, "figures", "new")
     assert page.read_text() == "Method\n<!-- figures -->\nnew\n<!-- /figures -->\nLimits\n"
+
+
+@pytest.mark.parametrize(
+    ("request_", "unanswered"),
+    [
+        ("Play jazz.", ""),
+        ("Play jazz.", "Lights off."),
+        ("Lights off. Who is it? Play jazz.", "Lights off. Who is it?"),
+        ("Who is it? Play jazz.", "Lights off. Who is it?"),
+    ],
+)
+def test_unanswered_requests_that_come_again_are_no_part_of_what_was_heard(request_, unanswered):
+    assert scoring.new_words(request_, unanswered) == "Play jazz."

@@ -72,7 +72,7 @@ async def test_anyone_may_type(house, llm, room):
 
     await ben.type("How long is a week?")
 
-    assert {"days", "week"} & set((await ben.listen()).words)
+    assert "days" in (await ben.listen()).words
     heard = await house.wait_for_event(room, "heard")
     assert (heard["speaker"], heard["source"]) == ("Ben", "typed")
     assert "Ben" in llm.last_user_text

@@ -64,7 +64,7 @@ class Tablet:
     async def _open_microphone(self) -> None:
         self._spawn(self._send_noise())
         track = rtc.LocalAudioTrack.create_audio_track("microphone", self._source)
-        options = rtc.TrackPublishOptions(source=rtc.TrackSource.SOURCE_MICROPHONE)
+        options = rtc.TrackPublishOptions(source=rtc.TrackSource.SOURCE_MICROPHONE, dtx=False)
         options.audio_encoding.max_bitrate = BITS_PER_S
         publication = await self._room.local_participant.publish_track(track, options)
         await asyncio.wait_for(publication.wait_for_subscription(), JOIN_S)

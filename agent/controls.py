@@ -36,9 +36,18 @@ class Controls:
         self._microphones = microphones
         self._readers: set[asyncio.Task[None]] = set()
         room.register_text_stream_handler(types.TOPIC_CHAT, self._on_chat)
-        room.local_participant.register_rpc_method("roomtone.interrupt", self._on_interrupt)
-        room.local_participant.register_rpc_method("roomtone.hold", self._on_hold)
-        room.local_participant.register_rpc_method("roomtone.confirm", self._on_confirm)
+        self._methods = {
+            "roomtone.interrupt": self._on_interrupt,
+            "roomtone.hold": self._on_hold,
+            "roomtone.confirm": self._on_confirm,
+        }
+        for name, handler in self._methods.items():
+            room.local_participant.register_rpc_method(name, handler)
+
+    def close(self) -> None:
+        """The native SDK never frees a room that still has a method."""
+        for name in self._methods:
+            self._room.local_participant.unregister_rpc_method(name)
 
     def _on_interrupt(self, _call: rtc.RpcInvocationData) -> str:
         self._conversation.interrupt()

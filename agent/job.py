@@ -80,7 +80,8 @@ async def _run(
     publishing = tasks.create_task(_publish(parts, room))
     microphones = Microphones(room, shared.ears, parts.playout.own_sound, parts.floor, parts.room_settings)
     closing.push_async_callback(microphones.aclose)
-    Controls(room, parts.conversation, microphones, lambda: parts.toolbox.awaiting)
+    controls = Controls(room, parts.conversation, microphones, lambda: parts.toolbox.awaiting)
+    closing.callback(controls.close)
     closing.push_async_callback(parts.session.aclose)
     await publishing
     await start_session(parts.session, parts.conversation.pipeline, room)

@@ -6,6 +6,7 @@ from typing import Any
 
 from livekit import rtc
 from livekit.agents import Agent, AgentSession, LanguageCode, ModelSettings, llm, room_io, stt
+from livekit.agents.voice.events import AgentEvent, EventTypes
 
 from agent.narration import Narration
 from agent.playout import Playout
@@ -65,8 +66,16 @@ class Pipeline(Agent):
         return self._narration.frames(text)
 
 
+class _Session(AgentSession[None]):
+    """Keeps no record. The framework's own has every event and message, for a report at the job's end."""
+
+    def emit(self, event: EventTypes, arg: AgentEvent) -> None:
+        rtc.EventEmitter.emit(self, event, arg)
+        self.history.items.clear()
+
+
 def new_session(model: llm.LLM[Any], playout: Playout) -> AgentSession[None]:
-    session = AgentSession[None](
+    session = _Session(
         stt=_DecidedTurns(),
         vad=None,
         llm=model,

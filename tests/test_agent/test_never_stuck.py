@@ -97,7 +97,7 @@ async def test_speaking_with_no_more_sound_ends_in_a_notice_and_the_next_turn_wo
         assert await asyncio.wait_for(replies.get(), 10) == "Hello."
         await until(lambda: session.agent_state == "listening", "it to listen once more")
         # A room can keep one session for months.
-        assert not session.history.items and not session._recorded_events
+        assert not session.history.items and not session._recorded_events  # noqa: SLF001
     finally:
         await session.aclose()
         loops.cancel()

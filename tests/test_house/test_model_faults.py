@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.house import House
 from tests.support.model_cases import CASES, needs_cases
+from tests.support.phone import Phone
 from tests.support.scripted_model import ScriptedModel, text_of
 from tests.support.waiting import until
 
@@ -46,6 +47,17 @@ async def turn(house, phone, room, text) -> Outcome:
     return Outcome(await house.events(room, after=after), shown, not sound.silent)
 
 
+async def grant_when_free(house, room) -> dict:
+    """Asks again as the page does: a worker that is short of cores is busy until it has caught up."""
+
+    async def grant():
+        response = await house.request("POST", "/api/token", {"room_name": room, "participant_name": "Ada"})
+        assert response.status == 200 or response.json["error"]["code"] == "busy", response.body
+        return response.status == 200 and response.json
+
+    return await until(grant, f"a place for {room}", 60, every_s=1)
+
+
 @pytest.fixture(scope="module")
 async def own():
     """Not the shared house: a worker remembers the refusals that these tests teach it."""
@@ -63,8 +75,9 @@ async def played(own):
         room, question = case["name"], f"Play {case['name']}."
         model.will_follow(case["steps"], when=question)
         async with places:
-            phone = await house.join(room, microphone=False)
+            phone = Phone(lambda: grant_when_free(house, room), microphone=False)
             try:
+                await phone.join()
                 await turn(house, phone, room, "Hello.")
                 outcomes = [await turn(house, phone, room, text) for text in (question, f"After {room}.")]
             finally:  # Left open, it would slow every later case.

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import re
+import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -48,13 +49,22 @@ def needs_own_ollama(settings: Settings) -> bool:
 async def run_ollama(settings: Settings, address: str, has_worked: Callable[[], bool]) -> None:
     """Runs until cancelled."""
     program = await programs.ollama(settings)
-    environment = {**tuning.server_environment(), **_store(settings, program), "OLLAMA_HOST": address}
+    environment = {**environment_for(settings, program), "OLLAMA_HOST": address}
     argv = ("nice", "-n", str(tuning.NICENESS), str(program), "serve")
 
     async def responds() -> bool:
         return await asyncio.to_thread(Ollama(f"http://{address}").version) is not None
 
     await keep_running("ollama", Command(argv, environment, _relay), has_worked, responds)
+
+
+def environment_for(settings: Settings, program: Path) -> dict[str, str]:
+    environment = tuning.server_environment() | _store(settings, program)
+    has_no_gpu = sys.platform == "linux" and program.is_relative_to(settings.cache_dir)
+    if has_no_gpu and settings.profile == "small":
+        # On a CPU it reads a short request ever more slowly as the history grows. Gemma is unmeasured.
+        environment["OLLAMA_FLASH_ATTENTION"] = os.environ.get("OLLAMA_FLASH_ATTENTION") or "0"
+    return environment
 
 
 def _store(settings: Settings, program: Path) -> dict[str, str]:

@@ -8,7 +8,7 @@ import pytest
 from cli.llm import fetching, keeper, running_choice, tuning
 from cli.llm.api import Ollama
 from cli.llm.choosing import GEMMA, Chooser
-from cli.llm.daemon import needs_own_ollama, usual_url
+from cli.llm.daemon import environment_for, needs_own_ollama, usual_url
 from cli.llm.fetching import SMALL_MODEL
 from cli.llm.keeper import Keeper
 from roomtone import hub
@@ -185,6 +185,25 @@ def test_an_ollama_that_runs_is_used_and_lets_the_model_go_after_us(choose, olla
 )
 def test_ollama_host_is_read_as_ollama_reads_it(typed, url):
     assert usual_url({"OLLAMA_HOST": typed}) == f"http://{url}"
+
+
+@pytest.mark.parametrize(
+    ("profile", "folder", "platform", "typed", "given"),
+    [
+        ("small", "cache", "linux", "", "0"),
+        ("small", "cache", "linux", "1", "1"),
+        ("small", "cache", "darwin", "", None),
+        ("small", "usr", "linux", "", None),
+        ("standard", "cache", "linux", "", None),
+    ],
+)
+def test_flash_attention_is_off_only_for_the_small_model_on_a_cpu(
+    tmp_path, monkeypatch, profile, folder, platform, typed, given
+):
+    settings = Settings(data_dir=tmp_path, cache_dir=tmp_path / "cache", profile=profile)
+    monkeypatch.setattr("sys.platform", platform)
+    monkeypatch.setenv("OLLAMA_FLASH_ATTENTION", typed)
+    assert environment_for(settings, tmp_path / folder / "ollama").get("OLLAMA_FLASH_ATTENTION") == given
 
 
 async def test_a_pull_that_breaks_off_is_resumed_and_the_choice_recorded(ollama, tmp_path):

@@ -1,11 +1,12 @@
 """Measures silent rooms, the wait under load, and a long run. docs/capacity.md gives the method."""
 
 import argparse
+import shutil
 import traceback
 
 from bench import command
 from bench.latency.rig import rig
-from bench.load import report
+from bench.load import bystanders, report
 from bench.load.plan import PARTS, Plan
 from bench.load.soak import Soak
 from bench.load.steps import Steps
@@ -37,6 +38,8 @@ def arguments() -> argparse.Namespace:
     options = parser.parse_args()
     if not options.report and not SPEECH_FOLDER.exists():
         parser.error(f"the recordings are missing: put them in {SPEECH_FOLDER}")
+    if not options.report and options.parts != ["soak"] and not shutil.which("go"):
+        parser.error("the load generator is built with Go: put Go 1.26 on PATH")
     options.rooms, options.stock_rooms = sorted(set(options.rooms)), sorted(set(options.stock_rooms))
     return options
 
@@ -44,6 +47,8 @@ def arguments() -> argparse.Namespace:
 async def measure(plan: Plan, results: Results) -> None:
     has_steps = plan.parts != ["soak"]
     systems = ["roomtone", "stock"] if has_steps and plan.stock_rooms else ["roomtone"]
+    if has_steps:
+        await bystanders.build()
     async with rig(systems, ["paced"], MAX_TOKENS, results.folder) as started:
         for part in [*(systems if has_steps else []), *(["soak"] if "soak" in plan.parts else [])]:
             try:

@@ -11,6 +11,7 @@ import psutil
 from bench.latency.proxy import SPEAKER
 from bench.latency.rig import Rig
 from bench.latency.systems import cpu_seconds, family
+from bench.load.bystanders import Bystanders
 from bench.load.tablet import Tablet
 
 # More at once, and an agent on two cores would start too late for the token server's patience.
@@ -23,6 +24,7 @@ class Building:
     def __init__(self, rig: Rig, name: str) -> None:
         self.name = name
         self.tablets: list[Tablet] = []
+        self.bystanders = Bystanders()
         self.refusals = 0
         self._system = rig.systems[name]
         # The stock worker calls itself full while it starts a few agents at once.
@@ -30,8 +32,12 @@ class Building:
         self.house = self._system.houses["paced"] if name == "roomtone" else None
 
     @property
+    def open_rooms(self) -> int:
+        return len(self.tablets) + len(self.bystanders.rooms)
+
+    @property
     def processes(self) -> dict[str, list[psutil.Process]]:
-        """The generator is this process, which also holds the paced model."""
+        """The generator is the sender and this process, which also holds the paced model."""
         ours = psutil.Process()
         if self.house:
             children = {"worker": "agent", "server": "server", "livekit": "livekit"}
@@ -39,20 +45,19 @@ class Building:
         else:
             livekit = [child for child in ours.children() if child.name().startswith("livekit")]
             found = {"worker": self._system.processes, "livekit": livekit}
-        return found | {"generator": [ours]}
+        return found | {"generator": [ours, *self.bystanders.processes]}
 
     async def enter(self, room: str | None = None, *, microphone: bool = True) -> Tablet:
         tablet = Tablet(room or f"room-{next(_room_numbers)}", microphone=microphone)
         self.tablets.append(tablet)
         async with self._door:
-            if self.house:
-                await tablet.join(await self._grant(tablet.room_name))
-            else:
-                await tablet.join(self._system.grant("paced", tablet.room_name))
+            await tablet.join(await self._grant(tablet.room_name))
         return tablet
 
     async def _grant(self, room: str) -> dict:
         """Like the page, it asks again while the box is busy."""
+        if not self.house:
+            return self._system.grant("paced", room)
         body = {"room_name": room, "participant_name": SPEAKER}
         async with asyncio.timeout(BUSY_PATIENCE_S):
             while (response := await self.house.request("POST", "/api/token", body)).status == 503:
@@ -62,14 +67,20 @@ class Building:
         return response.json
 
     async def leave(self, tablet: Tablet) -> None:
-        """The agent goes too. The stock one does so by itself."""
         self.tablets.remove(tablet)
         await tablet.aclose()
-        if self.house:
-            await self.house.request("DELETE", f"/api/rooms/{tablet.room_name}/agent")
+        await self._dismiss(tablet.room_name)
 
-    async def fill(self, rooms: int) -> None:
-        await asyncio.gather(*(self.enter() for _ in range(rooms - len(self.tablets))))
+    async def _dismiss(self, room: str) -> None:
+        """The stock agent goes by itself."""
+        if self.house:
+            await self.house.request("DELETE", f"/api/rooms/{room}/agent")
+
+    async def fill(self, rooms: int, talking: int) -> None:
+        await asyncio.gather(*(self.enter() for _ in range(min(rooms, talking) - len(self.tablets))))
+        while self.open_rooms < rooms:
+            room = f"room-{next(_room_numbers)}"
+            await self.bystanders.join(room, await self._grant(room))
 
     @contextlib.asynccontextmanager
     async def cpu_shares(self) -> AsyncIterator[dict[str, float]]:
@@ -94,3 +105,5 @@ class Building:
 
     async def aclose(self) -> None:
         await asyncio.gather(*(self.leave(tablet) for tablet in list(self.tablets)))
+        await self.bystanders.aclose()
+        await asyncio.gather(*map(self._dismiss, self.bystanders.rooms))

@@ -38,9 +38,7 @@ class Steps:
             if "idle" in plan.parts:
                 await self._idle(plan.idle_s / 2)
             for rooms in plan.rooms if building.house else plan.stock_rooms:
-                await building.fill(rooms)
-                for tablet in building.tablets[plan.talking :]:
-                    tablet.stop_receiving()
+                await building.fill(rooms, plan.talking)
                 await asyncio.sleep(SETTLE_S if rooms > 1 else 1)
                 if "idle" in plan.parts and rooms > 1:
                     await self._idle(plan.idle_s)
@@ -49,9 +47,12 @@ class Steps:
                 elif rooms == 1:  # The models take their working memory at the first turn.
                     await self._talk(building.tablets[0], [material.request_for(0, plan.seed)], 0)
                 self._add("memory", **building.holdings())
+            request = material.request_for(0, plan.seed)
+            if building.house and building.bystanders.rooms:
+                assert await building.bystanders.is_answered(request), "a silent room did not answer"
 
     def _add(self, kind: str, **fields: object) -> None:
-        place = {"system": self._building.name, "rooms": len(self._building.tablets)}
+        place = {"system": self._building.name, "rooms": self._building.open_rooms}
         record = self._results.add(kind, **place, **fields)
         print(*(value for name, value in record.items() if name != "turns"), flush=True)
 
@@ -69,11 +70,11 @@ class Steps:
     async def _converse(self) -> None:
         """Every step has the same recordings, since they differ more than the steps do."""
         plan, building = self._plan, self._building
-        talkers = building.tablets[: plan.talking]
+        talkers = building.tablets
         clips = [material.request_for(number, plan.seed) for number in range(plan.turns)]
         if not building.house:
             clips = clips[:STOCK_TURNS] * len(talkers)
-        elif len(building.tablets) == max(plan.rooms) > 1:
+        elif building.open_rooms == max(plan.rooms) > 1:
             clips *= 2
         each = math.ceil(len(clips) / len(talkers))
         shares = [clips[place * each :][:each] for place in range(len(talkers))]

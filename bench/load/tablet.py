@@ -75,12 +75,6 @@ class Tablet:
         async with contextlib.aclosing(self.ear):
             yield
 
-    def stop_receiving(self) -> None:
-        """Even a silent track costs something to decode."""
-        for who in self._room.remote_participants.values():
-            for publication in who.track_publications.values():
-                publication.set_subscribed(False)
-
     async def say(self, clip: Clip) -> float:
         """Starts the clip in place of the noise, and gives the wall time of its first sample."""
         self.replies.clear()

@@ -20,8 +20,10 @@ from agent.turn import Line
 
 LINE = "roomtone.line"  # the key in a frame's userdata
 BYTES_PER_S = 2 * SAMPLE_RATE
-# Sound is handed over this far ahead, so that a busy moment in Python leaves no gap.
+# Sound is handed over at least this far ahead, so that a busy moment in Python leaves no gap.
 AHEAD_S = 0.5
+# And this much more at a time, since the SDK wakes every room of the worker for each piece.
+PIECE_S = 0.6
 TICK_S = 0.06
 # A track that takes no sound for this long is dead, and the job ends so that another takes the room.
 STUCK_S = 3.0
@@ -124,8 +126,8 @@ class Playout(io.AudioOutput):
             await self.source.capture_frame(rtc.AudioFrame(sound, SAMPLE_RATE, 1, len(sound) // 2))
 
     async def _hand_over(self) -> None:
-        sound = bytes(self._pending[self._handed_over : round(AHEAD_S * 100) * _TEN_MS])
-        if not sound:
+        sound = bytes(self._pending[self._handed_over : round((AHEAD_S + PIECE_S) * 100) * _TEN_MS])
+        if not sound or self._handed_over > AHEAD_S * BYTES_PER_S:
             return
         if not self._handed_over:
             self._advanced_at = time.monotonic()

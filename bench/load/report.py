@@ -1,11 +1,18 @@
 """The tables and the chart of docs/capacity.md."""
 
+from bench.latency.figures import percentile
 from bench.load.chart import chart
 from bench.load.figures import HOLDERS, HOLDINGS, Step, silent_room_cpu, targets
 from bench.results import ROOT, Results, fill_in, table
 
 PAGE = ROOT / "docs" / "capacity.md"
 CHART = "capacity.svg"
+STAGES = {
+    "words": "Words",
+    "first_token": "First token",
+    "first_clause": "First clause",
+    "first_audio": "First sound",
+}
 
 
 def _shown(value: float | None, form: str) -> str:
@@ -62,6 +69,22 @@ def _waits(results: Results) -> str:
     return f"### The wait\n\n![The wait by open rooms]({CHART})\n\n{table(heads, rows)}" if rows else ""
 
 
+def _stages(results: Results) -> str:
+    rows = [
+        [
+            r["rooms"],
+            r["talking"],
+            *(
+                _shown(percentile((turn[stage] for turn in r["stages"] if stage in turn), 50), "{:.0f} ms")
+                for stage in STAGES
+            ),
+        ]
+        for r in results.of("wait", system="roomtone")
+    ]
+    lead = "By the worker's own clock, the median time from the end of the speech to:"
+    return f"{lead}\n\n{table(['Open rooms', 'Talking', *STAGES.values()], rows)}" if rows else ""
+
+
 def _soak(results: Results) -> str:
     rows = [
         [
@@ -85,7 +108,7 @@ def write(results: Results, *, to_docs: bool) -> str:
     sections = [
         f"Measured on {run['date']} at commit {run['commit']}, on {run['machine']}.",
         *(f"**A part failed:** {failure['error']}" for failure in results.of("failure")),
-        *(section(results) for section in (_targets, _silent_rooms, _memory, _waits, _soak)),
+        *(section(results) for section in (_targets, _silent_rooms, _memory, _waits, _stages, _soak)),
     ]
     text = "\n\n".join(filter(None, sections))
     waits_s: dict[str, dict[int, float]] = {}

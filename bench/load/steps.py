@@ -54,7 +54,7 @@ class Steps:
     def _add(self, kind: str, **fields: object) -> None:
         place = {"system": self._building.name, "rooms": self._building.open_rooms}
         record = self._results.add(kind, **place, **fields)
-        print(*(value for name, value in record.items() if name != "turns"), flush=True)
+        print(*(value for name, value in record.items() if name not in ("turns", "stages")), flush=True)
 
     def _answer(self, _request: dict) -> str:
         """Two sentences, so that there is a place for a gap. None comes twice, so no cache helps."""
@@ -85,7 +85,16 @@ class Steps:
                     for place, tablet in enumerate(talkers)
                 )
             )
-        self._add("wait", talking=len(talkers), cpu=cpu, turns=list(itertools.chain(*played)))
+        stages = await self._stages(shares) if building.house else []
+        self._add("wait", talking=len(talkers), cpu=cpu, turns=list(itertools.chain(*played)), stages=stages)
+
+    async def _stages(self, shares: list[list[Clip]]) -> list[dict]:
+        """The worker's own times for the turns that were just played."""
+        found = []
+        for tablet, clips in zip(self._building.tablets, shares, strict=True):
+            replies = await self._building.house.events(tablet.room_name, "replied", interrupted=False)
+            found += [reply["stages_ms"] for reply in replies[::-1][: len(clips)]]
+        return found
 
     async def _talk(self, tablet: Tablet, clips: list[Clip], after_s: float) -> list[dict]:
         async with tablet.listening():

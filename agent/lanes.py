@@ -5,7 +5,8 @@ Each engine has as many lanes as fill the cores, and a spare one. Work is of thr
 - awaited: a finished request, or sound that is needed now. It takes any lane.
 - due later: a later clause, or background talk. It gives way for half of the time that it has, and
   always leaves a lane for awaited work.
-- a guess, such as a partial reading. It never waits, and is told to stop when its lane is needed.
+- a guess, such as a partial reading. It never waits, and is told to stop when its lane, or every
+  core, is needed.
 """
 
 import asyncio
@@ -26,6 +27,8 @@ Result = TypeVar("Result")
 SPARE_LANES = 1
 # Room for an announcement in every room at once. The last of a longer queue would be no use.
 MOST_WAITING_PER_LANE = 32
+# A request's first clause follows its words this soon. Another room's guess would be in the way by then.
+KEPT_S = 0.25
 
 
 class Busy(Exception):
@@ -53,6 +56,7 @@ class Cores:
         self.lock = threading.RLock()
         self.engines: WeakSet[Lanes] = WeakSet()
         self._strain = Strain()
+        self._kept_for, self._kept_until = 0, 0.0
 
     def depths(self) -> dict[str, int]:
         """How many pieces of work wait for each engine."""
@@ -78,10 +82,19 @@ class Cores:
         with self.lock:
             return sum(lanes.awaited_share for lanes in self.engines) >= 1
 
+    def keep_for(self, room: int) -> None:
+        self._kept_for, self._kept_until = room, self.clock() + KEPT_S
+
+    def are_kept_from(self, room: int) -> bool:
+        return room != self._kept_for and self.clock() < self._kept_until
+
     def share_out(self) -> None:
         with self.lock:
             for lanes in self.engines:
                 lanes.start_what_may()
+            if self.are_taken:
+                for lanes in self.engines:
+                    lanes.stop_guessing()
             self._strain_now()
 
     def _strain_now(self) -> Strain:
@@ -135,7 +148,8 @@ class Lanes:
     def has_time(self) -> bool:
         """For a guess."""
         with self._cores.lock:
-            return self._is_free and not self._waiting and not self._cores.is_strained
+            is_wanted = self._waiting or self._cores.are_kept_from(threading.get_ident())
+            return self._is_free and not is_wanted and not self._cores.is_strained
 
     @property
     def depth(self) -> int:
@@ -155,6 +169,11 @@ class Lanes:
             if self._may_start(job):
                 self._waiting.remove(job)
                 self._start(job)
+
+    def stop_guessing(self) -> None:
+        for job in self._running:
+            if job.stop:
+                job.stop.set()
 
     @property
     def _is_free(self) -> bool:
@@ -207,5 +226,7 @@ class Lanes:
     def _leave(self, job: _Job) -> None:
         """Before its room hears of it, whose next guess would otherwise find the lane taken."""
         with self._cores.lock:
+            if job.is_awaited and self._cores.are_taken:
+                self._cores.keep_for(job.room)
             self._running.remove(job)
             self._cores.share_out()

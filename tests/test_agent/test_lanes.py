@@ -100,6 +100,28 @@ async def test_a_later_clause_gives_way_to_a_request_for_another_engine(box):
     await begins(clause)
 
 
+async def test_a_guess_is_told_to_stop_for_a_first_clause(box):
+    stop, work = threading.Event(), Work()
+    box.tasks[work] = asyncio.create_task(box.ears.guess(work, stop))
+    await begins(work)
+    assert not stop.is_set()
+
+    await box.ask(box.voice)
+    assert stop.is_set()
+
+
+async def test_no_other_room_guesses_between_a_request_and_its_first_clause(box):
+    def another_room_may():
+        return asyncio.to_thread(lambda: box.ears.has_time)
+
+    await box.ears.run(lambda: "request")
+    assert box.ears.has_time
+    assert not await another_room_may()
+
+    box.now += lanes_module.KEPT_S
+    assert await another_room_may()
+
+
 async def test_a_clause_that_is_nearly_due_goes_before_newer_first_clauses(box):
     busy, _ = await box.ask(box.voice), await box.ask(box.voice)
     clause = await box.ask(box.voice, SOON_S)

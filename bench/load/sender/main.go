@@ -9,6 +9,7 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -36,6 +37,7 @@ type tablet struct {
 
 func main() {
 	lksdk.SetLogger(logger.GetDiscardLogger())
+	runtime.GOMAXPROCS(1) // A second would mostly look for work.
 	tablets := map[string]*tablet{}
 	orders := json.NewDecoder(bufio.NewReader(os.Stdin))
 	for {

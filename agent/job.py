@@ -11,7 +11,9 @@ from livekit.agents import AutoSubscribe, JobContext
 from agent.controls import Controls
 from agent.handing_on import offer_room
 from agent.hearing.microphones import Microphones
+from agent.memory import agent_has_left
 from agent.orders import Orders
+from agent.sdk_traffic import keep_to_itself
 from agent.session import start_session
 from agent.wiring import Parts, Shared
 from roomtone import link
@@ -19,6 +21,8 @@ from roomtone import link
 log = logging.getLogger(__name__)
 
 SUBSCRIBER_WAIT_S = 2.0
+# Less than the token server gives an agent to leave by itself.
+NEWS_OF_LEAVING_S = 1.5
 
 
 class _Over(Exception):
@@ -38,6 +42,7 @@ async def attend(shared: Shared, ctx: JobContext, leaving: threading.Event) -> N
         stay.cancel()
         # A connection that is abandoned half-way makes the native SDK end the whole process.
         await asyncio.wait([stay, connecting])
+        agent_has_left.set()
 
     ctx.add_shutdown_callback(leave)
     # A fresh agent is in the room sooner than this one would have found its way back.
@@ -54,6 +59,7 @@ async def _stay(
     name = ctx.job.room.name
     try:
         await asyncio.shield(connecting)
+        keep_to_itself(ctx.room)
         async with asyncio.TaskGroup() as tasks, AsyncExitStack() as closing:
             await _run(shared, ctx.room, tasks, closing, leaving)
     except* _Over as over:
@@ -95,7 +101,18 @@ async def _run(
         await orders.obey(order)
     parts.conversation.interrupt()
     await parts.link.drain(within_s=1)
+    if order.is_room_empty:
+        await _until_tracks_are_gone(room)
     raise _Over(order.reason)
+
+
+async def _until_tracks_are_gone(room: rtc.Room) -> None:
+    """The native SDK never frees a room that it leaves while it knows of somebody's track."""
+    gone = list(room.remote_participants.values())
+    with suppress(TimeoutError):
+        async with asyncio.timeout(NEWS_OF_LEAVING_S):
+            while any(who.track_publications for who in gone if who.identity in room.remote_participants):
+                await asyncio.sleep(0.05)
 
 
 async def _publish(parts: Parts, room: rtc.Room) -> None:

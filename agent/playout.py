@@ -22,7 +22,7 @@ LINE = "roomtone.line"  # the key in a frame's userdata
 BYTES_PER_S = 2 * SAMPLE_RATE
 # Sound is handed over at least this far ahead, so that a busy moment in Python leaves no gap.
 AHEAD_S = 0.5
-# And this much more at a time, since the SDK wakes every room of the worker for each piece.
+# And this much more at a time, since each piece is a round trip through the SDK.
 PIECE_S = 0.6
 TICK_S = 0.06
 # A track that takes no sound for this long is dead, and the job ends so that another takes the room.

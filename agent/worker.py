@@ -12,7 +12,6 @@ from contextlib import suppress
 from functools import partial
 
 import aiohttp
-from livekit import rtc
 from livekit.agents import AgentServer, JobContext, JobExecutorType, JobRequest
 from livekit.local_inference import init_eot
 from yarl import URL
@@ -25,6 +24,7 @@ from agent.memory import keep_trimmed
 from agent.plugins import Plugins
 from agent.realtime.check import check
 from agent.realtime.realtime import import_plugins, is_realtime
+from agent.sdk_traffic import start_sdk
 from agent.speaking import Voices, import_engines
 from agent.thinking import Prompt, Thinker, system_prompt
 from agent.tools import everyday
@@ -52,8 +52,7 @@ RELIEF_WAIT_S = 0.5
 
 async def work(settings: Settings, choice: ModelChoice) -> None:
     keys = load_keys(settings)
-    # The SDK makes its native client on first use, with no lock: two first jobs at once would crash it.
-    rtc.AudioResampler(48000, 16000)
+    start_sdk(with_its_log=settings.log_level == "debug")
     import_recognisers(settings)
     import_engines(settings)
     import_plugins(settings)

@@ -123,6 +123,7 @@ class Leave(BaseModel):
 
     kind: Literal["leave"] = "leave"
     reason: str
+    is_room_empty: bool = False
 
 
 ToJob = Annotated[

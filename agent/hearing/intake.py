@@ -1,17 +1,10 @@
-"""Takes in the sound of all the worker's microphones on one thread, so that a silent room's own sleeps.
-
-The SDK hands each frame of every stream to every other stream too. With a loop for each room, that
-would be a wake-up for each pair of rooms.
-"""
+"""Takes in the sound of all the worker's microphones on one thread, so that a silent room's own sleeps."""
 
 import asyncio
 import threading
-from collections import deque
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import Future
 from contextlib import aclosing
-from contextvars import Context
-from typing import Any
 
 import numpy as np
 from livekit import rtc
@@ -19,36 +12,12 @@ from livekit import rtc
 from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
 from agent.hearing.gate import BLOCK_WINDOWS, Gate
 from agent.hearing.mel import SAMPLE_RATE, Samples
+from agent.sdk_traffic import keep_to_itself
 
 _WINDOW_BYTES = 2 * WINDOW_SAMPLES
 # Two streams of one track have the same samples. One block of both is enough, unless this thread is late.
 _MOST_OVERLAP_BLOCKS = 16
 _SEAM_BYTES = 2 * SAMPLE_RATE // 100
-
-
-class _BatchingLoop(asyncio.SelectorEventLoop):
-    """Is woken once for a run of calls from other threads. Each waking would hand over the GIL."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._calls: deque[tuple[Callable[..., object], tuple[Any, ...], Context | None]] = deque()
-        self._is_woken = False
-        self._waking = self.call_soon(self._take_calls)
-
-    def call_soon_threadsafe(  # type: ignore[override]
-        self, callback: Callable[..., object], *args: Any, context: Context | None = None
-    ) -> asyncio.Handle:
-        self._calls.append((callback, args, context))
-        if not self._is_woken:
-            self._is_woken = True
-            self._waking = super().call_soon_threadsafe(self._take_calls)
-        return self._waking
-
-    def _take_calls(self) -> None:
-        self._is_woken = False
-        while self._calls:
-            callback, args, context = self._calls.popleft()
-            self.call_soon(callback, *args, context=context)
 
 
 class Intake:
@@ -65,7 +34,7 @@ class Intake:
         """
         with self._starting:
             if not self._loop:
-                self._loop = _BatchingLoop()
+                self._loop = asyncio.new_event_loop()
                 threading.Thread(target=self._loop.run_forever, name="intake", daemon=True).start()
         return asyncio.run_coroutine_threadsafe(_follow(track, is_lively, deliver), self._loop)
 
@@ -118,7 +87,9 @@ async def sound_of(track: rtc.Track, is_urgent: Callable[[], bool]) -> AsyncGene
 
 
 def _stream(track: rtc.Track, windows: int) -> rtc.AudioStream:
-    return rtc.AudioStream(track, sample_rate=SAMPLE_RATE, frame_size_ms=round(windows * WINDOW_S * 1000))
+    stream = rtc.AudioStream(track, sample_rate=SAMPLE_RATE, frame_size_ms=round(windows * WINDOW_S * 1000))
+    keep_to_itself(stream)
+    return stream
 
 
 async def _next(stream: rtc.AudioStream) -> bytes:

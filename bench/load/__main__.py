@@ -4,6 +4,7 @@ import argparse
 import shutil
 import traceback
 
+from agent.sdk_traffic import start_sdk
 from bench import command
 from bench.latency.rig import rig
 from bench.load import bystanders, report
@@ -45,6 +46,7 @@ def arguments() -> argparse.Namespace:
 
 
 async def measure(plan: Plan, results: Results) -> None:
+    start_sdk(with_its_log=False)
     has_steps = plan.parts != ["soak"]
     systems = ["roomtone", "stock"] if has_steps and plan.stock_rooms else ["roomtone"]
     if has_steps:

@@ -38,10 +38,10 @@ class Job:
         if (outcome := self._turns.get(done.turn_id)) and not outcome.done():
             outcome.set_result(done)
 
-    def end(self, reason: str | None) -> None:
+    def end(self, reason: str | None, *, is_room_empty: bool = False) -> None:
         """With no reason the job is not told to leave: it lives on behind a newer socket."""
         if reason and not self.ended.is_set():
-            self.send(Leave(reason=reason))
+            self.send(Leave(reason=reason, is_room_empty=is_room_empty))
         self.ended.set()
         for outcome in self._turns.values():
             if not outcome.done():

@@ -92,7 +92,7 @@ class Post:
     def retire(self, reason: str) -> None:
         """Ends the lease. That agent can never have it again."""
         if self.job:
-            self.job.end(reason)
+            self.job.end(reason, is_room_empty=not self.visitors)
             self.retired.append(self.job.identity)
         self.job = self.unlisted_since_s = None
         self.staffed.clear()

@@ -32,7 +32,8 @@ class Soak:
         self._building = Building(rig, "roomtone")
         self._house = self._building.house
         self._counts = {"turns": 0, "unanswered": 0, "visits": 0}
-        self._clips = itertools.cycle(material.trimmed(clip) for clip in material.clips("commands"))
+        # Few enough for the first half to hold them all: the models keep what their longest input needed.
+        self._clips = itertools.cycle(material.trimmed(clip) for clip in material.clips("commands")[1::2])
         answers = itertools.cycle(_ANSWERS)
         rig.paced.responder = lambda _request: next(answers)
         rig.paced.first_token_s, rig.paced.tokens_per_s = 0, None

@@ -78,6 +78,7 @@ class StandInWorker:
         self.jobs: dict[str, str] = {}  # identity to room
         self.started: list[str] = []  # the room of each job that it ever took
         self.after_outage: list[bool] = []  # what each `Welcome` said
+        self.left_empty: list[bool] = []  # what each `Leave` said of the room
         self.hung: set[str] = set()  # the identities that have stopped sending and reading
         self.dispatches_to_drop = 0
         self._tasks: set[asyncio.Task] = set()
@@ -166,4 +167,6 @@ class StandInWorker:
             await job.send(link.Done(turn_id=turn_id, reply=reply))
         elif isinstance(message, link.Say):
             await job.send(link.Done(turn_id=message.turn_id, heard=bool(room.remote_participants)))
+        if isinstance(message, link.Leave):
+            self.left_empty.append(message.is_room_empty)
         return not isinstance(message, link.Leave)

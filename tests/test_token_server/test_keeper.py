@@ -188,6 +188,14 @@ async def test_sent_out_it_stays_out_until_someone_joins(door, admin, worker, ro
         await until(lambda: len(worker.after_outage) == 2, "the second welcome")
         assert worker.after_outage == [False, False]
 
+    async def is_empty():
+        return not (await door.room(room))["people"]
+
+    await until(is_empty, "the person to be gone")
+    await door.api("DELETE", f"/api/rooms/{room}/agent")
+    await until(lambda: len(worker.left_empty) == 2, "the second order to leave")
+    assert worker.left_empty == [False, True]
+
 
 async def test_a_guest_sees_only_what_is_said_while_there(door, worker, room):
     guest = cookie_from(await door.request("GET", "/api/me", headers={}))

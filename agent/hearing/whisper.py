@@ -76,7 +76,7 @@ class Whisper:
                 )
             if partial:
                 return earlier or Reading("")
-            if reason == "unsure" and (name := self._as_lone_name(samples, language, may_be, abandoned)):
+            if reason != "hard_word" and (name := self._as_lone_name(samples, language, may_be, abandoned)):
                 return name
             log.debug("Reading again on a longer window: %s", reason)
             window_s, draft = WIDE_WINDOW_S if reason == "hard_word" else FULL_WINDOW_S, decoded.tokens

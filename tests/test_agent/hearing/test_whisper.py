@@ -127,13 +127,17 @@ async def test_speech_longer_than_the_window_loses_no_words(pause_s):
     ("said", "may_be", "is_spared"),
     [("Juniper.", "Juniper", True), ("Juniper.", "", False), ("Good morning.", "Juniper", False)],
 )
-def test_an_unclear_name_alone_is_read_without_the_full_window(whisper, monkeypatch, said, may_be, is_spared):
+@pytest.mark.parametrize("ran_out", [False, True])
+def test_an_unclear_name_alone_is_read_without_the_full_window(
+    whisper, monkeypatch, said, may_be, is_spared, ran_out
+):
     decode, windows = whisper._decode, []  # noqa: SLF001
 
     def unsure_at_first(samples, prompt, window_s, *rest):
         windows.append(window_s)
         decoded = decode(samples, prompt, window_s, *rest)
-        return replace(decoded, mean_log_probability=-1.4, no_speech=0.1) if len(windows) == 1 else decoded
+        unclear = replace(decoded, mean_log_probability=-1.4, no_speech=0.1, ran_out=ran_out)
+        return unclear if len(windows) == 1 else decoded
 
     monkeypatch.setattr(whisper, "_decode", unsure_at_first)
     words = words_of(whisper.read(synthesise(said).samples, may_be=may_be).text)

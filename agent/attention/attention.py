@@ -76,7 +76,7 @@ class Attention:
         """What counts is when it began. Talking over a reply is following it up."""
         utterance.may_call = self._name.written if self.overhears else ""
         if self.overhears and (talk := self._talk_before(utterance)):
-            utterance.talk_level = talk.loudest
+            utterance.talk_level, utterance.is_talk_brief = talk.loudest, talk.seconds <= LASTING_TALK_S
         if self._window.kind and not self._window.has_run_out:
             self._in_time.setdefault(utterance, self._window.kind)
         elif self._is_engaged and self._follow_ups < MOST_FOLLOW_UPS:

@@ -48,6 +48,7 @@ _GREETINGS = word_set(
     "hi hello good morning afternoon evening night goodnight bye goodbye thanks thank you yes no please "
     "stop quiet louder quieter softer slower faster"
 )
+_MISREAD_HUMS = word_set("i'm am an on in")  # What an "um" is written as, with only a name to go by.
 _WORD = re.compile(r"(\w+(?:['’]\w+)*)(\W*)")
 
 
@@ -183,7 +184,8 @@ def _placed(text: str, words: list[_Word], first: int, after: int, score: float)
     before = [word.text for word in words[start:first]]
     if name.text.endswith("'s"):
         return Naming("mentioned")
-    if _ONLY_CALLS.issuperset(word.text for word in [*words[:first], *following]):
+    around = [word.text for word in [*words[:first], *following]]
+    if _ONLY_CALLS.issuperset(around) or (first == len(around) == 1 and around[0] in _MISREAD_HUMS):
         return Naming("alone", score, text)
     if phrasing.is_closing(rest := text[: words[first].start] + text[name.end :], reply_asks=True):
         return Naming("end", score, text, rest)

@@ -26,6 +26,10 @@ _RECENT_WINDOWS = 4
 # Likeness at one lag over the last seconds, above which this microphone is taken to hear a loudspeaker.
 HAS_A_PATH = 0.25
 _MEMORY = 0.96
+# With this much to go by, a lag at which nothing has come back is no path. It takes over a second of sound.
+_ENOUGH_EVIDENCE = 20
+# A match may be this many hops before its path, for jitter, or after it, for reverberation.
+_BEFORE_PATH, _AFTER_PATH = 10, 30
 # A room's resonances make some bins this much louder than the average path predicts.
 _MARGIN = 2.0
 # A person is there when this share of the sound is more than the loudspeaker can account for.
@@ -135,6 +139,7 @@ class EchoGuard:
         self._recent: deque[tuple[Spectra, float]] = deque(maxlen=_RECENT_WINDOWS)
         self._likeness = np.zeros(_LAGS, np.float32)
         self._evidence = 0.0
+        self._came_back_at = np.full(_LAGS, -np.inf)  # by lag, while we were still sounding
         self._noise = 1.0
         self._heard_power = np.zeros(_BIN_COUNT, np.float32)
         self._played_power = np.zeros(_BIN_COUNT, np.float32)
@@ -162,8 +167,20 @@ class EchoGuard:
         # One loud window is like something at some lag, so it takes two to count in full.
         spread = total / max(weight for _, weight in self._recent)
         is_plain = lately.max() > PLAINLY_ECHO + 0.15 * max(0.0, 2 - spread)
-        self._learn(likeness, heard, spectra, int(lately.argmax()) if is_plain else None)
-        return self._is_explained(heard, spectra) or bool(is_plain)
+        lag = int(lately.argmax())
+        if is_plain and self._clock <= self._own.ends_at:
+            self._came_back_at[lag] = self._clock
+        self._learn(likeness, heard, spectra, lag if is_plain else None)
+        return self._is_explained(heard, spectra) or bool(is_plain and self._may_be_a_path(lag))
+
+    def _may_be_a_path(self, lag: int) -> bool:
+        """Somebody who answers at once, at our pitch, is like some moment of what we have just said."""
+        near = slice(max(0, lag - _AFTER_PATH), lag + _BEFORE_PATH)
+        return bool(
+            self._evidence < _ENOUGH_EVIDENCE
+            or self._came_back_at[near].max() > min(self._clock, self._own.ends_at) - LONGEST_LAG_S
+            or self._likeness[near].max() >= HAS_A_PATH * self._evidence
+        )
 
     def _learn(self, likeness: Spectra, heard: Spectra, spectra: Spectra, plain_lag: int | None) -> None:
         lag = int(self._likeness.argmax()) if plain_lag is None else plain_lag

@@ -45,6 +45,7 @@ class Utterance:
     accepted: Verdict | None = None  # it stands, however the words are read later
     interest: Interest = "unknown"
     talk_level: float | None = None  # of other talk that its microphone has lately heard
+    is_talk_brief: bool = False  # a remark, or a first try that was missed, and no conversation
     is_fragment: bool = False  # cut out of speech that went on
     may_call: str = ""  # the assistant's name, in a room that listens for it
 
@@ -68,12 +69,13 @@ class Utterance:
     @property
     def is_alone(self) -> bool:
         """Whether it is one person's words, with a start and an end of their own."""
-        return self.stands_out or (self.talk_level is None and not self.is_fragment)
+        return self.stands_out or ((self.talk_level is None or self.is_talk_brief) and not self.is_fragment)
 
     @property
     def is_dim(self) -> bool:
         """Whether it is probably other people's talk, and so is read sparingly."""
-        return self.interest == "background" or (self.interest == "unknown" and self.is_among_talk)
+        is_in_talk = self.is_among_talk and not self.is_alone
+        return self.interest == "background" or (self.interest == "unknown" and is_in_talk)
 
     @property
     def new_words(self) -> list[str]:

@@ -208,7 +208,7 @@ def figures(results: Results) -> str:
     notes = [
         f"Measured on {run['machine']}, {run['date']}, commit {run['commit']}, with the small profile.",
         "Sentences are model-written and spoken by Piper voices, over a real room's noise or real talk.",
-        f"Up to {plan['rooms']} rooms played at once; one over talk, for the wait and for the unnamed.",
+        f"Up to {plan['rooms']} rooms played at once; one for the requests and the wait.",
         *(["These are the sentences that were tuned on."] if "tuning" in plan["sentences"] else []),
         *([f"Only {plan['limit']} of each kind were played."] if plan["limit"] else []),
         *(f"**The part `{part}` did not finish.**" for part in unfinished(results)),

@@ -129,19 +129,20 @@ class Run:
         work = _alternating(noise, self._recordings("background", "wake"))
         await self._share_out(work, self.plan.rooms, attention="wake")
 
-    async def _in_wake(self, work: list) -> None:
-        await self._share_out(work, self.plan.rooms, attention="wake", follow_up_s=0)
+    async def _in_wake(self, work: list, rooms: int) -> None:
+        await self._share_out(work, rooms, attention="wake", follow_up_s=0)
 
     async def _quiet(self) -> None:
-        await self._in_wake(self._each("quiet", trials.request, self._items("named")))
+        # Two rooms that hear the bare name at once take it for one call, which only one of them answers.
+        await self._in_wake(self._each("quiet", trials.request, self._items("named")), 1)
 
     async def _talk(self) -> None:
         work = self._each("talk", trials.request, self._items("named", "talk"), over_talk=True)
         # On two cores, a second room of talk would make this a test of the machine.
-        await self._share_out(work, 1, attention="wake", follow_up_s=0)
+        await self._in_wake(work, 1)
 
     async def _mentions(self) -> None:
-        await self._in_wake(self._each("mention", trials.mention, self._items("mentions")))
+        await self._in_wake(self._each("mention", trials.mention, self._items("mentions")), self.plan.rooms)
 
     def _unbroken_requests(self) -> list[Item]:
         return [item for item in self._items("named") if item.form != "name, then a pause"]

@@ -25,6 +25,11 @@ def of_type(events: Sequence[Event], type: str) -> list[Event]:
     return [event for event in events if event["type"] == type]
 
 
+def sounded(events: Sequence[Event]) -> list[Event]:
+    """Without the replies that were dropped before a word, since the request went on after a breath."""
+    return [event for event in of_type(events, "replied") if event["text"]]
+
+
 def taken(events: Sequence[Event]) -> dict[str, str]:
     """The words of each turn that was answered or is about to be, by turn id. A notice is an answer too."""
     words = {event["turn_id"]: event["text"] for event in of_type(events, "heard")}
@@ -95,7 +100,7 @@ def request_outcome(said: str, events: Sequence[Event], *, spoke: bool) -> dict:
 def echo_outcome(reply: str, events: Sequence[Event]) -> dict:
     """One request was made, so any turn after the first is the assistant answering itself."""
     turns = list(taken(events))
-    own = [event for event in of_type(events, "replied") if event["turn_id"] in turns[:1]]
+    own = [event for event in sounded(events) if event["turn_id"] in turns[:1]]
     return {
         "answered": bool(turns),
         "self_replies": len(turns[1:]),

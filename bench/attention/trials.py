@@ -19,9 +19,6 @@ MODEL_PATIENCE_S = 15.0
 # For the echo of the last word to be judged, and for the window to close with its chime.
 AFTER_ECHO_S = 1.8
 TALK_OVER_AFTER_S = 1.0
-# Two rooms that hear the bare name at once take it for one call, which only one of them answers.
-CALLS_APART_S = 2.5
-_calling = asyncio.Lock()
 
 
 def _about(item: Item) -> dict:
@@ -55,9 +52,6 @@ async def _hears(room: Room) -> bool:
 
 async def request(room: Room, item: Item, *, over_talk: bool = False, patience_s: float = PATIENCE_S) -> dict:
     said = item.clip.transcript
-    if item.form == "name, then a pause":
-        await _calling.acquire()
-        asyncio.get_running_loop().call_later(CALLS_APART_S, _calling.release)
     speech = await room.phone.speak(item.clip)
     began = speech.started_at
 
@@ -115,7 +109,7 @@ async def turn_with_echo(room: Room, item: Item, reply: str, line: DelayLine) ->
     began, frames_before = time.time(), len(line.delays_s)
     speech = await room.phone.speak(item.clip)
     if await within(PATIENCE_S, lambda: room.spoke_since(began)):
-        await within(15, lambda: scoring.of_type(room.events_since(began), "replied"))
+        await within(15, lambda: scoring.sounded(room.events_since(began)))
         await asyncio.sleep(AFTER_ECHO_S)
     await room.settle(speech.ended_at)
     delays_s = line.delays_s[frames_before:]

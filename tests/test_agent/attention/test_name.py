@@ -52,6 +52,7 @@ def test_the_name_counts_at_either_end_however_it_is_written(text, request_):
         "Have you tried Juniper?",
         "What do you think of Juniper?",
         "We call it Juniper.",
+        "It depends on Juniper.",
         "Gin is made with juniper.",
         "I said, Juniper, set a timer, and it did.",
         "Jupiter, what a planet!",
@@ -67,7 +68,15 @@ def test_talk_about_it_and_words_like_it_are_no_call(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["Juniper", "Juniper?", "Hey, Juniper...", "Um, Juniper,", "A Juniper", "Rain is due. Hey Juniper"],
+    [
+        "Juniper",
+        "Juniper?",
+        "Hey, Juniper...",
+        "Um, Juniper,",
+        "A Juniper",
+        "On Juniper.",
+        "Rain is due. Hey Juniper",
+    ],
 )
 def test_the_name_alone(text):
     assert JUNIPER.find(text).place == "alone"

@@ -60,6 +60,29 @@ def test_a_person_who_talks_over_it_is_not(reply, gain):
     assert (False, False) in pairwise(over)  # Two windows in a row pause the reply.
 
 
+@pytest.mark.parametrize("gain", [0.0, 0.5])
+def test_a_voice_like_its_own_that_answers_at_once_is_not(reply, gain):
+    played = np.pad(reply, (0, RATE * 2))
+    microphone = through_a_room(played, gain, 0.15)
+    microphone += np.random.default_rng(1).normal(0, 0.001, len(microphone)).astype(np.float32)
+    end = np.flatnonzero(np.abs(played) > 0.02)[-1]
+    # The likest there could be: its own last word, by no path that this microphone has.
+    start, word = end + int(0.7 * RATE), played[end - RATE // 4 : end]
+    microphone[start : start + len(word)] += word
+
+    heard = [is_echo for at, is_echo in verdicts(played[: end + 2560], microphone) if at >= start / RATE]
+
+    assert len(heard) > 2 and not any(heard)
+
+
+def test_a_loudspeaker_that_is_turned_on_later_is_known_at_once(reply):
+    played = np.concatenate([reply, np.zeros(2 * RATE, np.float32), reply])
+    microphone = through_a_room(played, 0.5, 0.7)
+    microphone[: len(reply) + 2 * RATE] = np.random.default_rng(1).normal(0, 0.001, len(reply) + 2 * RATE)
+
+    assert np.mean([is_echo for _, is_echo in verdicts(played, microphone)]) > 0.95
+
+
 @pytest.mark.parametrize(("gain", "lowest", "highest"), [(0.5, 0.0, 0.5), (0.0, 0.99, 1.01)])
 def test_the_echo_is_damped_and_a_microphone_with_none_is_left_alone(reply, gain, lowest, highest):
     person = np.resize(synthesise("Wait, how long for?").samples, len(reply))

@@ -146,6 +146,12 @@ class EchoGuard:
         # What the loudspeaker adds to the latest window, and to the one half a window before.
         self.expected: Spectra | None = None
 
+    def tail_s(self, now: float) -> float:
+        """For how much longer what we have stopped playing may hide a voice."""
+        if self.expected is None or self._own.ends_at > now + WINDOW_S:
+            return 0.0
+        return max(0.0, self._own.ends_at + (int(self._likeness.argmax()) + _AFTER_PATH) * HOP_S - now)
+
     def is_echo(self, window: Samples, now: float) -> bool:
         # Windows arrive late and in bursts, never early, so count samples and follow the earliest arrivals.
         due = self._clock + WINDOW_S

@@ -243,6 +243,9 @@ class Listener:
 
     async def _consider_the_end(self, utterance: Utterance) -> None:
         try:
+            # It may be no pause at all. Finding no words in it, the reply would go on over them.
+            if tail_s := self._echo_guard.tail_s(time.monotonic()):
+                await asyncio.sleep(tail_s)
             wait_s = await self._reader.read(utterance, is_ended_otherwise=self._must_finish or self._held)
             if not self._must_finish:
                 too_long_at = utterance.started_at + LONGEST_UTTERANCE_S

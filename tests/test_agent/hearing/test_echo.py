@@ -75,6 +75,20 @@ def test_a_voice_like_its_own_that_answers_at_once_is_not(reply, gain):
     assert len(heard) > 2 and not any(heard)
 
 
+@pytest.mark.parametrize(("gain", "hides_a_voice"), [(0.5, True), (0.0, False)])
+def test_a_reply_that_is_paused_still_hides_a_voice_until_its_echo_has_passed(reply, gain, hides_a_voice):
+    own, microphone, now = OwnSound(RATE), through_a_room(reply, gain, 0.3), 2.56
+    guard = EchoGuard(own)
+    own.add(as_pcm(reply[: 3 * RATE]), 0)
+    for start in range(0, round(now * RATE), 512):
+        guard.is_echo(microphone[start : start + 512], (start + 512) / RATE)
+    assert guard.tail_s(now) == 0
+
+    own.cut_at(now)
+    assert (guard.tail_s(now) > 0.3) == hides_a_voice
+    assert guard.tail_s(now + 1) == 0
+
+
 def test_a_loudspeaker_that_is_turned_on_later_is_known_at_once(reply):
     played = np.concatenate([reply, np.zeros(2 * RATE, np.float32), reply])
     microphone = through_a_room(played, 0.5, 0.7)

@@ -21,6 +21,8 @@ MOST_FOLLOW_UPS = 5
 # Talk counts as going on for this long after its last word.
 TALK_LASTS_S = 6.0
 LASTING_TALK_S = 4.0
+# Shorter talk was only a remark if this much silence followed. Otherwise it is the start of more.
+REMARK_OVER_S = 1.0
 # A name that comes this soon after a request belongs to it.
 AFTERTHOUGHT_S = 1.2
 # After any other few words, only a name this close does: it is the end of the same sentence.
@@ -76,7 +78,9 @@ class Attention:
         """What counts is when it began. Talking over a reply is following it up."""
         utterance.may_call = self._name.written if self.overhears else ""
         if self.overhears and (talk := self._talk_before(utterance)):
-            utterance.talk_level, utterance.is_talk_brief = talk.loudest, talk.seconds <= LASTING_TALK_S
+            utterance.talk_level = talk.loudest
+            is_over = utterance.started_at - talk.ended_at > REMARK_OVER_S
+            utterance.is_talk_brief = is_over and talk.seconds <= LASTING_TALK_S
         if self._window.kind and not self._window.has_run_out:
             self._in_time.setdefault(utterance, self._window.kind)
         elif self._is_engaged and self._follow_ups < MOST_FOLLOW_UPS:

@@ -108,11 +108,12 @@ async def test_a_request_that_was_ignored_is_not_the_talk_that_the_next_must_sta
     assert room.begin("Juniper, how far is the moon?").is_among_talk
 
 
-@pytest.mark.parametrize(("talk_s", "is_read_again"), [(2, True), (5, False)])
-async def test_one_remark_does_not_keep_the_next_words_from_a_second_reading(talk_s, is_read_again):
+@pytest.mark.parametrize(("talk_s", "gap_s", "is_read_again"), [(2, 2, True), (2, 0.5, False), (5, 2, False)])
+async def test_one_remark_does_not_keep_the_next_words_from_a_second_reading(talk_s, gap_s, is_read_again):
     room = Room()
     remark = room.begin("We left early that day.")
     remark.voiced_windows = round(talk_s / WINDOW_S)
+    remark.ended_at -= gap_s
     room.finish(remark)
     assert room.begin("").is_dim != is_read_again
     assert bool(room.say("Tuna defined my phone.").listen_again_for) == is_read_again

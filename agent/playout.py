@@ -126,8 +126,10 @@ class Playout(io.AudioOutput):
             await self.source.capture_frame(rtc.AudioFrame(sound, SAMPLE_RATE, 1, len(sound) // 2))
 
     async def _hand_over(self) -> None:
+        if self._handed_over > AHEAD_S * BYTES_PER_S:
+            return
         sound = bytes(self._pending[self._handed_over : round((AHEAD_S + PIECE_S) * 100) * _TEN_MS])
-        if not sound or self._handed_over > AHEAD_S * BYTES_PER_S:
+        if not sound:
             return
         if not self._handed_over:
             self._advanced_at = time.monotonic()

@@ -9,7 +9,8 @@ from typing import Protocol
 from agent.attention.name import FEW_WORDS, Name, invites_a_name
 from agent.attention.rules import Situation, Verdict, decide
 from agent.attention.window import Kind, Window
-from agent.hearing.foreground import WINDOW_S
+from agent.hearing.dictation import Call
+from agent.hearing.foreground import NEARER, WINDOW_S
 from agent.hearing.utterance import Person, Utterance
 from agent.hearing.words import words_of
 from roomtone.rooms import RoomSettings
@@ -43,6 +44,16 @@ class _Talk:
     seconds: float
 
 
+@dataclass(frozen=True)
+class _Unnamed:
+    """Words that a name may yet follow."""
+
+    text: str
+    person: Person
+    loudest: float
+    until: float
+
+
 class Attention:
     def __init__(
         self,
@@ -58,7 +69,7 @@ class Attention:
         self._window = Window(signals.show_window, self._close_if_over)
         self._in_time: dict[Utterance, Kind] = {}
         self._talk: dict[Person, _Talk] = {}
-        self._unnamed: tuple[Person, str, float] | None = None  # words that a name may follow, and until when
+        self._unnamed: _Unnamed | None = None
         self._request: Utterance | None = None
         self._is_engaged = False
         self._follow_ups = 0
@@ -76,7 +87,6 @@ class Attention:
 
     def on_voice(self, utterance: Utterance) -> None:
         """What counts is when it began. Talking over a reply is following it up."""
-        utterance.may_call = self._name.written if self.overhears else ""
         if self.overhears and (talk := self._talk_before(utterance)):
             utterance.talk_level = talk.loudest
             is_over = utterance.started_at - talk.ended_at > REMARK_OVER_S
@@ -85,6 +95,9 @@ class Attention:
             self._in_time.setdefault(utterance, self._window.kind)
         elif self._is_engaged and self._follow_ups < MOST_FOLLOW_UPS:
             self._in_time.setdefault(utterance, "follow_up")
+        if self.overhears and self._name.written:
+            is_free = utterance in self._in_time or utterance.is_held or utterance.accepted is not None
+            utterance.call = Call(self._name.written, self._settings().attention == "wake" and not is_free)
 
     def expects(self, utterance: Utterance) -> bool:
         """Whether a sound with no words yet is likely to be for the assistant."""
@@ -116,7 +129,8 @@ class Attention:
             return replace(verdict, said=utterance.text, is_complete=False)
         # Whisper may garble the name past all likeness, or leave it out.
         is_short = 0 < len(words_of(utterance.text)) <= SECOND_READING_WORDS
-        may_hide_it = is_short and utterance.is_alone and utterance.paused and naming.place != "another"
+        is_another = naming.place == "another" and not utterance.was_called
+        may_hide_it = is_short and utterance.is_alone and utterance.paused and not is_another
         is_in_doubt = (naming.place == "nearly" or may_hide_it) and not verdict.is_addressed
         return replace(verdict, listen_again_for=self._name.written) if is_in_doubt else verdict
 
@@ -129,8 +143,9 @@ class Attention:
         elif verdict.action == "close":
             self.close()
         elif verdict.action == "summon":
-            # A name is often called more loudly than the request after it.
-            self._request, self._follow_ups, self._is_engaged = None, 0, False
+            self._request, self._follow_ups, self._is_engaged = utterance, 0, False
+            if utterance.talk_level and not self._talk_before(utterance):
+                self._talk[utterance.person] = _Talk(utterance.ended_at, utterance.talk_level, 0.0)
             self._window.open("summoned", max(SUMMONED_S, self._settings().follow_up_s))
             if self._settings().wake_chime:
                 self._signals.chime_awake()
@@ -172,30 +187,30 @@ class Attention:
         is_lasting = earlier is not None and earlier.seconds > LASTING_TALK_S
         is_apart = utterance.stands_out or not (is_lasting or utterance.is_fragment)
         if is_apart and invites_a_name(utterance.text):
-            self._unnamed = (utterance.person, utterance.text, utterance.ended_at + AFTERTHOUGHT_S)
+            self._await_name(utterance, utterance.text, AFTERTHOUGHT_S)
             if utterance.is_alone:  # Taken for talk, it would have the next try ignored too.
                 return
         elif utterance.is_alone and 1 < len(words_of(utterance.text)) <= FEW_WORDS:
-            self._unnamed = (
-                utterance.person,
-                f"{utterance.text.rstrip('.!')},",
-                utterance.ended_at + COMMA_S,
-            )
+            self._await_name(utterance, f"{utterance.text.rstrip('.!')},", COMMA_S)
         voiced_s = utterance.voiced_windows * WINDOW_S
         # One stray word is no conversation.
-        if len(words_of(utterance.text)) < 3 and voiced_s < 1:
+        if len(words_of(utterance.text)) < 3 and (voiced_s < 1 or utterance.stands_out):
             return
         self._talk = {who: talk for who, talk in self._talk.items() if now - talk.ended_at < 60}
         loudest = math.sqrt(utterance.loudest * earlier.loudest) if earlier else utterance.loudest
         seconds = voiced_s + (earlier.seconds if earlier else 0)
         self._talk[utterance.person] = _Talk(utterance.ended_at, loudest, seconds)
 
+    def _await_name(self, utterance: Utterance, text: str, within_s: float) -> None:
+        self._unnamed = _Unnamed(text, utterance.person, utterance.loudest, utterance.ended_at + within_s)
+
     def _just_asked(self, utterance: Utterance) -> str:
-        person, text, until = self._unnamed or (None, "", 0.0)
+        earlier = self._unnamed
         # While they go on speaking, the name may as well open a new request.
-        return (
-            text if utterance.paused and person == utterance.person and utterance.started_at < until else ""
-        )
+        if not (earlier and utterance.paused and earlier.person == utterance.person):
+            return ""
+        is_same_voice = utterance.loudest < earlier.loudest * NEARER
+        return earlier.text if is_same_voice and utterance.started_at < earlier.until else ""
 
     def _talk_before(self, utterance: Utterance) -> _Talk | None:
         talk = self._talk.get(utterance.person)

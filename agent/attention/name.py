@@ -277,5 +277,6 @@ def _ends_a_request(sentence: list[_Word], name: _Word) -> bool:
     if last.text in _TAKES_AN_OBJECT:
         # But "what is juniper", and "what do you think of Juniper".
         is_stranded = last.text in _MAY_BE_STRANDED and not phrasing.QUESTION_WORDS.isdisjoint(words[:1])
-        return is_stranded and len(words) > 3 and "you" not in words
+        asks_an_opinion = last.text in ("of", "about") and not word_set("do does did").isdisjoint(words[:3])
+        return is_stranded and len(words) > 3 and "you" not in words and not asks_an_opinion
     return phrasing.opens_a_request(words)

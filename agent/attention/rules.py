@@ -75,7 +75,8 @@ def decide(situation: Situation) -> Verdict:
         said, request = naming.said.removesuffix(more[1]), naming.request.removesuffix(more[1])
         return Verdict(action, reason, said, request, scores, is_complete=True)
     # Even softer talk has loud syllables, and each would put the end off.
-    is_complete = action == "reply" and naming.place == "end" and situation.above_talk_db is not None
+    is_last = naming.place == "end" and not phrasing.OPENERS.issuperset(words_of(naming.request))
+    is_complete = action == "reply" and is_last and situation.above_talk_db is not None
     return Verdict(action, reason, naming.said, naming.request, scores, is_complete=is_complete)
 
 
@@ -109,11 +110,13 @@ def _is_among_talk(now: Situation) -> bool:
 def _follows_up(now: Situation) -> bool:
     text = now.naming.said
     is_far = now.above_request_db is not None and now.above_request_db < SAME_DISTANCE_DB
-    if now.window == "closed" or now.is_fragment or is_far:
+    if now.window == "closed" or now.is_fragment:
         return False
     if now.window == "summoned":
-        return not (now.is_talk_lasting and _is_among_talk(now)) or phrasing.is_worded_as_request(text)
-    if phrasing.calls_somebody_else(text):
+        # A name is often called more loudly than the request after it, so distance alone proves nothing.
+        is_in_doubt = now.is_talk_lasting and not phrasing.is_worded_as_request(text)
+        return not (_is_among_talk(now) and (is_far or is_in_doubt))
+    if is_far or phrasing.calls_somebody_else(text):
         return False
     if phrasing.is_closing(text, now.reply_asks):
         return True

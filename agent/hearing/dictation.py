@@ -13,6 +13,15 @@ class Reading:
     tokens: tuple[int, ...] = field(default=(), repr=False)
 
 
+@dataclass(frozen=True)
+class Call:
+    """The name that a room listens for. Recognisers write a rare word as a commoner one."""
+
+    name: str
+    is_needed: bool = False  # without it the words are not for the assistant, and deserve no second pass
+    is_hinted: bool = False  # told beforehand, which also turns words like it into the name
+
+
 class HearingError(Exception):
     def __init__(self, message: str, remedy: str) -> None:
         super().__init__(f"{message} {remedy}")
@@ -37,8 +46,8 @@ class Dictation(Protocol):
 
 @runtime_checkable
 class Suggestible(Protocol):
-    def allow_for(self, name: str) -> None:
-        """From now on, a short sound that is hard to read may be this name."""
+    def allow_for(self, call: Call) -> None:
+        """From now on, unclear sound is likelier to be read as this name."""
 
     async def read_expecting(self, name: str) -> Reading | None:
         """The words again, by a reader that knows this name may be among them."""

@@ -1,5 +1,6 @@
 """Whether a reading of a short window can be trusted, and whether it is speech at all."""
 
+import re
 from typing import Literal
 
 from agent.hearing.quick_decoder import Decoded
@@ -27,6 +28,18 @@ def is_doubled(text: str) -> bool:
             if twice and (length > 1 or len(set(words)) == 1):
                 return True
     return any(words[:length] == words[-length:] for length in range(3, len(words) // 2 + 1))
+
+
+def said_once(text: str) -> str | None:
+    """The phrase that a reading only repeats, if it is such a loop."""
+    written = list(re.finditer(r"\w+(?:['’]\w+)*\W*", text))
+    words = words_of(text)
+    for length in range(1, min(len(words) // 2, len(written)) + 1):
+        if words[length:] == words[:-length] or (
+            len(words) > 2 * length and words[length:-1] == words[: -length - 1]
+        ):
+            return text[: written[length - 1].end()].rstrip(" ,")
+    return None
 
 
 def doubt(decoded: Decoded, text: str) -> Literal["ran_out", "doubled", "unsure", "hard_word"] | None:

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 
 import numpy as np
 
-from agent.hearing.dictation import Dictation, HearingError, Reading, Recogniser, Suggestible
+from agent.hearing.dictation import Call, Dictation, HearingError, Reading, Recogniser, Suggestible
 from agent.hearing.mel import Samples
 from roomtone.backends import Row
 from roomtone.errors import SetupError
@@ -105,9 +105,9 @@ class FallingBack:
             self._current = None
             del self._left[0]
 
-    def allow_for(self, name: str) -> None:
-        if isinstance(self._current, Suggestible):
-            self._current.allow_for(name)
+    def allow_for(self, call: Call | None) -> None:
+        if call and isinstance(self._current, Suggestible):
+            self._current.allow_for(call)
 
     async def read_expecting(self, name: str) -> Reading | None:
         return await self._current.read_expecting(name) if isinstance(self._current, Suggestible) else None

@@ -31,6 +31,7 @@ SURELY_TALK_S = 0.8
 KEPT_TAIL_S = 0.3
 # After a request, that talk is not read for this long: the cores are needed for the answer.
 SHIELD_S = 2.5
+_SYLLABLE_WINDOWS = 4
 # A microphone that is gated to digital silence is no clearer for it.
 _LOWEST_FLOOR = 1e-3
 
@@ -102,11 +103,18 @@ class Foreground:
         self._bar = 0.0
 
 
-def without_talk_before(sound: Samples) -> Samples:
-    """From just before its loudest voice began."""
-    levels = sound[: len(sound) // WINDOW_SAMPLES * WINDOW_SAMPLES].reshape(-1, WINDOW_SAMPLES).std(axis=1)
-    rise = int(np.argmax(levels > levels.max() / NEARER))
-    return sound[max(0, rise - LEAD_IN_WINDOWS) * WINDOW_SAMPLES :]
+def talk_before(sound: Samples, *, closely: bool) -> int:
+    """How many samples come before its loudest voice. Cut `closely`, a soft first word may go with them."""
+    powers = sound[: len(sound) // WINDOW_SAMPLES * WINDOW_SAMPLES].reshape(-1, WINDOW_SAMPLES).var(axis=1)
+    if len(powers) < _SYLLABLE_WINDOWS:
+        return 0
+    syllables = np.convolve(powers, np.ones(_SYLLABLE_WINDOWS), "same")
+    loud = np.flatnonzero(syllables >= syllables.max() / NEARER**2)
+    rise = loud[0]
+    if closely:  # The talk has loud syllables too, but they stand apart.
+        starts = loud[1:][np.diff(loud) * WINDOW_S > SURELY_TALK_S]
+        rise = max([rise, *starts[starts <= syllables.argmax()]])
+    return max(0, int(rise) - (_SYLLABLE_WINDOWS if closely else LEAD_IN_WINDOWS)) * WINDOW_SAMPLES
 
 
 def _bar_for(utterance: Utterance) -> float:

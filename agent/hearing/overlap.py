@@ -9,7 +9,7 @@ from agent.hearing.utterance import Utterance
 from agent.hearing.words import word_set, words_of
 
 _HUMS = word_set("mm mmm hm hmm mhm mmhmm uh um ah oh huh aha ha haha ahem cough")
-_NODS = word_set("yeah yes yep ok okay right sure i see wow cool nice good great got it")
+_NODS = word_set("yeah yes yep ok okay right sure i see wow cool nice good great got it please")
 _STOPS = word_set("stop quiet cancel enough shush hush shut nevermind never arrête stopp halt basta")
 _PLAIN_STOPS = word_set("stop arrête stopp basta")
 _AROUND_STOPS = word_set("please now that that's be up talking mind thanks thank you no can could just")

@@ -9,11 +9,11 @@ from agent.hearing.dictation import HearingError, Reading
 from agent.hearing.ears import Ears
 from agent.hearing.fade import fade_db
 from agent.hearing.falling_back import FallingBack
-from agent.hearing.foreground import KEPT_TAIL_S, without_talk_before
+from agent.hearing.foreground import KEPT_TAIL_S, talk_before
 from agent.hearing.mel import SAMPLE_RATE, Samples
 from agent.hearing.turn_end import CALLED, DANGLING, OVERHEARD, UNFINISHED, UNSURE, is_dangling, wait_for_more
 from agent.hearing.utterance import Utterance
-from agent.hearing.words import words_of
+from agent.hearing.words import holds, words_of
 from roomtone.rooms import RoomSettings
 
 log = logging.getLogger(__name__)
@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 SHORTEST_WORD_WINDOWS = 4
 # Talk that is not for the assistant is not read at every gap between two words.
 REAL_PAUSE_S = 0.2
+# The lead-in and a soft first word. Whatever stays low for longer is somebody else.
+SOFT_START_S = 0.7
 
 
 class Reader:
@@ -35,32 +37,33 @@ class Reader:
 
     async def glance(self, utterance: Utterance) -> bool:
         """Whether the recogniser had time for it."""
+        utterance.dictation.allow_for(utterance.call)
         if reading := await utterance.dictation.glance():
             self._take_partial(utterance, reading)
         return reading is not None
 
     async def read(self, utterance: Utterance, *, is_ended_otherwise: bool) -> float:
         if utterance.stands_out:
-            self._drop_the_talk_after(utterance)
+            self._drop_the_talk_around(utterance)
+        utterance.dictation.allow_for(utterance.call)
         if utterance.is_dim:
             await asyncio.sleep(REAL_PAUSE_S)
             self._take_partial(utterance, await utterance.dictation.read(background=True))
             if utterance.is_dim:
                 return OVERHEARD.seconds
-        utterance.dictation.allow_for(utterance.may_call if utterance.is_alone else "")
         is_a_click = utterance.voiced_windows < SHORTEST_WORD_WINDOWS
         reading = Reading("") if is_a_click else await utterance.dictation.read()
-        if not reading.text and utterance.verdict and utterance.verdict.reason == "named":
-            reading = Reading(utterance.text)  # Noise is not read as the name, so the glance was right.
+        if _was_read_better(utterance, reading):
+            reading = Reading(utterance.text)
         utterance.text = reading.text if words_of(reading.text) else utterance.taken
         utterance.read_at = time.monotonic()
         language = self._room().language
         dangling = is_dangling(reading.text, language)
         self._on_words(utterance, not dangling)
         name = utterance.verdict.listen_again_for if utterance.verdict else None
+        utterance.was_called |= utterance.interest == "addressed"
         if name and (again := await self._listen_for(name, utterance)):
-            reading, utterance.text, dangling = again, again.text, is_dangling(again.text, language)
-            self._on_words(utterance, not dangling)
+            reading, dangling = again, is_dangling(again.text, language)
         verdict = utterance.verdict
         if not utterance.new_words:
             return UNFINISHED.seconds  # It may be a first syllable.
@@ -104,19 +107,22 @@ class Reader:
         self._on_words(utterance, False)
 
     async def _listen_for(self, name: str, utterance: Utterance) -> Reading | None:
-        """A second reading, if that holds the name. What it skipped is then no part of the request."""
+        """A second reading, if that holds the name. If it is a call, what it skipped is no part of it."""
         whole = utterance.dictation.sound()
-        sound = without_talk_before(whole) if utterance.stands_out else whole
-        dictation = self._dictation_of(sound)
+        skipped = talk_before(whole, closely=True)
+        if not utterance.talk_level and skipped < SOFT_START_S * SAMPLE_RATE:
+            skipped = 0
+        dictation = self._dictation_of(whole[skipped:])
         try:
             again = await dictation.read_expecting(name)
         finally:
             dictation.close()
-        if not (again and " ".join(words_of(name)) in " ".join(words_of(again.text))):
+        if not (again and holds(again.text, name)):
             return None
-        if skipped := len(whole) - len(sound):
-            self._keep_only(utterance, utterance.dictation.sound()[skipped:])
-            utterance.loud_samples -= skipped
+        utterance.text = again.text
+        self._on_words(utterance, not is_dangling(again.text, self._room().language))
+        if skipped and utterance.interest == "addressed":
+            self._keep_only(utterance, skipped, utterance.samples)
         return again
 
     def _dictation_of(self, sound: Samples) -> FallingBack:
@@ -124,15 +130,28 @@ class Reader:
         dictation.add(sound)
         return dictation
 
-    def _drop_the_talk_after(self, utterance: Utterance) -> None:
-        kept = utterance.loud_samples + round(KEPT_TAIL_S * SAMPLE_RATE)
-        if utterance.ended_at - utterance.loud_at <= KEPT_TAIL_S or utterance.samples <= kept:
-            return
-        self._keep_only(utterance, utterance.dictation.sound()[:kept])
-        utterance.ended_at = utterance.loud_at + KEPT_TAIL_S
+    def _drop_the_talk_around(self, utterance: Utterance) -> None:
+        is_settled = bool(utterance.taken) or utterance.interest == "addressed"
+        start = 0 if is_settled else talk_before(utterance.dictation.sound(), closely=False)
+        end = utterance.loud_samples + round(KEPT_TAIL_S * SAMPLE_RATE)
+        if utterance.ended_at - utterance.loud_at > KEPT_TAIL_S and start < end < utterance.samples:
+            self._keep_only(utterance, start, end)
+            utterance.ended_at = utterance.loud_at + KEPT_TAIL_S
+        elif start:
+            self._keep_only(utterance, start, utterance.samples)
 
-    def _keep_only(self, utterance: Utterance, sound: Samples) -> None:
+    def _keep_only(self, utterance: Utterance, start: int, end: int) -> None:
+        sound = utterance.dictation.sound()[start:end]
+        utterance.loud_samples -= start
         utterance.dictation.close()
         utterance.dictation, utterance.samples = self._dictation_of(sound), len(sound)
         self.turn_judge.flush()
         self.turn_judge.push(sound)
+
+
+def _was_read_better(utterance: Utterance, reading: Reading) -> bool:
+    """Noise is not read as the name, so an earlier reading that found it in the same words was right."""
+    verdict, call = utterance.verdict, utterance.call
+    if not (verdict and call and verdict.reason in ("named", "name_alone")):
+        return False
+    return not reading.text or (verdict.is_complete and not holds(reading.text, call.name))

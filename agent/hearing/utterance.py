@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from agent.attention.rules import STANDS_OUT_DB, Verdict
+from agent.hearing.dictation import Call
 from agent.hearing.falling_back import FallingBack
 from agent.hearing.words import words_of
 from roomtone.events import new_id
@@ -47,7 +48,8 @@ class Utterance:
     talk_level: float | None = None  # of other talk that its microphone has lately heard
     is_talk_brief: bool = False  # a remark, or a first try that was missed, and no conversation
     is_fragment: bool = False  # cut out of speech that went on
-    may_call: str = ""  # the assistant's name, in a room that listens for it
+    was_called: bool = False  # as it was read at an earlier pause
+    call: Call | None = None  # in a room that listens for the assistant's name
 
     @property
     def said(self) -> str:

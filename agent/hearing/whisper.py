@@ -1,5 +1,6 @@
 """Reads up to 30 s of speech with Whisper, on a window sized to the speech."""
 
+import functools
 import logging
 import threading
 from pathlib import Path
@@ -7,12 +8,12 @@ from pathlib import Path
 import ctranslate2
 import numpy as np
 
-from agent.hearing.dictation import Reading
-from agent.hearing.doubt import doubt, is_invented
+from agent.hearing.dictation import Call, Reading
+from agent.hearing.doubt import doubt, is_invented, said_once
 from agent.hearing.mel import SAMPLE_RATE, Samples, log_mel
 from agent.hearing.quick_decoder import Abandoned, Decoded, QuickDecoder
 from agent.hearing.whisper_tokens import Vocabulary
-from agent.hearing.words import words_of
+from agent.hearing.words import holds, words_of
 
 log = logging.getLogger(__name__)
 
@@ -51,33 +52,39 @@ class Whisper:
         partial: bool = False,
         earlier: Reading | None = None,
         abandoned: threading.Event | None = None,
-        hint: str = "",
-        may_be: str = "",
+        call: Call | None = None,
     ) -> Reading:
-        """A `partial` reading gets no second pass. Raises Abandoned soon after `abandoned` is set.
-
-        `hint` is a name to expect from the start. `may_be` is one to try only if the words are unclear.
-        """
+        """A `partial` reading gets no second pass. Raises Abandoned soon after `abandoned` is set."""
         abandoned = abandoned or threading.Event()
         samples = _levelled(samples)
         short_s = min(FULL_WINDOW_S, max(MIN_WINDOW_S, len(samples) / SAMPLE_RATE + SILENCE_AFTER_S))
         window_s = FULL_WINDOW_S if full_window else short_s
         draft = earlier.tokens if earlier else ()
-        prompt = self._vocabulary.prompt(language, hint)
+        name = call.name if call else ""
+        prompt = self._vocabulary.prompt(language, name if call and call.is_hinted else "")
+        named: Reading | None = None
         while True:
-            decoded = self._decode(samples, prompt, window_s, draft, abandoned)
+            decoded = self._decode(samples, prompt, window_s, draft, abandoned, name)
             text = self._vocabulary.text(decoded.tokens)
             reason = doubt(decoded, text) if window_s < FULL_WINDOW_S else None
+            is_words = not is_invented(decoded, text)
+            reading = Reading(text, decoded.closure, decoded.tokens) if is_words else Reading("")
+            has_name = bool(name) and holds(text, name)
+            if named and not (has_name and 2 * len(reading.text) > len(named.text)):
+                return named  # A longer window reads most words better, but may leave a rare name out.
+            if has_name and not (is_words or partial):
+                return self._as_lone_name(samples, language, name, abandoned) or reading
             if reason is None or (reason == "hard_word" and (partial or window_s >= WIDE_WINDOW_S)):
-                return (
-                    Reading("")
-                    if is_invented(decoded, text)
-                    else Reading(text, decoded.closure, decoded.tokens)
-                )
+                return reading
+            if has_name and (once := said_once(text)) and holds(once, name):
+                return Reading(once)
             if partial:
                 return earlier or Reading("")
-            if reason != "hard_word" and (name := self._as_lone_name(samples, language, may_be, abandoned)):
-                return name
+            if call and _will_do(text, call):
+                return reading
+            if reason != "hard_word" and (lone := self._as_lone_name(samples, language, name, abandoned)):
+                return lone
+            named = reading if has_name and reason != "ran_out" else None
             log.debug("Reading again on a longer window: %s", reason)
             window_s, draft = WIDE_WINDOW_S if reason == "hard_word" else FULL_WINDOW_S, decoded.tokens
             # The long encoding cannot be stopped, and a fragment before a breath always reads badly.
@@ -90,7 +97,8 @@ class Whisper:
         """The full window reads a rare name no better, and outlasts the pause before the request."""
         if not name or len(samples) > LONE_NAME_S * SAMPLE_RATE:
             return None
-        reading = self.read(samples, language, partial=True, abandoned=abandoned, hint=name)
+        hinted = Call(name, is_hinted=True)
+        reading = self.read(samples, language, partial=True, abandoned=abandoned, call=hinted)
         return reading if words_of(reading.text) == words_of(name) else None
 
     def _decode(
@@ -100,6 +108,7 @@ class Whisper:
         window_s: float,
         draft: tuple[int, ...],
         abandoned: threading.Event,
+        name: str,
     ) -> Decoded:
         speech_s = len(samples) / SAMPLE_RATE
         max_tokens = min(220, 8 + round(speech_s * MAX_TOKENS_PER_S))
@@ -108,9 +117,18 @@ class Whisper:
         if abandoned.is_set():
             raise Abandoned
         is_short = window_s < FULL_WINDOW_S
-        if self._quick and is_short:
-            return self._quick.decode(np.array(encoded), prompt, speech_s, max_tokens, draft, abandoned)
-        return self._generate(encoded, prompt, max_tokens, timestamps=is_short)
+        if not (self._quick and is_short):
+            return self._generate(encoded, prompt, max_tokens, timestamps=is_short)
+        decode = functools.partial(self._quick.decode, np.array(encoded), prompt, speech_s, max_tokens)
+        favoured = self._vocabulary.spelt(f" {name}") if name else []
+        decoded = decode(draft, abandoned, favoured)
+        if (
+            favoured
+            and favoured[0] in decoded.tokens
+            and not holds(self._vocabulary.text(decoded.tokens), name)
+        ):
+            return decode(decoded.tokens, abandoned)  # It was another word that begins alike.
+        return decoded
 
     def _generate(
         self, encoded: ctranslate2.StorageView, prompt: list[int], max_tokens: int, timestamps: bool
@@ -127,6 +145,13 @@ class Whisper:
         )
         tokens = tuple(result.sequences_ids[0])
         return Decoded(tokens, result.scores[0], result.no_speech_prob, ran_out=len(tokens) >= max_tokens)
+
+
+def _will_do(text: str, call: Call) -> bool:
+    """Whether unsure words need no second pass: they are only the call, or are for nobody here."""
+    if holds(text, call.name):
+        return len(words_of(text)) <= len(words_of(call.name)) + 1
+    return call.is_needed
 
 
 def _levelled(samples: Samples) -> Samples:

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from agent.hearing.dictation import HearingError, Reading
+from agent.hearing.dictation import Call, HearingError, Reading
 from agent.hearing.mel import SAMPLE_RATE, Samples
 from agent.hearing.whisper_choice import lane_count, load_whisper
 from agent.lanes import Busy, Lanes
@@ -44,21 +44,14 @@ class WhisperEngine:
         purpose: Purpose,
         *,
         partial: bool,
-        hint: str = "",
-        may_be: str = "",
+        call: Call | None = None,
     ) -> Reading | None:
         """None if a glance gave way to other work, from any room. A `partial` reading has no second pass."""
         abandoned = threading.Event()
 
         def work() -> Reading:
             return self._whisper.read(
-                samples,
-                language,
-                partial=partial,
-                earlier=earlier,
-                abandoned=abandoned,
-                hint=hint,
-                may_be=may_be,
+                samples, language, partial=partial, earlier=earlier, abandoned=abandoned, call=call
             )
 
         try:
@@ -85,7 +78,7 @@ class WhisperDictation:
         self._settled = ""
         self._sound: list[Samples] = []
         self._earlier: Reading | None = None
-        self._name = ""
+        self._call: Call | None = None
         self._one_reading = asyncio.Lock()
 
     def add(self, samples: Samples) -> None:
@@ -97,14 +90,14 @@ class WhisperDictation:
     async def read(self, *, background: bool = False) -> Reading:
         return await self._read("background" if background else "request") or Reading(self._settled)
 
-    def allow_for(self, name: str) -> None:
-        self._name = name
+    def allow_for(self, call: Call) -> None:
+        self._call = call
 
     async def read_expecting(self, name: str) -> Reading | None:
         if not self._sound:
             return None
-        sound = np.concatenate(self._sound)
-        reading = await self._engine.read(sound, self._language, None, "request", partial=True, hint=name)
+        sound, call = np.concatenate(self._sound), Call(name, is_hinted=True)
+        reading = await self._engine.read(sound, self._language, None, "request", partial=True, call=call)
         return replace(reading, text=f"{self._settled} {reading.text}".strip()) if reading else None
 
     def close(self) -> None:
@@ -117,7 +110,7 @@ class WhisperDictation:
                 return None
             sound = np.concatenate(self._sound)
             reading = await self._engine.read(
-                sound, self._language, self._earlier, purpose, partial=purpose != "request", may_be=self._name
+                sound, self._language, self._earlier, purpose, partial=purpose != "request", call=self._call
             )
             if reading is None:
                 return None

@@ -37,7 +37,7 @@ class Vocabulary:
         start = [self.start]
         if hint:
             # Bare, the name is taken for words already read. Without its times, the rest is read twice.
-            said = self._spelt(f" Hello, {hint}. Thank you." if language == "en" else f" {hint}.")
+            said = self.spelt(f" Hello, {hint}. Thank you." if language == "en" else f" {hint}.")
             ended = self.first_timestamp + round(2 / TIMESTAMP_STEP_S)
             start = [self._special["<|startofprev|>"], self.first_timestamp, *said, ended, *start]
         if not self._is_multilingual:
@@ -48,7 +48,7 @@ class Vocabulary:
             self._special["<|transcribe|>"],
         ]
 
-    def _spelt(self, text: str) -> list[int]:
+    def spelt(self, text: str) -> list[int]:
         """Longest piece first, which for a name is nearly always how the tokeniser cuts it."""
         rest, ids = "".join(_CHARACTER_OF[byte] for byte in text.encode()), []
         while rest:

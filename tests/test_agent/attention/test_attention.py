@@ -4,6 +4,7 @@ import time
 import pytest
 
 from agent.attention.attention import MOST_FOLLOW_UPS, Attention
+from agent.hearing.dictation import Call
 from agent.hearing.foreground import WINDOW_S
 from agent.hearing.utterance import Person, Utterance
 from roomtone.rooms import RoomSettings
@@ -137,6 +138,38 @@ async def test_talk_before_the_name_is_not_made_part_of_a_request_that_follows_i
 
 async def test_only_a_room_that_listens_for_the_name_has_the_recogniser_allow_for_it():
     room = Room()
-    assert room.begin("").may_call == "Juniper"
+    assert room.begin("").call == Call("Juniper", is_needed=True)
+    room.say("Juniper.")
+    assert room.begin("").call == Call("Juniper", is_needed=False)
+    room = Room()
+    room.settings = RoomSettings(attention="ambient")
+    assert room.begin("").call == Call("Juniper", is_needed=False)
     room.settings = RoomSettings(attention="open")
-    assert room.begin("").may_call == ""
+    assert room.begin("").call is None
+
+
+async def test_a_name_does_not_call_it_for_the_words_of_a_far_softer_voice():
+    room = Room()
+    talk = room.begin("What a day it was.")
+    talk.loudest /= 5
+    room.finish(talk)
+    assert room.say("Juniper.").reason == "name_alone"
+
+
+async def test_the_talk_behind_a_call_is_not_taken_for_its_request():
+    room = Room()
+    call = room.begin("Juniper.")
+    call.talk_level = call.loudest / 5
+    room.finish(call)
+    talk = room.begin("We were all going there.")
+    talk.loudest /= 5
+    assert room.finish(talk).reason == "background"
+    assert room.say("The blue one.").reason == "summoned"
+
+
+async def test_in_quiet_a_request_may_be_far_softer_than_its_call():
+    room = Room()
+    room.say("Juniper!")
+    request = room.begin("Lights off.")
+    request.loudest /= 5
+    assert room.finish(request).reason == "summoned"

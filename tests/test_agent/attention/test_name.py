@@ -51,6 +51,7 @@ def test_the_name_counts_at_either_end_however_it_is_written(text, request_):
         "Juniper, our assistant, is always wrong.",
         "Have you tried Juniper?",
         "What do you think of Juniper?",
+        "What did she say about Juniper?",
         "We call it Juniper.",
         "It depends on Juniper.",
         "Gin is made with juniper.",

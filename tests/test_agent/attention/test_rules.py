@@ -83,3 +83,10 @@ def test_the_verdict_is_read_a_character_at_a_time_and_is_no_part_of_the_answer(
         if found:
             break
     assert (found, rest + written[length:] if found == "reply" else "") == (reading, answer)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_complete"), [("Is it late, Juniper?", True), ("Hello, Juniper.", False)]
+)
+def test_over_talk_a_name_ends_a_request_but_not_a_greeting(text, is_complete):
+    assert verdict("wake", text, above_talk_db=12).is_complete == is_complete

@@ -5,7 +5,8 @@ from difflib import SequenceMatcher
 import numpy as np
 import pytest
 
-from agent.hearing.doubt import is_doubled
+from agent.hearing.dictation import Call
+from agent.hearing.doubt import is_doubled, said_once
 from agent.hearing.quick_decoder import Abandoned
 from agent.hearing.whisper import FULL_WINDOW_S, Whisper
 from agent.hearing.whisper_choice import choose_size
@@ -140,7 +141,55 @@ def test_an_unclear_name_alone_is_read_without_the_full_window(
         return unclear if len(windows) == 1 else decoded
 
     monkeypatch.setattr(whisper, "_decode", unsure_at_first)
-    words = words_of(whisper.read(synthesise(said).samples, may_be=may_be).text)
+    words = words_of(whisper.read(synthesise(said).samples, call=Call(may_be) if may_be else None).text)
     assert (FULL_WINDOW_S not in windows) == is_spared
     if may_be:
         assert words == words_of(said)
+
+
+@pytest.mark.parametrize(
+    ("text", "once"),
+    [
+        ("Juniper, lights on. Juniper, lights on.", "Juniper, lights on."),
+        ("Who's there, Juniper, who's there, Juniper, who's there, Jun", "Who's there, Juniper"),
+        ("Juniper, it is very, very cold.", None),
+        ("Lights on. Lights on. Then play some jazz.", None),
+    ],
+)
+def test_a_loop_is_cut_back_to_its_phrase(text, once):
+    assert said_once(text) == once
+
+
+@pytest.mark.slow
+def test_a_favoured_name_is_spelt_as_it_is_set_and_changes_no_other_words(whisper):
+    sound = synthesise("Catherine, what time is it?").samples
+    assert "katherine" not in words_of(whisper.read(sound).text)
+    assert words_of(whisper.read(sound, call=Call("Katherine")).text) == words_of(
+        "Katherine, what time is it?"
+    )
+    for said in ("We drove through the jungle in June.", "Jupiter is a large planet."):
+        assert words_of(whisper.read(synthesise(said).samples, call=Call("Juniper")).text) == words_of(said)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("said", "is_needed", "is_read_again"),
+    [
+        ("We left early that day.", True, False),
+        ("We left early that day.", False, True),
+        ("Juniper, is it late?", True, True),
+    ],
+)
+def test_unsure_words_get_the_full_window_only_if_they_may_be_for_the_assistant(
+    whisper, monkeypatch, said, is_needed, is_read_again
+):
+    decode, windows = whisper._decode, []  # noqa: SLF001
+
+    def unsure(samples, prompt, window_s, *rest):
+        windows.append(window_s)
+        return replace(decode(samples, prompt, window_s, *rest), mean_log_probability=-1.4, no_speech=0.1)
+
+    monkeypatch.setattr(whisper, "_decode", unsure)
+    reading = whisper.read(synthesise(said).samples, call=Call("Juniper", is_needed))
+    assert (FULL_WINDOW_S in windows) == is_read_again
+    assert words_of(reading.text) == words_of(said)

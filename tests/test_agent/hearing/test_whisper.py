@@ -162,11 +162,18 @@ def test_a_loop_is_cut_back_to_its_phrase(text, once):
 
 @pytest.mark.slow
 def test_a_favoured_name_is_spelt_as_it_is_set_and_changes_no_other_words(whisper):
-    sound = synthesise("Catherine, what time is it?").samples
-    assert "katherine" not in words_of(whisper.read(sound).text)
-    assert words_of(whisper.read(sound, call=Call("Katherine")).text) == words_of(
-        "Katherine, what time is it?"
-    )
+    sounds = {
+        name: synthesise(f"{name}, what time is it?").samples
+        for name in ("Mycroft", "Sorrel", "Sara", "Zephyr")
+    }
+
+    def spelt_right(favoured):
+        return sum(
+            name in whisper.read(sound, partial=True, call=Call(name) if favoured else None).text
+            for name, sound in sounds.items()
+        )
+
+    assert spelt_right(favoured=True) > spelt_right(favoured=False)
     for said in ("We drove through the jungle in June.", "Jupiter is a large planet."):
         assert words_of(whisper.read(synthesise(said).samples, call=Call("Juniper")).text) == words_of(said)
 

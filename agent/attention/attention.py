@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from agent.attention.name import FEW_WORDS, Name, invites_a_name
+from agent.attention.name import FEW_WORDS, Name, Naming, invites_a_name
 from agent.attention.rules import Situation, Verdict, decide
 from agent.attention.window import Kind, Window
 from agent.hearing.dictation import Call
@@ -29,6 +29,8 @@ AFTERTHOUGHT_S = 1.2
 # After any other few words, only a name this close does: it is the end of the same sentence.
 COMMA_S = 0.7
 SECOND_READING_WORDS = 16
+# A speaker stresses some syllable sooner than this.
+FALLEN_BACK_S = 1.3
 
 
 class Signals(Protocol):
@@ -105,7 +107,7 @@ class Attention:
 
     def judge(self, utterance: Utterance, reply_asks: bool) -> Verdict:
         settings, talk = self._settings(), self._talk_before(utterance)
-        naming = self._name.find_after(self._just_asked(utterance), utterance.text)
+        naming = self._naming(utterance)
         if (earlier := utterance.accepted) and earlier.action == "reply" and not naming.is_call:
             return Verdict(earlier.action, earlier.reason, naming.said, naming.request, earlier.scores)
         request = self._request if self._request and self._request.person == utterance.person else None
@@ -123,6 +125,7 @@ class Attention:
                 talk is not None and talk.seconds > LASTING_TALK_S,
                 utterance.is_fragment,
                 settings.attention == "ambient" and self._is_everyday(utterance.text),
+                0 < utterance.peak_at < utterance.ended_at - FALLEN_BACK_S,
             )
         )
         if utterance.is_held or not settings.overhears:
@@ -132,7 +135,10 @@ class Attention:
         is_another = naming.place == "another" and not utterance.was_called
         may_hide_it = is_short and utterance.is_alone and utterance.paused and not is_another
         is_in_doubt = (naming.place == "nearly" or may_hide_it) and not verdict.is_addressed
-        return replace(verdict, listen_again_for=self._name.written) if is_in_doubt else verdict
+        if not is_in_doubt:
+            return verdict
+        mended = self._name.mended(utterance.text) if naming.place == "nearly" else ""
+        return replace(verdict, listen_again_for=self._name.written, mended=mended)
 
     def on_finished(self, utterance: Utterance, verdict: Verdict) -> None:
         self._in_time.pop(utterance, None)
@@ -200,6 +206,14 @@ class Attention:
         loudest = math.sqrt(utterance.loudest * earlier.loudest) if earlier else utterance.loudest
         seconds = voiced_s + (earlier.seconds if earlier else 0)
         self._talk[utterance.person] = _Talk(utterance.ended_at, loudest, seconds)
+
+    def _naming(self, utterance: Utterance) -> Naming:
+        naming = self._name.find_after(self._just_asked(utterance), utterance.text)
+        before = utterance.text.removesuffix(naming.said).rstrip(".! ")
+        is_one_voice = utterance.paused and utterance.is_alone and utterance.talk_level is None
+        if naming.place == "alone" and is_one_voice and 2 < len(words_of(before)) <= FEW_WORDS:
+            return self._name.find_after(f"{before},", naming.said)  # The full stop is the recogniser's.
+        return naming
 
     def _await_name(self, utterance: Utterance, text: str, within_s: float) -> None:
         self._unnamed = _Unnamed(text, utterance.person, utterance.loudest, utterance.ended_at + within_s)

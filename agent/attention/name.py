@@ -101,6 +101,15 @@ class Name:
         joined = self.find(f"{earlier} {text}") if earlier and is_bare else naming
         return joined if joined.place == "end" else naming
 
+    def mended(self, text: str) -> str:
+        """With the name in place of the words that are most like it."""
+        words = _split(text)
+        spans = [(*self._best_from(words, first), first) for first in range(len(words))]
+        _, after, first = max(spans, key=lambda span: span[0])
+        return (
+            text[: words[first].start] + self.written + words[after - 1].marks + text[words[after - 1].end :]
+        )
+
     def _find(self, text: str, *, is_rest: bool = False) -> Naming:
         if self._unspaced:
             text = text.replace(self._unspaced, f" {self._unspaced} ").strip()

@@ -34,6 +34,7 @@ class Situation:
     is_talk_lasting: bool = False
     is_fragment: bool = False  # cut out of speech that went on
     is_everyday: bool = False  # a template matches, and nobody says that to a person
+    has_fallen_back: bool = False  # its latest words are all far softer than it was
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Verdict:
     request: str = ""
     scores: dict[str, float] = field(default_factory=dict)
     listen_again_for: str | None = None  # a name that may have been misread
+    mended: str = ""  # the words as they would be if it was
     is_complete: bool = False  # whatever follows is other talk
 
     @property
@@ -69,8 +71,10 @@ def decide(situation: Situation) -> Verdict:
         "above_talk_db": situation.above_talk_db,
     }
     scores = {key: round(value, 2) for key, value in measures.items() if value is not None}
-    # Over talk as loud as itself, no pause will show where a request ends.
-    is_crowded = action == "reply" and situation.is_talk_lasting and _is_among_talk(situation)
+    # Over talk as loud as itself, or with many loud syllables, no pause will show where a request ends.
+    is_drowned = situation.is_talk_lasting and _is_among_talk(situation)
+    has_given_way = situation.above_talk_db is not None and situation.has_fallen_back
+    is_crowded = action == "reply" and (is_drowned or has_given_way)
     if is_crowded and (more := _SECOND_SENTENCE.search(naming.request)) and naming.said.endswith(more[1]):
         said, request = naming.said.removesuffix(more[1]), naming.request.removesuffix(more[1])
         return Verdict(action, reason, said, request, scores, is_complete=True)

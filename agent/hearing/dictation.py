@@ -11,6 +11,7 @@ class Reading:
     text: str
     closure: float | None = None  # how likely the sentence is to end here, if the engine can tell
     tokens: tuple[int, ...] = field(default=(), repr=False)
+    is_unsure: bool = False  # good only to confirm another reading
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Call:
     name: str
     is_needed: bool = False  # without it the words are not for the assistant, and deserve no second pass
     is_hinted: bool = False  # told beforehand, which also turns words like it into the name
+    is_in_doubt: bool = False  # it was read, but as if only spoken of
 
 
 class HearingError(Exception):
@@ -49,7 +51,7 @@ class Suggestible(Protocol):
     def allow_for(self, call: Call) -> None:
         """From now on, unclear sound is likelier to be read as this name."""
 
-    async def read_expecting(self, name: str) -> Reading | None:
+    async def read_expecting(self, call: Call) -> Reading | None:
         """The words again, by a reader that knows this name may be among them."""
 
 

@@ -10,6 +10,8 @@ from agent.hearing.words import word_set, words_of
 UNSURE_LOG_PROBABILITY = -1.0
 # Names are what a short window gets wrong. Higher, and everyday requests are read twice as well.
 HARD_WORD = 0.2
+# The words beside a rare name go wrong sooner: a reading that is below both of these often has.
+SHAKY_LOG_PROBABILITY, SHAKY_WORD = -0.6, 0.3
 # Whisper writes "Thank you." and "you" over noise, but then it also rates silence likely.
 NO_SPEECH = 0.6
 GIBBERISH_LOG_PROBABILITY = -2.0
@@ -53,6 +55,10 @@ def doubt(decoded: Decoded, text: str) -> Literal["ran_out", "doubled", "unsure"
     if decoded.mean_log_probability < UNSURE_LOG_PROBABILITY:
         return "unsure"
     return "hard_word" if decoded.weakest < HARD_WORD else None
+
+
+def is_shaky(decoded: Decoded) -> bool:
+    return decoded.mean_log_probability < SHAKY_LOG_PROBABILITY and decoded.weakest < SHAKY_WORD
 
 
 def is_invented(decoded: Decoded, text: str) -> bool:

@@ -109,8 +109,8 @@ class FallingBack:
         if call and isinstance(self._current, Suggestible):
             self._current.allow_for(call)
 
-    async def read_expecting(self, name: str) -> Reading | None:
-        return await self._current.read_expecting(name) if isinstance(self._current, Suggestible) else None
+    async def read_expecting(self, call: Call) -> Reading | None:
+        return await self._current.read_expecting(call) if isinstance(self._current, Suggestible) else None
 
     def close(self) -> None:
         if self._current:

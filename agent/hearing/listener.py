@@ -215,6 +215,8 @@ class Listener:
             return
         utterance.voiced_windows += 1
         utterance.loudest = max(utterance.loudest, level)
+        if level > utterance.loudest / 2:
+            utterance.peak_at = now
         # Silero holds on for a tenth of a second after the last sound, which the level does not.
         if level > utterance.loudest / 15 or now - utterance.ended_at > 4 * WINDOW_S:
             utterance.ended_at = now

@@ -8,14 +8,13 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from agent.hearing.favour import Favour
 from agent.hearing.mel import Samples
 from agent.hearing.whisper_tokens import TIMESTAMP_STEP_S, Vocabulary
 
 # Whisper's timestamps are coarse. A segment that ends this close to the end of the speech is the last:
 # left to go on, it reads the same words again.
 LAST_SEGMENT_SLACK_S = 0.7
-# Added to the log-odds of each piece of a favoured name. With more, "Jupiter" becomes "Juniper".
-FAVOUR = 3.0
 _HEAD_SIZE = 64
 
 
@@ -59,11 +58,11 @@ class QuickDecoder:
         max_tokens: int,
         draft: Sequence[int],
         abandoned: threading.Event,
-        name: Sequence[int] = (),
+        favour: Favour | None = None,
     ) -> Decoded:
         """`draft` is an earlier reading of the same speech. It changes only how long this takes.
 
-        The tokens of `name` are favoured. The mean probability is still that of the sound alone.
+        With a `favour`, the mean probability is still that of the sound alone.
         """
         words = self._vocabulary
         memory = dict(zip(self._memory_names, self._memory.run(None, {"encoded": encoded}), strict=True))
@@ -79,13 +78,14 @@ class QuickDecoder:
             if not read:
                 no_speech = float(_softmax(logits[prompt.index(words.start)])[words.no_speech])
             for row, guessed in zip(logits[len(known) - 1 :], [*guess, None], strict=True):
-                favoured = _next_of(name, tokens)
-                token, probabilities = self._choose(row, tokens, favoured)
+                token, probabilities = self._choose(row, tokens)
+                token = favour.choose(row, tokens, token) if favour else token
+                is_of_name = favour is not None and favour.is_of_name(token)
                 if tokens and tokens[-1] < words.end and tokens[-1] not in words.sentence_ends:
                     closure = float(probabilities[words.sentence_ends].sum() * np.exp(log_probabilities[-1]))
                 if token < words.end:
                     log_probabilities.append(float(np.log(probabilities[token])))
-                if token < words.end and token != favoured and words.text([token])[-1:].isalpha():
+                if token < words.end and not is_of_name and words.text([token])[-1:].isalpha():
                     weakest = min(weakest, float(probabilities[token]))
                 ends_at_s = (token - words.first_timestamp) * TIMESTAMP_STEP_S
                 ended = token == words.end or ends_at_s >= max(0, speech_s - LAST_SEGMENT_SLACK_S)
@@ -108,7 +108,7 @@ class QuickDecoder:
         logits, *present = self._step.run(None, inputs)
         return logits[0], present
 
-    def _choose(self, logits: Samples, tokens: list[int], favoured: int | None) -> tuple[int, Samples]:
+    def _choose(self, logits: Samples, tokens: list[int]) -> tuple[int, Samples]:
         """Timestamps come in pairs between runs of text, and count together against the likeliest word."""
         words = self._vocabulary
         logits[self._never] = -np.inf
@@ -120,21 +120,12 @@ class QuickDecoder:
         best = int(probabilities[: words.first_timestamp].argmax())
         if stamps.sum() > probabilities[best]:
             best = words.first_timestamp + int(stamps.argmax())
-        elif favoured is not None and logits[favoured] + FAVOUR > logits[best]:
-            best = favoured
         return best, probabilities
 
 
 def _softmax(logits: Samples) -> Samples:
     powers = np.exp(logits - logits.max())
     return np.asarray(powers / powers.sum())
-
-
-def _next_of(name: Sequence[int], tokens: list[int]) -> int | None:
-    """The token that would go on with the name, or begin it. None once it is there, or it would loop."""
-    if any(tokens[at : at + len(name)] == list(name) for at in range(len(tokens) + 1)):
-        return None
-    return name[next((n for n in range(len(name) - 1, 0, -1) if tokens[-n:] == list(name[:n])), 0)]
 
 
 def _rest_of(draft: Sequence[int], tokens: list[int]) -> list[int]:

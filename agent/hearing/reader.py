@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Callable
 
-from agent.hearing.dictation import HearingError, Reading
+from agent.hearing.dictation import Call, HearingError, Reading
 from agent.hearing.ears import Ears
 from agent.hearing.fade import fade_db
 from agent.hearing.falling_back import FallingBack
@@ -108,16 +108,22 @@ class Reader:
 
     async def _listen_for(self, name: str, utterance: Utterance) -> Reading | None:
         """A second reading, if that holds the name. If it is a call, what it skipped is no part of it."""
-        whole = utterance.dictation.sound()
+        whole, mended = utterance.dictation.sound(), utterance.verdict.mended if utterance.verdict else ""
         skipped = talk_before(whole, closely=True)
         if not utterance.talk_level and skipped < SOFT_START_S * SAMPLE_RATE:
             skipped = 0
         dictation = self._dictation_of(whole[skipped:])
         try:
-            again = await dictation.read_expecting(name)
+            call = Call(name, is_hinted=True, is_in_doubt=holds(utterance.text, name))
+            again = await dictation.read_expecting(call)
         finally:
             dictation.close()
         if not (again and holds(again.text, name)):
+            return None
+        # Told to expect a name, it reads the other words less well.
+        if mended and not skipped and (again.is_unsure or _share_kept(mended, again.text) <= 0.6):
+            again = Reading(mended)
+        if again.is_unsure:
             return None
         utterance.text = again.text
         self._on_words(utterance, not is_dangling(again.text, self._room().language))
@@ -147,6 +153,11 @@ class Reader:
         utterance.dictation, utterance.samples = self._dictation_of(sound), len(sound)
         self.turn_judge.flush()
         self.turn_judge.push(sound)
+
+
+def _share_kept(earlier: str, later: str) -> float:
+    words = set(words_of(earlier))
+    return len(words.intersection(words_of(later))) / len(words)
 
 
 def _was_read_better(utterance: Utterance, reading: Reading) -> bool:

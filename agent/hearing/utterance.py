@@ -37,6 +37,7 @@ class Utterance:
     # How far it had got when it last stood above any talk behind it.
     loud_samples: int = 0
     loud_at: float = 0.0
+    peak_at: float = 0.0  # when it last came near its loudest
     clarity_db: float = 0.0  # above its microphone's noise
     paused: bool = False
     is_held: bool = False  # said with the button down

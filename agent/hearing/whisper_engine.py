@@ -93,10 +93,10 @@ class WhisperDictation:
     def allow_for(self, call: Call) -> None:
         self._call = call
 
-    async def read_expecting(self, name: str) -> Reading | None:
+    async def read_expecting(self, call: Call) -> Reading | None:
         if not self._sound:
             return None
-        sound, call = np.concatenate(self._sound), Call(name, is_hinted=True)
+        sound = np.concatenate(self._sound)
         reading = await self._engine.read(sound, self._language, None, "request", partial=True, call=call)
         return replace(reading, text=f"{self._settled} {reading.text}".strip()) if reading else None
 

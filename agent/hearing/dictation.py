@@ -22,6 +22,8 @@ class Call:
     is_needed: bool = False  # without it the words are not for the assistant, and deserve no second pass
     is_hinted: bool = False  # told beforehand, which also turns words like it into the name
     is_in_doubt: bool = False  # it was read, but as if only spoken of
+    # The name alone, if these words come after its chime.
+    sound: Samples | None = field(default=None, compare=False, repr=False)
 
 
 class HearingError(Exception):

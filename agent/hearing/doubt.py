@@ -11,7 +11,7 @@ UNSURE_LOG_PROBABILITY = -1.0
 # Names are what a short window gets wrong. Higher, and everyday requests are read twice as well.
 HARD_WORD = 0.2
 # The words beside a rare name go wrong sooner: a reading that is below both of these often has.
-SHAKY_LOG_PROBABILITY, SHAKY_WORD = -0.6, 0.3
+SHAKY_LOG_PROBABILITY, SHAKY_WORD = -0.6, 0.35
 # Whisper writes "Thank you." and "you" over noise, but then it also rates silence likely.
 NO_SPEECH = 0.6
 GIBBERISH_LOG_PROBABILITY = -2.0
@@ -19,6 +19,8 @@ _OVER_NOISE = word_set(
     "thank thanks you very much for watching bye so oh the a and i i'm sorry it okay yeah yes no uh um hmm "
     "music see next time"
 )
+
+Doubt = Literal["ran_out", "doubled", "unsure", "hard_word"]
 
 
 def is_doubled(text: str) -> bool:
@@ -44,7 +46,7 @@ def said_once(text: str) -> str | None:
     return None
 
 
-def doubt(decoded: Decoded, text: str) -> Literal["ran_out", "doubled", "unsure", "hard_word"] | None:
+def doubt(decoded: Decoded, text: str) -> Doubt | None:
     """Why the speech should be read again on a longer window, if it should."""
     if is_invented(decoded, text):
         return None

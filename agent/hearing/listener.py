@@ -176,10 +176,14 @@ class Listener:
             self.utterance, self._previous = self._previous, None
             self.utterance.taken = self.utterance.text
         elif not self.utterance:
+            last = self._previous
+            summons = (
+                last.dictation.sound() if last and last.verdict and last.verdict.action == "summon" else None
+            )
             self.forget()
             self._reader.turn_judge.flush()
             dictation = self._ears.dictation(self._room(), local_only=self._room().overhears)
-            self.utterance = Utterance(self.person, dictation, now - ago_s, now)
+            self.utterance = Utterance(self.person, dictation, now - ago_s, now, summons=summons)
             self._glanced_at = now
         self._start(None)
         self.utterance.paused = False

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from agent.hearing.dictation import Call, HearingError, Reading
 from agent.hearing.ears import Ears
@@ -45,7 +46,10 @@ class Reader:
     async def read(self, utterance: Utterance, *, is_ended_otherwise: bool) -> float:
         if utterance.stands_out:
             self._drop_the_talk_around(utterance)
-        utterance.dictation.allow_for(utterance.call)
+        call = utterance.call
+        utterance.dictation.allow_for(
+            replace(call, sound=utterance.summons) if call and not call.is_needed else call
+        )
         if utterance.is_dim:
             await asyncio.sleep(REAL_PAUSE_S)
             self._take_partial(utterance, await utterance.dictation.read(background=True))

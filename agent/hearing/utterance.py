@@ -6,6 +6,7 @@ from typing import Literal
 from agent.attention.rules import STANDS_OUT_DB, Verdict
 from agent.hearing.dictation import Call
 from agent.hearing.falling_back import FallingBack
+from agent.hearing.mel import Samples
 from agent.hearing.words import words_of
 from roomtone.events import new_id
 
@@ -49,6 +50,7 @@ class Utterance:
     talk_level: float | None = None  # of other talk that its microphone has lately heard
     is_talk_brief: bool = False  # a remark, or a first try that was missed, and no conversation
     is_fragment: bool = False  # cut out of speech that went on
+    summons: Samples | None = None  # the sound of the name alone, if that came just before
     was_called: bool = False  # as it was read at an earlier pause
     call: Call | None = None  # in a room that listens for the assistant's name
 

@@ -173,3 +173,15 @@ async def test_in_quiet_a_request_may_be_far_softer_than_its_call():
     request = room.begin("Lights off.")
     request.loudest /= 5
     assert room.finish(request).reason == "summoned"
+
+
+async def test_a_few_words_and_the_name_in_one_breath_are_one_request_unless_talk_is_about():
+    assert Room().say("The soup is cold. Juniper.").reason == "named"
+    room = Room()
+    room.say("We left early that day, and came home late by the coast road.")
+    assert room.say("The soup is cold. Juniper.").reason == "name_alone"
+
+
+async def test_words_that_are_nearly_the_name_are_mended_for_a_second_reading_to_confirm():
+    verdict = Room().say("Why do geese honk, Jennifer?")
+    assert (verdict.reason, verdict.mended) == ("not_named", "Why do geese honk, Juniper?")

@@ -90,3 +90,16 @@ def test_the_verdict_is_read_a_character_at_a_time_and_is_no_part_of_the_answer(
 )
 def test_over_talk_a_name_ends_a_request_but_not_a_greeting(text, is_complete):
     assert verdict("wake", text, above_talk_db=12).is_complete == is_complete
+
+
+@pytest.mark.parametrize(
+    ("situation", "is_cut"),
+    [
+        ({"above_talk_db": 15, "has_fallen_back": True}, True),
+        ({"above_talk_db": 15}, False),
+        ({"has_fallen_back": True}, False),
+    ],
+)
+def test_a_second_sentence_is_other_talk_once_the_voice_has_fallen_back_to_it(situation, is_cut):
+    found = verdict("wake", "Juniper, is it windy? It was the age of wisdom.", **situation)
+    assert (found.is_complete, "wisdom" not in found.request) == (is_cut, is_cut)

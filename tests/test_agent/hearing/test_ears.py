@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from agent.hearing import falling_back, openai_engine
-from agent.hearing.dictation import HearingError
+from agent.hearing.dictation import Call, HearingError
 from agent.hearing.ears import Ears, import_recognisers
 from agent.hearing.turn_judge import AudioDetector, Silence, TurnJudge
 from agent.hearing.whisper_files import whisper_folder
@@ -133,7 +133,7 @@ async def test_a_whisper_folder_of_ones_own(own_ears):
 async def test_a_second_reading_that_expects_a_name_keeps_the_words(own_ears):
     with contextlib.closing(own_ears.dictation(RoomSettings(), local_only=True)) as dictation:
         dictation.add(recording_or_voice("what-time-is-it.flac").samples)
-        heard = words((await dictation.read_expecting("Juniper")).text)
+        heard = words((await dictation.read_expecting(Call("Juniper", is_hinted=True))).text)
     assert "time" in heard and "juniper" not in heard
 
 

@@ -8,10 +8,11 @@ import pytest
 from agent.hearing.dictation import Call
 from agent.hearing.doubt import is_doubled, said_once
 from agent.hearing.quick_decoder import Abandoned
-from agent.hearing.whisper import FULL_WINDOW_S, Whisper
+from agent.hearing.whisper import Whisper
 from agent.hearing.whisper_choice import choose_size
 from agent.hearing.whisper_engine import WhisperEngine
 from agent.hearing.whisper_files import whisper_folder
+from agent.hearing.whisper_model import FULL_WINDOW_S
 from agent.hearing.words import words_of
 from roomtone.errors import SetupError
 from tests.support.recordings import joined, recording, small_settings, synthesise
@@ -132,7 +133,7 @@ async def test_speech_longer_than_the_window_loses_no_words(pause_s):
 def test_an_unclear_name_alone_is_read_without_the_full_window(
     whisper, monkeypatch, said, may_be, is_spared, ran_out
 ):
-    decode, windows = whisper._decode, []  # noqa: SLF001
+    decode, windows = whisper.model.decode, []
 
     def unsure_at_first(samples, prompt, window_s, *rest):
         windows.append(window_s)
@@ -140,7 +141,7 @@ def test_an_unclear_name_alone_is_read_without_the_full_window(
         unclear = replace(decoded, mean_log_probability=-1.4, no_speech=0.1, ran_out=ran_out)
         return unclear if len(windows) == 1 else decoded
 
-    monkeypatch.setattr(whisper, "_decode", unsure_at_first)
+    monkeypatch.setattr(whisper.model, "decode", unsure_at_first)
     words = words_of(whisper.read(synthesise(said).samples, call=Call(may_be) if may_be else None).text)
     assert (FULL_WINDOW_S not in windows) == is_spared
     if may_be:
@@ -190,13 +191,30 @@ def test_a_favoured_name_is_spelt_as_it_is_set_and_changes_no_other_words(whispe
 def test_unsure_words_get_the_full_window_only_if_they_may_be_for_the_assistant(
     whisper, monkeypatch, said, is_needed, is_read_again
 ):
-    decode, windows = whisper._decode, []  # noqa: SLF001
+    decode, windows = whisper.model.decode, []
 
     def unsure(samples, prompt, window_s, *rest):
         windows.append(window_s)
         return replace(decode(samples, prompt, window_s, *rest), mean_log_probability=-1.4, no_speech=0.1)
 
-    monkeypatch.setattr(whisper, "_decode", unsure)
+    monkeypatch.setattr(whisper.model, "decode", unsure)
     reading = whisper.read(synthesise(said).samples, call=Call("Juniper", is_needed))
     assert (FULL_WINDOW_S in windows) == is_read_again
     assert words_of(reading.text) == words_of(said)
+
+
+@pytest.mark.slow
+def test_unsure_words_after_the_name_alone_are_read_behind_it_and_given_without_it(whisper, monkeypatch):
+    decode, lengths = whisper.model.decode, []
+    summons, request = synthesise("Juniper.").samples, synthesise("Open the window.").samples
+
+    def unsure_at_first(samples, *rest):
+        lengths.append(len(samples))
+        decoded = decode(samples, *rest)
+        return replace(decoded, mean_log_probability=-1.4, no_speech=0.1) if len(lengths) == 1 else decoded
+
+    monkeypatch.setattr(whisper.model, "decode", unsure_at_first)
+    assert words_of(whisper.read(request, call=Call("Juniper", sound=summons)).text) == words_of(
+        "Open the window."
+    )
+    assert lengths == [len(request), len(summons) + len(request)]

@@ -141,7 +141,7 @@ class Reader:
         return dictation
 
     def _drop_the_talk_around(self, utterance: Utterance) -> None:
-        is_settled = bool(utterance.taken) or utterance.interest == "addressed"
+        is_settled = bool(utterance.taken) or utterance.is_held or utterance.interest == "addressed"
         start = 0 if is_settled else talk_before(utterance.dictation.sound(), closely=False)
         end = utterance.loud_samples + round(KEPT_TAIL_S * SAMPLE_RATE)
         if utterance.ended_at - utterance.loud_at > KEPT_TAIL_S and start < end < utterance.samples:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from agent.hearing.mel import Samples
 from agent.hearing.whisper_tokens import Vocabulary
 
-# Added to the log-odds of each piece of the name. With more, "Jupiter" becomes "Juniper".
+# Added to the log-odds of each piece of the name. The more, the more like words become it.
 FAVOUR = 3.0
 
 

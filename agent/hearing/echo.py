@@ -5,11 +5,12 @@ Once a person is heard the reply pauses, and the echo with it. Until then it is 
 """
 
 from collections import deque
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from agent.hearing.mel import Samples
+from agent.hearing.mel import Samples, level_of
 
 HOP_S = 0.01
 WINDOW_S = 0.032
@@ -44,14 +45,22 @@ _TAPER = np.hanning(2 * _HALF + 1)[:-1].astype(np.float32)
 Spectra = NDArray[np.float32]
 
 
+@cache
+def _hann(size: int) -> NDArray[np.float64]:
+    return np.hanning(size) / size
+
+
+@cache
+def _padded_bins(bins: int) -> NDArray[np.intp]:
+    return np.arange(-(bins // 2 + 1), _BIN_COUNT + bins // 2).clip(0, _BIN_COUNT - 1)
+
+
 def _spectra(windows: Samples) -> Spectra:
-    size = windows.shape[-1]
-    return np.asarray(np.abs(np.fft.rfft(windows * np.hanning(size)))[..., _BINS] / size, dtype=np.float32)
+    return np.abs(np.fft.rfft(windows * _hann(windows.shape[-1]))[..., _BINS]).astype(np.float32)
 
 
 def _smoothed(spectra: Spectra, bins: int) -> Spectra:
-    padding = [(0, 0)] * (spectra.ndim - 1) + [(bins // 2 + 1, bins // 2)]
-    sums = np.pad(spectra, padding, mode="edge").cumsum(axis=-1)
+    sums = spectra.take(_padded_bins(bins), axis=-1).cumsum(axis=-1)
     return np.asarray((sums[..., bins:] - sums[..., :-bins]) / bins)
 
 
@@ -97,7 +106,8 @@ class OwnSound:
         self._rate = sample_rate
         self._samples = np.zeros(0, np.float32)
         self._ends_at = float("-inf")
-        self._hops: dict[int, tuple[Spectra, Spectra]] = {}
+        self._first_hop = 0
+        self._hops: Spectra = np.zeros((2, 0, _BIN_COUNT), np.float32)  # spectra, and their harmonics
 
     @property
     def ends_at(self) -> float:
@@ -113,21 +123,32 @@ class OwnSound:
         self._samples = samples[hop - size :]
         spectra = _spectra(np.lib.stride_tricks.sliding_window_view(samples, size)[::hop])
         first = round(starts_at / HOP_S) + 1
-        self._hops = {at: known for at, known in self._hops.items() if at > first - 2 * _LAGS}
-        self._hops.update(enumerate(zip(spectra, _harmonics(spectra), strict=True), first))
+        earlier = self._between(first - 2 * _LAGS, first)
+        self._first_hop = first - 2 * _LAGS
+        self._hops = np.concatenate([earlier, np.stack([spectra, _harmonics(spectra)])], axis=1)
 
     def cut_at(self, moment: float) -> None:
         """What was to come after this moment will not be played."""
-        self._hops = {at: known for at, known in self._hops.items() if at * HOP_S <= moment}
+        self._hops = self._hops[:, : max(0, int(moment / HOP_S) + 1 - self._first_hop)]
         self._ends_at = min(self._ends_at, moment)
 
     def before(self, moment: float) -> tuple[Spectra, Spectra] | None:
         """Spectra and harmonics by lag, or None if it has been silent for longer than any lag."""
         if moment > self._ends_at + LONGEST_LAG_S:
             return None
-        silence, now = (np.zeros(_BIN_COUNT, np.float32),) * 2, round(moment / HOP_S)
-        known = np.array([self._hops.get(now - lag, silence) for lag in range(_LAGS)])
-        return known[:, 0], known[:, 1]
+        end = round(moment / HOP_S) + 1
+        known = self._between(end - _LAGS, end)[:, ::-1]
+        return known[0], known[1]
+
+    def _between(self, first_hop: int, end_hop: int) -> Spectra:
+        """With silence where nothing is known."""
+        start, end = first_hop - self._first_hop, end_hop - self._first_hop
+        known = self._hops[:, max(0, start) : max(0, end)]
+        if known.shape[1] == end - start:
+            return known
+        padded = np.zeros((2, end - start, _BIN_COUNT), np.float32)
+        padded[:, max(0, -start) :][:, : known.shape[1]] = known
+        return padded
 
 
 class EchoGuard:
@@ -156,7 +177,7 @@ class EchoGuard:
         # Windows arrive late and in bursts, never early, so count samples and follow the earliest arrivals.
         due = self._clock + WINDOW_S
         self._clock = now if now < due or now > due + 0.5 else due + (now - due) * 0.01
-        self._noise = min(float(window.std()), self._noise * 1.01 + 1e-6)
+        self._noise = min(level_of(window), self._noise * 1.01 + 1e-6)
         played, self.expected = self._own.before(self._clock), None
         if played is None:
             self._recent.clear()
@@ -169,7 +190,7 @@ class EchoGuard:
         if level < _SILENT:
             return False
         total = sum(weight for _, weight in self._recent)
-        lately = np.sum([each * weight for each, weight in self._recent], axis=0) / total
+        lately = np.dot([weight / total for _, weight in self._recent], [each for each, _ in self._recent])
         # One loud window is like something at some lag, so it takes two to count in full.
         spread = total / max(weight for _, weight in self._recent)
         is_plain = lately.max() > PLAINLY_ECHO + 0.15 * max(0.0, 2 - spread)

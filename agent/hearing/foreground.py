@@ -3,10 +3,11 @@
 import math
 from collections import deque
 from itertools import islice
+from operator import itemgetter
 
 import numpy as np
 
-from agent.hearing.mel import SAMPLE_RATE, Samples
+from agent.hearing.mel import SAMPLE_RATE, Samples, level_of
 from agent.hearing.utterance import Utterance
 
 WINDOW_SAMPLES = 512
@@ -47,13 +48,12 @@ class Foreground:
 
     def hear(self, window: Samples) -> float:
         """Gives its level."""
-        level = float(window.std())
+        level = level_of(window)
         self._recent.append((window, level))
         self._floor = max(_LOWEST_FLOOR, min(level, self._floor * 1.01))
-        if (
-            len(self._recent) == self._recent.maxlen
-        ):  # A new hum is gated before the floor has crept up to it.
-            self._floor = max(self._floor, min(each for _, each in self._recent))
+        # A new hum is gated before the floor has crept up to it.
+        if len(self._recent) == self._recent.maxlen:
+            self._floor = max(self._floor, min(map(itemgetter(1), self._recent)))
         return level
 
     def sound(self, last_s: float) -> Samples:

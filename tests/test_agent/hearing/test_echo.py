@@ -112,3 +112,17 @@ def test_the_echo_is_damped_and_a_microphone_with_none_is_left_alone(reply, gain
 
     after = np.concatenate(damped)
     assert lowest <= after[2 * RATE :].std() / microphone[2 * RATE : len(after)].std() <= highest
+
+
+def test_what_was_played_is_known_by_its_lag_and_the_rest_is_silence():
+    def lags_with_sound(moment):
+        return np.flatnonzero(own.before(moment)[0].any(axis=1)).tolist()
+
+    own, hiss = OwnSound(RATE), as_pcm(np.random.default_rng(1).normal(0, 0.1, RATE // 10))
+    own.add(hiss, 100.0)
+    own.add(hiss, 100.5)
+    own.cut_at(100.555)
+
+    assert lags_with_sound(99.0) == []
+    assert lags_with_sound(100.05) == list(range(5))
+    assert lags_with_sound(101.0) == [*range(45, 50), *range(90, 100)]

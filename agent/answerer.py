@@ -210,7 +210,7 @@ class Answerer:
     async def _request(self, turn: Turn, text: str) -> Prompt:
         """Its note comes before its words, so reading ahead without the note would be of no use."""
         messages = (*self._minutes.history.messages(apart_from=turn.id), Message("user", text, turn.speaker))
-        memories = await self._everyday.recall(self.context_of(turn).request)
+        memories = await self._everyday.recall(self.context_of(turn).request, turn.id)
         note = f"{note_for(text, self._now(), self.settings.language)} {memories}".strip()
         return self._prompt(messages, note)
 

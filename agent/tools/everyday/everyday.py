@@ -99,9 +99,9 @@ class Everyday:
         context.record(call)
         return said
 
-    async def recall(self, text: str) -> str:
+    async def recall(self, text: str, turn_id: str) -> str:
         """The few memories that bear on a request, as a note for the prompt."""
-        return await self._recall.note_for(text)
+        return await self._recall.note_for(text, turn_id)
 
     async def _as_tool(self, request: Match, context: TurnContext) -> str:
         await context.go_ahead()

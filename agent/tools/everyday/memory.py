@@ -77,16 +77,18 @@ def _nothing(request: Match) -> str:
 
 
 class Recall:
-    """Asks the store on every turn, so that what was deleted on the page is gone at once."""
+    """Asks the store once in every turn, mostly while it is still being spoken."""
 
     def __init__(self, household: Household) -> None:
         self._household = household
         self._last: list[Memory] = []
+        self._asked_in = ""
 
-    async def note_for(self, request: str) -> str:
-        with suppress(ToolError, TimeoutError):
-            async with asyncio.timeout(RECALL_WAIT_S):
-                self._last = await self._household.memories()
+    async def note_for(self, request: str, turn_id: str) -> str:
+        if turn_id != self._asked_in:
+            with suppress(ToolError, TimeoutError):
+                async with asyncio.timeout(RECALL_WAIT_S):
+                    self._last, self._asked_in = await self._household.memories(), turn_id
         found = bearing_on(request, self._last, MOST_IN_PROMPT)
         return " ".join(
             f'{memory.speaker or "Someone"} told you earlier: "{memory.text}".' for memory in found

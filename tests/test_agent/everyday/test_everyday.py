@@ -132,7 +132,7 @@ async def test_what_failed_is_not_confirmed(say, door):
         everyday = Everyday(locked_out, say)
         found = await everyday.understand("Set a timer for ten minutes.", "en")
         said = await everyday.perform(found, await say.context(""))
-        assert await everyday.recall("Where is the key?") == ""
+        assert await everyday.recall("Where is the key?", "turn-1") == ""
     assert said.startswith("I couldn't")
     assert [(event.name, event.status) for event in say.events] == [("set_timer", "failed")]
 
@@ -154,6 +154,15 @@ async def test_lists(say):
     assert list(await say.household.lists()) == ["to-do"]
 
 
+async def test_the_store_is_asked_for_memories_once_in_a_turn(say):
+    memory = await say.household.remember("the spare key is under the mat")
+    assert await say.everyday.recall("Where is", "this turn") == ""
+    await say.household.forget(memory.id)
+
+    assert "mat" in await say.everyday.recall("Where is the spare key?", "this turn")
+    assert await say.everyday.recall("Where is the spare key?", "the next") == ""
+
+
 async def test_memory(say):
     for fact in (
         "the spare key is under the mat",
@@ -163,14 +172,17 @@ async def test_memory(say):
         await say(f"Remember that {fact}.")
     assert await say("Remember I parked on level 3.") == "I'll remember that you parked on level 3."
 
-    assert await say.everyday.recall("Where did I park?") == 'Ada told you earlier: "I parked on level 3".'
-    note = await say.everyday.recall("Does Sam have any allergies?")
+    assert (
+        await say.everyday.recall("Where did I park?", "turn-2")
+        == 'Ada told you earlier: "I parked on level 3".'
+    )
+    note = await say.everyday.recall("Does Sam have any allergies?", "turn-3")
     assert "peanuts" in note and "school" not in note
-    assert await say.everyday.recall("What is the capital of France?") == ""
+    assert await say.everyday.recall("What is the capital of France?", "turn-4") == ""
 
     assert await say("Forget about the car key.") is None
     assert await say("Forget about the spare key.") == "I've forgotten that the spare key is under the mat."
-    assert await say.everyday.recall("Where is the spare key?") == ""
+    assert await say.everyday.recall("Where is the spare key?", "turn-5") == ""
     assert await say("Forget everything.") == "That's 3 memories. Shall I forget everything?"
     assert await say("No.") is None
     assert "peanuts" in await say("What do you remember about Sam?")

@@ -17,6 +17,7 @@ from livekit.agents.voice import io
 from agent.hearing.echo import OwnSound
 from agent.speaking import SAMPLE_RATE
 from agent.turn import Line
+from roomtone.cores import on_sound_cores
 
 LINE = "roomtone.line"  # the key in a frame's userdata
 BYTES_PER_S = 2 * SAMPLE_RATE
@@ -38,7 +39,7 @@ class Playout(io.AudioOutput):
         super().__init__(
             label="roomtone", capabilities=io.AudioOutputCapabilities(pause=False), sample_rate=SAMPLE_RATE
         )
-        self.source = rtc.AudioSource(SAMPLE_RATE, 1, queue_size_ms=2000)
+        self.source = _new_source()
         self.own_sound = OwnSound(SAMPLE_RATE)
         self._on_played = on_played
         self._volume = volume
@@ -175,6 +176,13 @@ class Playout(io.AudioOutput):
         position_s, self._played = self._played / BYTES_PER_S, 0
         self._is_open = self._is_complete = self._has_started = False
         self.on_playback_finished(playback_position=position_s, interrupted=interrupted)
+
+
+def _new_source() -> rtc.AudioSource:
+    """Its thread wakes every 10 ms from now on. In step with the other rooms', they share one waking."""
+    with on_sound_cores():
+        time.sleep(-time.monotonic() % 0.01)
+        return rtc.AudioSource(SAMPLE_RATE, 1, queue_size_ms=2000)
 
 
 def _as_played(sound: bytes, volume: float) -> bytes:

@@ -13,6 +13,8 @@ from livekit import rtc
 from livekit.rtc._ffi_client import FfiClient, ffi_event_callback
 from livekit.rtc._proto.ffi_pb2 import FfiEvent
 
+from roomtone.cores import on_sound_cores, usable_cores
+
 # What a room acts on besides its own events. Every other answer has a subscription of its own.
 _FOR_ANY_ROOM = ("rpc_method_invocation", "publish_track", "unpublish_track")
 
@@ -24,8 +26,11 @@ def start_sdk(*, with_its_log: bool) -> None:
     While agents come and go they are written faster than that, and the worker grows by what is waiting.
     """
     os.environ.setdefault("RUST_LOG", "off")  # Or they would go to stderr, past the masking of secrets.
-    library = FfiClient.instance._ffi_lib
-    library.livekit_ffi_initialize(ffi_event_callback, with_its_log, b"python", rtc.__version__.encode())
+    # It would start one for each core that it may use. A lone one holds up all rooms as it waits for the GIL.
+    os.environ.setdefault("TOKIO_WORKER_THREADS", str(max(2, usable_cores() // 2)))
+    with on_sound_cores():
+        library = FfiClient.instance._ffi_lib
+        library.livekit_ffi_initialize(ffi_event_callback, with_its_log, b"python", rtc.__version__.encode())
 
 
 def keep_to_itself(listener: rtc.AudioStream | rtc.Room) -> None:

@@ -1,7 +1,9 @@
-"""How many cores this process may use."""
+"""How many cores this process may use, and which of them carry the rooms' sound."""
 
 import math
 import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -9,6 +11,38 @@ def usable_cores(root: Path = Path("/")) -> int:
     """A container sees every core of its host, however few it is allowed."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min([allowed, *filter(None, map(_quota, _control_groups(root)))])
+
+
+def sound_cores(cores: int) -> int:
+    return math.ceil(cores / 2)
+
+
+def keep_to_sound_cores() -> None:
+    """Keeps this thread, and any that it starts, to half of the cores. Only Linux can.
+
+    Carrying sound is thousands of short wakings a second. A model's threads work in step, so all of them
+    wait whenever one is interrupted. This leaves them cores on which that is rare.
+    """
+    if hasattr(os, "sched_setaffinity"):
+        allowed = sorted(os.sched_getaffinity(0))
+        _keep_to(allowed[: sound_cores(len(allowed))])
+
+
+@contextmanager
+def on_sound_cores() -> Iterator[None]:
+    """Threads that are started in the block stay there."""
+    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
+    keep_to_sound_cores()
+    try:
+        yield
+    finally:
+        if allowed:
+            _keep_to(allowed)
+
+
+def _keep_to(cores: Iterable[int]) -> None:
+    with suppress(OSError):  # A sandbox may forbid it.
+        os.sched_setaffinity(0, cores)
 
 
 def _control_groups(root: Path) -> list[Path]:

@@ -13,6 +13,7 @@ from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
 from agent.hearing.gate import BLOCK_WINDOWS, Gate
 from agent.hearing.mel import SAMPLE_RATE, Samples
 from agent.sdk_traffic import keep_to_itself
+from roomtone.cores import on_sound_cores
 
 _WINDOW_BYTES = 2 * WINDOW_SAMPLES
 # Two streams of one track have the same samples. One block of both is enough, unless this thread is late.
@@ -35,7 +36,8 @@ class Intake:
         with self._starting:
             if not self._loop:
                 self._loop = asyncio.new_event_loop()
-                threading.Thread(target=self._loop.run_forever, name="intake", daemon=True).start()
+                with on_sound_cores():
+                    threading.Thread(target=self._loop.run_forever, name="intake", daemon=True).start()
         return asyncio.run_coroutine_threadsafe(_follow(track, is_lively, deliver), self._loop)
 
 

@@ -11,6 +11,7 @@ from livekit.agents import AutoSubscribe, JobContext
 from agent.controls import Controls
 from agent.handing_on import offer_room
 from agent.hearing.microphones import Microphones
+from agent.lanes import CORES
 from agent.memory import agent_has_left
 from agent.orders import Orders
 from agent.sdk_traffic import keep_to_itself
@@ -75,6 +76,7 @@ async def _run(
     closing: AsyncExitStack,
     leaving: threading.Event,
 ) -> None:
+    closing.enter_context(CORES.shared_by_a_room())
     parts = Parts(shared, room, closing)
     orders = Orders(parts, shared.ears, tasks)
     tasks.create_task(parts.link.run())

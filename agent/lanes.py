@@ -2,9 +2,10 @@
 
 Each engine has as many lanes as fill the cores, and a spare one. Work is of three kinds:
 
-- awaited: a finished request, or sound that is needed now. It takes any lane.
-- due later: a later clause, or background talk. It gives way for half of the time that it has, and
-  always leaves a lane for awaited work.
+- awaited: a finished request, or sound that is needed now. It takes any lane, once it has let another
+  room's awaited work finish, or a moment has passed.
+- due later: a later clause, or background talk. For half of the time that it has it gives way, and may
+  be told to stop for another room. It always leaves a lane for awaited work.
 - a guess, such as a partial reading. It never waits, and is told to stop when its lane, or every
   core, is needed.
 """
@@ -13,13 +14,15 @@ import asyncio
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from weakref import WeakSet
 
 from agent.strain import Strain
+from roomtone.cores import sound_cores, usable_cores
 
 Result = TypeVar("Result")
 
@@ -29,6 +32,11 @@ SPARE_LANES = 1
 MOST_WAITING_PER_LANE = 32
 # A request's first clause follows its words this soon. Another room's guess would be in the way by then.
 KEPT_S = 0.25
+# Side by side, two pieces of work take as long as in turn, and then both are late. Most end within this.
+TURN_S = 0.15
+# The sound of so many rooms takes about a third of its core.
+CROWD_PER_SOUND_CORE = 10
+_LOOK_AGAIN_S = 0.05
 
 
 class Busy(Exception):
@@ -43,9 +51,15 @@ class _Job:
     due_at: float
     is_awaited: bool
     gives_way: bool
-    stop: threading.Event | None = None
+    is_guess: bool = False
+    stop: Callable[[], None] | None = None  # until it has been called
     room: int = field(default_factory=threading.get_ident)  # Each has a thread of its own.
     future: Future[Any] = field(default_factory=Future)
+
+    def tell_to_stop(self) -> None:
+        stop, self.stop = self.stop, None
+        if stop:
+            stop()
 
 
 class Cores:
@@ -55,8 +69,10 @@ class Cores:
         self.clock = clock
         self.lock = threading.RLock()
         self.engines: WeakSet[Lanes] = WeakSet()
+        self._rooms = 0
         self._strain = Strain()
         self._kept_for, self._kept_until = 0, 0.0
+        self._crowd = CROWD_PER_SOUND_CORE * sound_cores(usable_cores())
 
     def depths(self) -> dict[str, int]:
         """How many pieces of work wait for each engine."""
@@ -65,6 +81,21 @@ class Cores:
             for lanes in self.engines:
                 depths[lanes.name] += lanes.depth
         return dict(depths)
+
+    @contextmanager
+    def shared_by_a_room(self) -> Iterator[None]:
+        with self.lock:
+            self._rooms += 1
+        try:
+            yield
+        finally:
+            with self.lock:
+                self._rooms -= 1
+
+    @property
+    def are_crowded(self) -> bool:
+        """The cores that carry the rooms' sound would only hold a model's other threads up."""
+        return self._rooms >= self._crowd
 
     @property
     def is_strained(self) -> bool:
@@ -79,8 +110,12 @@ class Cores:
     @property
     def are_taken(self) -> bool:
         """By awaited work, of all engines together."""
+        return self.are_taken_from(None)
+
+    def are_taken_from(self, room: int | None) -> bool:
+        """By the awaited work of the other rooms."""
         with self.lock:
-            return sum(lanes.awaited_share for lanes in self.engines) >= 1
+            return sum(lanes.awaited_share(apart_from=room) for lanes in self.engines) >= 1
 
     def keep_for(self, room: int) -> None:
         self._kept_for, self._kept_until = room, self.clock() + KEPT_S
@@ -90,11 +125,14 @@ class Cores:
 
     def share_out(self) -> None:
         with self.lock:
-            for lanes in self.engines:
-                lanes.start_what_may()
+            waiting = [(job, lanes) for lanes in self.engines for job in lanes.waiting]
+            # What gives way must not start just before the work that it would then be stopped for.
+            waiting.sort(key=lambda each: (each[0].gives_way and not each[0].is_awaited, each[0].due_at))
+            for job, lanes in waiting:
+                lanes.start_if_it_may(job)
             if self.are_taken:
                 for lanes in self.engines:
-                    lanes.stop_guessing()
+                    lanes.stop_what_gives_way()
             self._strain_now()
 
     def _strain_now(self) -> Strain:
@@ -114,24 +152,33 @@ class Lanes:
         self._width = width
         self._cores = cores
         self._threads = ThreadPoolExecutor(width + SPARE_LANES, name)
-        self._waiting: list[_Job] = []
+        self.waiting: list[_Job] = []
         self._running: list[_Job] = []
         with cores.lock:
             cores.engines.add(self)
 
-    async def run(self, work: Callable[[], Result], *, due_in_s: float = 0.0) -> Result:
-        """Raises Busy. Cancelling drops work that has not begun."""
+    async def run(
+        self, work: Callable[[], Result], *, due_in_s: float = 0.0, stop: Callable[[], None] | None = None
+    ) -> Result:
+        """Raises Busy. Cancelling drops work that has not begun. `stop` is called from any thread."""
         is_awaited = due_in_s <= 0
-        job = _Job(work, self._cores.clock() + max(due_in_s, 0), is_awaited, gives_way=not is_awaited)
+        due_at = self._cores.clock() + max(due_in_s, 0)
+        job = _Job(work, due_at, is_awaited, gives_way=True, stop=None if is_awaited else stop)
         self._add(job)
-        loop = asyncio.get_running_loop()
-        timer = None if is_awaited else loop.call_later(due_in_s / 2, self._insist, job)
+        timer = asyncio.get_running_loop().call_later(
+            TURN_S if is_awaited else due_in_s / 2, self._insist, job
+        )
+        outcome = asyncio.wrap_future(job.future)
         try:
-            result: Result = await asyncio.wrap_future(job.future)
+            # Nothing else marks the end of the time for which the cores were kept.
+            while not is_awaited and job in self.waiting:
+                await asyncio.wait([outcome], timeout=_LOOK_AGAIN_S)
+                self._cores.share_out()
+            result: Result = await outcome
             return result
         finally:
-            if timer:
-                timer.cancel()
+            timer.cancel()
+            outcome.cancel()
             self._withdraw(job)
 
     async def guess(self, work: Callable[[], Result], stop: threading.Event) -> Result | None:
@@ -139,7 +186,9 @@ class Lanes:
         with self._cores.lock:
             if not self.has_time:
                 return None
-            job = _Job(work, self._cores.clock(), is_awaited=False, gives_way=True, stop=stop)
+            job = _Job(
+                work, self._cores.clock(), is_awaited=False, gives_way=True, is_guess=True, stop=stop.set
+            )
             self._start(job)
         result: Result = await asyncio.wrap_future(job.future)
         return result
@@ -148,54 +197,60 @@ class Lanes:
     def has_time(self) -> bool:
         """For a guess."""
         with self._cores.lock:
-            is_wanted = self._waiting or self._cores.are_kept_from(threading.get_ident())
+            is_wanted = self.waiting or self._cores.are_kept_from(threading.get_ident())
             return self._is_free and not is_wanted and not self._cores.is_strained
 
     @property
     def depth(self) -> int:
-        return len(self._waiting)
+        return len(self.waiting)
 
-    @property
-    def awaited_share(self) -> float:
-        return sum(job.is_awaited for job in self._running) / self._width
+    def awaited_share(self, apart_from: int | None) -> float:
+        return sum(job.is_awaited and job.room != apart_from for job in self._running) / self._width
 
     def holds_a_room_up(self, now: float) -> bool:
         """A room that only waits for itself, as one with many microphones may, says nothing of the box."""
-        late = {job.room for job in self._waiting if job.due_at <= now}
+        late = {job.room for job in self.waiting if job.due_at <= now and not self._waits_its_turn(job)}
         return bool(late) and len(late | {job.room for job in self._running}) > 1
 
-    def start_what_may(self) -> None:
-        for job in sorted(self._waiting, key=lambda job: job.due_at):
-            if self._may_start(job):
-                self._waiting.remove(job)
-                self._start(job)
+    def start_if_it_may(self, job: _Job) -> None:
+        if self._may_start(job):
+            self.waiting.remove(job)
+            self._start(job)
 
-    def stop_guessing(self) -> None:
+    def stop_what_gives_way(self) -> None:
         for job in self._running:
-            if job.stop:
-                job.stop.set()
+            if job.is_guess or (job.gives_way and self._cores.are_taken_from(job.room)):
+                job.tell_to_stop()
 
     @property
     def _is_free(self) -> bool:
         return len(self._running) < self._width and not self._cores.are_taken
 
+    @property
+    def _has_a_lane(self) -> bool:
+        return len(self._running) < self._width + SPARE_LANES
+
     def _may_start(self, job: _Job) -> bool:
+        if job.is_awaited:
+            return self._has_a_lane and not self._waits_its_turn(job)
         if job.gives_way:
-            return self._is_free
-        leaves_a_lane = sum(not other.is_awaited for other in self._running) < self._width
-        return len(self._running) < self._width + SPARE_LANES and (job.is_awaited or leaves_a_lane)
+            return self._is_free and not self._cores.are_kept_from(job.room)
+        return self._has_a_lane and sum(not other.is_awaited for other in self._running) < self._width
+
+    def _waits_its_turn(self, job: _Job) -> bool:
+        """A lane is free for it."""
+        return job.is_awaited and job.gives_way and self._has_a_lane and self._cores.are_taken_from(job.room)
 
     def _add(self, job: _Job) -> None:
         with self._cores.lock:
             # Counted by kind, so that no amount of background talk keeps a request out.
-            ahead = sum(other.is_awaited == job.is_awaited for other in self._waiting)
+            ahead = sum(other.is_awaited == job.is_awaited for other in self.waiting)
             if ahead >= MOST_WAITING_PER_LANE * self._width:
                 raise Busy(f"{ahead} pieces of work are already waiting for it")
-            if job.is_awaited and len(self._running) >= self._width:
-                guesses = (other.stop for other in self._running if other.stop and not other.stop.is_set())
-                if stop := next(guesses, None):
-                    stop.set()
-            self._waiting.append(job)
+            guess = next((other for other in self._running if other.is_guess and other.stop), None)
+            if guess and job.is_awaited and len(self._running) >= self._width:
+                guess.tell_to_stop()
+            self.waiting.append(job)
             self._cores.share_out()
 
     def _insist(self, job: _Job) -> None:
@@ -204,8 +259,8 @@ class Lanes:
 
     def _withdraw(self, job: _Job) -> None:
         with self._cores.lock:
-            if job in self._waiting:
-                self._waiting.remove(job)
+            if job in self.waiting:
+                self.waiting.remove(job)
                 self._cores.share_out()
 
     def _start(self, job: _Job) -> None:

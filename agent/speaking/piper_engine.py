@@ -47,7 +47,7 @@ class PiperEngine:
             raise VoiceError("No Piper voice is on this box yet.", "Wait for its download, or see the log.")
         model = await self._model(name)
         render = partial(model.render, text, room.rate)
-        async with aclosing(rendered(render, self._lanes, due_at)) as pieces:
+        async with aclosing(rendered(render, self._lanes, due_at, can_resume=True)) as pieces:
             async for pcm in pieces:
                 yield pcm
 

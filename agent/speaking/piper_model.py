@@ -2,10 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import TypeVar
 
 import numpy as np
 import onnxruntime
@@ -13,9 +15,12 @@ from livekit import rtc
 from numpy.typing import NDArray
 from piper import PiperConfig, PiperVoice
 
+from agent.lanes import CORES
 from agent.speaking.engine import SAMPLE_RATE
 from agent.speaking.piper_graph import halves
-from roomtone.cores import usable_cores
+from roomtone.cores import sound_cores, usable_cores
+
+Result = TypeVar("Result")
 
 _CALIBRATION = "Hello, 1 2 3 4."
 # The level of the louder half of a voice's sound. Any more, and its peaks would often have to be held down.
@@ -27,39 +32,42 @@ _FIRST_FRAMES = 32
 _MOST_FRAMES = 250
 # How far the vocoder looks to each side. With fewer, the joins would click.
 _CONTEXT_FRAMES = 12
+_MOST_THREADS = 4
 
 
 class PiperModel:
     def __init__(self, path: Path) -> None:
-        planner, *vocoder = map(quiet_session, halves(path) or [path])
-        self._vocoder = vocoder[0] if vocoder else None
+        planner, vocoder = halves(path) or (path, None)
+        self._vocoder = _Vocoder(vocoder) if vocoder else None
         config = PiperConfig.from_dict(json.loads(Path(f"{path}.json").read_text("utf-8")))
-        self._voice = PiperVoice(config=config, session=planner)
+        self._voice = PiperVoice(config=config, session=quiet_session(planner))
         # One gain for the voice: levelling each clause alone would make a sentence jump in loudness.
         power = np.square(np.concatenate(list(self._waveform(_CALIBRATION, 1.0, onnxruntime.RunOptions()))))
         self._gain = _TARGET_RMS / max(float(np.sqrt(power[power >= np.median(power)].mean())), 1e-3)
 
     def render(self, text: str, rate: float, run: onnxruntime.RunOptions) -> Iterator[bytes]:
-        """Pieces of PCM at SAMPLE_RATE. Setting `run.terminate` from another thread makes it raise."""
+        """Pieces of PCM at SAMPLE_RATE. One that `run.terminate` stops is empty, and is then begun again."""
         own_rate = self._voice.config.sample_rate
         resampler = rtc.AudioResampler(own_rate, SAMPLE_RATE) if own_rate != SAMPLE_RATE else None
         for wave in self._waveform(text, rate, run):
             pcm = (limited(wave * self._gain) * 32767).astype(np.int16).tobytes()
-            yield b"".join(frame.data for frame in resampler.push(bytearray(pcm))) if resampler else pcm
+            yield (
+                b"".join(frame.data for frame in resampler.push(bytearray(pcm))) if resampler and pcm else pcm
+            )
         if resampler:
             yield b"".join(frame.data for frame in resampler.flush())
 
     def _waveform(self, text: str, rate: float, run: onnxruntime.RunOptions) -> Iterator[NDArray[np.float32]]:
-        planned = self._plan(text, rate, run)
+        planned = yield from _resumed(partial(self._plan, text, rate, run), run)
         if not self._vocoder:
             yield planned.reshape(-1)
             return
-        start, length, name = 0, _FIRST_FRAMES, self._vocoder.get_inputs()[0].name
+        start, length = 0, _FIRST_FRAMES
         while start < planned.shape[2]:
             before = min(start, _CONTEXT_FRAMES)
             frames = planned[:, :, start - before : start + length + _CONTEXT_FRAMES]
-            wave = self._vocoder.run(None, {name: frames}, run)[0].reshape(frames.shape[2], -1)
-            yield wave[before : before + length].reshape(-1)
+            wave = yield from _resumed(partial(self._vocoder.sound_of, frames, run), run)
+            yield wave.reshape(frames.shape[2], -1)[before : before + length].reshape(-1)
             start, length = start + length, min(3 * length, _MOST_FRAMES)
 
     def _plan(self, text: str, rate: float, run: onnxruntime.RunOptions) -> NDArray[np.float32]:
@@ -81,16 +89,42 @@ class PiperModel:
         return np.asarray(self._voice.session.run(None, inputs, run)[0], np.float32)
 
 
-def quiet_session(model: Path | bytes) -> onnxruntime.InferenceSession:
+class _Vocoder:
+    """A session's threads cannot be changed, and this half of the model is small enough to have two."""
+
+    def __init__(self, model: bytes) -> None:
+        cores = usable_cores()
+        clear = max(1, cores - sound_cores(cores))
+        self._wide = quiet_session(model)
+        self._narrow = quiet_session(model, clear) if clear < min(cores, _MOST_THREADS) else self._wide
+
+    def sound_of(self, frames: NDArray[np.float32], run: onnxruntime.RunOptions) -> NDArray[np.float32]:
+        session = self._narrow if CORES.are_crowded else self._wide
+        return np.asarray(session.run(None, {session.get_inputs()[0].name: frames}, run)[0])
+
+
+def _resumed(
+    step: Callable[[], Result], run: onnxruntime.RunOptions
+) -> Generator[NDArray[np.float32], None, Result]:
+    while True:
+        try:
+            return step()
+        except Exception:  # ONNX Runtime's errors share no base class.
+            if not run.terminate:
+                raise
+        yield np.zeros(0, np.float32)
+
+
+def quiet_session(model: Path | bytes, most_threads: int = _MOST_THREADS) -> onnxruntime.InferenceSession:
     if isinstance(model, bytes):
         # A session keeps the bytes that it is made from, 60 MB for a voice. With a full disk, it may.
         with suppress(OSError), NamedTemporaryFile(suffix=".onnx") as file:
             file.write(model)
             file.flush()
-            return quiet_session(Path(file.name))
+            return quiet_session(Path(file.name), most_threads)
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(usable_cores(), 4)
+    options.intra_op_num_threads = min(usable_cores(), most_threads)
     # A spinning pool takes the cores from the language model for as long as the voice is idle.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.add_session_config_entry("session.inter_op.allow_spinning", "0")

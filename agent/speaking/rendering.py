@@ -20,18 +20,30 @@ def voice_lanes(name: str) -> Lanes:
 
 
 async def rendered(
-    render: Callable[[onnxruntime.RunOptions], Iterator[bytes]], lanes: Lanes, due_at: float
+    render: Callable[[onnxruntime.RunOptions], Iterator[bytes]],
+    lanes: Lanes,
+    due_at: float,
+    *,
+    can_resume: bool = False,
 ) -> AsyncGenerator[bytes, None]:
-    """Closing it stops the model."""
+    """Closing it stops the model. One that `can_resume` is also stopped for other rooms, once a piece."""
     run = onnxruntime.RunOptions()
     run.log_severity_level = 4
+
+    def stop() -> None:
+        run.terminate = True
+
     try:
         pieces = render(run)
         while True:
+            may_stop, run.terminate = can_resume and not run.terminate, False
             due_in_s = due_at - time.monotonic() - TIME_TO_RENDER_S
-            if (pcm := await lanes.run(lambda: next(pieces, None), due_in_s=due_in_s)) is None:
+            pcm = await lanes.run(
+                lambda: next(pieces, None), due_in_s=due_in_s, stop=stop if may_stop else None
+            )
+            if pcm is None:
                 return
             due_at = max(due_at, time.monotonic()) + len(pcm) / 2 / SAMPLE_RATE
             yield pcm
     finally:
-        run.terminate = True
+        stop()

@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import threading
 
 import pytest
@@ -31,17 +32,18 @@ class Box:
         self.ears, self.voice = Lanes("ears", 1, self.cores), Lanes("voice", 1, self.cores)
         self.tasks = {}
 
-    async def ask(self, lanes, due_in_s=0.0):
+    async def ask(self, lanes, due_in_s=0.0, stop=None):
         work = Work()
-        self.tasks[work] = asyncio.create_task(lanes.run(work, due_in_s=due_in_s))
+        self.tasks[work] = asyncio.create_task(lanes.run(work, due_in_s=due_in_s, stop=stop))
         await asyncio.sleep(0)
         await asyncio.sleep(0.001)
         return work
 
-    async def ask_from_another_room(self, lanes):
+    async def ask_from_another_room(self, lanes, due_in_s=0.0):
         work, depth = Work(), lanes.depth
-        self.tasks[work] = asyncio.create_task(asyncio.to_thread(asyncio.run, lanes.run(work)))
-        await until(lambda: lanes.depth > depth, "the other room to wait")
+        asking = lanes.run(work, due_in_s=due_in_s)
+        self.tasks[work] = asyncio.create_task(asyncio.to_thread(asyncio.run, asking))
+        await until(lambda: lanes.depth > depth or work.begun.is_set(), "the other room to ask")
         return work
 
     async def finish(self, *works):
@@ -58,6 +60,7 @@ async def begins(work):
 async def box():
     box = Box()
     yield box
+    box.cores.clock = lambda: box.now + FAR_S  # The cores are no longer kept for anyone.
     if box.tasks:
         await box.finish(*box.tasks)
 
@@ -120,6 +123,62 @@ async def test_no_other_room_guesses_between_a_request_and_its_first_clause(box)
 
     box.now += lanes_module.KEPT_S
     assert await another_room_may()
+
+
+async def test_no_other_room_begins_a_later_clause_between_a_request_and_its_first(box):
+    await box.ears.run(lambda: "request")
+    clause = await box.ask_from_another_room(box.voice, FAR_S)
+    assert box.voice.depth == 1
+
+    box.now += lanes_module.KEPT_S
+    await begins(clause)
+
+
+async def test_awaited_work_lets_another_rooms_finish_and_that_is_no_strain(box, monkeypatch):
+    monkeypatch.setattr(lanes_module, "TURN_S", FAR_S)
+    request = await box.ask(box.ears)
+    clause = await box.ask_from_another_room(box.voice)
+    box.now += 60
+    assert box.voice.depth == 1 and not box.cores.is_strained
+
+    await box.finish(request)
+    await begins(clause)
+
+
+async def test_awaited_work_waits_only_a_moment_for_another_rooms(box):
+    long_one = await box.ask(box.ears)
+    await begins(await box.ask_from_another_room(box.ears))
+    assert not box.tasks[long_one].done()
+
+
+async def test_awaited_work_does_not_wait_for_its_own_rooms(box, monkeypatch):
+    monkeypatch.setattr(lanes_module, "TURN_S", FAR_S)
+    await box.ask(box.ears)
+    await begins(await box.ask(box.voice))
+
+
+@pytest.mark.parametrize(
+    ("due_in_s", "is_another_room", "stops"), [(FAR_S, True, 1), (FAR_S, False, 0), (SOON_S, True, 0)]
+)
+async def test_a_later_clause_with_time_is_stopped_for_another_room(box, due_in_s, is_another_room, stops):
+    told = []
+    await begins(await box.ask(box.voice, due_in_s, lambda: told.append("stop")))
+
+    await begins(await (box.ask_from_another_room if is_another_room else box.ask)(box.ears))
+    box.cores.share_out()
+
+    assert len(told) == stops
+
+
+def test_the_cores_are_crowded_only_while_many_rooms_are_open(monkeypatch):
+    monkeypatch.setattr(lanes_module, "usable_cores", lambda: 4)
+    cores = Cores()
+    with contextlib.ExitStack() as rooms:
+        for _ in range(2 * lanes_module.CROWD_PER_SOUND_CORE):
+            assert not cores.are_crowded
+            rooms.enter_context(cores.shared_by_a_room())
+        assert cores.are_crowded
+    assert not cores.are_crowded
 
 
 async def test_a_clause_that_is_nearly_due_goes_before_newer_first_clauses(box):

@@ -1,13 +1,20 @@
+import json
 import time
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
 
+import onnxruntime
 import pytest
 
-from agent.speaking import SAMPLE_RATE
+from agent.speaking import SAMPLE_RATE, piper_model
+from agent.speaking.piper_model import PiperModel
 from agent.speaking.rendering import rendered
+from tests.support.recordings import from_pcm, piper_voice_path
 
 
 class Dues(list):
-    async def run(self, work, *, due_in_s):
+    async def run(self, work, *, due_in_s, stop):
         self.append(due_in_s)
         return work()
 
@@ -21,3 +28,49 @@ async def test_a_piece_may_wait_only_while_the_sound_before_it_lasts(late_s):
     first, second, after_them = dues
     assert first <= 0 and second <= 0
     assert 90 < after_them < 100
+
+
+class Stopping:
+    """Lanes that stop all that they may."""
+
+    stops = 0
+
+    async def run(self, work, *, due_in_s, stop):
+        if stop:
+            self.stops += 1
+            stop()
+        return work()
+
+
+@pytest.fixture(scope="module")
+def steady_voice(tmp_path_factory):
+    """With no noise, it says a text the same way each time."""
+    config = json.loads(Path(f"{piper_voice_path()}.json").read_text())
+    config["inference"] |= {"noise_scale": 0, "noise_w": 0}
+    path = tmp_path_factory.mktemp("voice") / "steady.onnx"
+    path.symlink_to(piper_voice_path())
+    Path(f"{path}.json").write_text(json.dumps(config))
+    return partial(PiperModel(path).render, "The kettle is boiling, and the toast is nearly done.", 1.0)
+
+
+def assert_sounds_as_usual(pcm, usual):
+    assert len(pcm) == len(usual) > 4 * SAMPLE_RATE
+    assert abs(from_pcm(pcm) - from_pcm(usual)).max() < 1e-3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("can_resume", [True, False])
+async def test_a_voice_that_is_stopped_for_other_rooms_loses_no_sound(steady_voice, can_resume):
+    lanes = Stopping()
+    pieces = [pcm async for pcm in rendered(steady_voice, lanes, time.monotonic(), can_resume=can_resume)]
+
+    assert lanes.stops > 2 if can_resume else not lanes.stops
+    assert_sounds_as_usual(b"".join(pieces), b"".join(steady_voice(onnxruntime.RunOptions())))
+
+
+@pytest.mark.slow
+def test_a_voice_sounds_the_same_on_crowded_cores(steady_voice, monkeypatch):
+    usual = b"".join(steady_voice(onnxruntime.RunOptions()))
+    monkeypatch.setattr(piper_model, "CORES", SimpleNamespace(are_crowded=True))
+
+    assert_sounds_as_usual(b"".join(steady_voice(onnxruntime.RunOptions())), usual)

@@ -77,18 +77,16 @@ async def test_cancelling_stops_the_computation(voices, monkeypatch):
 
     def watched(*arguments):
         steps.append("began")
-        try:
-            yield from render(*arguments)
-            steps.append("finished")
-        except Exception as error:
-            steps.append(str(error))
+        for pcm in render(*arguments):
+            steps.append("sound" if pcm else "stopped")
+            yield pcm
 
     monkeypatch.setattr(PiperModel, "render", watched)
     speaking = asyncio.create_task(speak(voices, "this goes on and on and " * 30))
     await until(lambda: steps, "the voice to begin")
     speaking.cancel()
     await until(lambda: len(steps) == 2, "the voice to stop")
-    assert "terminate" in steps[1]
+    assert steps[1] == "stopped"
 
 
 async def test_rooms_on_threads_of_their_own_share_the_voice(voices):

@@ -69,6 +69,13 @@ class Box:
         return self.settings.time_zone or self.devices.time_zone
 
 
+def _session() -> aiohttp.ClientSession:
+    """Each call holds a connection for as long as it lasts, so the pool has no limit of its own."""
+    return aiohttp.ClientSession(
+        timeout=aiohttp.ClientTimeout(CALL_WAIT_S), connector=aiohttp.TCPConnector(limit=0)
+    )
+
+
 @asynccontextmanager
 async def open_box(settings: Settings, address: str, web_files: dict[str, WebFile]) -> AsyncIterator[Box]:
     """Raises SetupError if the data folder, the store or a certificate cannot be used."""
@@ -77,10 +84,9 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
         site = await asyncio.to_thread(Site, settings, address, datetime.now(UTC))
         async with (
             Database(settings.data_dir / STORE_FILE) as database,
-            # Each call holds a connection for as long as it lasts, so the pool has no limit of its own.
-            aiohttp.ClientSession(
-                timeout=aiohttp.ClientTimeout(CALL_WAIT_S), connector=aiohttp.TCPConnector(limit=0)
-            ) as http,
+            _session() as for_asking,
+            # Apart, or each new call would take one of the connections that are kept for asking.
+            _session() as for_proxying,
         ):
             metrics, workers = Metrics(), Workers()
             devices, rooms, timers = Devices(database), Rooms(database), Timers(database)
@@ -93,7 +99,7 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
             callers = Callers(
                 keys, devices, open_access=settings.access == "open", worker_key=settings.worker_key
             )
-            livekit = LiveKit(settings.livekit_ws_url, keys, http)
+            livekit = LiveKit(settings.livekit_ws_url, keys, for_asking)
             keeper = Keeper(livekit, workers, rooms, journal, callers.is_welcome)
             box = Box(
                 settings=settings,
@@ -114,7 +120,7 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
                 scheduler=Scheduler(timers, journal, Ringer(keeper), Clock()),
                 contest=Contest(settings.wake_word),
                 metrics=metrics,
-                to_livekit=http,
+                to_livekit=for_proxying,
             )
             try:
                 yield box

@@ -17,6 +17,7 @@ from bench.latency.material import room_noise
 from bench.load.tablet import JOIN_S
 from bench.results import ROOT
 from cli.processes import run_to_end
+from roomtone.cores import keep_to_sound_cores
 from tests.support.recordings import RATE, Clip, to_pcm
 
 SOURCE = Path(__file__).with_name("sender")
@@ -80,7 +81,9 @@ class Bystanders:
     async def _order(self, order: dict) -> None:
         if not self._sender:
             pipe = asyncio.subprocess.PIPE
-            self._sender = await asyncio.create_subprocess_exec(PROGRAM, stdin=pipe, stdout=pipe)
+            self._sender = await asyncio.create_subprocess_exec(
+                PROGRAM, stdin=pipe, stdout=pipe, preexec_fn=keep_to_sound_cores
+            )
         self._sender.stdin.write(f"{json.dumps(order)}\n".encode())
         if not await asyncio.wait_for(self._sender.stdout.readline(), JOIN_S):
             raise RuntimeError(f"The sender ended in {order['room']}.")

@@ -24,6 +24,7 @@ TOP_UP_S = 2.0
 # Longer than any request. A call that has to wait for room in the queue is woken by every event.
 QUEUE_S = 20
 JOIN_S = 30
+HEARD_FRAME_MS = 100
 # Opus takes half the CPU at this rate that it does at the page's.
 BITS_PER_S = 96_000
 
@@ -32,7 +33,7 @@ class Tablet:
     def __init__(self, room_name: str, *, microphone: bool) -> None:
         self._has_microphone = microphone
         self.room_name = room_name
-        self.ear = Ear()
+        self.ear = Ear(HEARD_FRAME_MS)
         self.replies: list[str] = []
         self._room = rtc.Room()
         self._source = rtc.AudioSource(RATE, 1, queue_size_ms=QUEUE_S * 1000)

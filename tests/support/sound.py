@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from livekit import rtc
 
+from agent.sdk_traffic import keep_to_itself
 from tests.support.recordings import AUDIBLE, RATE, Clip, from_pcm, to_pcm, transcribe, words
 
 FRAME_S = 0.02
@@ -130,7 +131,9 @@ class Sound:
 class Ear:
     """Keeps the sound of the tracks that it is given, each 10 ms with its time of arrival."""
 
-    def __init__(self) -> None:
+    def __init__(self, frame_ms: int = 10) -> None:
+        """Longer frames cost less. The SDK fills them in real time, so their parts are dated back."""
+        self._frame_ms = frame_ms
         self._frames: list[tuple[float, bytes]] = []
         self._audible_at: list[float] = []
         self._tasks: dict[str, asyncio.Task] = {}
@@ -148,16 +151,22 @@ class Ear:
         return bool(self._tasks)
 
     async def _receive(self, track: rtc.Track) -> None:
-        stream = rtc.AudioStream(track, sample_rate=RATE, num_channels=1)
+        stream = rtc.AudioStream(track, sample_rate=RATE, num_channels=1, frame_size_ms=self._frame_ms)
+        keep_to_itself(stream)
         try:
             async for event in stream:
-                now, pcm = time.time(), event.frame.data.tobytes()
-                self._frames.append((now, pcm))
-                samples = from_pcm(pcm)
-                if samples.dot(samples) > AUDIBLE**2 / 2 * len(samples):
-                    self._audible_at.append(now)
+                self._keep(event.frame.data.tobytes(), time.time())
         finally:
             await stream.aclose()
+
+    def _keep(self, pcm: bytes, now: float) -> None:
+        size = 2 * RATE // 100
+        parts = from_pcm(pcm[: len(pcm) - len(pcm) % size]).reshape(-1, size // 2)
+        for number, power in enumerate(np.square(parts).mean(axis=1).tolist()):
+            at = max(now - (len(parts) - 1 - number) / 100, self._frames[-1][0] if self._frames else 0)
+            self._frames.append((at, pcm[number * size : (number + 1) * size]))
+            if power > AUDIBLE**2 / 2:
+                self._audible_at.append(at)
 
     def audible_after(self, since: float) -> list[float]:
         return self._audible_at[bisect.bisect_left(self._audible_at, since) :]

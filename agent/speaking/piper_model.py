@@ -30,6 +30,8 @@ _KNEE = 0.75
 # A frame is 12 ms. The first piece is short so that it comes soon, and lasts while the next is made.
 _FIRST_FRAMES = 32
 _MOST_FRAMES = 250
+# A shorter piece is sooner out of another room's way, and needs less memory.
+_MOST_FRAMES_IN_A_CROWD = 120
 # How far the vocoder looks to each side. With fewer, the joins would click.
 _CONTEXT_FRAMES = 12
 _MOST_THREADS = 4
@@ -68,7 +70,8 @@ class PiperModel:
             frames = planned[:, :, start - before : start + length + _CONTEXT_FRAMES]
             wave = yield from _resumed(partial(self._vocoder.sound_of, frames, run), run)
             yield wave.reshape(frames.shape[2], -1)[before : before + length].reshape(-1)
-            start, length = start + length, min(3 * length, _MOST_FRAMES)
+            most = _MOST_FRAMES_IN_A_CROWD if CORES.are_crowded else _MOST_FRAMES
+            start, length = start + length, min(3 * length, most)
 
     def _plan(self, text: str, rate: float, run: onnxruntime.RunOptions) -> NDArray[np.float32]:
         config = self._voice.config

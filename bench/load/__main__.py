@@ -33,7 +33,7 @@ def arguments() -> argparse.Namespace:
     add("--talk-at", nargs="+", type=count, default=[1, 4, 16], help="steps that time the wait (1 4 16)")
     add("--talking", type=count, default=3, help="rooms in conversation (3)")
     add("--turns", type=count, default=18, help="turns at each step; the last step has twice as many (18)")
-    add("--idle-s", type=count, default=8, help="how long silent rooms are measured for (8)")
+    add("--idle-s", type=count, default=17, help="how long silent rooms are measured for (17)")
     add("--rounds", type=count, default=10, help="of the soak, each with 100 turns and 20 visits (10)")
     add("--seed", type=int, default=1, help="chooses the recordings")
     options = parser.parse_args()

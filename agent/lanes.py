@@ -71,7 +71,7 @@ class Cores:
         self.engines: WeakSet[Lanes] = WeakSet()
         self._rooms = 0
         self._strain = Strain()
-        self._kept_for, self._kept_until = 0, 0.0
+        self._kept_until: dict[int, float] = {}  # by room
         self._crowd = CROWD_PER_SOUND_CORE * sound_cores(usable_cores())
 
     def depths(self) -> dict[str, int]:
@@ -117,11 +117,13 @@ class Cores:
         with self.lock:
             return sum(lanes.awaited_share(apart_from=room) for lanes in self.engines) >= 1
 
-    def keep_for(self, room: int) -> None:
-        self._kept_for, self._kept_until = room, self.clock() + KEPT_S
+    def keep_for(self, room: int, seconds: float) -> None:
+        now = self.clock()
+        others = {other: until for other, until in self._kept_until.items() if until > now}
+        self._kept_until = others | {room: now + seconds}
 
     def are_kept_from(self, room: int) -> bool:
-        return room != self._kept_for and self.clock() < self._kept_until
+        return any(other != room and self.clock() < until for other, until in self._kept_until.items())
 
     def share_out(self) -> None:
         with self.lock:
@@ -146,10 +148,11 @@ CORES = Cores()
 
 
 class Lanes:
-    def __init__(self, name: str, width: int, cores: Cores = CORES) -> None:
-        """`width` pieces of its work fill the cores."""
+    def __init__(self, name: str, width: int, cores: Cores = CORES, *, kept_s: float = KEPT_S) -> None:
+        """`width` pieces of its work fill the cores. A room's next awaited work follows within `kept_s`."""
         self.name = name
         self._width = width
+        self._kept_s = kept_s
         self._cores = cores
         self._threads = ThreadPoolExecutor(width + SPARE_LANES, name)
         self.waiting: list[_Job] = []
@@ -282,6 +285,6 @@ class Lanes:
         """Before its room hears of it, whose next guess would otherwise find the lane taken."""
         with self._cores.lock:
             if job.is_awaited and self._cores.are_taken:
-                self._cores.keep_for(job.room)
+                self._cores.keep_for(job.room, self._kept_s)
             self._running.remove(job)
             self._cores.share_out()

@@ -53,9 +53,9 @@ class PiperModel:
         resampler = rtc.AudioResampler(own_rate, SAMPLE_RATE) if own_rate != SAMPLE_RATE else None
         for wave in self._waveform(text, rate, run):
             pcm = (limited(wave * self._gain) * 32767).astype(np.int16).tobytes()
-            yield (
-                b"".join(frame.data for frame in resampler.push(bytearray(pcm))) if resampler and pcm else pcm
-            )
+            if resampler and pcm:
+                pcm = b"".join(frame.data for frame in resampler.push(bytearray(pcm)))
+            yield pcm
         if resampler:
             yield b"".join(frame.data for frame in resampler.flush())
 

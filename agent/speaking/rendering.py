@@ -12,11 +12,13 @@ from roomtone.cores import usable_cores
 # A piece that is needed sooner than this counts as a first clause does. Shorter, and a busy box
 # leaves a gap before it; longer, and other rooms' first clauses wait for sound that is in no hurry.
 TIME_TO_RENDER_S = 0.6
+# A room asks for its next piece this soon after it has one.
+_NEXT_PIECE_S = 0.03
 
 
 def voice_lanes(name: str) -> Lanes:
     """A piece runs on its lane's thread, helped by the few that its model has for all of them."""
-    return Lanes(name, width=max(usable_cores() - 1, 1))
+    return Lanes(name, width=max(usable_cores() - 1, 1), kept_s=_NEXT_PIECE_S)
 
 
 async def rendered(

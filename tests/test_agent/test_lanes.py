@@ -125,6 +125,19 @@ async def test_no_other_room_guesses_between_a_request_and_its_first_clause(box)
     assert await another_room_may()
 
 
+async def test_a_first_clause_ends_the_keeping_for_its_own_room_alone(box):
+    def a_third_room_may():
+        return not box.cores.are_kept_from(0)
+
+    voice = Lanes("voice", 1, box.cores, kept_s=0)
+    await box.ears.run(lambda: "request")
+    await asyncio.to_thread(asyncio.run, voice.run(lambda: "another room's clause"))
+    assert not a_third_room_may()
+
+    await voice.run(lambda: "its clause")
+    assert a_third_room_may()
+
+
 async def test_no_other_room_begins_a_later_clause_between_a_request_and_its_first(box):
     await box.ears.run(lambda: "request")
     clause = await box.ask_from_another_room(box.voice, FAR_S)

@@ -176,7 +176,9 @@ class Lanes:
             # Nothing else marks the end of the time for which the cores were kept.
             while not is_awaited and job in self.waiting:
                 await asyncio.wait([outcome], timeout=_LOOK_AGAIN_S)
-                self._cores.share_out()
+                with self._cores.lock:
+                    if self._may_start(job):
+                        self._cores.share_out()
             result: Result = await outcome
             return result
         finally:

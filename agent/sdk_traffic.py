@@ -5,18 +5,29 @@ The SDK's version is pinned. tests/test_agent/test_sdk_traffic.py fails if anoth
 
 # ruff: noqa: SLF001
 
+import ctypes
 import os
+import threading
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 from livekit import rtc
-from livekit.rtc._ffi_client import FfiClient, ffi_event_callback
-from livekit.rtc._proto.ffi_pb2 import FfiEvent
+from livekit.rtc._ffi_client import FfiClient, FfiHandle, ffi_event_callback
+from livekit.rtc._proto.audio_frame_pb2 import AudioStreamEvent, AudioStreamType
+from livekit.rtc._proto.ffi_pb2 import FfiEvent, FfiRequest
 
 from roomtone.cores import on_sound_cores, usable_cores
 
 # What a room acts on besides its own events. Every other answer has a subscription of its own.
 _FOR_ANY_ROOM = ("rpc_method_invocation", "publish_track", "unpublish_track")
+
+# Has a step taken on another thread, after those posted before it.
+Post = Callable[[Callable[[], None]], None]
+
+_streams: dict[int, "SoundStream"] = {}
+_opening = threading.Lock()
+_sdk_thread = threading.local()
 
 
 def start_sdk(*, with_its_log: bool) -> None:
@@ -53,3 +64,73 @@ def _filter(inbox: Any, is_wanted: Callable[[FfiEvent], bool]) -> None:
         for place, (queue, loop, _) in enumerate(events._subscribers):
             if queue is inbox:
                 events._subscribers[place] = (queue, loop, is_wanted)
+
+
+class SoundStream:
+    """A track's sound as mono PCM. Each frame of an rtc.AudioStream passes all subscribers and two tasks."""
+
+    def __init__(
+        self,
+        track: rtc.Track,
+        sample_rate: int,
+        frame_ms: int,
+        post: Post,
+        on_sound: Callable[[bytes], None],
+        on_end: Callable[[], None],
+    ) -> None:
+        """The calls come through `post`, and none after `close`."""
+        self._post, self._on_sound, self._on_end = post, on_sound, on_end
+        request = FfiRequest()
+        wanted = request.new_audio_stream
+        wanted.track_handle, wanted.type = track._ffi_handle.handle, AudioStreamType.AUDIO_STREAM_NATIVE
+        wanted.sample_rate, wanted.num_channels, wanted.frame_size_ms = sample_rate, 1, frame_ms
+        wanted.queue_size_frames = 0  # No frame is dropped.
+        with _opening:
+            _divert_frames()
+            self._handle = FfiHandle(FfiClient.instance.request(request).new_audio_stream.stream.handle.id)
+            _streams[self._handle.handle] = self
+
+    def close(self) -> None:
+        self._handle.dispose()
+
+    def _receive(self, event: AudioStreamEvent) -> None:
+        if event.HasField("eos"):
+            del _streams[self._handle.handle]
+            if not self._handle.disposed:
+                self._on_end()
+            return
+        frame = event.frame_received.frame
+        pcm = ctypes.string_at(frame.info.data_ptr, 2 * frame.info.samples_per_channel)
+        FfiClient.instance._ffi_lib.livekit_ffi_drop_handle(frame.handle.id)
+        if not self._handle.disposed:
+            self._on_sound(pcm)
+
+
+@cache
+def _divert_frames() -> None:
+    events: Any = FfiClient.instance.queue
+    to_subscribers = events.put
+
+    def put(event: FfiEvent) -> None:
+        sound = event.audio_stream_event
+        if stream := _stream_of(sound.stream_handle):
+            _keep_thread_state()
+            stream._post(partial(stream._receive, sound))
+        else:
+            to_subscribers(event)
+
+    events.put = put
+
+
+def _stream_of(handle: int) -> SoundStream | None:
+    if handle and handle not in _streams:
+        with _opening:  # Its first frame may come before its opener has run again.
+            return _streams.get(handle)
+    return _streams.get(handle)
+
+
+def _keep_thread_state() -> None:
+    """Python otherwise makes one for each call from a native thread, and maps and unmaps memory for it."""
+    if not hasattr(_sdk_thread, "is_kept"):
+        _sdk_thread.is_kept = True
+        ctypes.pythonapi.PyGILState_Ensure()

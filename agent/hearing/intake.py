@@ -1,10 +1,12 @@
 """Takes in the sound of all the worker's microphones on one thread, so that a silent room's own sleeps."""
 
-import asyncio
 import threading
-from collections.abc import AsyncGenerator, Callable
-from concurrent.futures import Future
-from contextlib import aclosing
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from functools import partial
+from queue import SimpleQueue
 
 import numpy as np
 from livekit import rtc
@@ -12,8 +14,8 @@ from livekit import rtc
 from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
 from agent.hearing.gate import BLOCK_WINDOWS, Gate
 from agent.hearing.mel import SAMPLE_RATE, Samples
-from agent.sdk_traffic import keep_to_itself
-from roomtone.cores import on_sound_cores
+from agent.sdk_traffic import Post, SoundStream
+from roomtone.cores import keep_to_sound_cores
 
 _WINDOW_BYTES = 2 * WINDOW_SAMPLES
 # Two streams of one track have the same samples. One block of both is enough, unless this thread is late.
@@ -23,7 +25,8 @@ _SEAM_BYTES = 2 * SAMPLE_RATE // 100
 
 class Intake:
     def __init__(self) -> None:
-        self._loop: asyncio.AbstractEventLoop | None = None
+        self._steps: SimpleQueue[tuple[Future[None], Callable[[], None]]] = SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="intake", daemon=True)
         self._starting = threading.Lock()
 
     def follow(
@@ -34,19 +37,15 @@ class Intake:
         While `is_lively`, every window is delivered at once. Otherwise the gate decides.
         """
         with self._starting:
-            if not self._loop:
-                self._loop = asyncio.new_event_loop()
-                with on_sound_cores():
-                    threading.Thread(target=self._loop.run_forever, name="intake", daemon=True).start()
-        return asyncio.run_coroutine_threadsafe(_follow(track, is_lively, deliver), self._loop)
+            if not self._thread.is_alive():
+                self._thread.start()
+        following, gate, rest = Future[None](), Gate(), b""
 
+        def post(step: Callable[[], None]) -> None:
+            self._steps.put((following, step))
 
-async def _follow(
-    track: rtc.Track, is_lively: Callable[[], bool], deliver: Callable[[list[Samples]], object]
-) -> None:
-    gate, rest = Gate(), b""
-    async with aclosing(sound_of(track, lambda: gate.is_open)) as sound:
-        async for pcm in sound:
+        def take(pcm: bytes) -> bool:
+            nonlocal rest
             pcm = rest + pcm
             whole = len(pcm) - len(pcm) % _WINDOW_BYTES
             rest, held_open = pcm[whole:], is_lively()
@@ -54,54 +53,83 @@ async def _follow(
             windows = samples.reshape(-1, WINDOW_SAMPLES)
             if passed := [each for window in windows for each in gate.passed(window, held_open=held_open)]:
                 deliver(passed)
+            return gate.is_open
 
+        sound = TrackSound(track, post, take, partial(following.set_result, None))
+        post(sound.open)
+        following.add_done_callback(lambda _: post(sound.close))
+        return following
 
-async def sound_of(track: rtc.Track, is_urgent: Callable[[], bool]) -> AsyncGenerator[bytes, None]:
-    """A window at a time while it is urgent, and otherwise a block: a frame costs the same at any length."""
-    fine, coarse = _stream(track, 1), None
-    try:
+    def _run(self) -> None:
+        keep_to_sound_cores()
         while True:
-            while is_urgent():
-                if not (pcm := await _next(fine)):
-                    return
-                yield pcm
-            coarse = _stream(track, BLOCK_WINDOWS)
-            await fine.aclose()
-            while not is_urgent():
-                if not (pcm := await _next(coarse)):
-                    return
-                yield pcm
-            # A word may be under way, so the two streams overlap and are joined to the sample.
-            fine, overlap = _stream(track, 1), b""
-            for _ in range(_MOST_OVERLAP_BLOCKS):
-                if not (pcm := await _next(coarse)):
-                    return
-                yield pcm
-                seam = pcm[-_SEAM_BYTES:]
-                overlap = await _read_on_to(seam, overlap, fine)
-                if seam in overlap:
-                    break
-            await coarse.aclose()
-            beyond = overlap.partition(seam)[2]
-            yield beyond[len(beyond) % 2 :]  # In digital silence the seam also fits half a sample off.
-    finally:
-        await asyncio.gather(*(stream.aclose() for stream in (fine, coarse) if stream))
+            _take_step(*self._steps.get())
 
 
-def _stream(track: rtc.Track, windows: int) -> rtc.AudioStream:
-    stream = rtc.AudioStream(track, sample_rate=SAMPLE_RATE, frame_size_ms=round(windows * WINDOW_S * 1000))
-    keep_to_itself(stream)
-    return stream
+def _take_step(following: Future[None], step: Callable[[], None]) -> None:
+    """One microphone's failure is no other's."""
+    try:
+        step()
+    except Exception as error:
+        with suppress(InvalidStateError):  # It has been cancelled.
+            following.set_exception(error)
 
 
-async def _next(stream: rtc.AudioStream) -> bytes:
-    event = await anext(stream, None)
-    return event.frame.data.tobytes() if event else b""
+class TrackSound:
+    """A window at a time while it is urgent, and otherwise a block: a frame costs the same at any length.
 
+    Used only on the thread that `post` leads to. `take` says whether what follows its sound is urgent.
+    """
 
-async def _read_on_to(seam: bytes, pcm: bytes, stream: rtc.AudioStream) -> bytes:
-    """For one block at most."""
-    for _ in range(BLOCK_WINDOWS):
-        if seam not in pcm:
-            pcm += await _next(stream)
-    return pcm
+    def __init__(
+        self, track: rtc.Track, post: Post, take: Callable[[bytes], bool], on_end: Callable[[], None]
+    ) -> None:
+        self._track = track
+        self._post = post
+        self._take = take
+        self._on_end = on_end
+        self._fine: SoundStream | None = None
+        self._coarse: SoundStream | None = None
+        self._seam = self._overlap = b""
+        self._overlap_blocks = 0
+
+    def open(self) -> None:
+        self._fine = self._stream(1, self._on_window)
+
+    def close(self) -> None:
+        for stream in (self._fine, self._coarse):
+            if stream:
+                stream.close()
+        self._fine = self._coarse = None
+
+    def _stream(self, windows: int, on_sound: Callable[[bytes], None]) -> SoundStream:
+        frame_ms = round(windows * WINDOW_S * 1000)
+        return SoundStream(self._track, SAMPLE_RATE, frame_ms, self._post, on_sound, self._on_end)
+
+    def _on_window(self, pcm: bytes) -> None:
+        if self._coarse:
+            self._overlap += pcm
+            self._join()
+        # Begun together, all microphones' blocks come together, which costs less.
+        elif not self._take(pcm) and time.monotonic() / WINDOW_S % BLOCK_WINDOWS < 1:
+            coarse = self._stream(BLOCK_WINDOWS, self._on_block)
+            self.close()
+            self._coarse = coarse
+
+    def _on_block(self, pcm: bytes) -> None:
+        is_urgent = self._take(pcm)
+        if self._fine:
+            self._seam = pcm[-_SEAM_BYTES:]
+            self._overlap_blocks += 1
+            self._join()
+        elif is_urgent:
+            self.open()
+
+    def _join(self) -> None:
+        """A word may be under way, so the two streams overlap and are joined to the sample."""
+        has_met = self._seam and self._seam in self._overlap
+        if self._coarse and (has_met or self._overlap_blocks >= _MOST_OVERLAP_BLOCKS):
+            beyond = self._overlap.partition(self._seam)[2]
+            self._coarse.close()
+            self._coarse, self._seam, self._overlap, self._overlap_blocks = None, b"", b"", 0
+            self._take(beyond[len(beyond) % 2 :])  # In digital silence the seam also fits half a sample off.

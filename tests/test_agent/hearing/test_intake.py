@@ -1,12 +1,15 @@
 """A real track, read in long frames and in short ones."""
 
 import asyncio
+import time
 from contextlib import aclosing
 
 import numpy as np
+import pytest
 from livekit import rtc
 
-from agent.hearing.intake import Intake, sound_of
+from agent import sdk_traffic
+from agent.hearing.intake import Intake, TrackSound
 from agent.hearing.mel import SAMPLE_RATE
 from tests.support.waiting import until
 
@@ -20,14 +23,30 @@ async def playing(samples):
     return source, track
 
 
-async def test_no_sample_is_lost_or_doubled_when_the_sound_becomes_urgent():
+async def stopped(*stops):
+    for stop in stops:
+        stop()
+    await until(lambda: not sdk_traffic._streams, "the SDK to end every stream")  # noqa: SLF001
+
+
+@pytest.mark.parametrize("late_s", [0, 0.3])
+async def test_no_sample_is_lost_or_doubled_when_the_sound_becomes_urgent(late_s):
     sent = np.random.default_rng(1).integers(-9000, 9000, 25 * SAMPLE_RATE, dtype=np.int16)
     source, track = await playing(sent)
     pieces = []
-    async with aclosing(source), aclosing(sound_of(track, lambda: len(pieces) >= 2)) as sound:
-        while len(pieces) < 12 or len(pieces[-1]) == BLOCK_BYTES:
-            pieces.append(await anext(sound))
-    assert len(pieces[0]) == BLOCK_BYTES and len(pieces[-1]) < BLOCK_BYTES
+
+    def take(pcm):
+        if pieces or len(pcm) == BLOCK_BYTES:
+            pieces.append(pcm)
+        if len(pieces) in (2, 3):
+            time.sleep(late_s)
+        return len(pieces) >= 2
+
+    sound = TrackSound(track, asyncio.get_running_loop().call_soon_threadsafe, take, lambda: None)
+    async with aclosing(source):
+        sound.open()
+        await until(lambda: len(pieces) >= 12 and len(pieces[-1]) == BLOCK_BYTES // 4, "short frames again")
+        await stopped(sound.close)
     assert b"".join(pieces) in sent.tobytes()
 
 
@@ -36,8 +55,30 @@ async def test_each_microphone_gets_only_its_own_sound():
     tracks = {level: await playing(np.full(25 * SAMPLE_RATE, level, np.int16)) for level in heard}
     following = [intake.follow(tracks[level][1], lambda: True, heard[level].extend) for level in heard]
     await until(lambda: all(len(windows) > 5 for windows in heard.values()), "sound from both")
-    for each in following:
-        each.cancel()
+    await stopped(*(each.cancel for each in following))
     await asyncio.gather(*(source.aclose() for source, _ in tracks.values()))
     for level, windows in heard.items():
         assert set(np.concatenate(windows[:5]) * 32768) == {level}
+
+
+async def test_a_failure_ends_one_microphone_and_the_others_are_still_heard():
+    source, track = await playing(np.full(25 * SAMPLE_RATE, 1000, np.int16))
+    intake, heard = Intake(), []
+    async with aclosing(source):
+        failing = intake.follow(track, lambda: 1 / 0, heard.extend)
+        with pytest.raises(ZeroDivisionError):
+            await asyncio.wrap_future(failing)
+        following = intake.follow(track, lambda: True, heard.extend)
+        await until(lambda: len(heard) > 5, "sound from the other")
+        await stopped(following.cancel)
+
+
+async def test_following_ends_with_the_track():
+    source, track = await playing(np.zeros(SAMPLE_RATE, np.int16))
+    heard = []
+    async with aclosing(source):
+        following = Intake().follow(track, lambda: True, heard.extend)
+        await until(lambda: heard, "sound")
+        track._ffi_handle.dispose()  # noqa: SLF001 - as the SDK does with a track that has left
+        await until(following.done, "the end")
+    assert following.result() is None

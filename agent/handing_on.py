@@ -1,8 +1,10 @@
 """When its worker is told to stop, a room's agent offers its room at the next lull."""
 
 import asyncio
-import threading
 import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 from agent.wiring import Parts
 from roomtone import link
@@ -11,13 +13,35 @@ from roomtone import link
 # longer, and a lively room is still being held at the deadline.
 LULL_S = 2.0
 _LOOK_EVERY_S = 0.1
-_IDLE_LOOK_EVERY_S = 0.5
 
 
-async def offer_room(parts: Parts, leaving: threading.Event) -> None:
+class Leaving:
+    """That the worker has been told to stop. Rooms wait for it on their own threads, without waking."""
+
+    def __init__(self) -> None:
+        self.is_set = False
+        self._wakers: set[Callable[[], object]] = set()
+
+    def set(self) -> None:
+        self.is_set = True
+        for wake in self._wakers.copy():
+            with suppress(RuntimeError):  # The room's loop has closed.
+                wake()
+
+    async def wait(self) -> None:
+        woken = asyncio.Event()
+        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, woken.set)
+        self._wakers.add(wake)
+        try:
+            if not self.is_set:
+                await woken.wait()
+        finally:
+            self._wakers.discard(wake)
+
+
+async def offer_room(parts: Parts, leaving: Leaving) -> None:
     """Runs until cancelled. The token server takes the offer up with a `Leave`."""
-    while not leaving.is_set():
-        await asyncio.sleep(_IDLE_LOOK_EVERY_S)
+    await leaving.wait()
     busy_at = time.monotonic()
     while True:
         if not _is_between_turns(parts):

@@ -2,16 +2,14 @@
 
 import asyncio
 import logging
-import threading
 from contextlib import AsyncExitStack, suppress
 
 from livekit import rtc
 from livekit.agents import AutoSubscribe, JobContext
 
 from agent.controls import Controls
-from agent.handing_on import offer_room
+from agent.handing_on import Leaving, offer_room
 from agent.hearing.microphones import Microphones
-from agent.lanes import CORES
 from agent.memory import agent_has_left
 from agent.orders import Orders
 from agent.sdk_traffic import keep_to_itself
@@ -30,7 +28,7 @@ class _Over(Exception):
     pass
 
 
-async def attend(shared: Shared, ctx: JobContext, leaving: threading.Event) -> None:
+async def attend(shared: Shared, ctx: JobContext, leaving: Leaving) -> None:
     """`leaving` is set when the worker has been told to stop."""
     # Looking for new routes for ever would hold some fifty sockets for each room.
     once = rtc.RtcConfiguration(continual_gathering_policy=rtc.ContinualGatheringPolicy.GATHER_ONCE)
@@ -54,9 +52,7 @@ async def attend(shared: Shared, ctx: JobContext, leaving: threading.Event) -> N
     await asyncio.wait([connecting])
 
 
-async def _stay(
-    shared: Shared, ctx: JobContext, connecting: asyncio.Task[None], leaving: threading.Event
-) -> None:
+async def _stay(shared: Shared, ctx: JobContext, connecting: asyncio.Task[None], leaving: Leaving) -> None:
     name = ctx.job.room.name
     try:
         await asyncio.shield(connecting)
@@ -74,9 +70,8 @@ async def _run(
     room: rtc.Room,
     tasks: asyncio.TaskGroup,
     closing: AsyncExitStack,
-    leaving: threading.Event,
+    leaving: Leaving,
 ) -> None:
-    closing.enter_context(CORES.shared_by_a_room())
     parts = Parts(shared, room, closing)
     orders = Orders(parts, shared.ears, tasks)
     tasks.create_task(parts.link.run())

@@ -14,15 +14,14 @@ import asyncio
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from weakref import WeakSet
 
 from agent.strain import Strain
-from roomtone.cores import sound_cores, usable_cores
+from roomtone.cores import usable_cores
 
 Result = TypeVar("Result")
 
@@ -34,8 +33,6 @@ MOST_WAITING_PER_LANE = 32
 KEPT_S = 0.25
 # Side by side, two pieces of work take as long as in turn, and then both are late. Most end within this.
 TURN_S = 0.15
-# The sound of so many rooms takes about a third of its core.
-CROWD_PER_SOUND_CORE = 10
 _LOOK_AGAIN_S = 0.05
 
 
@@ -69,10 +66,8 @@ class Cores:
         self.clock = clock
         self.lock = threading.RLock()
         self.engines: WeakSet[Lanes] = WeakSet()
-        self._rooms = 0
         self._strain = Strain()
         self._kept_until: dict[int, float] = {}  # by room
-        self._crowd = CROWD_PER_SOUND_CORE * sound_cores(usable_cores())
 
     def depths(self) -> dict[str, int]:
         """How many pieces of work wait for each engine."""
@@ -81,21 +76,6 @@ class Cores:
             for lanes in self.engines:
                 depths[lanes.name] += lanes.depth
         return dict(depths)
-
-    @contextmanager
-    def shared_by_a_room(self) -> Iterator[None]:
-        with self.lock:
-            self._rooms += 1
-        try:
-            yield
-        finally:
-            with self.lock:
-                self._rooms -= 1
-
-    @property
-    def are_crowded(self) -> bool:
-        """The cores that carry the rooms' sound would only hold a model's other threads up."""
-        return self._rooms >= self._crowd
 
     @property
     def is_strained(self) -> bool:
@@ -154,11 +134,17 @@ class Lanes:
         self._width = width
         self._kept_s = kept_s
         self._cores = cores
-        self._threads = ThreadPoolExecutor(width + SPARE_LANES, name)
+        self._threads = ThreadPoolExecutor(max(width, usable_cores()) + SPARE_LANES, name)
         self.waiting: list[_Job] = []
         self._running: list[_Job] = []
         with cores.lock:
             cores.engines.add(self)
+
+    def resize(self, width: int) -> None:
+        """To at most one for each core."""
+        with self._cores.lock:
+            self._width = width
+            self._cores.share_out()
 
     async def run(
         self, work: Callable[[], Result], *, due_in_s: float = 0.0, stop: Callable[[], None] | None = None

@@ -16,6 +16,8 @@ from livekit.agents import AgentServer, JobContext, JobExecutorType, JobRequest
 from livekit.local_inference import init_eot
 from yarl import URL
 
+from agent.crowding import CROWDING
+from agent.handing_on import Leaving
 from agent.hearing.ears import Ears, import_recognisers
 from agent.job import attend
 from agent.lanes import CORES
@@ -87,7 +89,7 @@ class _Worker:
         self._llm_problem: str | None = "The language model is being loaded."
         self._registered: AgentServer | None = None
         self._id = secrets.token_hex(4)
-        self._leaving = threading.Event()
+        self._leaving = Leaving()
         self._relief: link.Relief | None = None
         self._backend_problems = backends.problems(shared.settings, "backend")
         url = URL(shared.settings.server_url) / "worker" / "control"
@@ -103,6 +105,7 @@ class _Worker:
                 tasks.create_task(self._watch_model())
                 tasks.create_task(_die_if_stuck())
                 tasks.create_task(keep_trimmed())
+                tasks.create_task(CROWDING.run(lambda: len(self._rooms())))
                 tasks.create_task(self._shared.mcp.run())
                 tasks.create_task(self._check_services())
                 tasks.create_task(self._control.run(lambda text: self._on_message(text, tasks)))
@@ -136,7 +139,7 @@ class _Worker:
             capacity=shared.settings.max_rooms,
             rooms=self._rooms(),
             overloaded=CORES.is_overloaded,
-            leaving=self._leaving.is_set(),
+            leaving=self._leaving.is_set,
             engine_queues=CORES.depths(),
             waiting_turns=sum(map(len, list(shared.queues))),
             warnings=[
@@ -229,7 +232,7 @@ class _Worker:
         settings = self._shared.settings
 
         def load(server: AgentServer) -> float:
-            if self._leaving.is_set() or CORES.is_overloaded:
+            if self._leaving.is_set or CORES.is_overloaded:
                 return FULL_LOAD
             return FULL_LOAD * len(server.active_jobs) / settings.max_rooms
 

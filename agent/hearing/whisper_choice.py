@@ -2,7 +2,6 @@
 
 import json
 import logging
-import math
 import time
 from collections.abc import Callable
 from functools import cache
@@ -12,6 +11,7 @@ import ctranslate2
 import numpy as np
 import psutil
 
+from agent.crowding import lanes_for
 from agent.hearing.mel import SAMPLE_RATE
 from agent.hearing.whisper import Whisper
 from agent.hearing.whisper_files import whisper_folder
@@ -79,7 +79,14 @@ def load_whisper(settings: Settings, configured: str | None) -> tuple[Whisper, s
 
 def lane_count() -> int:
     """How many readings at once fill the cores."""
-    return math.ceil(usable_cores() / _threads())
+    return lanes_for(_threads())
+
+
+def refitted(whisper: Whisper, cores: int) -> Whisper:
+    """The same one, unless it reads on the CPU and would have other threads on so many cores."""
+    threads = min(_threads(), cores)
+    is_fit = whisper.device != "cpu" or whisper.threads == threads
+    return whisper if is_fit else _on_cpu(whisper.folder, threads)
 
 
 def _threads() -> int:
@@ -91,7 +98,7 @@ def _has_gpu() -> bool:
 
 
 def _warm(folder: Path) -> Whisper:
-    return (_on_cuda(folder) if _has_gpu() else None) or _on_cpu(folder)
+    return (_on_cuda(folder) if _has_gpu() else None) or _on_cpu(folder, _threads())
 
 
 def _on_cuda(folder: Path) -> Whisper | None:
@@ -114,9 +121,9 @@ def _warn_of_cuda(cause: str) -> None:
     )
 
 
-def _on_cpu(folder: Path) -> Whisper:
+def _on_cpu(folder: Path, threads: int) -> Whisper:
     try:
-        whisper = Whisper(folder, _threads(), at_once=lane_count() + SPARE_LANES)
+        whisper = Whisper(folder, threads, at_once=lanes_for(threads) + SPARE_LANES)
     except _LOAD_ERRORS as error:
         raise SetupError(
             f"The Whisper model in {folder} is damaged ({error}). "

@@ -8,9 +8,10 @@ from typing import Literal
 
 import numpy as np
 
+from agent.crowding import CROWDING, lanes_for
 from agent.hearing.dictation import Call, HearingError, Reading
 from agent.hearing.mel import SAMPLE_RATE, Samples
-from agent.hearing.whisper_choice import lane_count, load_whisper
+from agent.hearing.whisper_choice import lane_count, load_whisper, refitted
 from agent.lanes import Busy, Lanes
 from roomtone.settings import Settings
 
@@ -32,6 +33,12 @@ class WhisperEngine:
         self._whisper, name = load_whisper(settings, model)
         self.label = f"Whisper {name}"
         self.lanes = Lanes("whisper", lane_count())
+        CROWDING.follow(self)
+
+    def refit(self, cores: int) -> None:
+        if (whisper := refitted(self._whisper, cores)) is not self._whisper:
+            self._whisper = whisper
+            self.lanes.resize(lanes_for(whisper.threads))
 
     def dictation(self, language: str) -> "WhisperDictation":
         return WhisperDictation(self, language)

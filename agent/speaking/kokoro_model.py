@@ -10,7 +10,7 @@ import onnxruntime
 from piper import PhonemeType, PiperConfig, PiperVoice
 
 from agent.speaking.kokoro_files import LOCALES
-from agent.speaking.piper_model import limited, quiet_session
+from agent.speaking.piper_model import limited, quiet_session, voice_threads
 
 _ESPEAK = {"en-US": "en-us", "en-GB": "en-gb-x-rp", "pt-BR": "pt-br"}
 # It was trained on single letters for these pairs of eSpeak's.
@@ -25,7 +25,7 @@ _GAIN = 1.7
 
 class KokoroModel:
     def __init__(self, model: Path, tokenizer: Path) -> None:
-        self._session = quiet_session(model)
+        self._session = quiet_session(model, voice_threads())
         self._ids: dict[str, int] = json.loads(tokenizer.read_bytes())["model"]["vocab"]
 
     def render(self, text: str, voice: Path, rate: float, run: onnxruntime.RunOptions) -> Iterator[bytes]:

@@ -13,12 +13,12 @@ import numpy as np
 import onnxruntime
 from livekit import rtc
 from numpy.typing import NDArray
+from onnxruntime import InferenceSession
 from piper import PiperConfig, PiperVoice
 
-from agent.lanes import CORES
 from agent.speaking.engine import SAMPLE_RATE
-from agent.speaking.piper_graph import halves
-from roomtone.cores import sound_cores, usable_cores
+from agent.speaking.piper_graph import KEPT, halves
+from roomtone.cores import usable_cores
 
 Result = TypeVar("Result")
 
@@ -28,24 +28,35 @@ _TARGET_RMS = 0.17
 _MAX_PEAK = 0.97
 _KNEE = 0.75
 # A frame is 12 ms. The first piece is short so that it comes soon, and lasts while the next is made.
-_FIRST_FRAMES = 32
-_MOST_FRAMES = 250
-# A shorter piece is sooner out of another room's way, and needs less memory.
-_MOST_FRAMES_IN_A_CROWD = 120
+_FIRST_AND_MOST_FRAMES = (32, 250)
+# So that a piece takes about as long to make.
+_FIRST_AND_MOST_ON_ONE_THREAD = (20, 120)
 # How far the vocoder looks to each side. With fewer, the joins would click.
 _CONTEXT_FRAMES = 12
+# And how far its later layers do, which take most of its time.
+_NEAR_FRAMES = 2
 _MOST_THREADS = 4
 
 
+def voice_threads() -> int:
+    return min(usable_cores(), _MOST_THREADS)
+
+
 class PiperModel:
-    def __init__(self, path: Path) -> None:
-        planner, vocoder = halves(path) or (path, None)
-        self._vocoder = _Vocoder(vocoder) if vocoder else None
+    def __init__(self, path: Path, threads: int) -> None:
+        self._path, self._threads = path, threads
+        planner, self._vocoder = _sessions(path, threads)
         config = PiperConfig.from_dict(json.loads(Path(f"{path}.json").read_text("utf-8")))
-        self._voice = PiperVoice(config=config, session=quiet_session(planner))
+        self._voice = PiperVoice(config=config, session=planner)
         # One gain for the voice: levelling each clause alone would make a sentence jump in loudness.
         power = np.square(np.concatenate(list(self._waveform(_CALIBRATION, 1.0, onnxruntime.RunOptions()))))
         self._gain = _TARGET_RMS / max(float(np.sqrt(power[power >= np.median(power)].mean())), 1e-3)
+
+    def refit(self, threads: int) -> None:
+        """Clauses that are under way go on."""
+        if threads != self._threads:
+            self._voice.session, self._vocoder = _sessions(self._path, threads)
+            self._threads = threads
 
     def render(self, text: str, rate: float, run: onnxruntime.RunOptions) -> Iterator[bytes]:
         """Pieces of PCM at SAMPLE_RATE. One that `run.terminate` stops is empty, and is then begun again."""
@@ -64,13 +75,10 @@ class PiperModel:
         if not self._vocoder:
             yield planned.reshape(-1)
             return
-        start, length = 0, _FIRST_FRAMES
+        length, most = _FIRST_AND_MOST_FRAMES if self._threads > 1 else _FIRST_AND_MOST_ON_ONE_THREAD
+        start = 0
         while start < planned.shape[2]:
-            before = min(start, _CONTEXT_FRAMES)
-            frames = planned[:, :, start - before : start + length + _CONTEXT_FRAMES]
-            wave = yield from _resumed(partial(self._vocoder.sound_of, frames, run), run)
-            yield wave.reshape(frames.shape[2], -1)[before : before + length].reshape(-1)
-            most = _MOST_FRAMES_IN_A_CROWD if CORES.are_crowded else _MOST_FRAMES
+            yield (yield from _resumed(partial(_piece, self._vocoder, planned, start, length, run), run))
             start, length = start + length, min(3 * length, most)
 
     def _plan(self, text: str, rate: float, run: onnxruntime.RunOptions) -> NDArray[np.float32]:
@@ -92,18 +100,25 @@ class PiperModel:
         return np.asarray(self._voice.session.run(None, inputs, run)[0], np.float32)
 
 
-class _Vocoder:
-    """A session's threads cannot be changed, and this half of the model is small enough to have two."""
+def _sessions(path: Path, threads: int) -> tuple[InferenceSession, InferenceSession | None]:
+    """The planner and the vocoder, or the whole model and None."""
+    planner, vocoder = halves(path) or (path, None)
+    return quiet_session(planner, threads), quiet_session(vocoder, threads) if vocoder else None
 
-    def __init__(self, model: bytes) -> None:
-        cores = usable_cores()
-        clear = max(1, cores - sound_cores(cores))
-        self._wide = quiet_session(model)
-        self._narrow = quiet_session(model, clear) if clear < min(cores, _MOST_THREADS) else self._wide
 
-    def sound_of(self, frames: NDArray[np.float32], run: onnxruntime.RunOptions) -> NDArray[np.float32]:
-        session = self._narrow if CORES.are_crowded else self._wide
-        return np.asarray(session.run(None, {session.get_inputs()[0].name: frames}, run)[0])
+def _piece(
+    vocoder: InferenceSession,
+    planned: NDArray[np.float32],
+    start: int,
+    length: int,
+    run: onnxruntime.RunOptions,
+) -> NDArray[np.float32]:
+    before, near = min(start, _CONTEXT_FRAMES), min(start, _NEAR_FRAMES)
+    frames = planned[:, :, start - before : start + length + _CONTEXT_FRAMES]
+    first, end = before - near, min(before + length + _NEAR_FRAMES, frames.shape[2])
+    kept = dict(zip(KEPT, np.array([[first], [end]], np.int64), strict=True))
+    (wave,) = vocoder.run(None, {vocoder.get_inputs()[0].name: frames, **kept}, run)
+    return np.asarray(wave.reshape(end - first, -1)[near : near + length].reshape(-1))
 
 
 def _resumed(
@@ -118,21 +133,21 @@ def _resumed(
         yield np.zeros(0, np.float32)
 
 
-def quiet_session(model: Path | bytes, most_threads: int = _MOST_THREADS) -> onnxruntime.InferenceSession:
+def quiet_session(model: Path | bytes, threads: int) -> InferenceSession:
     if isinstance(model, bytes):
         # A session keeps the bytes that it is made from, 60 MB for a voice. With a full disk, it may.
         with suppress(OSError), NamedTemporaryFile(suffix=".onnx") as file:
             file.write(model)
             file.flush()
-            return quiet_session(Path(file.name), most_threads)
+            return quiet_session(Path(file.name), threads)
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(usable_cores(), most_threads)
+    options.intra_op_num_threads = threads
     # A spinning pool takes the cores from the language model for as long as the voice is idle.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.add_session_config_entry("session.inter_op.allow_spinning", "0")
     options.log_severity_level = 4  # A run that is stopped on purpose would be logged as an error.
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 def limited(wave: NDArray[np.float32]) -> NDArray[np.float32]:

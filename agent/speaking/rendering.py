@@ -17,8 +17,12 @@ _NEXT_PIECE_S = 0.03
 
 
 def voice_lanes(name: str) -> Lanes:
-    """A piece runs on its lane's thread, helped by the few that its model has for all of them."""
-    return Lanes(name, width=max(usable_cores() - 1, 1), kept_s=_NEXT_PIECE_S)
+    return Lanes(name, voice_width(), kept_s=_NEXT_PIECE_S)
+
+
+def voice_width(*, is_helped: bool = True) -> int:
+    """A piece runs on its lane's thread, helped by the few that its model may have for all of them."""
+    return max(usable_cores() - is_helped, 1)
 
 
 async def rendered(

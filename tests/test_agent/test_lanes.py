@@ -1,5 +1,4 @@
 import asyncio
-import contextlib
 import threading
 
 import pytest
@@ -183,15 +182,15 @@ async def test_a_later_clause_with_time_is_stopped_for_another_room(box, due_in_
     assert len(told) == stops
 
 
-def test_the_cores_are_crowded_only_while_many_rooms_are_open(monkeypatch):
-    monkeypatch.setattr(lanes_module, "usable_cores", lambda: 4)
-    cores = Cores()
-    with contextlib.ExitStack() as rooms:
-        for _ in range(2 * lanes_module.CROWD_PER_SOUND_CORE):
-            assert not cores.are_crowded
-            rooms.enter_context(cores.shared_by_a_room())
-        assert cores.are_crowded
-    assert not cores.are_crowded
+async def test_waiting_work_begins_when_the_lanes_are_widened(box, monkeypatch):
+    monkeypatch.setattr(lanes_module, "usable_cores", lambda: 2)
+    voice = Lanes("voice", 1, box.cores)
+    _, second = [await box.ask(voice, FAR_S) for _ in range(2)]
+    assert voice.depth == 1
+
+    voice.resize(2)
+    await begins(second)
+    assert await voice.run(lambda: "first clause") == "first clause"
 
 
 async def test_a_clause_that_is_nearly_due_goes_before_newer_first_clauses(box):

@@ -2,7 +2,6 @@ import json
 import time
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 
 import onnxruntime
 import pytest
@@ -11,6 +10,8 @@ from agent.speaking import SAMPLE_RATE, piper_model
 from agent.speaking.piper_model import PiperModel
 from agent.speaking.rendering import rendered
 from tests.support.recordings import from_pcm, piper_voice_path
+
+TEXT = "The kettle is boiling, and the toast is nearly done."
 
 
 class Dues(list):
@@ -43,14 +44,19 @@ class Stopping:
 
 
 @pytest.fixture(scope="module")
-def steady_voice(tmp_path_factory):
+def steady_path(tmp_path_factory):
     """With no noise, it says a text the same way each time."""
     config = json.loads(Path(f"{piper_voice_path()}.json").read_text())
     config["inference"] |= {"noise_scale": 0, "noise_w": 0}
     path = tmp_path_factory.mktemp("voice") / "steady.onnx"
     path.symlink_to(piper_voice_path())
     Path(f"{path}.json").write_text(json.dumps(config))
-    return partial(PiperModel(path).render, "The kettle is boiling, and the toast is nearly done.", 1.0)
+    return path
+
+
+@pytest.fixture(scope="module")
+def steady_voice(steady_path):
+    return partial(PiperModel(steady_path, 2).render, TEXT, 1.0)
 
 
 def assert_sounds_as_usual(pcm, usual):
@@ -69,8 +75,21 @@ async def test_a_voice_that_is_stopped_for_other_rooms_loses_no_sound(steady_voi
 
 
 @pytest.mark.slow
-def test_a_voice_sounds_the_same_on_crowded_cores(steady_voice, monkeypatch):
-    usual = b"".join(steady_voice(onnxruntime.RunOptions()))
-    monkeypatch.setattr(piper_model, "CORES", SimpleNamespace(are_crowded=True))
+def test_a_clause_goes_on_unchanged_while_its_voice_is_loaded_again(steady_path, steady_voice):
+    usual, model = b"".join(steady_voice(onnxruntime.RunOptions())), PiperModel(steady_path, 2)
+    under_way = model.render(TEXT, 1.0, onnxruntime.RunOptions())
+    first = next(under_way)
+    model.refit(1)
+    anew = list(model.render(TEXT, 1.0, onnxruntime.RunOptions()))
 
-    assert_sounds_as_usual(b"".join(steady_voice(onnxruntime.RunOptions())), usual)
+    assert_sounds_as_usual(first + b"".join(under_way), usual)
+    assert_sounds_as_usual(b"".join(anew), usual)
+    assert len(anew[0]) < len(first)
+
+
+@pytest.mark.slow
+def test_the_pieces_are_the_sound_that_the_whole_model_makes(steady_path, steady_voice, monkeypatch):
+    monkeypatch.setattr(piper_model, "halves", lambda _: None)
+    whole = b"".join(PiperModel(steady_path, 2).render(TEXT, 1.0, onnxruntime.RunOptions()))
+
+    assert_sounds_as_usual(b"".join(steady_voice(onnxruntime.RunOptions())), whole)

@@ -8,6 +8,7 @@ import asyncio
 import logging
 import math
 import threading
+import time
 from collections.abc import Callable
 from typing import Protocol
 from weakref import WeakKeyDictionary
@@ -19,7 +20,9 @@ log = logging.getLogger(__name__)
 # The rooms for each core that carries sound at which a crowd begins, and below which it ends.
 # Ten take about a third of it.
 CROWD = (10, 7)
-LOOK_EVERY_S = 3.0
+# How long either must last. Loading is costly, so a crowd that comes and goes counts as staying.
+LASTS_S = (4.0, 300.0)
+LOOK_EVERY_S = 2.0
 
 
 class Refittable(Protocol):
@@ -34,6 +37,7 @@ class Crowding:
         self._fitted_to = WeakKeyDictionary[Refittable, int]()
         self._lock = threading.Lock()
         self._is_crowded = False
+        self._changed_at: float | None = None
 
     def follow(self, engine: Refittable) -> None:
         """It has been loaded for all the cores. From any thread."""
@@ -43,12 +47,11 @@ class Crowding:
     async def run(self, rooms: Callable[[], int]) -> None:
         while True:
             await asyncio.sleep(LOOK_EVERY_S)
-            await self.fit_to(rooms())
+            await self.fit_to(rooms(), time.monotonic())
 
-    async def fit_to(self, rooms: int) -> None:
+    async def fit_to(self, rooms: int, now: float) -> None:
         cores = usable_cores()
-        begins, ends = CROWD
-        self._is_crowded = rooms >= (ends if self._is_crowded else begins) * sound_cores(cores)
+        self._note(rooms / sound_cores(cores), now)
         clear = max(1, cores - sound_cores(cores)) if self._is_crowded else cores
         with self._lock:
             unfit = [engine for engine, fitted in self._fitted_to.items() if fitted != clear]
@@ -58,6 +61,16 @@ class Crowding:
                 await asyncio.to_thread(engine.refit, clear)
             except Exception as error:  # It works as it is.
                 log.warning("%s could not be loaded again for %d rooms: %s", engine.label, rooms, error)
+
+    def _note(self, rooms_per_core: float, now: float) -> None:
+        was = self._is_crowded
+        if (rooms_per_core >= CROWD[was]) == was:
+            self._changed_at = None
+        elif self._changed_at is None:
+            self._changed_at = now
+        elif now - self._changed_at >= LASTS_S[was]:
+            self._is_crowded, self._changed_at = not was, None
+            log.info("Fitting the speech models to %s rooms", "fewer" if was else "a crowd of")
 
 
 CROWDING = Crowding()

@@ -29,25 +29,39 @@ def crowd(monkeypatch):
     return Crowding()
 
 
-async def test_rooms_that_come_and_go_at_the_edge_of_a_crowd_load_nothing_again(crowd):
+async def stay(crowd, *spells):
+    """Each is a number of rooms, and for how many seconds."""
+    for now, rooms in enumerate(rooms for rooms, seconds in spells for _ in range(seconds)):
+        await crowd.fit_to(rooms, now)
+
+
+@pytest.mark.parametrize(
+    ("spells", "fitted"),
+    [
+        ([(19, 600)], []),
+        ([(30, 3), (19, 1)] * 20, []),
+        ([(20, 10), (14, 600)], [2]),
+        ([(20, 10), (0, 200)] * 5, [2]),
+        ([(20, 10), (13, 600), (19, 600)], [2, 4]),
+    ],
+)
+async def test_engines_are_loaded_again_only_for_a_change_that_lasts(crowd, spells, fitted):
     crowd.follow(engine := Engine())
-    for rooms, fitted in (19, []), (20, [2]), (19, [2]), (20, [2]), (14, [2]), (13, [2, 4]), (19, [2, 4]):
-        await crowd.fit_to(rooms)
-        assert engine.fitted == fitted, rooms
+    await stay(crowd, *spells)
+    assert engine.fitted == fitted
 
 
 async def test_an_engine_that_is_first_loaded_in_a_crowd_is_fitted_too(crowd):
-    await crowd.fit_to(20)
+    await stay(crowd, (20, 10))
     crowd.follow(engine := Engine())
-    await crowd.fit_to(20)
+    await stay(crowd, (20, 10))
     assert engine.fitted == [2]
 
 
 async def test_an_engine_that_fails_to_load_again_is_named_once_and_holds_no_other_back(crowd, caplog):
     for engine in (engines := [Engine(OSError("its file is gone")), Engine()]):
         crowd.follow(engine)
-    for _ in range(2):
-        await crowd.fit_to(20)
+    await stay(crowd, (20, 10))
 
     assert [engine.fitted for engine in engines] == [[2], [2]]
     assert caplog.text.count("The engine could not be loaded again for 20 rooms: its file is gone") == 1

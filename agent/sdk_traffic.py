@@ -1,6 +1,6 @@
 """Cuts what LiveKit's native SDK sends to Python. It has no public way to, so this alone uses its insides.
 
-The SDK's version is pinned. tests/test_agent/test_sdk_traffic.py fails if another one moves them.
+The SDK's version is pinned. This file's tests, or the intake's, fail if another one moves them.
 """
 
 # ruff: noqa: SLF001

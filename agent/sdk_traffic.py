@@ -44,26 +44,23 @@ def start_sdk(*, with_its_log: bool) -> None:
         library.livekit_ffi_initialize(ffi_event_callback, with_its_log, b"python", rtc.__version__.encode())
 
 
-def keep_to_itself(listener: rtc.AudioStream | rtc.Room) -> None:
-    """Each is otherwise woken for the events of all its kind. A room must be connected."""
-    assert listener._ffi_handle
-    handle = listener._ffi_handle.handle
+def keep_to_itself(room: rtc.Room) -> None:
+    """It is otherwise woken for the events of every room. It must be connected."""
 
-    def is_its_frame(event: FfiEvent) -> bool:
-        return event.audio_stream_event.stream_handle == handle
-
-    def is_its_news(event: FfiEvent) -> bool:
+    def is_its_news(event: FfiEvent, handle: int) -> bool:
         return event.room_event.room_handle == handle or event.WhichOneof("message") in _FOR_ANY_ROOM
 
-    _filter(listener._ffi_queue, is_its_news if isinstance(listener, rtc.Room) else is_its_frame)
+    wake_only_for(room, is_its_news)
 
 
-def _filter(inbox: Any, is_wanted: Callable[[FfiEvent], bool]) -> None:
-    events = FfiClient.instance.queue
+def wake_only_for(listener: rtc.AudioStream | rtc.Room, is_wanted: Callable[[FfiEvent, int], bool]) -> None:
+    """`is_wanted` is given each event, and the handle by which events name the listener."""
+    assert listener._ffi_handle
+    handle, events = listener._ffi_handle.handle, FfiClient.instance.queue
     with events._lock:
         for place, (queue, loop, _) in enumerate(events._subscribers):
-            if queue is inbox:
-                events._subscribers[place] = (queue, loop, is_wanted)
+            if queue is listener._ffi_queue:
+                events._subscribers[place] = (queue, loop, lambda event: is_wanted(event, handle))
 
 
 class SoundStream:

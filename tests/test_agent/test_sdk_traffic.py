@@ -8,7 +8,8 @@ from contextlib import aclosing
 import pytest
 from livekit import rtc
 
-from agent.sdk_traffic import keep_to_itself
+from agent.sdk_traffic import wake_only_for
+from tests.support.sound import is_its_frame
 
 
 class CountingLoop:
@@ -29,9 +30,9 @@ async def test_a_stream_is_not_woken_for_the_frames_of_another():
         track = rtc.LocalAudioTrack.create_audio_track("microphone", source)
         kept, stock = CountingLoop(), CountingLoop()
         seldom = [rtc.AudioStream(track, loop=loop, frame_size_ms=60_000) for loop in (kept, stock)]
-        keep_to_itself(seldom[0])
+        wake_only_for(seldom[0], is_its_frame)
         often = rtc.AudioStream(track, frame_size_ms=10)
-        keep_to_itself(often)
+        wake_only_for(often, is_its_frame)
         for _ in range(5):
             await anext(often)
         wakings = kept.wakings, stock.wakings

@@ -24,6 +24,8 @@ _SILENT = 1e-4
 # Likeness of harmonics over the last few windows. Another voice seldom reaches this at any lag.
 PLAINLY_ECHO = 0.6
 _RECENT_WINDOWS = 4
+# A voice at our pitch can, for a syllable or two.
+_CHANCE_LIKENESS_S = 0.5
 # Likeness at one lag over the last seconds, above which this microphone is taken to hear a loudspeaker.
 HAS_A_PATH = 0.25
 _MEMORY = 0.96
@@ -161,11 +163,17 @@ class EchoGuard:
         self._likeness = np.zeros(_LAGS, np.float32)
         self._evidence = 0.0
         self._came_back_at = np.full(_LAGS, -np.inf)  # by lag, while we were still sounding
+        self._echoing_since = self._echoed_at = float("-inf")
         self._noise = 1.0
         self._heard_power = np.zeros(_BIN_COUNT, np.float32)
         self._played_power = np.zeros(_BIN_COUNT, np.float32)
         # What the loudspeaker adds to the latest window, and to the one half a window before.
         self.expected: Spectra | None = None
+
+    @property
+    def has_lasted(self) -> bool:
+        """Whether the latest echo has gone on for longer than a person's first syllable may resemble one."""
+        return self._echoed_at - self._echoing_since > _CHANCE_LIKENESS_S
 
     def tail_s(self, now: float) -> float:
         """For how much longer what we have stopped playing may hide a voice."""
@@ -187,7 +195,8 @@ class EchoGuard:
         level = float(np.linalg.norm(heard))
         likeness = np.einsum("lb,b->l", harmonics, _harmonics(heard))
         self._recent.append((likeness, level))
-        if level < _SILENT:
+        if level < _SILENT:  # A microphone that gates its noise shows in this way that it has no path.
+            self._learn(np.zeros_like(likeness), heard, spectra, None)
             return False
         total = sum(weight for _, weight in self._recent)
         lately = np.dot([weight / total for _, weight in self._recent], [each for each, _ in self._recent])
@@ -198,7 +207,12 @@ class EchoGuard:
         if is_plain and self._clock <= self._own.ends_at:
             self._came_back_at[lag] = self._clock
         self._learn(likeness, heard, spectra, lag if is_plain else None)
-        return self._is_explained(heard, spectra) or bool(is_plain and self._may_be_a_path(lag))
+        is_echo = self._is_explained(heard, spectra) or bool(is_plain and self._may_be_a_path(lag))
+        if is_echo:
+            if self._clock > self._echoed_at + LONGEST_LAG_S:
+                self._echoing_since = self._clock
+            self._echoed_at = self._clock
+        return is_echo
 
     def _may_be_a_path(self, lag: int) -> bool:
         """Somebody who answers at once, at our pitch, is like some moment of what we have just said."""

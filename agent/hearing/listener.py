@@ -91,7 +91,8 @@ class Listener:
         is_echo = self._echo_guard.is_echo(window, now)
         is_voice = self._voice_detector(window) >= VOICE and not is_echo
         window = self._damper.damped(window, self._echo_guard.expected)
-        if is_echo and self._echo_guard.expected is None and not self.utterance:
+        is_undamped = is_echo and self._echo_guard.expected is None
+        if is_undamped and self._echo_guard.has_lasted and not self.utterance:
             # Whisper would read our last words as the start of theirs.
             while len(self._lead_in) >= LEAD_IN_OVER_ECHO_WINDOWS:
                 self._lead_in.popleft()

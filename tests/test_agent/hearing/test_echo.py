@@ -114,6 +114,21 @@ def test_the_echo_is_damped_and_a_microphone_with_none_is_left_alone(reply, gain
     assert lowest <= after[2 * RATE :].std() / microphone[2 * RATE : len(after)].std() <= highest
 
 
+@pytest.mark.parametrize(("seconds", "has_lasted"), [(0.15, False), (1.0, True)])
+def test_a_moments_likeness_from_a_microphone_that_was_silent_is_not_damped(reply, seconds, has_lasted):
+    own, start = OwnSound(RATE), round(1.5 * RATE)
+    guard = EchoGuard(own)
+    own.add(as_pcm(reply[: 3 * RATE]), 0)
+    microphone = np.pad(reply[RATE // 2 :][: round(seconds * RATE)], (start, 0))
+
+    echoes = [
+        guard.is_echo(microphone[end - 512 : end], end / RATE) for end in range(512, len(microphone), 512)
+    ]
+
+    assert any(echoes)
+    assert (guard.expected is not None, guard.has_lasted) == (has_lasted, has_lasted)
+
+
 def test_what_was_played_is_known_by_its_lag_and_the_rest_is_silence():
     def lags_with_sound(moment):
         return np.flatnonzero(own.before(moment)[0].any(axis=1)).tolist()

@@ -17,6 +17,8 @@ from livekit.rtc._ffi_client import FfiClient, FfiHandle, ffi_event_callback
 from livekit.rtc._proto.audio_frame_pb2 import AudioStreamEvent, AudioStreamType
 from livekit.rtc._proto.ffi_pb2 import FfiEvent, FfiRequest
 
+from agent.denormals import flushed_to_zero
+from agent.overflow import OVERFLOW
 from roomtone.cores import on_sound_cores, usable_cores
 
 # What a room acts on besides its own events. Every other answer has a subscription of its own.
@@ -39,7 +41,7 @@ def start_sdk(*, with_its_log: bool) -> None:
     os.environ.setdefault("RUST_LOG", "off")  # Or they would go to stderr, past the masking of secrets.
     # It would start one for each core that it may use. A lone one holds up all rooms as it waits for the GIL.
     os.environ.setdefault("TOKIO_WORKER_THREADS", str(max(2, usable_cores() // 2)))
-    with on_sound_cores():
+    with on_sound_cores(), flushed_to_zero():
         library = FfiClient.instance._ffi_lib
         library.livekit_ffi_initialize(ffi_event_callback, with_its_log, b"python", rtc.__version__.encode())
 
@@ -111,7 +113,7 @@ def _divert_frames() -> None:
     def put(event: FfiEvent) -> None:
         sound = event.audio_stream_event
         if stream := _stream_of(sound.stream_handle):
-            _keep_thread_state()
+            _adopt_thread()
             stream._post(partial(stream._receive, sound))
         else:
             to_subscribers(event)
@@ -126,8 +128,9 @@ def _stream_of(handle: int) -> SoundStream | None:
     return _streams.get(handle)
 
 
-def _keep_thread_state() -> None:
-    """Python otherwise makes one for each call from a native thread, and maps and unmaps memory for it."""
-    if not hasattr(_sdk_thread, "is_kept"):
-        _sdk_thread.is_kept = True
+def _adopt_thread() -> None:
+    if not hasattr(_sdk_thread, "is_adopted"):
+        _sdk_thread.is_adopted = True
+        # Python otherwise makes a thread state for each call, and maps and unmaps memory for it.
         ctypes.pythonapi.PyGILState_Ensure()
+        OVERFLOW.enrol()

@@ -25,7 +25,7 @@ def keep_to_sound_cores() -> None:
     """
     if hasattr(os, "sched_setaffinity"):
         allowed = sorted(os.sched_getaffinity(0))
-        _keep_to(allowed[: sound_cores(len(allowed))])
+        keep_to(allowed[: sound_cores(len(allowed))])
 
 
 @contextmanager
@@ -37,12 +37,12 @@ def on_sound_cores() -> Iterator[None]:
         yield
     finally:
         if allowed:
-            _keep_to(allowed)
+            keep_to(allowed)
 
 
-def _keep_to(cores: Iterable[int]) -> None:
+def keep_to(cores: Iterable[int], thread: int = 0) -> None:
     with suppress(OSError):  # A sandbox may forbid it.
-        os.sched_setaffinity(0, cores)
+        os.sched_setaffinity(thread, cores)
 
 
 def _control_groups(root: Path) -> list[Path]:

@@ -14,6 +14,7 @@ from livekit import rtc
 from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
 from agent.hearing.gate import BLOCK_WINDOWS, Gate
 from agent.hearing.mel import SAMPLE_RATE, Samples
+from agent.overflow import OVERFLOW
 from agent.sdk_traffic import Post, SoundStream
 from roomtone.cores import keep_to_sound_cores
 
@@ -62,6 +63,7 @@ class Intake:
 
     def _run(self) -> None:
         keep_to_sound_cores()
+        OVERFLOW.enrol()
         while True:
             _take_step(*self._steps.get())
 

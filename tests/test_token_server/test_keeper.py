@@ -11,7 +11,8 @@ from roomtone.link import AGENT_NAME
 from tests.support.front_door import OWNER, FrontDoor, cookie_from
 from tests.support.stand_in_worker import StandInWorker
 from tests.support.waiting import until
-from token_server.keeping import rules
+from token_server.keeping import keeper, rules
+from token_server.keeping.livekit import LiveKit
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1000)]  # The first run builds LiveKit.
 
@@ -86,6 +87,26 @@ async def test_a_person_gets_one_agent_which_goes_when_they_do(door, admin, work
         return not [one for one in await admin.agent_dispatch.list_dispatch(room) if one.agent_name]
 
     await until(tidied, "the dispatch's record to go", every_s=0.1)
+
+
+async def test_a_settled_room_is_seldom_asked_about_yet_lingers_in_full(
+    door, admin, worker, room, monkeypatch
+):
+    looks, participants = [], LiveKit.participants
+    monkeypatch.setattr(LiveKit, "participants", lambda *call: looks.append(call[1]) or participants(*call))
+    monkeypatch.setattr(keeper, "SETTLED_TIMES_LONGER", 600)
+    monkeypatch.setattr(rules, "LINGER_S", 3.0)
+    async with person_in(door, room):
+        await settles_on(admin, door, room, 1)
+        await asyncio.sleep(2)
+        looks.clear()
+        await asyncio.sleep(rules.LINGER_S)
+        assert room not in looks
+
+    await until(lambda: room in looks, "a look")
+    await asyncio.sleep(0.3)
+    assert (await door.api("GET", f"/api/rooms/{room}"))["agent"]
+    await settles_on(admin, door, room, 0)
 
 
 async def test_a_question_has_an_agent_only_for_the_moment(door, admin, worker, room):

@@ -1,6 +1,6 @@
 """Knows who is in each room and which job holds its lease, and has each tended in a task of its own.
 
-A join, a question or a lost lease wakes the room's task at once. It also looks every second, because
+A join, a question or a lost lease wakes the room's task at once. It also looks by itself, because
 LiveKit tells nobody when it restarts or drops a dispatch.
 """
 
@@ -26,6 +26,8 @@ from token_server.store.journal import Journal
 from token_server.store.rooms import Rooms
 
 LOOK_EVERY_S = 1.0
+# Most rooms are settled most of the day, and each look costs this process and LiveKit a call.
+SETTLED_TIMES_LONGER = 5
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +61,9 @@ class Keeper:
                     unvisited = room.name in open_rooms and room.name not in known
                     if room.posting == "standing" or unvisited or open_rooms.get(room.name):
                         self._post(room.name)
+                for name in known - set(open_rooms):
+                    if post := self._posts.get(name):
+                        post.wake.set()
                 known = set(open_rooms)
                 await asyncio.sleep(LOOK_EVERY_S / 4 if self.livekit_problem else LOOK_EVERY_S)
         finally:
@@ -130,6 +135,9 @@ class Keeper:
         try:
             yield
         finally:
+            # The last look may be some seconds old.
+            post.needed_at_s = time.monotonic()
+            self._outages.saw(post.room, post.callers, post.needed_at_s)
             post.visitors.remove(visitor)
             post.wake.set()
 
@@ -236,7 +244,7 @@ class Keeper:
             if self._tender.is_deserted(post) and not post.dispatches and not post.wake.is_set():
                 del self._posts[post.room]
                 return
-            await _until(post.wake, LOOK_EVERY_S)
+            await _until(post.wake, LOOK_EVERY_S * (SETTLED_TIMES_LONGER if post.is_settled else 1))
 
     async def _open_rooms(self) -> dict[str, int]:
         try:

@@ -63,6 +63,13 @@ class Post:
         """The devices that are here or on their way."""
         return {caller_behind(identity) or identity for identity in (*self.people, *self.expected)}
 
+    @property
+    def is_settled(self) -> bool:
+        """LiveKit lists the agent and some people, and each has a socket here whose end would be noticed."""
+        visitors = {visitor.ticket.identity for visitor in self.visitors}
+        is_staffed = self.job is not None and set(self.listed_agents) == {self.job.identity}
+        return is_staffed and bool(visitors) and visitors == set(self.listed_people) and not self.leaving
+
     def has_company(self, now_s: float) -> bool:
         return bool(self.people) or any(until_s > now_s for until_s in self.expected.values())
 

@@ -13,6 +13,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,8 @@ Child = Literal["server", "agent", "livekit", "ollama"]
 START_S = 900
 # Below those that the system hands out by itself. tests/run gives its second lane the upper half.
 _FIRST_PORT, _PORTS = int(os.environ.get("TEST_FIRST_PORT", 15000)), 8400
+# They look free until whatever they were given to has started.
+_lately_given: deque[int] = deque(maxlen=200)
 
 
 class ModelServer(Protocol):
@@ -52,10 +55,13 @@ def free_ports(count: int) -> int:
     """The first of `count` free ports in a row."""
     while True:
         first = _FIRST_PORT + random.SystemRandom().randrange(_PORTS)
+        if any(port in _lately_given for port in range(first, first + count)):
+            continue
         with contextlib.suppress(OSError), contextlib.ExitStack() as held:
             for port in range(first, first + count):
                 for kind in (socket.SOCK_STREAM, socket.SOCK_DGRAM):
                     held.enter_context(socket.socket(type=kind)).bind(("127.0.0.1", port))
+            _lately_given.extend(range(first, first + count))
             return first
 
 

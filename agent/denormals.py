@@ -1,4 +1,4 @@
-"""Has native threads take the tiniest floats for zero, which Intel's cores multiply a hundred times slower.
+"""Has native threads take the tiniest floats for zero, since Intel's cores are slow to multiply them.
 
 Opus fills digital silence with such numbers, and the voice of every silent room is encoded all day.
 """

@@ -12,7 +12,7 @@ from collections.abc import Callable
 import psutil
 
 from agent.crowding import CROWD
-from roomtone.cores import keep_to, sound_cores
+from roomtone.cores import divided_cores, keep_to
 
 log = logging.getLogger(__name__)
 
@@ -37,13 +37,11 @@ class Overflow:
 
     def fit_to(self, rooms: int, busy_percent: list[float]) -> None:
         """`busy_percent` is by core, since the last look."""
-        allowed = sorted(os.sched_getaffinity(0))
-        count = sound_cores(len(allowed))
-        sound, others = allowed[:count], allowed[count:]
+        sound, others = divided_cores()
         was = self._has_overflowed
         is_full = all(core < len(busy_percent) and busy_percent[core] >= FULL_PERCENT for core in sound)
         # They stay away for as long as the crowd does, since their going is what made the room.
-        self._has_overflowed = bool(others) and rooms >= CROWD[was] * count and (was or is_full)
+        self._has_overflowed = bool(others) and rooms >= CROWD[was] * len(sound) and (was or is_full)
         if self._has_overflowed and not was:
             log.warning("With %d rooms the cores are full, and answers may be slow. Add a machine.", rooms)
         if self._has_overflowed or was:

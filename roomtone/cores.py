@@ -17,6 +17,13 @@ def sound_cores(cores: int) -> int:
     return math.ceil(cores / 2)
 
 
+def divided_cores() -> tuple[list[int], list[int]]:
+    """Those of this thread's cores that carry sound, and the others. Only Linux has them."""
+    allowed = sorted(os.sched_getaffinity(0))
+    count = sound_cores(len(allowed))
+    return allowed[:count], allowed[count:]
+
+
 def keep_to_sound_cores() -> None:
     """Keeps this thread, and any that it starts, to half of the cores. Only Linux can.
 
@@ -24,8 +31,8 @@ def keep_to_sound_cores() -> None:
     wait whenever one is interrupted. This leaves them cores on which that is rare.
     """
     if hasattr(os, "sched_setaffinity"):
-        allowed = sorted(os.sched_getaffinity(0))
-        keep_to(allowed[: sound_cores(len(allowed))])
+        sound, _ = divided_cores()
+        keep_to(sound)
 
 
 @contextmanager

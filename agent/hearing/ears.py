@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 
 import numpy as np
-from livekit.plugins.silero import onnx_model
+from livekit.local_inference import init_vad
 
 from agent.hearing.dictation import HearingError, Recogniser
 from agent.hearing.falling_back import Candidate, FallingBack
@@ -59,7 +59,7 @@ class Ears:
             name=", then ".join(recogniser.label for recogniser in started),
             local=self.is_local(RoomSettings()),
         )
-        self._silero = onnx_model.new_inference_session(force_cpu=True)
+        init_vad()
         self.intake = Intake()
 
     @property
@@ -77,10 +77,6 @@ class Ears:
                 except HearingError as error:
                     log.warning("%s", error)
                     candidate.problem = str(error)
-
-    def voice_detector(self) -> onnx_model.OnnxModel:
-        """Silero's own verdict on each window. The plug-in's stream smooths it, and so is late."""
-        return onnx_model.OnnxModel(onnx_session=self._silero, sample_rate=SAMPLE_RATE)
 
     def is_local(self, room: RoomSettings) -> bool:
         """Whether the room's sound stays on the LAN even without `local_only`."""

@@ -16,6 +16,7 @@ from agent.hearing.foreground import LEAD_IN_WINDOWS, WINDOW_S, Foreground
 from agent.hearing.mel import Samples
 from agent.hearing.reader import Reader
 from agent.hearing.utterance import Person, Utterance
+from agent.hearing.voice_detector import VoiceDetector
 from roomtone.rooms import RoomSettings
 
 log = logging.getLogger(__name__)
@@ -66,7 +67,7 @@ class Listener:
         self._ears = ears
         self._arbiter = arbiter
         self._room = room
-        self._voice_detector = ears.voice_detector()
+        self._voice_detector = VoiceDetector()
         self._echo_guard = EchoGuard(own_sound)
         self._damper = Damper()
         self._foreground = Foreground()

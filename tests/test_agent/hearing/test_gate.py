@@ -2,19 +2,14 @@
 
 import numpy as np
 import pytest
-from livekit.plugins.silero import onnx_model
 
 from agent.hearing.foreground import LEAD_IN_WINDOWS, WINDOW_SAMPLES
 from agent.hearing.gate import BLOCK_WINDOWS, Gate
 from agent.hearing.listener import ONSET_WINDOWS, VOICE
+from agent.hearing.voice_detector import VoiceDetector
 from tests.support.recordings import RATE, recording, recordings
 
 KNOWS_THE_ROOM = 100  # windows
-
-
-@pytest.fixture(scope="module")
-def silero():
-    return onnx_model.new_inference_session(force_cpu=True)
 
 
 def noise(windows, start=0):
@@ -34,8 +29,8 @@ def passed_at(samples):
     return passed
 
 
-def onset(silero, windows):
-    detector, run = onnx_model.OnnxModel(onnx_session=silero, sample_rate=RATE), 0
+def onset(windows):
+    detector, run = VoiceDetector(), 0
     for number, window in windows:
         run = run + 1 if detector(window) >= VOICE else 0
         if run == ONSET_WINDOWS:
@@ -67,7 +62,7 @@ def test_held_open_it_passes_every_window_at_once():
 
 
 @pytest.mark.parametrize("above_noise_db", [20, 6, 0])
-def test_quiet_speech_is_heard_from_before_its_first_syllable(silero, above_noise_db):
+def test_quiet_speech_is_heard_from_before_its_first_syllable(above_noise_db):
     for place, clip in enumerate(recordings("commands") + recordings("short")):
         speech = clip.samples[int(clip.speech_start_s * RATE) : int(clip.speech_end_s * RATE)][:RATE]
         sound, start = noise(KNOWS_THE_ROOM + 40, place * 9000), KNOWS_THE_ROOM * WINDOW_SAMPLES
@@ -76,8 +71,8 @@ def test_quiet_speech_is_heard_from_before_its_first_syllable(silero, above_nois
         )
         windows, passed = list(enumerate(sound.reshape(-1, WINDOW_SAMPLES))), passed_at(sound)
 
-        ungated = onset(silero, windows[KNOWS_THE_ROOM - 30 :])
-        gated = onset(silero, [each for each in windows if each[0] in passed])
+        ungated = onset(windows[KNOWS_THE_ROOM - 30 :])
+        gated = onset([each for each in windows if each[0] in passed])
         if ungated:
             assert gated and passed[gated] <= ungated + BLOCK_WINDOWS, clip.name
             assert set(range(gated - LEAD_IN_WINDOWS, gated)) <= set(passed), clip.name

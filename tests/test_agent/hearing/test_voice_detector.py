@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+from livekit.plugins.silero import onnx_model
+
+from agent.hearing.foreground import WINDOW_SAMPLES
+from agent.hearing.listener import VOICE
+from agent.hearing.voice_detector import VoiceDetector
+from tests.support.recordings import RATE, recordings
+
+
+def windows_of(clip, gain):
+    """In 16 bits, as a microphone gives them."""
+    whole = clip.samples[: len(clip.samples) // WINDOW_SAMPLES * WINDOW_SAMPLES]
+    return (np.rint(whole * gain * 32768) / 32768).astype(np.float32).reshape(-1, WINDOW_SAMPLES)
+
+
+@pytest.mark.parametrize("gain", [0.02, 1, 30])
+def test_two_microphones_at_once_each_get_the_verdicts_of_sileros_onnx_model(gain):
+    session, clips = onnx_model.new_inference_session(force_cpu=True), recordings("commands")[:2]
+    detectors = [
+        (VoiceDetector(), onnx_model.OnnxModel(onnx_session=session, sample_rate=RATE)) for _ in clips
+    ]
+    ours, theirs = np.transpose(
+        [
+            (detector(window), reference(window.clip(-1, 32767 / 32768)))
+            for windows in zip(*(windows_of(clip, gain) for clip in clips), strict=False)
+            for window, (detector, reference) in zip(windows, detectors, strict=True)
+        ]
+    )
+
+    assert theirs.min() < VOICE < theirs.max()
+    assert ours == pytest.approx(theirs, abs=1e-3)

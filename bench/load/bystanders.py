@@ -60,7 +60,10 @@ class Bystanders:
     async def join(self, room: str, grant: dict) -> None:
         """Returns when an agent is listening to the microphone."""
         self.rooms.append(room)
-        await self._order({"room": room, "packets": _noise(), **grant})
+        try:
+            await self._order({"room": room, "packets": _noise(), **grant})
+        except TimeoutError:
+            raise TimeoutError(f"no agent listened in a further room within {JOIN_S} s") from None
 
     async def is_answered(self, request: Clip) -> bool:
         """In the newest room. One that had gone deaf would be cheap too."""

@@ -66,6 +66,7 @@ class Cores:
         self.clock = clock
         self.lock = threading.RLock()
         self.engines: WeakSet[Lanes] = WeakSet()
+        self.usable_share = 1.0
         self._strain = Strain()
         self._kept_until: dict[int, float] = {}  # by room
 
@@ -96,6 +97,12 @@ class Cores:
         """By the awaited work of the other rooms."""
         with self.lock:
             return sum(lanes.awaited_share(apart_from=room) for lanes in self.engines) >= 1
+
+    def leave_to_the_models(self, share: float) -> None:
+        """Of the cores, and so of each engine's lanes. Work that is under way goes on."""
+        with self.lock:
+            self.usable_share = share
+            self.share_out()
 
     def keep_for(self, room: int, seconds: float) -> None:
         now = self.clock()
@@ -131,7 +138,7 @@ class Lanes:
     def __init__(self, name: str, width: int, cores: Cores = CORES, *, kept_s: float = KEPT_S) -> None:
         """`width` pieces of its work fill the cores. A room's next awaited work follows within `kept_s`."""
         self.name = name
-        self._width = width
+        self._full_width = width
         self._kept_s = kept_s
         self._cores = cores
         self._threads = ThreadPoolExecutor(max(width, usable_cores()) + SPARE_LANES, name)
@@ -143,7 +150,7 @@ class Lanes:
     def resize(self, width: int) -> None:
         """To at most one for each core."""
         with self._cores.lock:
-            self._width = width
+            self._full_width = width
             self._cores.share_out()
 
     async def run(
@@ -214,6 +221,10 @@ class Lanes:
                 job.tell_to_stop()
 
     @property
+    def _width(self) -> int:
+        return max(1, round(self._full_width * self._cores.usable_share))
+
+    @property
     def _is_free(self) -> bool:
         return len(self._running) < self._width and not self._cores.are_taken
 
@@ -236,7 +247,7 @@ class Lanes:
         with self._cores.lock:
             # Counted by kind, so that no amount of background talk keeps a request out.
             ahead = sum(other.is_awaited == job.is_awaited for other in self.waiting)
-            if ahead >= MOST_WAITING_PER_LANE * self._width:
+            if ahead >= MOST_WAITING_PER_LANE * self._full_width:
                 raise Busy(f"{ahead} pieces of work are already waiting for it")
             guess = next((other for other in self._running if other.is_guess and other.stop), None)
             if guess and job.is_awaited and len(self._running) >= self._width:

@@ -193,6 +193,28 @@ async def test_waiting_work_begins_when_the_lanes_are_widened(box, monkeypatch):
     assert await voice.run(lambda: "first clause") == "first clause"
 
 
+@pytest.mark.parametrize(("share", "stops"), [(1, 0), (0.5, 1), (0.1, 1)])
+async def test_a_later_clause_runs_beside_a_request_only_if_a_core_is_left_for_it(box, share, stops):
+    ears, voice, told = Lanes("ears", 2, box.cores), Lanes("voice", 2, box.cores), []
+    box.cores.leave_to_the_models(share)
+    await begins(await box.ask(voice, FAR_S, lambda: told.append("stop")))
+
+    await begins(await box.ask_from_another_room(ears))
+    box.cores.share_out()
+
+    assert len(told) == stops
+
+
+async def test_waiting_work_begins_when_the_models_get_their_cores_back(box):
+    voice = Lanes("voice", 2, box.cores)
+    box.cores.leave_to_the_models(0.5)
+    _, second = [await box.ask(voice, FAR_S) for _ in range(2)]
+    assert voice.depth == 1
+
+    box.cores.leave_to_the_models(1)
+    await begins(second)
+
+
 async def test_a_clause_that_is_nearly_due_goes_before_newer_first_clauses(box):
     busy, _ = await box.ask(box.voice), await box.ask(box.voice)
     clause = await box.ask(box.voice, SOON_S)

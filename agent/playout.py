@@ -18,6 +18,7 @@ from agent.hearing.echo import OwnSound
 from agent.speaking import SAMPLE_RATE
 from agent.turn import Line
 from roomtone.cores import on_sound_cores
+from roomtone.sound_source import SoundSource
 
 LINE = "roomtone.line"  # the key in a frame's userdata
 BYTES_PER_S = 2 * SAMPLE_RATE
@@ -178,11 +179,11 @@ class Playout(io.AudioOutput):
         self.on_playback_finished(playback_position=position_s, interrupted=interrupted)
 
 
-def _new_source() -> rtc.AudioSource:
+def _new_source() -> SoundSource:
     """Its thread wakes every 10 ms from now on. In step with the other rooms', they share one waking."""
     with on_sound_cores():
         time.sleep(-time.monotonic() % 0.01)
-        return rtc.AudioSource(SAMPLE_RATE, 1, queue_size_ms=2000)
+        return SoundSource(SAMPLE_RATE, 1, queue_size_ms=2000)
 
 
 def _as_played(sound: bytes, volume: float) -> bytes:

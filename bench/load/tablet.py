@@ -15,6 +15,7 @@ from livekit import rtc
 from agent.sdk_traffic import keep_to_itself
 from bench.latency.material import room_noise
 from cli.joining import connect
+from roomtone.sound_source import SoundSource
 from tests.support.phone import AGENT
 from tests.support.recordings import RATE, Clip, to_pcm
 from tests.support.sound import Ear
@@ -36,7 +37,7 @@ class Tablet:
         self.ear = Ear(HEARD_FRAME_MS)
         self.replies: list[str] = []
         self._room = rtc.Room()
-        self._source = rtc.AudioSource(RATE, 1, queue_size_ms=QUEUE_S * 1000)
+        self._source = SoundSource(RATE, 1, queue_size_ms=QUEUE_S * 1000)
         self._queued_until = 0.0
         self._unread = 0
         self._tasks: set[asyncio.Task] = set()

@@ -23,6 +23,7 @@ from roomtone.client import Client, Json, Refused
 from roomtone.errors import SetupError
 from roomtone.keys import load_keys
 from roomtone.settings import Settings
+from roomtone.sound_source import SoundSource
 
 _NAME = "round_trip"
 _JOIN_S = 20.0
@@ -106,7 +107,7 @@ class _Call:
 
     @contextlib.asynccontextmanager
     async def _joined(self, grant: Json) -> AsyncIterator[tuple[rtc.AudioSource, rtc.LocalTrackPublication]]:
-        room, source = rtc.Room(), rtc.AudioSource(self._speech.rate, 1, queue_size_ms=100)
+        room, source = rtc.Room(), SoundSource(self._speech.rate, 1, queue_size_ms=100)
         room.on("track_subscribed", lambda track, *_: self._tracks.put_nowait(track))
         try:
             async with asyncio.timeout(_JOIN_S):

@@ -4,13 +4,14 @@ import asyncio
 import struct
 import time
 import wave
+from contextlib import aclosing
 from pathlib import Path
 
 import av
-from livekit import rtc
 
 from cli.talk.cleaning import frame_of
 from roomtone.errors import SettingsError, SetupError
+from roomtone.sound_source import SoundSource
 
 # All that recognition uses.
 READ_RATE = 16000
@@ -49,18 +50,19 @@ class FileMicrophone:
                 f"{path} holds only zeros, so there is nothing to hear. The microphone that recorded it may "
                 "have been muted. Give --input another file."
             )
-        self.source = rtc.AudioSource(READ_RATE, 1, queue_size_ms=100)
+        self.source = SoundSource(READ_RATE, 1, queue_size_ms=100)
         self.is_playing = False
         self.ended_at: float | None = None
 
     async def run(self) -> None:
         sent = 0
-        while True:
-            pcm = self._pcm[sent : sent + _FRAME_BYTES] if self.is_playing else b""
-            sent += len(pcm)
-            await self.source.capture_frame(frame_of(pcm.ljust(_FRAME_BYTES, b"\0"), READ_RATE))
-            if pcm and sent == len(self._pcm):
-                self.ended_at = time.monotonic() + self.source.queued_duration
+        async with aclosing(self.source):
+            while True:
+                pcm = self._pcm[sent : sent + _FRAME_BYTES] if self.is_playing else b""
+                sent += len(pcm)
+                await self.source.capture_frame(frame_of(pcm.ljust(_FRAME_BYTES, b"\0"), READ_RATE))
+                if pcm and sent == len(self._pcm):
+                    self.ended_at = time.monotonic() + self.source.queued_duration
 
 
 class FileSpeaker:

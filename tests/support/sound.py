@@ -10,6 +10,7 @@ import numpy as np
 from livekit import rtc
 
 from agent.sdk_traffic import wake_only_for
+from roomtone.sound_source import SoundSource
 from tests.support.recordings import AUDIBLE, RATE, Clip, from_pcm, to_pcm, transcribe, words
 
 FRAME_S = 0.02
@@ -56,7 +57,7 @@ class Microphone:
     """Always open: between clips it sends `background` in a loop, which is silence unless set."""
 
     def __init__(self) -> None:
-        self.source = rtc.AudioSource(RATE, 1, queue_size_ms=int(QUEUE_S * 1000))
+        self.source = SoundSource(RATE, 1, queue_size_ms=int(QUEUE_S * 1000))
         self.background = np.zeros(_FRAME, np.float32)
         self._speech: Speech | None = None
         self._task = asyncio.create_task(self._send())

@@ -11,13 +11,14 @@ from livekit import rtc
 from agent import sdk_traffic
 from agent.hearing.intake import Intake, TrackSound
 from agent.hearing.mel import SAMPLE_RATE
+from roomtone.sound_source import SoundSource
 from tests.support.waiting import until
 
 BLOCK_BYTES = 4096
 
 
 async def playing(samples):
-    source = rtc.AudioSource(SAMPLE_RATE, 1, queue_size_ms=30_000)
+    source = SoundSource(SAMPLE_RATE, 1, queue_size_ms=30_000)
     track = rtc.LocalAudioTrack.create_audio_track("microphone", source)
     await source.capture_frame(rtc.AudioFrame(samples.tobytes(), SAMPLE_RATE, 1, len(samples)))
     return source, track

@@ -190,6 +190,7 @@ class Listener:
         self._start(None)
         self.utterance.paused = False
         self.utterance.is_held |= self._held
+        self.utterance.is_over_echo |= self._echo_guard.expected is not None
         self._arbiter.on_voice(self, self.utterance)
         return self.utterance
 

@@ -12,6 +12,7 @@ from agent.hearing.fade import fade_db
 from agent.hearing.falling_back import FallingBack
 from agent.hearing.foreground import KEPT_TAIL_S, talk_before
 from agent.hearing.mel import SAMPLE_RATE, Samples
+from agent.hearing.overlap import says_stop
 from agent.hearing.turn_end import CALLED, DANGLING, OVERHEARD, UNFINISHED, UNSURE, is_dangling, wait_for_more
 from agent.hearing.utterance import Utterance
 from agent.hearing.words import holds, words_of
@@ -55,8 +56,7 @@ class Reader:
             self._take_partial(utterance, await utterance.dictation.read(background=True))
             if utterance.is_dim:
                 return OVERHEARD.seconds
-        is_a_click = utterance.voiced_windows < SHORTEST_WORD_WINDOWS
-        reading = Reading("") if is_a_click else await utterance.dictation.read()
+        reading = await _read_unless_a_click(utterance)
         if _was_read_better(utterance, reading):
             reading = Reading(utterance.text)
         utterance.text = reading.text if words_of(reading.text) else utterance.taken
@@ -157,6 +157,17 @@ class Reader:
         utterance.dictation, utterance.samples = self._dictation_of(sound), len(sound)
         self.turn_judge.flush()
         self.turn_judge.push(sound)
+
+
+async def _read_unless_a_click(utterance: Utterance) -> Reading:
+    if utterance.voiced_windows >= SHORTEST_WORD_WINDOWS:
+        return await utterance.dictation.read()
+    if utterance.is_over_echo:
+        # Of a "stop", only the short vowel stands out. Anything else this short may be the echo itself.
+        reading = await utterance.dictation.read()
+        if says_stop(reading.text, among_talk=False):
+            return reading
+    return Reading("")
 
 
 def _share_kept(earlier: str, later: str) -> float:

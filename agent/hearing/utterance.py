@@ -42,6 +42,7 @@ class Utterance:
     clarity_db: float = 0.0  # above its microphone's noise
     paused: bool = False
     is_held: bool = False  # said with the button down
+    is_over_echo: bool = False  # which hides all but its loudest sounds
     # What had already been taken as a request, when the person turned out not to be finished.
     taken: str = ""
     verdict: Verdict | None = None  # on the latest reading

@@ -105,11 +105,15 @@ async def test_after_kill_9_in_mid_sentence_it_answers_and_remembers(house, stor
 
 
 async def test_a_hung_worker_is_reported_and_replaced(house, storyteller, room):
+    async def is_reported() -> bool:
+        return not await house.healthy()
+
     async with in_mid_sentence(house, room) as phone:
         before, hung = phone.agents[0].identity, house.kill("agent", signal.SIGSTOP)
         try:
             await until(lambda: not phone.agents, "the hung agent to be taken out of the room")
-            assert not await house.healthy()
+            # The worker's own lease may run out a heartbeat after its room's.
+            await until(is_reported, "the box to say that it is not healthy", 3)
             await house.wait_for_restart("agent", hung)
         finally:
             if house.pid("agent") == hung:

@@ -17,14 +17,14 @@ STORY = (
 
 
 async def test_a_spoken_question_gets_a_spoken_answer(house, llm, room):
-    llm.responder = lambda _: "It opened long ago, and it is still standing."
+    llm.responder = lambda _: "The bridge is very old, and it is still standing."
     phone = await house.join(room)
 
     await phone.speak("how-old-is-the-brooklyn-bridge.flac")
     sound = await phone.listen()
 
     assert "bridge" in llm.last_user_text.lower()
-    assert {"opened", "standing"} <= set(sound.words)
+    assert {"bridge", "standing"} <= set(sound.words)
     replied = await house.wait_for_event(room, "replied")
     (heard,) = await house.events(room, "heard")
     assert (heard["speaker"], heard["turn_id"]) == ("Ada", replied["turn_id"])

@@ -59,7 +59,8 @@ async def main(url: str, room: str) -> None:
     await phone.join()
     async with staying_in_room(phone):
         while line := await asyncio.to_thread(sys.stdin.readline):
-            await phone.speak(line.strip())
+            with contextlib.suppress(TimeoutError):  # It was frozen before the clip's end.
+                await phone.speak(line.strip())
     os._exit(0)  # LiveKit's native threads can panic while the interpreter shuts down.
 
 

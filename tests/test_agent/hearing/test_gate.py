@@ -1,8 +1,11 @@
 """Steady noise is kept from Silero, and nothing that Silero would have heard. Both are real."""
 
+import math
+
 import numpy as np
 import pytest
 
+from agent.hearing import voice_detector
 from agent.hearing.foreground import LEAD_IN_WINDOWS, WINDOW_SAMPLES
 from agent.hearing.gate import BLOCK_WINDOWS, Gate
 from agent.hearing.listener import ONSET_WINDOWS, VOICE
@@ -62,7 +65,9 @@ def test_held_open_it_passes_every_window_at_once():
 
 
 @pytest.mark.parametrize("above_noise_db", [20, 6, 0])
-def test_quiet_speech_is_heard_from_before_its_first_syllable(above_noise_db):
+def test_quiet_speech_is_heard_from_before_its_first_syllable(above_noise_db, monkeypatch):
+    # The two detectors would be reset at different moments, which is none of the gate's doing.
+    monkeypatch.setattr(voice_detector, "FORGETS_AFTER_WINDOWS", math.inf)
     for place, clip in enumerate(recordings("commands") + recordings("short")):
         speech = clip.samples[int(clip.speech_start_s * RATE) : int(clip.speech_end_s * RATE)][:RATE]
         sound, start = noise(KNOWS_THE_ROOM + 40, place * 9000), KNOWS_THE_ROOM * WINDOW_SAMPLES

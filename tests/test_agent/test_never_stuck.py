@@ -14,7 +14,6 @@ from livekit import rtc
 from agent import conversation, playout
 from agent.conversation import Conversation
 from agent.hearing import listener
-from agent.hearing.ears import Ears, import_recognisers
 from agent.hearing.echo import OwnSound
 from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
 from agent.hearing.listener import Arbiter, Listener
@@ -29,7 +28,8 @@ from agent.thinking.attempt import Patience
 from agent.turn import Line, Reply, Turn
 from roomtone.model_choice import ModelChoice
 from roomtone.rooms import RoomSettings
-from tests.support.recordings import joined, small_settings, synthesise
+from tests.support.hearing import small_ears, windows_of
+from tests.support.recordings import joined, synthesise
 from tests.support.scripted_model import ScriptedModel
 from tests.support.waiting import until
 
@@ -120,8 +120,7 @@ async def test_a_model_that_drips_words_just_often_enough_ends_at_the_deadline_o
 
 @pytest.fixture(scope="module")
 def ears():
-    import_recognisers(small_settings())
-    return Ears(small_settings())
+    return small_ears()
 
 
 @pytest.mark.slow
@@ -129,7 +128,7 @@ def ears():
 async def test_an_utterance_that_would_never_end_is_taken_as_it_stands(ears, monkeypatch, endless):
     monkeypatch.setattr(listener, "LONGEST_UTTERANCE_S", 1.5)
     speech = joined(synthesise("Yellow lemons are lying in a row")).samples
-    windows = list(speech[: len(speech) // WINDOW_SAMPLES * WINDOW_SAMPLES].reshape(-1, WINDOW_SAMPLES))
+    windows = list(windows_of(speech))
     silence = itertools.repeat(np.zeros(WINDOW_SAMPLES, np.float32))
     sound = itertools.cycle(windows) if endless == "speech" else itertools.chain(windows[:30], silence)
     arbiter = Mock(Arbiter, continues=lambda *_: False)

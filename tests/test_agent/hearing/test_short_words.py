@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from agent.hearing import listener
-from agent.hearing.ears import Ears, import_recognisers
 from agent.hearing.echo import OwnSound
 from agent.hearing.foreground import WINDOW_SAMPLES
 from agent.hearing.listener import VOICE, Arbiter, Listener
@@ -17,7 +16,8 @@ from agent.hearing.reader import SHORTEST_WORD_WINDOWS, Reader
 from agent.hearing.utterance import Person, Utterance
 from agent.hearing.voice_detector import VoiceDetector
 from roomtone.rooms import RoomSettings
-from tests.support.recordings import RATE, joined, recording, recordings, small_settings, synthesise, words
+from tests.support.hearing import small_ears, windows_of
+from tests.support.recordings import RATE, joined, recording, recordings, synthesise, words
 
 pytestmark = pytest.mark.slow
 ADA = Person("ada", "Ada")
@@ -25,13 +25,7 @@ ADA = Person("ada", "Ada")
 
 @pytest.fixture(scope="module")
 def ears():
-    import_recognisers(small_settings())
-    return Ears(small_settings())
-
-
-def windows_of(samples):
-    whole = samples[: len(samples) // WINDOW_SAMPLES * WINDOW_SAMPLES]
-    return whole.astype(np.float32).reshape(-1, WINDOW_SAMPLES)
+    return small_ears()
 
 
 def voiced_windows(before, sound):

@@ -2,16 +2,15 @@ import numpy as np
 import pytest
 from livekit.plugins.silero import onnx_model
 
-from agent.hearing.foreground import WINDOW_SAMPLES
 from agent.hearing.listener import VOICE
 from agent.hearing.voice_detector import VoiceDetector
+from tests.support.hearing import windows_of
 from tests.support.recordings import RATE, recordings
 
 
-def windows_of(clip, gain):
+def as_heard(clip, gain):
     """In 16 bits, as a microphone gives them."""
-    whole = clip.samples[: len(clip.samples) // WINDOW_SAMPLES * WINDOW_SAMPLES]
-    return (np.rint(whole * gain * 32768) / 32768).astype(np.float32).reshape(-1, WINDOW_SAMPLES)
+    return windows_of(np.rint(clip.samples * gain * 32768) / 32768)
 
 
 @pytest.mark.parametrize("gain", [0.02, 1, 30])
@@ -23,7 +22,7 @@ def test_two_microphones_at_once_each_get_the_verdicts_of_sileros_onnx_model(gai
     ours, theirs = np.transpose(
         [
             (detector(window), reference(window.clip(-1, 32767 / 32768)))
-            for windows in zip(*(windows_of(clip, gain) for clip in clips), strict=False)
+            for windows in zip(*(as_heard(clip, gain) for clip in clips), strict=False)
             for window, (detector, reference) in zip(windows, detectors, strict=True)
         ]
     )

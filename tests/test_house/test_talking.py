@@ -162,15 +162,20 @@ async def test_a_pause_after_an_unfinished_phrase_makes_no_sound(house, llm, roo
 
 async def test_both_halves_are_one_request_when_it_answered_too_soon(house, llm, room):
     llm.first_token_s = 0
-    llm.responder = lambda body: "It is dark there." if "over" in words(last_user_text(body)) else STORY
+    llm.responder = lambda body: "It is dark there." if "door" in words(last_user_text(body)) else STORY
     phone = await house.join(room)
+    # Recordings, since a first word in the assistant's own voice can be damped as its echo.
+    first = joined(recording_or_voice("how-old-is-the-brooklyn-bridge.flac"))
+    second = joined(recording_or_voice("is-the-front-door-locked.flac"))
 
-    await phone.speak(joined(recording_or_voice("play-the-beatles.flac"), 0.8, synthesise("Over in Japan?")))
+    await phone.speak(first)
+    await house.wait_for_event(room, "heard")
+    await phone.speak(second)
     final = await house.wait_for_event(room, "replied", text="It is dark there.")
 
-    assert {event["turn_id"] for event in await house.events(room, "heard")} == {final["turn_id"]}
+    assert [event["turn_id"] for event in await house.events(room, "heard")] == [final["turn_id"]] * 2
     (request,) = llm.requests[-1]["messages"][1:]
-    assert {"beatles", "over"} <= set(words(request["content"]))
+    assert {"old", "bridge", "front", "door"} <= set(words(request["content"]))
 
 
 async def test_holding_the_button_outlasts_a_pause_and_an_empty_press_is_no_turn(house, llm, room):

@@ -97,7 +97,7 @@ def _piper():
 
 @functools.cache
 def synthesise(text: str) -> Clip:
-    """The words in a Piper voice. Its randomness is off, so a test hears the same sound on every run."""
+    """The words in a Piper voice. Its randomness is off, so runs differ only by the resampler's dither."""
     from piper import SynthesisConfig
 
     chunks = list(_piper().synthesize(text, SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0, volume=0.6)))

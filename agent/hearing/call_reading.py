@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from agent.hearing.dictation import Call, Reading
-from agent.hearing.doubt import is_shaky, said_once
+from agent.hearing.doubt import said_once
 from agent.hearing.mel import Samples
 from agent.hearing.passes import SILENCE_AFTER_S, WIDE_WINDOW_S, Pass, Passes, levelled
 from agent.hearing.words import holds, words_of
@@ -31,8 +31,7 @@ def finished(passes: Passes, first: Pass, call: Call) -> Reading:
         return _with_name(passes, first)
     if call.is_needed or not first.reading.text:
         return first.reading
-    is_doubtful = first.doubt or is_shaky(first.decoded)
-    if is_doubtful and call.sound is not None and (request := _behind(call.sound, passes)):
+    if first.is_doubtful and call.sound is not None and (request := _behind(call.sound, passes)):
         return request
     # The full window reads a rare name no better, and outlasts the pause before the request.
     if first.is_unusable and (lone := _lone_name(passes)) and lone.reading.text and not lone.is_unusable:
@@ -43,7 +42,7 @@ def finished(passes: Passes, first: Pass, call: Call) -> Reading:
 def _with_name(passes: Passes, first: Pass) -> Reading:
     if not first.reading.text:  # Too unlikely to be believed, unless another pass agrees.
         return Reading(lone.text if (lone := _lone_name(passes)) else "")
-    if _is_bare_call(first.text, passes.name) or not (first.doubt or is_shaky(first.decoded)):
+    if _is_bare_call(first.text, passes.name) or not first.is_doubtful:
         return first.reading
     later = passes.careful(passes.next_window_s(first))
     reading = without_loop(later, passes.name) or later.reading

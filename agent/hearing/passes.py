@@ -1,15 +1,15 @@
 """Passes of Whisper over one stretch of speech, on a window sized to it, and longer ones while in doubt."""
 
 import logging
-import threading
 from dataclasses import dataclass
 
 import numpy as np
 
 from agent.hearing.dictation import Reading
-from agent.hearing.doubt import Doubt, doubt, is_invented
+from agent.hearing.doubt import Doubt, doubt, is_invented, is_shaky
 from agent.hearing.mel import SAMPLE_RATE, Samples
-from agent.hearing.quick_decoder import Abandoned, Decoded
+from agent.hearing.quick_decoder import Decoded
+from agent.hearing.quick_encoder import Abandoned, Abandonment
 from agent.hearing.whisper_model import FULL_WINDOW_S, WhisperModel
 
 log = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 # Whisper misreads words and says phrases twice.
 SILENCE_AFTER_S = 1.5
 MIN_WINDOW_S = 4.0
-# Nearly as good as the full window on rare words, for a fifth of its time.
+# Nearly as good as the full window on rare words. Where silence is cheap, no window is shorter.
 WIDE_WINDOW_S = 10.0
 SECOND_PASS_AFTER_S = 0.15
 BEAMS = 4
@@ -37,6 +37,11 @@ class Pass:
         return None if reason == "hard_word" and self.window_s >= WIDE_WINDOW_S else reason
 
     @property
+    def is_doubtful(self) -> bool:
+        """Whether a more careful reading might differ, on whichever window."""
+        return doubt(self.decoded, self.text) is not None or is_shaky(self.decoded)
+
+    @property
     def is_unusable(self) -> bool:
         return self.doubt not in (None, "hard_word")
 
@@ -53,7 +58,7 @@ class Passes:
     model: WhisperModel
     samples: Samples
     language: str
-    abandoned: threading.Event
+    abandoned: Abandonment
     name: str = ""  # is favoured
 
     @property
@@ -80,7 +85,8 @@ class Passes:
         return FULL_WINDOW_S if latest.is_unusable else WIDE_WINDOW_S
 
     def _pass(self, window_s: float, draft: tuple[int, ...], is_hinted: bool, beams: int) -> Pass:
-        window_s = min(FULL_WINDOW_S, max(window_s, MIN_WINDOW_S, self.seconds + SILENCE_AFTER_S))
+        least_s = WIDE_WINDOW_S if self.model.is_silence_cheap else MIN_WINDOW_S
+        window_s = min(FULL_WINDOW_S, max(window_s, least_s, self.seconds + SILENCE_AFTER_S))
         prompt = self.model.vocabulary.prompt(self.language, self.name if is_hinted else "")
         decoded = self.model.decode(self.samples, prompt, window_s, draft, self.abandoned, self.name, beams)
         return Pass(decoded, self.model.vocabulary.text(decoded.tokens), window_s)

@@ -6,20 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from agent.hearing.favour import Favour
 from agent.hearing.mel import Samples
+from agent.hearing.quick_encoder import Abandoned, Encoded, graph_session
 from agent.hearing.whisper_tokens import TIMESTAMP_STEP_S, Vocabulary
 
 # Whisper's timestamps are coarse. A segment that ends this close to the end of the speech is the last:
 # left to go on, it reads the same words again.
 LAST_SEGMENT_SLACK_S = 0.7
-_HEAD_SIZE = 64
-
-
-class Abandoned(Exception):
-    """The reading was no longer wanted."""
 
 
 @dataclass(frozen=True)
@@ -36,23 +31,16 @@ class Decoded:
 
 class QuickDecoder:
     def __init__(self, folder: Path, vocabulary: Vocabulary, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._memory, self._step = (
-            onnxruntime.InferenceSession(folder / name, options, providers=["CPUExecutionProvider"])
-            for name in ("memory.onnx", "step.onnx")
-        )
+        self._session = graph_session(folder / "decoder.onnx", threads)
         self._token_vectors = np.load(folder / "tokens.npy", mmap_mode="r")  # Few rows are ever read.
         self._position_vectors = np.load(folder / "positions.npy")
-        self._memory_names = [output.name for output in self._memory.get_outputs()]
-        self._past_names = [name.replace("memory", "past") for name in self._memory_names]
+        self._past_names = [each.name for each in self._session.get_inputs() if each.name.startswith("past")]
         self._vocabulary = vocabulary
         self._never = np.array(vocabulary.never)
 
     def decode(
         self,
-        encoded: Samples,
+        encoded: Encoded,
         prompt: list[int],
         speech_s: float,
         max_tokens: int,
@@ -65,8 +53,8 @@ class QuickDecoder:
         With a `favour`, the mean probability is still that of the sound alone.
         """
         words = self._vocabulary
-        memory = dict(zip(self._memory_names, self._memory.run(None, {"encoded": encoded}), strict=True))
-        past = [np.zeros((1, encoded.shape[2] // _HEAD_SIZE, 0, _HEAD_SIZE), np.float32)] * len(memory)
+        memory = {**encoded.memory, "log_weights": encoded.log_weights}
+        past = [layer[:, :, :0] for layer in encoded.memory.values()]
         prompt = [*prompt, words.first_timestamp]
         known, tokens = prompt, list[int]()
         log_probabilities: list[float] = []
@@ -105,7 +93,7 @@ class QuickDecoder:
         start = past[0].shape[2]
         embedded = self._token_vectors[tokens] + self._position_vectors[start : start + len(tokens)]
         inputs = {"embedded": embedded[None], **memory, **dict(zip(self._past_names, past, strict=True))}
-        logits, *present = self._step.run(None, inputs)
+        logits, *present = self._session.run(None, inputs)
         return logits[0], present
 
     def _choose(self, logits: Samples, tokens: list[int]) -> tuple[int, Samples]:

@@ -1,12 +1,12 @@
 """Reads up to 30 s of speech with Whisper."""
 
-import threading
 from pathlib import Path
 
 from agent.hearing import call_reading
 from agent.hearing.dictation import Call, Reading
 from agent.hearing.mel import Samples
 from agent.hearing.passes import Passes, levelled
+from agent.hearing.quick_encoder import Abandonment
 from agent.hearing.whisper_model import FULL_WINDOW_S, WhisperModel
 
 
@@ -25,12 +25,12 @@ class Whisper:
         full_window: bool = False,
         partial: bool = False,
         earlier: Reading | None = None,
-        abandoned: threading.Event | None = None,
+        abandoned: Abandonment | None = None,
         call: Call | None = None,
     ) -> Reading:
         """A `partial` reading gets no second pass. Raises Abandoned soon after `abandoned` is set."""
         name = call.name if call else ""
-        passes = Passes(self.model, levelled(samples), language, abandoned or threading.Event(), name)
+        passes = Passes(self.model, levelled(samples), language, abandoned or Abandonment(), name)
         if call and call.is_hinted:
             return call_reading.second_opinion(passes, call)
         first = passes.quick(FULL_WINDOW_S if full_window else 0, earlier.tokens if earlier else ())

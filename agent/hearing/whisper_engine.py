@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import threading
 from dataclasses import replace
 from typing import Literal
 
@@ -11,6 +10,7 @@ import numpy as np
 from agent.crowding import CROWDING, lanes_for
 from agent.hearing.dictation import Call, HearingError, Reading
 from agent.hearing.mel import SAMPLE_RATE, Samples
+from agent.hearing.quick_encoder import Abandonment
 from agent.hearing.whisper_choice import lane_count, load_whisper, refitted
 from agent.lanes import Busy, Lanes
 from roomtone.settings import Settings
@@ -54,7 +54,7 @@ class WhisperEngine:
         call: Call | None = None,
     ) -> Reading | None:
         """None if a glance gave way to other work, from any room. A `partial` reading has no second pass."""
-        abandoned = threading.Event()
+        abandoned = Abandonment()
 
         def work() -> Reading:
             return self._whisper.read(

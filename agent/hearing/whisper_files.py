@@ -1,4 +1,4 @@
-"""Turns OpenAI's Whisper weights into an int8 folder for both decoders, once, with no PyTorch."""
+"""Turns OpenAI's Whisper weights into an int8 folder for both runtimes, once, with no PyTorch."""
 
 import json
 import logging
@@ -14,7 +14,7 @@ from filelock import FileLock
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
-from agent.hearing.decoder_graph import Weights, save_decoder
+from agent.hearing.whisper_graphs import Weights, save_graphs
 from roomtone import hub
 from roomtone.errors import SetupError
 from roomtone.settings import Settings
@@ -48,23 +48,39 @@ def whisper_folder(settings: Settings, model: str) -> Path:
 
 def _converted(settings: Settings, name: str, find_source: Callable[[], Path]) -> Path:
     folder = settings.cache_dir / "whisper" / name
-    if not folder.exists():
+    if _is_up_to_date(folder):
+        return folder
+    try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
-            if not folder.exists():
-                source = find_source()
-                try:
-                    _convert(source, folder)
-                except (KeyError, ValueError, TypeError, SafetensorError) as error:
-                    raise SetupError(
-                        f"{source} does not hold a Whisper model that can be read ({error!r}). "
-                        "Name another in ROOMTONE_STT."
-                    ) from error
+            if not _is_up_to_date(folder):
+                _convert_or_explain(find_source(), folder)
+    except (SetupError, OSError) as error:
+        if not (folder / "model.bin").exists():
+            raise
+        log.warning("Whisper reads more slowly until %s can be prepared again, at a start: %s", folder, error)
     return folder
 
 
+def _is_up_to_date(folder: Path) -> bool:
+    """Earlier releases made folders that only CTranslate2 can now use."""
+    return (folder / "encoder.onnx").exists()
+
+
+def _convert_or_explain(source: Path, folder: Path) -> None:
+    try:
+        _convert(source, folder)
+    except (KeyError, ValueError, TypeError, SafetensorError) as error:
+        raise SetupError(
+            f"{source} does not hold a Whisper model that can be read ({error!r}). "
+            "Name another in ROOMTONE_STT."
+        ) from error
+
+
 def _convert(source: Path, folder: Path) -> None:
-    log.info("Preparing %s for this machine: some seconds, and two thirds of its size on disk", folder.name)
+    log.info(
+        "Preparing %s for this machine: some seconds, and three quarters of its size on disk", folder.name
+    )
     config = json.loads((source / "config.json").read_text())
     generation = json.loads((source / "generation_config.json").read_text())
     weights = {
@@ -90,11 +106,12 @@ def _convert(source: Path, folder: Path) -> None:
     draft = folder.with_name(f"{folder.name}.draft")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
-    save_decoder(weights, config["decoder_layers"], config["decoder_attention_heads"], draft)
+    save_graphs(weights, config, draft)
     spec.optimize(quantization="int8")  # Last, as it changes the weights in place.
     spec.save(str(draft))
     for name in _COPIED:
         shutil.copyfile(source / name, draft / name)
+    shutil.rmtree(folder, ignore_errors=True)
     draft.rename(folder)
 
 

@@ -1,15 +1,14 @@
 """One loaded Whisper: a window of sound in, tokens out."""
 
-import threading
 from functools import partial
 from pathlib import Path
 
 import ctranslate2
-import numpy as np
 
 from agent.hearing.favour import Favour
 from agent.hearing.mel import SAMPLE_RATE, Samples, log_mel
-from agent.hearing.quick_decoder import Abandoned, Decoded, QuickDecoder
+from agent.hearing.quick_decoder import Decoded, QuickDecoder
+from agent.hearing.quick_encoder import Abandoned, Abandonment, QuickEncoder
 from agent.hearing.whisper_tokens import Vocabulary
 
 FULL_WINDOW_S = 30
@@ -26,8 +25,17 @@ class WhisperModel:
         )
         self.vocabulary = Vocabulary(folder)
         self._bands = int(self._model.n_mels)
-        has_quick = device == "cpu" and (folder / "step.onnx").exists()
-        self._quick = QuickDecoder(folder, self.vocabulary, threads) if has_quick else None
+        self._quick: tuple[QuickEncoder, QuickDecoder] | None = None
+        if device == "cpu" and (folder / "encoder.onnx").exists():
+            self._quick = (
+                QuickEncoder(folder, threads, self._bands),
+                QuickDecoder(folder, self.vocabulary, threads),
+            )
+
+    @property
+    def is_silence_cheap(self) -> bool:
+        """In a window short of the full one, with one beam."""
+        return self._quick is not None
 
     def decode(
         self,
@@ -35,22 +43,25 @@ class WhisperModel:
         prompt: list[int],
         window_s: float,
         draft: tuple[int, ...],
-        abandoned: threading.Event,
+        abandoned: Abandonment,
         favoured: str = "",
         beams: int = 1,
     ) -> Decoded:
         """Only the quick decoder, which has one beam and short windows, uses `draft` and `favoured`."""
         speech_s = len(samples) / SAMPLE_RATE
         max_tokens = min(220, 8 + round(speech_s * MAX_TOKENS_PER_S))
-        features = log_mel(samples, window_s, self._bands)
-        encoded = self._model.encode(ctranslate2.StorageView.from_array(features))
-        if abandoned.is_set():
-            raise Abandoned
         is_short = window_s < FULL_WINDOW_S
         if not (self._quick and is_short and beams == 1):
+            features = log_mel(samples, window_s, self._bands)
+            encoded = self._model.encode(ctranslate2.StorageView.from_array(features))
+            if abandoned.is_set():
+                raise Abandoned
             untimed = [] if is_short else [self.vocabulary.no_timestamps]
             return self._generate(encoded, prompt + untimed, max_tokens, beams)
-        decode = partial(self._quick.decode, np.array(encoded), prompt, speech_s, max_tokens)
+        encoder, decoder = self._quick
+        decode = partial(
+            decoder.decode, encoder.encode(samples, window_s, abandoned), prompt, speech_s, max_tokens
+        )
         favour = Favour(self.vocabulary, favoured) if favoured else None
         decoded = decode(draft, abandoned, favour)
         return decode(decoded.tokens, abandoned) if favour and favour.has_misled(decoded.tokens) else decoded

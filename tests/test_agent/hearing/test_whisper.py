@@ -1,4 +1,3 @@
-import threading
 from dataclasses import replace
 from difflib import SequenceMatcher
 
@@ -7,7 +6,7 @@ import pytest
 
 from agent.hearing.dictation import Call
 from agent.hearing.doubt import is_doubled, said_once
-from agent.hearing.quick_decoder import Abandoned
+from agent.hearing.quick_encoder import Abandoned, Abandonment
 from agent.hearing.whisper import Whisper
 from agent.hearing.whisper_choice import choose_size
 from agent.hearing.whisper_engine import WhisperEngine
@@ -93,7 +92,7 @@ def test_the_quick_decoder_agrees_with_the_full_window_whatever_its_draft(whispe
 
 @pytest.mark.slow
 def test_a_stale_reading_is_abandoned(whisper):
-    abandoned = threading.Event()
+    abandoned = Abandonment()
     abandoned.set()
     with pytest.raises(Abandoned):
         whisper.read(np.zeros(16000, np.float32), abandoned=abandoned)

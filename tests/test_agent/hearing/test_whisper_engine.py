@@ -10,7 +10,7 @@ import pytest
 from agent import lanes
 from agent.hearing import whisper_choice, whisper_engine
 from agent.hearing.dictation import HearingError, Reading
-from agent.hearing.quick_decoder import Abandoned
+from agent.hearing.quick_encoder import Abandoned
 from roomtone.settings import Settings
 from tests.support.waiting import until
 

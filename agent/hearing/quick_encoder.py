@@ -1,7 +1,7 @@
 """Whisper's encoder on a CPU, which spends little on the silence after the speech, and can be stopped.
 
 Whisper reads badly with little silence after the words, and each position of it costs as much as one of
-speech. Neighbouring ones are nearly alike, so a few stand in for them all, and weigh as much in attention.
+speech. So a few stand in for them all, and weigh as much in attention.
 """
 
 import threading
@@ -17,9 +17,9 @@ from agent.hearing.mel import SAMPLE_RATE, Samples, log_mel
 POSITIONS_PER_S = 50
 # The spectrogram and the convolutions spread the last sample over so many.
 _SPREAD = 3
-# Of the silence, these first positions are all kept. With under ten, Whisper misses that the speech is over.
-_KEPT = 16
-STAND_INS = 24
+# Of the silence, these first positions are all kept. With fewer, Whisper is less sure that the words end.
+_KEPT = 25
+_STAND_INS = 24
 
 
 class Abandoned(Exception):
@@ -73,7 +73,7 @@ class QuickEncoder:
 def thinned(kept: int, window: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The positions to encode, and how many each stands for: more, the further it is from the speech."""
     kept = min(kept, window)
-    ends = kept + np.round((window - kept) * np.linspace(0, 1, STAND_INS + 1) ** 2).astype(np.intp)
+    ends = kept + np.round((window - kept) * np.linspace(0, 1, _STAND_INS + 1) ** 2).astype(np.intp)
     edges = np.union1d(np.arange(kept), ends)
     return (edges[:-1] + edges[1:] - 1) // 2, np.diff(edges)
 
@@ -83,4 +83,7 @@ def graph_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.log_severity_level = 4
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    try:
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    except Exception as error:
+        raise ValueError(f"{path.name} does not load: {type(error).__name__}") from error

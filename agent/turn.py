@@ -122,7 +122,7 @@ class Turn:
 
     def heard_event(self, with_image: bool) -> Heard:
         segment_id = self.id if self.utterance else None
-        verdict = self.utterance.verdict if self.utterance else None
+        verdict = (self.utterance.accepted or self.utterance.verdict) if self.utterance else None
         return Heard(
             turn_id=self.id,
             text=self.text,

@@ -8,17 +8,20 @@ from contextlib import suppress
 from functools import partial
 from queue import SimpleQueue
 
-import numpy as np
 from livekit import rtc
 
-from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
-from agent.hearing.gate import BLOCK_WINDOWS, Gate
+from agent.hearing.foreground import WINDOW_S
+from agent.hearing.gate import Gate
 from agent.hearing.mel import SAMPLE_RATE, Samples
 from agent.overflow import OVERFLOW
 from agent.sdk_traffic import Post, SoundStream
 from roomtone.cores import keep_to_sound_cores
 
-_WINDOW_BYTES = 2 * WINDOW_SAMPLES
+_WINDOW_MS = round(WINDOW_S * 1000)
+# The SDK brings out the sound of all tracks at once, this often.
+_TICK_MS = 10
+# Whole ticks, so that microphones whose blocks begin together stay together.
+BLOCK_MS = 12 * _TICK_MS
 # Two streams of one track have the same samples. One block of both is enough, unless this thread is late.
 _MOST_OVERLAP_BLOCKS = 16
 _SEAM_BYTES = 2 * SAMPLE_RATE // 100
@@ -40,19 +43,13 @@ class Intake:
         with self._starting:
             if not self._thread.is_alive():
                 self._thread.start()
-        following, gate, rest = Future[None](), Gate(), b""
+        following, gate = Future[None](), Gate()
 
         def post(step: Callable[[], None]) -> None:
             self._steps.put((following, step))
 
         def take(pcm: bytes) -> bool:
-            nonlocal rest
-            pcm = rest + pcm
-            whole = len(pcm) - len(pcm) % _WINDOW_BYTES
-            rest, held_open = pcm[whole:], is_lively()
-            samples = np.frombuffer(pcm[:whole], np.int16) * np.float32(1 / 32768)
-            windows = samples.reshape(-1, WINDOW_SAMPLES)
-            if passed := [each for window in windows for each in gate.passed(window, held_open=held_open)]:
+            if passed := gate.passed(pcm, held_open=is_lively()):
                 deliver(passed)
             return gate.is_open
 
@@ -96,7 +93,7 @@ class TrackSound:
         self._overlap_blocks = 0
 
     def open(self) -> None:
-        self._fine = self._stream(1, self._on_window)
+        self._fine = self._stream(_WINDOW_MS, self._on_window)
 
     def close(self) -> None:
         for stream in (self._fine, self._coarse):
@@ -104,8 +101,7 @@ class TrackSound:
                 stream.close()
         self._fine = self._coarse = None
 
-    def _stream(self, windows: int, on_sound: Callable[[bytes], None]) -> SoundStream:
-        frame_ms = round(windows * WINDOW_S * 1000)
+    def _stream(self, frame_ms: int, on_sound: Callable[[bytes], None]) -> SoundStream:
         return SoundStream(self._track, SAMPLE_RATE, frame_ms, self._post, on_sound, self._on_end)
 
     def _on_window(self, pcm: bytes) -> None:
@@ -113,8 +109,8 @@ class TrackSound:
             self._overlap += pcm
             self._join()
         # Begun together, all microphones' blocks come together, which costs less.
-        elif not self._take(pcm) and time.monotonic() / WINDOW_S % BLOCK_WINDOWS < 1:
-            coarse = self._stream(BLOCK_WINDOWS, self._on_block)
+        elif not self._take(pcm) and time.monotonic() * 1000 % BLOCK_MS < _TICK_MS:
+            coarse = self._stream(BLOCK_MS, self._on_block)
             self.close()
             self._coarse = coarse
 

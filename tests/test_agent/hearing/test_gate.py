@@ -10,7 +10,7 @@ from agent.hearing.foreground import LEAD_IN_WINDOWS, WINDOW_SAMPLES
 from agent.hearing.gate import BLOCK_WINDOWS, Gate
 from agent.hearing.listener import ONSET_WINDOWS, VOICE
 from agent.hearing.voice_detector import VoiceDetector
-from tests.support.recordings import RATE, recording, recordings
+from tests.support.recordings import RATE, recording, recordings, to_pcm
 
 KNOWS_THE_ROOM = 100  # windows
 
@@ -23,11 +23,11 @@ def noise(windows, start=0):
 
 def passed_at(samples):
     """For each window that got through, the number of the one with which it did."""
-    gate, passed, windows = Gate(), {}, samples.reshape(-1, WINDOW_SAMPLES)
+    gate, passed, windows = Gate(), {}, to_pcm(samples).reshape(-1, WINDOW_SAMPLES)
     for now, window in enumerate(windows):
-        through = gate.passed(window, held_open=False)
+        through = gate.passed(window.tobytes(), held_open=False)
         for number, each in enumerate(through, now + 1 - len(through)):
-            assert np.array_equal(each, windows[number]) and number not in passed
+            assert np.array_equal(each * 32768, windows[number]) and number not in passed
             passed[number] = now
     return passed
 
@@ -59,9 +59,25 @@ def test_nothing_is_held_back_just_after_a_fan_stops():
     assert 250 not in passed and set(range(300, 350)) <= set(passed) and 499 not in passed
 
 
+def test_a_dip_of_one_block_is_not_a_change():
+    sound = np.random.default_rng(1).normal(0, 0.01, 300 * WINDOW_SAMPLES)
+    sound[200 * WINDOW_SAMPLES :][: BLOCK_WINDOWS * WINDOW_SAMPLES] /= 10
+    assert max(passed_at(sound)) < 150
+
+
 def test_held_open_it_passes_every_window_at_once():
-    gate = Gate()
-    assert all(len(gate.passed(each, held_open=True)) == 1 for each in noise(200).reshape(200, -1))
+    gate, windows = Gate(), to_pcm(noise(200)).reshape(200, -1)
+    assert all(len(gate.passed(each.tobytes(), held_open=True)) == 1 for each in windows)
+
+
+@pytest.mark.parametrize("piece_ms", [10, 120, 2000])
+def test_a_sound_and_what_led_up_to_it_get_through_in_pieces_of_any_length(piece_ms):
+    sound, at, size = noise(400), 200 * WINDOW_SAMPLES, piece_ms * RATE // 1000
+    sound[at : at + 2000] += np.random.default_rng(1).normal(0, 0.1, 2000)
+    gate, pcm = Gate(), to_pcm(sound)
+    pieces = [pcm[start : start + size].tobytes() for start in range(0, len(pcm), size)]
+    passed = np.concatenate([each for piece in pieces for each in gate.passed(piece, held_open=False)])
+    assert pcm[at - RATE // 2 : at + RATE // 2].tobytes() in (passed * 32768).astype(np.int16).tobytes()
 
 
 @pytest.mark.parametrize("above_noise_db", [20, 6, 0])

@@ -9,12 +9,13 @@ import pytest
 from livekit import rtc
 
 from agent import sdk_traffic
-from agent.hearing.intake import Intake, TrackSound
+from agent.hearing.foreground import WINDOW_SAMPLES
+from agent.hearing.intake import BLOCK_MS, Intake, TrackSound
 from agent.hearing.mel import SAMPLE_RATE
 from roomtone.sound_source import SoundSource
 from tests.support.waiting import until
 
-BLOCK_BYTES = 4096
+BLOCK_BYTES = 2 * SAMPLE_RATE * BLOCK_MS // 1000
 
 
 async def playing(samples):
@@ -46,7 +47,7 @@ async def test_no_sample_is_lost_or_doubled_when_the_sound_becomes_urgent(late_s
     sound = TrackSound(track, asyncio.get_running_loop().call_soon_threadsafe, take, lambda: None)
     async with aclosing(source):
         sound.open()
-        await until(lambda: len(pieces) >= 12 and len(pieces[-1]) == BLOCK_BYTES // 4, "short frames again")
+        await until(lambda: len(pieces) >= 12 and len(pieces[-1]) == 2 * WINDOW_SAMPLES, "short frames again")
         await stopped(sound.close)
     assert b"".join(pieces) in sent.tobytes()
 

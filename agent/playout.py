@@ -17,6 +17,7 @@ from livekit.agents.voice import io
 from agent.hearing.echo import OwnSound
 from agent.speaking import SAMPLE_RATE
 from agent.turn import Line
+from agent.upsampling import Upsampler
 from roomtone.cores import on_sound_cores
 from roomtone.sound_source import SoundSource
 
@@ -31,6 +32,8 @@ TICK_S = 0.06
 STUCK_S = 3.0
 # The track is encoded in silence too. At this rate Opus skips its speech coder, most of the work.
 BITS_PER_S = 96_000
+# Opus's own. At any other, the SDK would resample the silence as well.
+TRACK_RATE = 2 * SAMPLE_RATE
 _TEN_MS = BYTES_PER_S // 100
 _KNEE = 0.7
 
@@ -42,6 +45,7 @@ class Playout(io.AudioOutput):
         )
         self.source = _new_source()
         self.own_sound = OwnSound(SAMPLE_RATE)
+        self._upsampler = Upsampler()
         self._on_played = on_played
         self._volume = volume
         self._chime = b""
@@ -120,12 +124,12 @@ class Playout(io.AudioOutput):
         sound, self._chime, now = self._chime, b"", time.monotonic()
         if not (self._pending or self._has_started) and now > self._chime_ends_at:
             self._chime_ends_at = now + len(sound) / BYTES_PER_S
-            await self._send(sound)
+            await self._send(Upsampler().doubled(sound))
             self.own_sound.add(sound, now)
 
     async def _send(self, sound: bytes) -> None:
         async with asyncio.timeout(STUCK_S):
-            await self.source.capture_frame(rtc.AudioFrame(sound, SAMPLE_RATE, 1, len(sound) // 2))
+            await self.source.capture_frame(rtc.AudioFrame(sound, TRACK_RATE, 1, len(sound) // 2))
 
     async def _hand_over(self) -> None:
         if self._handed_over > AHEAD_S * BYTES_PER_S:
@@ -134,7 +138,7 @@ class Playout(io.AudioOutput):
         if not sound:
             return
         if not self._handed_over:
-            self._advanced_at = time.monotonic()
+            self._advanced_at, self._upsampler = time.monotonic(), Upsampler()
             if self._chime_ends_at > self._advanced_at:
                 self.source.clear_queue()
                 self._chime_ends_at = 0.0
@@ -144,7 +148,7 @@ class Playout(io.AudioOutput):
         if not self._has_started:
             self._has_started = True
             self.on_playback_started(created_at=time.time())
-        await self._send(sound)
+        await self._send(self._upsampler.doubled(sound))
         if self._handed_over:
             self.own_sound.add(sound, starts_at)
 
@@ -183,7 +187,7 @@ def _new_source() -> SoundSource:
     """Its thread wakes every 10 ms from now on. In step with the other rooms', they share one waking."""
     with on_sound_cores():
         time.sleep(-time.monotonic() % 0.01)
-        return SoundSource(SAMPLE_RATE, 1, queue_size_ms=2000)
+        return SoundSource(TRACK_RATE, 1, queue_size_ms=2000)
 
 
 def _as_played(sound: bytes, volume: float) -> bytes:

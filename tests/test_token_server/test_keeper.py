@@ -158,14 +158,19 @@ async def test_a_hung_agent_is_removed_before_its_successor_comes(door, admin, w
     async with person_in(door, room) as person:
         hung = await settles_on(admin, door, room, 1)
         await until(lambda: person.remote_participants, "the person to see the agent")
-        comings = []
-        person.on("participant_connected", lambda _: comings.append("came"))
-        person.on("participant_disconnected", lambda _: comings.append("went"))
+        # LiveKit may tell the person of the two in either order, so its own list is the witness.
+        found_there, dispatch = set(), LiveKit.dispatch
+
+        async def look_and_dispatch(livekit, *call):
+            found_there.update((await livekit.participants(room)).agents)
+            return await dispatch(livekit, *call)
+
+        monkeypatch.setattr(LiveKit, "dispatch", look_and_dispatch)
         worker.hung.update(hung)
 
-        await settles_on(admin, door, room, 1, other_than=hung)
-        await until(lambda: len(comings) == 2, "the person to see the change")
-        assert comings == ["went", "came"]
+        successor = await settles_on(admin, door, room, 1, other_than=hung)
+        assert found_there.isdisjoint(hung)
+        await until(lambda: list(person.remote_participants) == successor, "the person to see the change")
         await until(lambda: len(worker.after_outage) == 2, "the successor's welcome")
         assert worker.after_outage == [False, True]
 

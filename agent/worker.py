@@ -82,6 +82,11 @@ async def _die_if_stuck() -> None:
         faulthandler.cancel_dump_traceback_later()
 
 
+def _is_not_about_losing_livekit(record: logging.LogRecord) -> bool:
+    """A box stops all its processes at once, so that is no fault to a worker that is stopping."""
+    return "_connection_task" not in f"{record.funcName} {record.msg}"
+
+
 class _Worker:
     def __init__(self, shared: Shared, livekit_key: str) -> None:
         self._shared = shared
@@ -122,6 +127,7 @@ class _Worker:
     async def _hand_rooms_on(self) -> None:
         """Takes no new room, and waits for each job's lull for as long as another worker could follow it."""
         self._leaving.set()
+        logging.getLogger("livekit.agents").addFilter(_is_not_about_losing_livekit)
         self._control.send(self._status())
         began_s = time.monotonic()
         while self._rooms() and self._control.is_connected:
@@ -185,6 +191,8 @@ class _Worker:
         tried_model = None
         while True:
             problem = await self._thinker.problem()
+            if self._leaving.is_set:
+                return  # The model's server may be stopping with us.
             if problem != self._llm_problem:
                 if problem:
                     log.warning("%s", problem)

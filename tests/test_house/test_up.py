@@ -145,3 +145,16 @@ async def test_with_an_ollama_that_runs_a_fallback_is_announced_and_that_ollama_
             assert "!\nAnswers come from llama3.2:3b" in house.output and "started ollama" not in house.output
             assert await house.stop() == 0
         assert ollama.loaded == ["llama3.2:3b"]
+
+
+async def test_stopping_is_not_logged_as_a_fault_when_livekit_goes_first(llm):
+    async with House(llm) as house:
+        await house.ask("hall", "Say hello.")
+        house.kill("server", signal.SIGSTOP)  # The worker waits for its word, and so outlasts LiveKit.
+        before = len(house.output)
+
+        assert await house.stop() == 0
+
+        last_words = house.output[before:]
+        assert "stopped" in last_words
+        assert "WARNING" not in last_words and "ERROR" not in last_words, last_words

@@ -58,6 +58,15 @@ def cpu_seconds(processes: list[psutil.Process]) -> float:
     return total
 
 
+def machine_cpu_seconds() -> float:
+    """Of every process, with its ended children.
+
+    Linux's own total only samples each tick, and so misjudges sound threads that wake in step with it.
+    """
+    every = (process.info["cpu_times"] for process in psutil.process_iter(["cpu_times"]))
+    return sum(sum(times[:4]) for times in every if times)
+
+
 def family(pid: int) -> list[psutil.Process]:
     return [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
 

@@ -7,13 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import psutil
-
 from bench.latency import material, scoring
 from bench.latency.material import Hesitation
 from bench.latency.proxy import Exchange
 from bench.latency.rig import Rig
-from bench.latency.systems import System, cpu_seconds
+from bench.latency.systems import System, cpu_seconds, machine_cpu_seconds
 from tests.support.phone import Phone
 from tests.support.recordings import Clip
 from tests.support.scripted_model import text_of
@@ -36,11 +34,6 @@ async def _within(seconds: float, condition: Callable[[], Any]) -> Any:
 
 def _ms(seconds: float) -> int:
     return round(seconds * 1000)
-
-
-def _machine_cpu_s() -> float:
-    times = psutil.cpu_times()
-    return times.user + times.nice + times.system
 
 
 @dataclass
@@ -87,7 +80,7 @@ class Conversation:
         return {
             "system": cpu_seconds(self.system.processes),
             "model": cpu_seconds(self.rig.model_processes),
-            "machine": _machine_cpu_s(),
+            "machine": machine_cpu_seconds(),
         }
 
     async def timed_turn(self, number: int, clip: Clip) -> Record:

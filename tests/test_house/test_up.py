@@ -10,9 +10,11 @@ from pathlib import Path
 import aiohttp
 import psutil
 import pytest
+from aiohttp import web
 
 from tests.support.fake_ollama import FakeOllama
 from tests.support.house import House
+from tests.support.scripted_model import ScriptedModel
 from tests.support.waiting import until
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
@@ -158,3 +160,35 @@ async def test_stopping_is_not_logged_as_a_fault_when_livekit_goes_first(llm):
         last_words = house.output[before:]
         assert "stopped" in last_words
         assert "WARNING" not in last_words and "ERROR" not in last_words, last_words
+
+
+class StoppingModel(ScriptedModel):
+    """Once it is stopping, it holds the question for its models until it has stopped, and then fails."""
+
+    def __init__(self):
+        super().__init__()
+        self.stopping, self.holding, self.stopped = (asyncio.Event() for _ in range(3))
+
+    async def _list(self, request):
+        if not self.stopping.is_set():
+            return await super()._list(request)
+        self.holding.set()
+        await self.stopped.wait()
+        raise web.HTTPServiceUnavailable
+
+
+async def test_a_worker_that_is_stopping_does_not_warn_of_a_model_that_stops_with_it():
+    async with StoppingModel() as llm, House(llm) as house:
+        await house.ask("hall", "Say hello.")
+        llm.stopping.set()
+        await asyncio.wait_for(llm.holding.wait(), 10)
+        house.kill("server", signal.SIGSTOP)  # The worker waits for its word, and so outlasts the model.
+        before = len(house.output)
+
+        worker = house.kill("agent", signal.SIGTERM)
+        await asyncio.sleep(0.2)
+        llm.stopped.set()
+        await until(lambda: not psutil.pid_exists(worker), "the worker to end", 10)
+
+        house.kill("server", signal.SIGCONT)
+        assert f":{llm.port}" not in house.output[before:]

@@ -19,8 +19,8 @@ from bench.faults import network
 from bench.faults.firefox import firefox
 from bench.latency.material import trimmed
 from bench.results import Results
-from tests.support.browser import INSTRUMENTS, Browser, likeness
-from tests.support.recordings import AUDIBLE, recording_or_voice, to_pcm, transcribe
+from tests.support.browser import INSTRUMENTS, Browser
+from tests.support.recordings import AUDIBLE, likeness, recording_or_voice, to_pcm, transcribe
 from tests.support.waiting import until
 
 REQUEST, KEY_WORD = "how-old-is-the-brooklyn-bridge", "bridge"

@@ -3,7 +3,6 @@
 import asyncio
 import base64
 import contextlib
-import difflib
 import os
 import re
 import shutil
@@ -19,7 +18,7 @@ import soundfile
 from playwright.async_api import BrowserContext, Error, Locator, Page, async_playwright, expect
 
 from tests.support.house import House
-from tests.support.recordings import AUDIBLE, RATE, Clip, recording_or_voice, to_pcm, transcribe, words
+from tests.support.recordings import AUDIBLE, RATE, Clip, recording_or_voice, to_pcm, transcribe
 from tests.support.waiting import until
 
 INSTRUMENTS = Path(__file__).with_name("instruments.js")
@@ -35,12 +34,6 @@ expect.set_options(timeout=PATIENCE_S * 1000)
 def chromium_path() -> str | None:
     """Chromium from PATH. None means Playwright's own."""
     return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-
-
-def likeness(heard: str, written: str) -> float:
-    """From 0 to 1. Whisper misreads a word now and then; unrelated sentences score under 0.5."""
-    letters = (" ".join(words(text)) for text in (heard, written))
-    return difflib.SequenceMatcher(None, *letters, autojunk=False).ratio()
 
 
 class Screen:

@@ -1,5 +1,6 @@
 """Speech for tests: recordings of people, a Piper voice to stand in for them, and Whisper to listen."""
 
+import difflib
 import functools
 import json
 import os
@@ -156,6 +157,12 @@ def transcribe(samples: np.ndarray, rate: int = RATE, *, language: str = "en") -
     speech = np.pad(samples, margin)[loud[0] : loud[-1] + 2 * margin].astype(np.float32)
     windows = (speech[start : start + 30 * RATE] for start in range(0, len(speech), 30 * RATE))
     return " ".join(_whisper().read(part, language=language, full_window=True).text for part in windows)
+
+
+def likeness(heard: str, written: str) -> float:
+    """From 0 to 1. Whisper misreads a word now and then; unrelated sentences score under 0.5."""
+    letters = (" ".join(words(text)) for text in (heard, written))
+    return difflib.SequenceMatcher(None, *letters, autojunk=False).ratio()
 
 
 def words(text: str) -> list[str]:

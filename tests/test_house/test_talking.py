@@ -6,7 +6,7 @@ from contextlib import aclosing
 import numpy as np
 from livekit import rtc
 
-from tests.support.recordings import RATE, Clip, joined, recording_or_voice, synthesise, words
+from tests.support.recordings import RATE, Clip, joined, likeness, recording_or_voice, synthesise, words
 from tests.support.scripted_model import last_user_text
 from tests.support.waiting import until
 
@@ -24,7 +24,7 @@ async def test_a_spoken_question_gets_a_spoken_answer(house, llm, room):
     sound = await phone.listen()
 
     assert "bridge" in llm.last_user_text.lower()
-    assert {"bridge", "standing"} <= set(sound.words)
+    assert likeness(sound.text, llm.responder(None)) > 0.85, sound.text  # One clause alone scores 0.7.
     replied = await house.wait_for_event(room, "replied")
     (heard,) = await house.events(room, "heard")
     assert (heard["speaker"], heard["turn_id"]) == ("Ada", replied["turn_id"])

@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import Browser, chromium_path, likeness
+from tests.support.browser import Browser, chromium_path
 from tests.support.house import House
-from tests.support.recordings import recording_or_voice, small_settings
+from tests.support.recordings import likeness, recording_or_voice, small_settings
 
 LAN_ADDRESS = "192.168.77.2"
 INSIDE = "TEST_IN_OWN_NETWORK"

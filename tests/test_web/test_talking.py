@@ -5,8 +5,8 @@ import re
 import numpy as np
 from playwright.async_api import expect
 
-from tests.support.browser import DESKTOP, likeness
-from tests.support.recordings import AUDIBLE, joined, synthesise, words
+from tests.support.browser import DESKTOP
+from tests.support.recordings import AUDIBLE, joined, likeness, synthesise, words
 
 LONG_STORY = "Once upon a time a small boat sailed far out over the wide green sea. " + " ".join(
     f"On {day} it passed another island." for day in ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")

@@ -24,7 +24,8 @@ async def test_a_spoken_question_gets_a_spoken_answer(house, llm, room):
     sound = await phone.listen()
 
     assert "bridge" in llm.last_user_text.lower()
-    assert likeness(sound.text, llm.responder(None)) > 0.85, sound.text  # One clause alone scores 0.7.
+    assert "standing" in sound.words
+    assert likeness(sound.text, llm.responder(None)) > 0.9, sound.text  # Without "The bridge" it is 0.87.
     replied = await house.wait_for_event(room, "replied")
     (heard,) = await house.events(room, "heard")
     assert (heard["speaker"], heard["turn_id"]) == ("Ada", replied["turn_id"])

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 
 from agent.tools.phrases import phrases_in
+from agent.tools.tool import Tool
 
 _YES = (
     "yes|yeah|yep|yup|sure|ok|okay|alright|all right|of course|absolutely|certainly|definitely|go ahead"
@@ -44,12 +45,12 @@ def spoken_name(name: str) -> str:
     return re.sub(r"[_.-]+|(?<=[a-z])(?=[A-Z])", " ", name).strip().lower()
 
 
-def question_for(name: str, arguments: Mapping[str, object], language: str) -> str:
+def question_for(tool: Tool, arguments: Mapping[str, object], language: str) -> str:
     """Made from the call itself, so that the model cannot describe one thing and do another."""
     details = [f"{spoken_name(key)}: {_short(value)}" for key, value in arguments.items()]
     if len(details) > _SPOKEN_ARGUMENTS:
         details[_SPOKEN_ARGUMENTS:] = ["…"]
-    return phrases_in(language).question.format(what=", ".join([spoken_name(name), *details]))
+    return phrases_in(language).question.format(what=", ".join([spoken_name(tool.name), *details]))
 
 
 def _short(value: object) -> str:

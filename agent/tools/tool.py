@@ -35,3 +35,5 @@ class Tool:
     needs_yes: bool = False
     # Its result is a sentence for the person, and is spoken without asking the model again.
     speaks: bool = False
+    title: str = ""  # its name for people, if its maker gave one
+    is_read_only: bool = False  # so it may be called again when its result was lost

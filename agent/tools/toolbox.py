@@ -177,7 +177,8 @@ class Toolbox:
     def _ask(self, run: Run, context: TurnContext, errand: Errand | None) -> str:
         self._close("cancelled", "Another question took its place.")
         event = run.event("awaiting", context)
-        event.question = question_for(event.name, event.arguments, context.settings.language)
+        assert run.tool
+        event.question = question_for(run.tool, event.arguments, context.settings.language)
         expiry = asyncio.get_running_loop().call_later(self._yes_within_s, self._expire)
         self._question = _Question(run, context, expiry, errand)
         context.record(event)

@@ -1,6 +1,7 @@
 import pytest
 
 from agent.tools.consent import answer_in, question_for
+from agent.tools.tool import Tool
 
 
 @pytest.mark.parametrize(
@@ -34,7 +35,7 @@ def test_only_a_plain_yes_is_a_yes(answer, texts):
 
 @pytest.mark.parametrize("language", ["en", "de", "es", "fr"])
 def test_the_question_names_the_call_and_its_echo_is_no_yes(language):
-    question = question_for("HassTurnOff", {"name": "front door"}, language)
+    question = question_for(Tool("HassTurnOff", "", {}, None), {"name": "front door"}, language)
     assert "hass turn off, name: front door" in question
     words = question.split()
     assert not any(answer_in(" ".join(words[start:])) for start in range(len(words)))

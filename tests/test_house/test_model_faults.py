@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import pytest
 
+from tests.cases import load_cases
 from tests.support.house import House
-from tests.support.model_cases import CASES, needs_cases
 from tests.support.phone import Phone
 from tests.support.scripted_model import ScriptedModel, text_of
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
 
+CASES = load_cases("llm-streams")
 ROOMS_AT_ONCE = 6
 
 
@@ -93,7 +94,6 @@ async def played(own):
     return {case["name"]: result for case, result in zip(cases, results, strict=True)}
 
 
-@needs_cases
 @pytest.mark.timeout(400)
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_a_shared_case_ends_in_its_answer_or_a_notice_and_the_next_turn_works(played, case):

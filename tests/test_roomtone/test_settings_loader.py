@@ -12,10 +12,9 @@ from cli.config import effective
 from roomtone.errors import SettingsError
 from roomtone.settings import VARIABLES
 from roomtone.settings_loader import inheritance, load_settings, read_settings
+from tests.cases import load_cases
 
 ROOT = Path(__file__).parents[2]
-SHARED_CASES = ROOT.parent / "shared/cases/settings.json"
-CASES = json.loads(SHARED_CASES.read_text()) if SHARED_CASES.exists() else []
 SECRET = "sk-very-private-0123"
 
 
@@ -34,8 +33,7 @@ def refusal(read, *arguments, **environment) -> str:
     return str(raised.value)
 
 
-@pytest.mark.skipif(not CASES, reason="needs ../shared/cases/settings.json")
-@pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
+@pytest.mark.parametrize("case", load_cases("settings"), ids=lambda case: case["name"])
 def test_shared_case(read, case):
     if isinstance(case["expect"], str):
         message = refusal(read, case["env"])

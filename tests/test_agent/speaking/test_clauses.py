@@ -1,20 +1,11 @@
-import json
 import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.speaking import ClauseStream
-
-CASES_FILE = Path(__file__).parents[4] / "shared/cases/speakable.json"
-NO_CASES = [pytest.param(None, marks=pytest.mark.skip(reason="there is no ../shared beside this clone"))]
-CASES = (
-    [pytest.param(c, id=c["name"]) for c in json.loads(CASES_FILE.read_text())]
-    if CASES_FILE.exists()
-    else NO_CASES
-)
+from tests.cases import load_cases
 
 
 def clauses_of(pieces, language="en"):
@@ -36,7 +27,7 @@ def tokens(text):
     return re.findall(r"\s*(?:[^\W\d]+(?:'\w+)?|\S)", text)
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", load_cases("speakable"), ids=lambda case: case["name"])
 def test_the_shared_cases_whole_and_a_character_at_a_time(case):
     for pieces in ([case["text"]], list(case["text"])):
         clauses = clauses_of(pieces)

@@ -14,7 +14,7 @@ from agent.thinking import Failure, Holding, Message, Prompt, Thinker
 from agent.thinking.attempt import Patience
 from agent.thinking.dialect import LESSON_S, Dialect, forget_lessons, recall, remember
 from roomtone.model_choice import ModelChoice
-from tests.support.model_cases import CASES, needs_cases
+from tests.cases import load_cases
 from tests.support.scripted_model import ScriptedModel, images_in, last_user_text
 from tests.support.waiting import until
 
@@ -57,8 +57,7 @@ def says(*chunks, **more):
     return {"deltas": [{"content": chunk} for chunk in chunks], "finish_reason": "stop", **more}
 
 
-@needs_cases
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", load_cases("llm-streams"), ids=lambda case: case["name"])
 async def test_shared_case(server, case):
     server.will_follow([{**step, "delay_s": 0} for step in case["steps"]])
     stall_s = 0.2 if case["steps"][-1].get("then") == "hang" else 8

@@ -23,6 +23,7 @@ x-roomtone: &roomtone
     - path: .env
       required: false
   environment:
+    _ROOMTONE_COMPOSE_PROJECT: ${COMPOSE_PROJECT_NAME:-roomtone} # for the commands that messages name
     ROOMTONE_DATA_DIR: /data
     ROOMTONE_CACHE_DIR: /cache
     # Not Ollama's usual port, which one on the host may hold.

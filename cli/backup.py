@@ -3,16 +3,25 @@
 import gzip
 import json as jsonlib
 import os
+import shlex
 import shutil
+import sys
 import tarfile
 import tempfile
 import time
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Annotated
 
+from cyclopts import Parameter
+
+from roomtone.advice import compose, under_compose, with_commands_fitted
 from roomtone.errors import SettingsError, SetupError
 from roomtone.settings_loader import load_settings
+
+# A container cannot read a private file of the host's user.
+STANDARD_INPUT = Path("-")
 
 
 def backup(file: Path | None = None, /, *, json: bool = False) -> None:
@@ -44,22 +53,25 @@ def backup(file: Path | None = None, /, *, json: bool = False) -> None:
         print(jsonlib.dumps({"file": str(target), "bytes": target.stat().st_size}))
     else:
         print(f"Saved {target}\nIt holds this box's keys and conversations: keep it private.")
+        if under_compose():
+            copy = compose(f"cp server:{shlex.quote(str(target))} .")
+            print(f"It is in the container. `{copy}` copies it out.")
 
 
-def restore(file: Path, /, *, json: bool = False) -> None:
+def restore(file: Annotated[Path, Parameter(allow_leading_hyphen=True)], /, *, json: bool = False) -> None:
     """Install a backup on a box that is stopped. What was there is moved aside, never deleted.
 
     Parameters
     ----------
     file
-        A file that `roomtone backup` made.
+        A file that `roomtone backup` made, or - to read it from standard input.
     json
         Print the data folder, and where its earlier files went, as JSON.
     """
     from token_server.archive import STATE_FILES, restore_state
 
     data_dir = load_settings().data_dir
-    if not file.expanduser().is_file():
+    if file != STANDARD_INPUT and not file.expanduser().is_file():
         raise SettingsError(f"There is no file {file}. Name one that `roomtone backup` made.")
     with tempfile.TemporaryDirectory(prefix="roomtone-restore-") as folder:
         _unpack(file.expanduser(), STATE_FILES, Path(folder))
@@ -70,7 +82,8 @@ def restore(file: Path, /, *, json: bool = False) -> None:
     print(f"Restored into {data_dir}")
     if replaced:
         print(f"What was there is now in {replaced}")
-    print("Start it with `roomtone up`. Phones stay paired if it has the old box's address or name.")
+    start = with_commands_fitted("Start it with `roomtone up`.")
+    print(f"{start} Phones stay paired if it has the old box's address or name.")
 
 
 def _pack(files: Iterable[Path], archive: Path) -> None:
@@ -84,13 +97,15 @@ def _pack(files: Iterable[Path], archive: Path) -> None:
 
 def _unpack(archive: Path, names: tuple[str, ...], folder: Path) -> None:
     """Takes out only plain files with exactly those names, so an archive can write nowhere else."""
+    source = sys.stdin.buffer if archive == STANDARD_INPUT else archive
+    name = "The input" if archive == STANDARD_INPUT else archive
     try:
-        with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
+        with gzip.open(source) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
             for member in tar:
                 content = tar.extractfile(member) if member.isfile() and member.name in names else None
                 if content is None:
                     raise SetupError(
-                        f"{archive} is not a backup of this version of roomtone: it holds {member.name!r}. "
+                        f"{name} is not a backup of this version of roomtone: it holds {member.name!r}. "
                         "Nothing was changed. Use one that `roomtone backup` made."
                     )
                 with (folder / member.name).open("wb") as copy:
@@ -100,7 +115,7 @@ def _unpack(archive: Path, names: tuple[str, ...], folder: Path) -> None:
                 pass
     except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise SetupError(
-            f"{archive} is damaged or is not a roomtone backup. Nothing was changed. Use another backup."
+            f"{name} is damaged or is not a roomtone backup. Nothing was changed. Use another backup."
         ) from error
     except OSError as error:
-        raise SetupError(f"Cannot unpack {archive}: {error.strerror}. Nothing was changed.") from error
+        raise SetupError(f"Cannot unpack {name}: {error.strerror}. Nothing was changed.") from error

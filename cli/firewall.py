@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from cli.ports import all_ports
+from roomtone.advice import under_compose
 from roomtone.settings import Settings
 
 Firewall = Literal["ufw", "firewalld"]
@@ -22,6 +23,8 @@ def advice(settings: Settings) -> list[str]:
 def advice_for(settings: Settings, firewalls: list[Firewall]) -> list[str]:
     ports = [str(port) for port in all_ports(settings) if port.for_phones]
     lines = [f"Phones need these ports: {', '.join(ports)}."]
+    if under_compose():
+        lines.append("A container cannot see the host's firewall. If there is one, open them in it.")
     for firewall in firewalls:
         lines.append(f"{firewall} is active. Unless you have opened them already, run:")
         if firewall == "ufw":  # Its stock rules let mDNS in.

@@ -10,6 +10,7 @@ import segno
 
 from cli import firewall
 from cli.probes import wait_for_parts
+from roomtone.advice import with_commands_fitted
 from roomtone.client import Client, Json, Refused, Unreachable
 from roomtone.logs import logs_json
 from roomtone.settings import Settings
@@ -100,6 +101,7 @@ def boxed(notice: str | None) -> list[str]:
 
 
 def show(lines: list[str]) -> None:
+    lines = [with_commands_fitted(line) for line in lines]
     if logs_json():
         log.info("%s", " ".join(line.strip() for line in lines if line.strip(f"{_HALF_BLOCKS}!")))
         return

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from cli.doctor import certificate, machine, media, network
 from cli.doctor.finding import Finding, failed, failed_with, ok, skipped, warning
+from roomtone.advice import fitted, with_commands_fitted
 from roomtone.client import Client, Json
 from roomtone.errors import SettingsError, SetupError
 from roomtone.logs import redact
@@ -19,6 +20,12 @@ _NOT_RUNNING = "It needs a running roomtone."
 
 
 async def examine() -> AsyncIterator[Finding]:
+    async for finding in _all_findings():
+        remedy = finding.remedy and fitted(finding.remedy, finding.detail)
+        yield replace(finding, detail=with_commands_fitted(finding.detail), remedy=remedy)
+
+
+async def _all_findings() -> AsyncIterator[Finding]:
     try:
         settings, warnings = read_settings()
     except SettingsError as error:

@@ -9,6 +9,7 @@ from cli import firewall as firewalls
 from cli.doctor.finding import Finding, failed, failed_with, ok, skipped, warning
 from cli.ports import all_ports, require_free, server_ports
 from roomtone.address import in_url, lan_address
+from roomtone.advice import under_compose
 from roomtone.errors import SetupError
 from roomtone.settings import LOOPBACK, Settings
 
@@ -96,6 +97,8 @@ def firewall(settings: Settings) -> Finding:
         return skipped("firewall", "Nothing listens beyond this box.")
     active = firewalls.active_firewalls()
     needed, *commands = firewalls.advice_for(settings, active)
+    if under_compose():
+        return skipped("firewall", " ".join([needed, *commands]))
     if not active:
         return ok("firewall", f"Neither ufw nor firewalld is active. {needed}")
     detail = f"{needed} A firewall treats the box itself differently, so the other checks cannot tell."

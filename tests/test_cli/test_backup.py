@@ -112,3 +112,15 @@ def test_a_spoilt_archive_is_refused_and_changes_nothing(roomtone, old, tmp_path
     status, printed = roomtone(old, "restore", "archive")
 
     assert (status, says in printed, contents(old)) == (1, True, before), printed
+
+
+def test_a_backup_is_restored_from_standard_input(roomtone, old, tmp_path, monkeypatch):
+    roomtone(old, "backup", "saved")
+    whole = (tmp_path / "saved").read_bytes()
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(whole[:-4])))
+    status, printed = roomtone(tmp_path / "new", "restore", "-")
+    assert status == 1 and "The input is damaged" in printed
+
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(whole)))
+    assert roomtone(tmp_path / "new", "restore", "-")[0] == 0
+    assert contents(tmp_path / "new")[KEYS_FILE] == contents(old)[KEYS_FILE]

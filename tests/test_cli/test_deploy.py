@@ -11,6 +11,7 @@ import yaml
 from cli.install.programs import LIVEKIT_VERSION, OLLAMA_VERSION
 from cli.llm import tuning
 from cli.service import STOP_DEADLINE_S
+from roomtone import advice
 from roomtone.link import HAND_ON_S
 from roomtone.settings import VARIABLES
 from tests.support.compose import ROOT, compose_config
@@ -36,7 +37,7 @@ def test_the_image_is_built_from_the_lock_and_every_package_and_is_not_root():
 
 def test_every_setting_reaches_the_containers_and_no_key_is_in_the_file():
     environment = SERVICES["agent"]["environment"]
-    assert sorted(environment) == sorted(VARIABLES)
+    assert sorted(environment) == sorted([*VARIABLES, advice.PROJECT])
     assert not any(value for name, value in environment.items() if name.endswith(("_KEY", "_SECRET")))
 
 

@@ -6,10 +6,16 @@ import secrets
 import signal
 import sys
 
+import hypothesis
 import pytest
+
+from tests.support.retries import check_markers
 
 # Read when ONNX Runtime loads. Without it the library reports to its maker.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+# The same examples on every run, however busy the machine. `--hypothesis-profile=default` looks for new ones.
+hypothesis.settings.load_profile("ci")
 
 _EXIT_STATUS = pytest.StashKey[int]()
 
@@ -84,6 +90,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "house" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
+    check_markers(items)
 
 
 def pytest_sessionfinish(session, exitstatus):

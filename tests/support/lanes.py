@@ -4,7 +4,8 @@ A lane claims a file in the ledger before it runs it, so none runs twice and no 
 
     paced    any test, those that keep a pace first
     patient  only the tests named in PATIENT. tests/run gives it what CPU the other leaves over
-    again    whatever has not passed: it failed, or its lane died
+
+Each lane also writes what it did into the ledger, for tests/support/tally.py.
 """
 
 import hashlib
@@ -15,6 +16,9 @@ from itertools import chain, pairwise
 from pathlib import Path
 
 import pytest
+
+from tests.support.retries import Retries
+from tests.support.tally import Recorder
 
 # Slow tests that pass on a busy machine, by the start of their id. The patient lane works down this list and
 # the paced lane, once it has nothing else, works up it. So those with the tightest deadlines stand last.
@@ -49,7 +53,8 @@ NEVER_PATIENT = ("ollama", "twenty_joins")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--lane", choices=("paced", "patient", "again"), default="paced")
+    parser.addoption("--lane", choices=("paced", "patient"), default="paced")
+    parser.addoption("--lane-name", default="first", help="names its record in the ledger")
     parser.addoption("--ledger", type=Path, required=True, help="an empty folder that the lanes share")
 
 
@@ -57,14 +62,16 @@ def pytest_configure(config: pytest.Config) -> None:
     # A shell starts its background jobs deaf to SIGINT. Unlike that, a handler is not passed on to children.
     if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
         signal.signal(signal.SIGINT, lambda *_: None)
-    config.pluginmanager.register(Lane(config.getoption("lane"), config.getoption("ledger")))
+    ledger = config.getoption("ledger").resolve()
+    record = ledger / f"{config.getoption('lane_name')}.jsonl"
+    for plugin in (Lane(config.getoption("lane"), ledger), Retries(config), Recorder(config, record)):
+        config.pluginmanager.register(plugin)
 
 
 class Lane:
     def __init__(self, name: str, ledger: Path) -> None:
         self._name = name
         self._ledger = ledger
-        self._failed: set[str] = set()
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
         if session.testsfailed or session.config.option.collectonly:
@@ -75,16 +82,7 @@ class Lane:
                 raise session.Failed(reason)
         return True
 
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.failed:
-            self._failed.add(report.nodeid)
-        elif report.when == "teardown" and report.nodeid not in self._failed:
-            self._entry("passed", report.nodeid).touch()
-
     def _tests(self, items: list[pytest.Item]) -> Iterator[pytest.Item]:
-        if self._name == "again":
-            yield from (item for item in items if not self._entry("passed", item.nodeid).exists())
-            return
         paced: dict[str, list[pytest.Item]] = defaultdict(list)
         patient: dict[str, list[pytest.Item]] = {start: [] for start in PATIENT}
         for item in items:
@@ -95,13 +93,10 @@ class Lane:
         batches = patient.items() if self._name == "patient" else [*paced.items(), *reversed(patient.items())]
         for name, batch in batches:
             try:
-                self._entry("claimed", name).touch(exist_ok=False)
+                (self._ledger / f"claimed-{hashlib.sha256(name.encode()).hexdigest()}").touch(exist_ok=False)
             except FileExistsError:
                 continue
             yield from batch
-
-    def _entry(self, kind: str, name: str) -> Path:
-        return self._ledger / f"{kind}-{hashlib.sha256(name.encode()).hexdigest()}"
 
 
 def _listed_as_patient(item: pytest.Item) -> str | None:

@@ -19,7 +19,7 @@ COPIED = ("pyproject.toml", "tests/run", *(f"tests/support/{n}.py" for n in ("la
 # They do nothing here, so that nothing is installed and only pytest has work.
 IDLE = ("uv", "ruff", "mypy", "lint-imports", "npm", "node", "apt-get", "brew", "sudo")
 HEAD = """
-import asyncio, os, pathlib, signal, time, pytest
+import asyncio, os, pathlib, sys, time, pytest
 pytestmark = pytest.mark.slow
 sound = pytest.mark.real_time_sound
 
@@ -29,13 +29,16 @@ def attempt(request):
     with open("ran", "a") as file:
         print(name, file=file)
     return pathlib.Path("ran").read_text().split().count(name)
-
-def wait_for(name):
-    while name not in pathlib.Path("ran").read_text().split():
-        time.sleep(0.02)
 """
-# Holds the first lane until the second has taken the patient tests.
-AFTER_THE_SECOND_BEGAN = "def test_waits(): wait_for('first')\n"
+# Holds the first lane, while it collects, until the second has taken the patient tests.
+AFTER_THE_SECOND_BEGAN = """
+for _ in range(3000):
+    if "--lane-name=second" in sys.argv or "first" in pathlib.Path("ran").read_text():
+        break
+    time.sleep(0.02)
+
+def test_waits(): pass
+"""
 
 
 @dataclass

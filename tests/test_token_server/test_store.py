@@ -14,9 +14,11 @@ from roomtone.errors import SetupError
 from roomtone.events import Heard
 from tests.support.front_door import FrontDoorProcess
 from tests.support.stand_in_worker import agent_in
+from tests.support.waiting import until
 from token_server import archive
 from token_server.server import serve
 from token_server.store import database as database_module
+from token_server.store import full_disk
 from token_server.store.database import STORE_FILE, Database, StoreError
 from token_server.store.journal import Journal
 from token_server.store.migrations import MIGRATIONS
@@ -110,6 +112,43 @@ async def test_a_migration_runs_once_and_one_that_fails_changes_nothing(tmp_path
     monkeypatch.undo()
     with pytest.raises(StoreError, match="newer roomtone"):
         await Database(path).__aenter__()
+
+
+@pytest.fixture
+def no_space(monkeypatch):
+    """As a full disk answers at the start, until `monkeypatch.undo()`. test_full_disk.py has a real one."""
+
+    def refuse(_):
+        raise StoreError("disk_full", "It is full.")
+
+    return lambda: monkeypatch.setattr(database_module, "_open_for_writing", refuse)
+
+
+async def test_a_store_too_large_to_upgrade_in_memory_stops_the_start_unchanged(
+    tmp_path, monkeypatch, no_space
+):
+    async with Database(path := tmp_path / STORE_FILE) as database:
+        await Rooms(database).save("den")
+    before = path.read_bytes()
+    no_space()
+    monkeypatch.setattr(database_module, "MIGRATIONS", (*MIGRATIONS, "CREATE TABLE more (name)"))
+    monkeypatch.setattr(full_disk, "LARGEST_COPY_BYTES", len(before) - 1)
+    with pytest.raises(StoreError, match=r"must first upgrade the store\. Free \d+ MB and start again"):
+        await Database(path).__aenter__()
+    assert path.read_bytes() == before
+
+
+async def test_what_was_prepared_outlasts_the_return_of_space(tmp_path, monkeypatch, no_space):
+    no_space()
+    monkeypatch.setattr(database_module, "REOPEN_AFTER_S", 0)
+    async with Database(tmp_path / STORE_FILE) as database:
+        await database.prepare(lambda sql: sql.execute("CREATE TEMP TABLE scratch (name)"))
+        with pytest.raises(StoreError, match="is full"):
+            await Rooms(database).save("den")
+        monkeypatch.undo()
+        await until(lambda: database.problem is None, "the store to open for writing", 30)
+        await Rooms(database).save("den")
+        assert await database.execute("SELECT * FROM temp.scratch") == []
 
 
 async def test_a_store_of_the_first_schema_keeps_its_history_and_gains_the_rest(tmp_path, monkeypatch):

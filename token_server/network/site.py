@@ -2,7 +2,10 @@
 
 import ipaddress
 import logging
+import os
 import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -41,6 +44,7 @@ class Site:
         self.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         self.uses_own_ca = not (settings.tls_cert or settings.public_url)
         self._served_pem = b""
+        self._unsaved_pem = b""
         self._certified: list[str] = []
         self._expires = now
         if self.uses_own_ca and settings.host and not self.authority.may_sign(address.lower()):
@@ -101,18 +105,21 @@ class Site:
         wanted = dict.fromkeys((self.address, MDNS_NAME, *LOOPBACK_NAMES))
         hosts = [host for host in wanted if self.authority.may_sign(host)]
         try:
-            pem = path.read_bytes() if path.exists() else b""
+            pem = self._unsaved_pem or (path.read_bytes() if path.exists() else b"")
             if reason := renewal_reason(pem, self.authority, hosts, now):
-                pem = self.authority.sign_leaf(hosts, now)
-                write_private(path, pem)
+                pem = self._unsaved_pem = self.authority.sign_leaf(hosts, now)
                 log.info("Made a certificate for %s, as %s.", hosts[0], reason)
-            self._serve(pem, path, path)
+            self._serve(pem, None if self._unsaved_pem else (path, path))
         except OSError as error:
             raise SetupError(f"Cannot renew the certificate {path}: {error.strerror}. Fix that.") from error
+        if self._unsaved_pem:
+            with suppress(OSError):  # On a full disk it is served from memory, and saved at a later refresh.
+                write_private(path, pem)
+                self._unsaved_pem = b""
 
     def _serve_users_certificate(self, certificate: Path, key: Path) -> None:
         try:
-            self._serve(certificate.read_bytes(), certificate, key)
+            self._serve(certificate.read_bytes(), (certificate, key))
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, FileNotFoundError | PermissionError) else None
             raise SettingsError(
@@ -121,14 +128,31 @@ class Site:
                 "with no password."
             ) from error
 
-    def _serve(self, pem: bytes, certificate: Path, key: Path) -> None:
+    def _serve(self, pem: bytes, files: tuple[Path, Path] | None) -> None:
+        """With no `files` for the certificate and its key, `pem` holds both."""
         if pem and pem == self._served_pem:
             return
         leaf = x509.load_pem_x509_certificate(pem)
         # A pair that fails half way through loading would break the context that is in use.
         for context in (ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), self.tls):
-            context.load_cert_chain(certificate, key, password="")
+            if files:
+                context.load_cert_chain(*files, password="")
+            else:
+                with _piped(pem) as certificate, _piped(pem) as key:
+                    context.load_cert_chain(certificate, key)
         self._served_pem, self._certified, self._expires = pem, names_in(leaf), leaf.not_valid_after_utc
+
+
+@contextmanager
+def _piped(pem: bytes) -> Iterator[str]:
+    """A path that gives these few bytes once. `ssl` loads only from paths, and a pipe needs no disk."""
+    reading, writing = os.pipe()
+    try:
+        with open(writing, "wb") as pipe:
+            pipe.write(pem)
+        yield f"/dev/fd/{reading}"
+    finally:
+        os.close(reading)
 
 
 _NOT_CERTIFIABLE = (

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-import shutil
+import math
 import sqlite3
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -11,10 +12,13 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from roomtone.errors import SetupError
+from token_server.store import full_disk
 from token_server.store.migrations import MIGRATIONS
 
 STORE_FILE = "roomtone.db"
-_ENOUGH_SPACE_BYTES = 256 * 1024
+SPACE_CHECK_S = 1.0
+# After some space proved too little. Each try at a migration takes all that is free, for a moment.
+REOPEN_AFTER_S = 10.0
 # Deletions come in runs, and one rewrite of the file serves them all.
 ERASE_AFTER_S = 2.0
 
@@ -36,16 +40,22 @@ def _damaged(path: Path) -> StoreError:
     )
 
 
+def _full(path: Path) -> StoreError:
+    return StoreError(
+        "disk_full",
+        f"The disk that holds {path.parent} is full, so nothing new can be saved. "
+        "Free some space; what was saved before is safe.",
+    )
+
+
 def explain(error: sqlite3.Error, path: Path) -> StoreError:
     primary = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if primary in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         return _damaged(path)
-    if primary == sqlite3.SQLITE_FULL:
-        return StoreError(
-            "disk_full",
-            f"The disk that holds {path.parent} is full, so nothing new can be saved. "
-            "Free some space; what was saved before is safe.",
-        )
+    # It says "full" only of the store and its log, and not of a quota.
+    is_vague = primary in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+    if primary == sqlite3.SQLITE_FULL or (is_vague and full_disk.is_full(path.parent)):
+        return _full(path)
     return StoreError(
         "store_failed",
         f"Cannot use the store {path}: {error}. Check that its disk has space and can be written to.",
@@ -53,7 +63,16 @@ def explain(error: sqlite3.Error, path: Path) -> StoreError:
 
 
 def open_read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+    uri = f"{path.absolute().as_uri()}?mode=ro"
+    sql = sqlite3.connect(uri, uri=True)
+    try:
+        sql.execute("PRAGMA user_version")  # The first read makes the side files.
+    except sqlite3.Error as error:
+        sql.close()
+        if explain(error, path).code != "disk_full":
+            raise
+        return sqlite3.connect(f"{uri}&{full_disk.reading_without_space(path)}", uri=True)
+    return sql
 
 
 def check_store(path: Path) -> int:
@@ -77,15 +96,67 @@ def check_store(path: Path) -> int:
     return version
 
 
+def _open_for_writing(path: Path) -> sqlite3.Connection:
+    sql = sqlite3.connect(path)
+    # Erasing copies the whole store. That would not fit in memory, and is too private for /tmp.
+    scratch = str(path.parent).replace("'", "''")
+    try:
+        for pragma in (
+            "journal_mode=WAL",
+            "synchronous=FULL",
+            "foreign_keys=ON",
+            "secure_delete=ON",
+            "temp_store=FILE",
+            f"temp_store_directory='{scratch}'",
+        ):
+            sql.execute(f"PRAGMA {pragma}")
+        for step in _migrations_due(sql):
+            sql.executescript(step)
+    except sqlite3.Error as error:
+        failure = explain(error, path)  # Closing gives back the space that the attempt took.
+        sql.close()
+        raise failure from error
+    return sql
+
+
+def _open_on_full_disk(path: Path) -> sqlite3.Connection:
+    """For reading, in this version's schema."""
+    sql = open_read_only(path)
+    if not (steps := _migrations_due(sql)):
+        sql.execute("PRAGMA temp_store=MEMORY")
+        return sql
+    with closing(sql):
+        if (size := path.stat().st_size) > full_disk.LARGEST_COPY_BYTES:
+            raise StoreError(
+                "disk_full",
+                f"The disk that holds {path.parent} is full, and this version must first upgrade the store. "
+                f"Free {math.ceil(2 * size / 1e6)} MB and start again; what was saved before is safe.",
+            )
+        return full_disk.upgraded_copy(sql, steps)
+
+
+def _migrations_due(sql: sqlite3.Connection) -> list[str]:
+    version = sql.execute("PRAGMA user_version").fetchone()[0]
+    due = enumerate(MIGRATIONS[version:], start=version + 1)
+    return [f"BEGIN; {step}; PRAGMA user_version={number}; COMMIT;" for number, step in due]
+
+
 class Database:
-    """Use as `async with Database(path)`. Every call may raise `StoreError`."""
+    """Use as `async with Database(path)`. Every call may raise `StoreError`.
+
+    On a full disk it opens for reading, and opens again for writing once there is space.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._failure: StoreError | None = None
         self._thread = ThreadPoolExecutor(1, "store")
-        self._log_holds_erased_text = True  # The last run may have been killed while erasing.
+        self._log_holds_erased_text = False
         self._erasure_wanted = asyncio.Event()
+        self._started_full = False
+        self._is_read_only = False
+        self._reopen_at_s = 0.0
+        self._preparations: list[Callable[[sqlite3.Connection], object]] = []
 
     async def __aenter__(self) -> Self:
         try:
@@ -94,10 +165,12 @@ class Database:
             raise explain(error, self.path) from error
         except OSError as error:
             raise SetupError(f"Cannot use the store {self.path}: {error.strerror}.") from error
+        self._watching = asyncio.create_task(self._watch_for_space())
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await asyncio.get_running_loop().run_in_executor(self._thread, self._sql.close)
+        self._watching.cancel()
+        await asyncio.get_running_loop().run_in_executor(self._thread, lambda: self._sql.close())
         self._thread.shutdown()
 
     @property
@@ -111,6 +184,15 @@ class Database:
 
     async def execute(self, statement: str, *values: object) -> list[sqlite3.Row]:
         return await self.run(lambda sql: sql.execute(statement, values).fetchall())
+
+    async def prepare(self, work: Callable[[sqlite3.Connection], object]) -> None:
+        """Runs `work` now, and first on any later connection: for temporary tables and pragmas."""
+
+        def first_time(sql: sqlite3.Connection) -> None:
+            work(sql)
+            self._preparations.append(work)
+
+        await self.run(first_time)
 
     async def erase_deleted(self) -> None:
         """Leaves no trace of deleted rows in the files."""
@@ -127,52 +209,85 @@ class Database:
             self._erasure_wanted.clear()
             await self.erase_deleted()
 
+    async def _watch_for_space(self) -> None:
+        """So that the notice goes even if nobody writes."""
+        while True:
+            await asyncio.sleep(SPACE_CHECK_S)
+            if self._started_full:
+                await asyncio.get_running_loop().run_in_executor(self._thread, self._recover)
+
     def _open(self) -> None:
         if not self.path.exists():
             self.path.touch(mode=0o600)  # SQLite gives its side files the same mode.
-        version = check_store(self.path)
-        self._sql = sql = sqlite3.connect(self.path)
-        sql.row_factory = sqlite3.Row
-        # Erasing copies the whole store. That would not fit in memory, and is too private for /tmp.
-        scratch = str(self.path.parent).replace("'", "''")
+        check_store(self.path)
+        self._connect()
+        if self._is_read_only or full_disk.is_full(self.path.parent):
+            self._started_full = True
+            self._fail(_full(self.path))
+
+    def _connect(self) -> None:
         try:
-            for pragma in (
-                "journal_mode=WAL",
-                "synchronous=FULL",
-                "foreign_keys=ON",
-                "secure_delete=ON",
-                "temp_store=FILE",
-                f"temp_store_directory='{scratch}'",
-            ):
-                sql.execute(f"PRAGMA {pragma}")
-            for number, step in enumerate(MIGRATIONS[version:], start=version + 1):
-                sql.executescript(f"BEGIN; {step}; PRAGMA user_version={number}; COMMIT;")
-        except sqlite3.Error:
-            sql.close()
-            raise
+            sql, is_read_only = _open_for_writing(self.path), False
+        except StoreError as failure:
+            if failure.code != "disk_full":
+                raise
+            sql, is_read_only = _open_on_full_disk(self.path), True
+        sql.row_factory = sqlite3.Row
+        for work in self._preparations:
+            with sql:
+                work(sql)
+        self._sql, self._is_read_only = sql, is_read_only
+        self._log_holds_erased_text = True  # The last run may have been killed while erasing.
         self._empty_log()
 
+    def _recover(self) -> None:
+        """From a start on a full disk, if there is space now."""
+        if time.monotonic() < self._reopen_at_s or full_disk.is_full(self.path.parent):
+            return
+        if self._is_read_only:
+            self._sql.close()  # Or the new connection would share its index of the log, which is read-only.
+            try:
+                self._connect()
+            except sqlite3.Error as error:
+                self._fail(explain(error, self.path))
+            except StoreError as failure:
+                self._fail(failure)
+        if self._is_read_only:
+            self._reopen_at_s = time.monotonic() + REOPEN_AFTER_S
+        else:
+            self._started_full = False
+            self._end_failure()
+
     def _transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        changes = self._sql.total_changes
+        if self._is_read_only:
+            self._recover()
         try:
+            changes = self._sql.total_changes
             with self._sql:
                 result = work(self._sql)
         except sqlite3.Error as error:
-            failure = explain(error, self.path)
-            if self.problem != str(failure):
-                log.error("%s", failure)
-            self._failure = failure
+            # While it is read-only, SQLite can only say so. The reason for that is known.
+            known = self._failure if self._is_read_only else None
+            failure = StoreError(known.code, str(known)) if known else explain(error, self.path)
+            self._fail(failure)
             raise failure from error
-        if self._sql.total_changes != changes:
-            if self._failure and self._is_over(self._failure):
-                log.info("The store can be written to again.")
-                self._failure = None
+        if self._sql.total_changes != changes and not self._is_read_only:
+            # One write proves little: it may have fitted into the last free block.
+            if self._failure and not full_disk.is_full(self.path.parent):
+                self._end_failure()
             self._empty_log()
         return result
 
-    def _is_over(self, failure: StoreError) -> bool:
-        """One write proves little: it may have missed the damage, or fitted into the last free block."""
-        return failure.code != "store_damaged" and shutil.disk_usage(self.path).free >= _ENOUGH_SPACE_BYTES
+    def _fail(self, failure: StoreError) -> None:
+        if self.problem != str(failure):
+            log.error("%s", failure)
+        self._failure = failure
+
+    def _end_failure(self) -> None:
+        # A write that succeeds may only have missed the damage.
+        if self._failure and self._failure.code != "store_damaged":
+            log.info("The store can be written to again.")
+            self._failure = None
 
     def _erase_deleted(self) -> None:
         # secure_delete zeroes a row where it lies, but not the copies left when it moved between pages.

@@ -3,6 +3,7 @@
 import json
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from datetime import date
 from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -11,7 +12,8 @@ import aiohttp
 from livekit.agents.utils import http_context
 from pydantic import SecretStr
 
-from roomtone.backends import OPENAI_URL
+from roomtone import openai_models
+from roomtone.backends import VARIABLE, Kind
 from roomtone.logs import redact
 from roomtone.model_choice import ModelChoice
 from roomtone.settings import Settings
@@ -35,23 +37,27 @@ class SpeechService:
     def __init__(
         self,
         settings: Settings,
-        variable: str,
+        kind: Kind,
         url: str | None,
         key: SecretStr | None,
         failure: Callable[[str, str], Exception],
+        model: str | None,
     ) -> None:
-        """`variable` is ROOMTONE_STT or ROOMTONE_TTS. `failure` makes an error from a cause and a remedy."""
-        self._variable = variable
+        """`failure` makes an error from a cause and a remedy."""
+        self._kind = kind
+        self._variable = variable = VARIABLE[kind]
         self._failure = failure
-        self._url = (url or OPENAI_URL).removesuffix("/audio/transcriptions").removesuffix("/audio/speech")
+        url = url or openai_models.OPENAI_URL
+        self._url = url.removesuffix("/audio/transcriptions").removesuffix("/audio/speech")
         self._key_variable = f"{variable}_KEY"
+        self.is_openai = openai_models.is_openai(self._url)
         # OpenAI's key goes to nobody else.
-        if not key and self._url == OPENAI_URL:
+        if not key and self._url == openai_models.OPENAI_URL:
             key, self._key_variable = settings.openai_api_key, "OPENAI_API_KEY"
         self._key = key.get_secret_value() if key else ""
         parts = urlsplit(self._url)
-        self.is_openai = self._url == OPENAI_URL
         self.label = "OpenAI" if self.is_openai else f"The speech server at {parts.netloc}"
+        self.model = model or openai_models.default_model(kind, self._url)
         self.local = ModelChoice(self._url, None).is_local
         self._proxy = None if self.local or proxy_bypass(parts.netloc) else getproxies().get(parts.scheme)
 
@@ -83,6 +89,10 @@ class SpeechService:
     def check_the_address(self) -> str:
         return f"Check that it runs, and that {self._variable}_URL is its address, which often ends in /v1."
 
+    @property
+    def shutdown_notice(self) -> str | None:
+        return openai_models.shutdown_notice(self._kind, self.model, self._url, date.today())
+
     def _refusal(self, status: int, body: bytes) -> Exception:
         if status in (401, 403):
             return self._failure(f"{self.label} refused the key.", f"Check {self._key_variable}.")
@@ -92,6 +102,8 @@ class SpeechService:
         cause = f"{self.label} answered HTTP {status}{f': {said}' if said else ''}."
         if status >= 500:
             return self._failure(cause, "Try again later, or see that server's log.")
+        if self.shutdown_notice:
+            return self._failure(cause, self.shutdown_notice)
         return self._failure(
             cause, f"Check the model and voice in {self._variable} and in the room, and {self._variable}_URL."
         )

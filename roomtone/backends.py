@@ -5,9 +5,11 @@ from __future__ import annotations
 import importlib
 import importlib.util
 from dataclasses import dataclass
+from datetime import date
 from typing import TYPE_CHECKING, Any, Literal
 
 from roomtone.model_choice import ModelChoice
+from roomtone.openai_models import shutdown_notice
 from roomtone.rooms import RoomSettings
 
 if TYPE_CHECKING:  # The settings take the names that they allow from this table.
@@ -22,7 +24,6 @@ VARIABLE: dict[Kind, str] = {
     "voice": "ROOMTONE_TTS",
     "turn_detector": "ROOMTONE_TURN_DETECTOR",
 }
-OPENAI_URL = "https://api.openai.com/v1"
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,22 @@ def problems(settings: Settings, *kinds: Kind) -> list[str]:
         for row in configured(settings, kind)
         if (problem := why_not(row, settings))
     ]
+
+
+def shutdowns(settings: Settings, *kinds: Kind) -> list[str]:
+    """Notices for the models that the box's settings use and that OpenAI is ending."""
+    notices = (
+        shutdown_notice(
+            kind,
+            (model or "").partition("@")[0],
+            _value(settings, row.address or "ROOMTONE_REALTIME_URL"),
+            date.today(),
+        )
+        for kind in kinds
+        for row, model in configured(settings, kind).items()
+        if row.id == "openai"
+    )
+    return [notice for notice in notices if notice]
 
 
 def leaves_lan(row: Row, settings: Settings) -> Payload | None:

@@ -11,8 +11,8 @@ from agent.speech_service import SpeechService
 from agent.wav import as_wav
 from roomtone.settings import Settings
 
-# The one name that OpenAI and most servers modelled on it answer to.
-DEFAULT_MODEL = "whisper-1"
+# These take a list of languages, and must not be given the single one that the others take.
+_TAKE_A_LIST = ("gpt-transcribe", "gpt-live-transcribe")
 # A request cannot be taken back, so a breath between words must not start one.
 REAL_PAUSE_S = 0.12
 # On top of the length of the speech. A server on the LAN may run on a CPU, and load its model first.
@@ -23,9 +23,9 @@ PATIENCE_ON_THE_LAN_S = 15.0
 class OpenAIEngine:
     def __init__(self, settings: Settings, model: str | None) -> None:
         self._service = SpeechService(
-            settings, "ROOMTONE_STT", settings.stt_url, settings.stt_key, HearingError
+            settings, "hearing", settings.stt_url, settings.stt_key, HearingError, model
         )
-        self._model = model or DEFAULT_MODEL
+        self._model = self._service.model
         self.label = f"{self._model} ({'OpenAI' if self._service.is_openai else 'speech server'})"
 
     def dictation(self, language: str) -> "OpenAIDictation":
@@ -34,7 +34,8 @@ class OpenAIEngine:
     async def transcribe(self, samples: Samples, language: str) -> str:
         service = self._service
         patience_s = (PATIENCE_ON_THE_LAN_S if service.local else PATIENCE_S) + len(samples) / SAMPLE_RATE
-        form = aiohttp.FormData({"model": self._model, "language": language, "response_format": "json"})
+        hint = "languages[]" if self._model.rpartition("/")[2].startswith(_TAKE_A_LIST) else "language"
+        form = aiohttp.FormData({"model": self._model, hint: language, "response_format": "json"})
         wav = as_wav(as_pcm(samples), SAMPLE_RATE)
         form.add_field("file", wav, filename="speech.wav", content_type="audio/wav")
         try:

@@ -9,10 +9,11 @@ from livekit import rtc
 from livekit.agents import llm
 from livekit.plugins.openai import realtime
 
-from agent.realtime.connection import NO_RETRIES, Connection, Inbox
+from agent.realtime.connection import NO_RETRIES, Connection, Inbox, Said
 from agent.realtime.pacing import BYTES_PER_S, sound_size_of
 from agent.realtime.trouble import trouble_of
-from roomtone.backends import OPENAI_URL
+from agent.realtime.voiced import Voiced
+from roomtone import openai_models
 
 # The service refuses the whole setup for anything faster.
 FASTEST = 1.5
@@ -25,11 +26,11 @@ class OpenAIRealtime(Connection):
 
     def _new_model(self, http: aiohttp.ClientSession) -> realtime.RealtimeModel:
         return realtime.RealtimeModel(
-            model=self._model or "gpt-realtime",
+            model=self._model or openai_models.default_model("backend", self._settings.realtime_url),
             voice=self._voice or "marin",
             speed=min(self.setup.rate, FASTEST),
             api_key=self._key,
-            base_url=self._settings.realtime_url or OPENAI_URL,
+            base_url=self._settings.realtime_url or openai_models.OPENAI_URL,
             turn_detection=None,
             input_audio_transcription=None,
             max_session_duration=None,
@@ -52,7 +53,11 @@ class OpenAIRealtime(Connection):
         self._session.update_options(tool_choice="required" if insists else "auto")
 
     async def _read(self, generation: llm.GenerationCreatedEvent, inbox: Inbox) -> None:
-        said = [await self._pass_on(message, inbox) async for message in generation.message_stream]
+        said: list[Said] = []
+        async for message in generation.message_stream:
+            if said:  # A reasoning model's preamble and its answer are two messages, with nothing between.
+                inbox.put_nowait(Voiced(text=" "))
+            said.append(await self._pass_on(message, inbox))
         calls = [call async for call in generation.function_stream]
         if inbox is not self._inbox or not self.is_open:
             return

@@ -16,7 +16,6 @@ from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 
 # The names that OpenAI and most servers modelled on it answer to.
-DEFAULT_MODEL = "tts-1"
 OPENAI_VOICES = ("alloy", "ash", "coral", "echo", "fable", "nova", "onyx", "sage", "shimmer")
 _VOICE = re.compile(r"\w[\w .+()/-]*")
 _LIST_TIMEOUT_S = 2
@@ -25,11 +24,10 @@ _LIST_TIMEOUT_S = 2
 class OpenAIEngine:
     def __init__(self, settings: Settings, configured: str | None) -> None:
         """`configured` is MODEL, MODEL@VOICE or @VOICE."""
+        model, _, self._default = (configured or "").partition("@")
         self._service = SpeechService(
-            settings, "ROOMTONE_TTS", settings.tts_url, settings.tts_key, VoiceError
+            settings, "voice", settings.tts_url, settings.tts_key, VoiceError, model
         )
-        model, _, voice = (configured or "").partition("@")
-        self._model, self._default = model or DEFAULT_MODEL, voice
         self.label = self._service.label
         # A server on the LAN may run on a CPU, and send nothing until the whole clause is made.
         self.patience_s = 15.0 if self._service.local else 5.0
@@ -43,7 +41,7 @@ class OpenAIEngine:
         voice = voice or await self._usual()
         # WAV says what its sample rate is. Raw PCM does not, and servers differ.
         body = {
-            "model": self._model,
+            "model": self._service.model,
             "input": text,
             "voice": voice,
             "response_format": "wav",

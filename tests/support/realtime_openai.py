@@ -19,6 +19,10 @@ class OpenAISession(Session):
     _buffer = b""
 
     @property
+    def model(self) -> str:
+        return self._request.query["model"]
+
+    @property
     def _has_key(self) -> bool:
         return self._request.headers.get("Authorization") == f"Bearer {KEYS[self.row_id]}"
 
@@ -154,7 +158,11 @@ class OpenAISession(Session):
         if mishap == "error":
             await self._error("unknown_parameter", f"Unknown parameter, sent with {KEYS[self.row_id]}.")
         words, calls = await self._think()
-        if words:
+        # A reasoning model may say a preamble first, as a message of its own.
+        if self.model.startswith("gpt-realtime-2") and len(words) > 2:
+            await self._speak([words[0], words[1].rstrip()], None, phase="commentary")
+            await self._speak([words[2].lstrip(), *words[3:]], mishap, phase="final_answer")
+        elif words:
             await self._speak(words, mishap)
         for call in calls:
             item = {"id": _id("item"), "type": "function_call", "call_id": _id("call"), "name": call["name"]}
@@ -163,8 +171,8 @@ class OpenAISession(Session):
             await self._send("response.output_item.done", item=item | call)
         await self._done("completed")
 
-    async def _speak(self, words: list[str], mishap: str | None) -> None:
-        item = {"id": _id("item"), "type": "message", "role": "assistant", "content": []}
+    async def _speak(self, words: list[str], mishap: str | None, **phase: str) -> None:
+        item = {"id": _id("item"), "type": "message", "role": "assistant", "content": [], **phase}
         where = {"response_id": self._response["id"], "item_id": item["id"], "content_index": 0}
         await self._send("response.output_item.added", item=item)
         await self._add(item, message := {"role": "assistant", "content": ""})

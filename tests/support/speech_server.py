@@ -14,6 +14,8 @@ from tests.support.azure_voice import HUM_HZ, HUM_S
 
 KEY = "stand-in-server-key"
 MODELS = ("whisper-1", "tts-1", "parakeet", "kokoro")
+# What is left at OpenAI itself once it has shut those down.
+OPENAIS_MODELS = ("gpt-transcribe",)
 Fault = int | Literal["hang", "page", "cut"] | None  # a number is an HTTP status
 
 
@@ -33,6 +35,7 @@ class SpeechServer:
 
     def __init__(self) -> None:
         self.phrase = "Close the curtains."
+        self.models = MODELS
         self.voices = ["alloy", "af_sky"]
         self.uploads: list[Upload] = []
         self.asked: list[dict] = []
@@ -73,7 +76,7 @@ class SpeechServer:
             return web.Response(text="<h1>Welcome</h1>", content_type="text/html")
         if isinstance(fault, int):
             return _error(fault, f"Something went wrong for {KEY}.")
-        return None if model in MODELS else _error(404, f"The model `{model}` does not exist.")
+        return None if model in self.models else _error(404, f"The model `{model}` does not exist.")
 
     async def _transcribe(self, request: web.Request) -> web.Response:
         form = await request.post()
@@ -84,7 +87,12 @@ class SpeechServer:
         samples, rate = soundfile.read(form["file"].file)
         if len(samples) < rate / 10:
             return _error(400, "Audio file is too short. Minimum audio length is 0.1 seconds.")
-        self.uploads.append(Upload(form["model"], form["language"], len(samples) / rate))
+        hint, other = "language", "languages[]"
+        if form["model"] == "gpt-transcribe":
+            hint, other = other, hint
+        if other in form:
+            return _error(400, f"{other} is not supported with this model.")
+        self.uploads.append(Upload(form["model"], form[hint], len(samples) / rate))
         return web.json_response({"text": f" {self.phrase}\n"})
 
     async def _list(self, _: web.Request) -> web.Response:

@@ -9,6 +9,7 @@ from agent.realtime import connection, realtime
 from agent.realtime.check import check
 from agent.thinking import Holding, Message
 from agent.tools.tool import Tool
+from roomtone import openai_models
 from roomtone.backends import Row
 from roomtone.settings import Settings
 from tests.support.realtime_services import RealtimeServices
@@ -84,6 +85,20 @@ def lamp(runs, **options):
 
     schema = {"type": "object", "properties": {"level": {"type": "integer"}}}
     return Tool("lamp", "Turns the lamp on.", schema, run, **options)
+
+
+@ON_ANY
+@pytest.mark.parametrize(("is_openai", "model"), [(True, "gpt-realtime-2.1"), (False, "gpt-realtime")])
+async def test_openai_itself_is_asked_for_the_successor_whose_preamble_runs_into_no_word(
+    start, services, llm, monkeypatch, is_openai, model
+):
+    if is_openai:
+        monkeypatch.setattr(openai_models, "OPENAI_URL", services.settings["ROOMTONE_REALTIME_URL"])
+    llm.responder = lambda _: "One moment. Seven days."
+    answer = await start().ask("How long is a week?")
+    assert services.sessions[0].model == model
+    assert answer.voiced == "One moment. Seven days."
+    assert answer.seconds == pytest.approx(4 * WORD_S, abs=0.01)
 
 
 async def test_sound_text_and_pictures_share_one_connection_that_closes_when_idle(

@@ -4,13 +4,14 @@ import logging
 import re
 import time
 from collections.abc import AsyncGenerator
-from urllib.parse import urlsplit
 from xml.sax.saxutils import escape
 
 import aiohttp
 from livekit.agents import NOT_GIVEN, APIConnectOptions, APIError, APIStatusError
 from livekit.plugins.azure.tts import TTS, ProsodyConfig, StyleConfig
 
+from agent.azure_speech import addresses, language_code, usual_locale
+from agent.speaking.allowance import Allowance, Batching
 from agent.speaking.engine import SAMPLE_RATE, VoiceError
 from agent.speech_service import http_session
 from roomtone.errors import SettingsError
@@ -21,6 +22,7 @@ from roomtone.settings import Settings
 log = logging.getLogger(__name__)
 
 DEFAULT_VOICE = "en-US-JennyNeural"
+FREE_REQUESTS_PER_MINUTE = 20
 # The plugin puts the voice and the style into its SSML as they are, so they must be plain names.
 _VOICE = re.compile(r"(?P<locale>[a-z]{2,3}(?:-[A-Za-z]+)*?-[A-Z]{2})-[\w:.-]+")
 _STYLE = re.compile(r"[\w-]+")
@@ -35,7 +37,8 @@ class AzureEngine:
 
     def __init__(self, settings: Settings, model: str | None) -> None:
         self._key = settings.azure_speech_key.get_secret_value() if settings.azure_speech_key else ""
-        self._url = synthesis_url(settings)
+        self._addresses = addresses(settings)
+        self._allowance = Allowance(FREE_REQUESTS_PER_MINUTE)
         self._default = model or DEFAULT_VOICE
         if not self.knows(self._default):
             raise SettingsError(
@@ -62,22 +65,33 @@ class AzureEngine:
                 prosody=ProsodyConfig(rate=room.rate) if room.rate != 1 else NOT_GIVEN,
                 style=StyleConfig(room.style) if room.style and _STYLE.fullmatch(room.style) else NOT_GIVEN,
                 speech_key=self._key,
-                speech_endpoint=self._url,
+                speech_endpoint=self._addresses.synthesis,
                 http_session=session,
             )
             once = APIConnectOptions(max_retry=0, timeout=self.patience_s)
+            is_counted = False
             try:
                 async with tts.synthesize(escape(text), conn_options=once) as stream:
                     async for audio in stream:
+                        if not is_counted:
+                            is_counted = True
+                            self._allowance.granted(time.monotonic())
                         yield bytes(audio.frame.data)
             except APIError as error:
+                if isinstance(error, APIStatusError) and error.status_code == 429:
+                    self._allowance.refused(time.monotonic())
                 raise _explained(error, voice) from error
+
+    def batching(self) -> Batching:
+        return self._allowance.batching(time.monotonic())
 
     def knows(self, voice: str) -> bool:
         return _VOICE.fullmatch(voice) is not None
 
     def speaks(self, language: str) -> bool:
-        return True
+        if not self._listed:
+            return usual_locale(language) is not None
+        return any(voice.language == language_code(language) for voice in self._listed)
 
     async def voices(self) -> list[Voice]:
         if self._is_chosen and not self._listed and time.monotonic() >= self._list_again_s:
@@ -95,7 +109,7 @@ class AzureEngine:
         """Nothing to fetch."""
 
     async def _fetch_list(self) -> list[Voice]:
-        url = self._url.partition("?")[0].removesuffix("/v1") + "/voices/list"
+        url = self._addresses.voices
         headers, timeout = {"Ocp-Apim-Subscription-Key": self._key}, aiohttp.ClientTimeout(_LIST_TIMEOUT_S)
         async with http_session() as session, session.get(url, headers=headers, timeout=timeout) as response:
             response.raise_for_status()
@@ -120,27 +134,13 @@ class AzureEngine:
         )
 
     async def _suited_to(self, language: str) -> str:
+        language = language_code(language)
         if self._default.startswith(f"{language}-"):
             return self._default
         suitable = [voice for voice in await self.voices() if voice.language == language]
         # The list is alphabetical, which would give German to Austria and French to Belgium.
-        at_home = [voice for voice in suitable if voice.locale == f"{language}-{language.upper()}"]
+        at_home = [voice for voice in suitable if voice.locale == usual_locale(language)]
         return next((voice.id for voice in at_home or suitable), self._default)
-
-
-def synthesis_url(settings: Settings) -> str:
-    if not settings.azure_speech_endpoint:
-        if not (settings.azure_speech_key and settings.azure_speech_region):
-            raise SettingsError(
-                "ROOMTONE_TTS names azure, which needs AZURE_SPEECH_KEY and AZURE_SPEECH_REGION."
-            )
-        return f"https://{settings.azure_speech_region}.tts.speech.microsoft.com/cognitiveservices/v1"
-    # Recognition shares the setting, so it may be a WebSocket address, or a bare host.
-    url = urlsplit(re.sub("^ws", "http", settings.azure_speech_endpoint))
-    if url.path.strip("/"):
-        return url.geturl()
-    prefix = "/tts" if url.netloc.endswith(".cognitiveservices.azure.com") else ""
-    return f"{url.scheme}://{url.netloc}{prefix}/cognitiveservices/v1"
 
 
 def _locale(voice: str) -> str:
@@ -157,7 +157,10 @@ def _explained(error: APIError, voice: str) -> VoiceError:
             f"Azure refused the voice {voice}.", "Choose another, in ROOMTONE_TTS or for the room."
         )
     if status == 429:
-        return VoiceError("Azure's quota is used up.", "Wait, or raise the quota of the Speech resource.")
+        return VoiceError(
+            f"Azure's quota is used up. Its free tier allows {FREE_REQUESTS_PER_MINUTE} requests a minute.",
+            "List a fallback, as in ROOMTONE_TTS=azure,piper, or move the resource to the standard tier.",
+        )
     return VoiceError(
         f"Azure answered with HTTP {status}." if status else "Azure gave no speech.",
         "Check AZURE_SPEECH_REGION and the internet connection.",

@@ -9,6 +9,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from agent.lanes import Busy
+from agent.speaking.allowance import Batching, Metered
 from agent.speaking.clauses import Clause
 from agent.speaking.engine import SAMPLE_RATE, SpeechEngine, VoiceError
 from agent.speaking.kokoro_files import KokoroFiles
@@ -97,6 +98,9 @@ class Voices:
             raise SetupError(" ".join(self._problems))
         for problem in self._problems:
             log.warning("A speech engine is left out. %s", problem)
+        for notice in backends.shutdowns(settings, "voice"):
+            log.warning("%s", notice)
+            self._problems.append(notice)
         self._first = started[0]
         self.part = link.Part(
             name=", then ".join(row.engine.label for row in started), local=self.is_local(RoomSettings())
@@ -127,19 +131,28 @@ class Voices:
     def _for(self, room: RoomSettings) -> list[_Row]:
         return [self._rows[row] for row in self._in_use(room)]
 
+    def _fittest_first(self, room: RoomSettings) -> list[_Row]:
+        now_s, voice = self._clock(), room.voice
+
+        def unfitness(row: _Row) -> tuple[bool, ...]:
+            return row.is_resting(voice, now_s), not row.own(voice), not row.engine.speaks(room.language)
+
+        return sorted(self._for(room), key=unfitness)
+
+    def batching(self, room: RoomSettings) -> Batching | None:
+        """How clauses should be joined for the engine that speaks next. None: not at all."""
+        engine = next((row.engine for row in self._fittest_first(room)), None)
+        return engine.batching() if isinstance(engine, Metered) else None
+
     async def speak(
         self, clause: Clause, room: RoomSettings, *, due_in_s: float = 0.0
     ) -> AsyncGenerator[bytes, None]:
         """Mono 16-bit PCM at SAMPLE_RATE, from the clause's first sound to the end of the pause after it."""
         if not clause.spoken:
             return
-        now_s, voice = self._clock(), room.voice
+        voice = room.voice
         failures = []
-
-        def unfitness(row: _Row) -> tuple[bool, ...]:
-            return row.is_resting(voice, now_s), not row.own(voice), not row.engine.speaks(room.language)
-
-        for row in sorted(self._for(room), key=unfitness):
+        for row in self._fittest_first(room):
             try:
                 sound = _trimmed(row.engine, clause.spoken, row.own(voice), room, due_in_s)
                 async with aclosing(sound):

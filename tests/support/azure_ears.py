@@ -2,12 +2,29 @@
 
 import asyncio
 import json
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 from aiohttp import WSMsgType, web
 
 _TICKS_PER_BYTE = 10**7 / 32000
+# Some of those that the real service takes.
+LOCALES = [
+    "de-DE",
+    "en-GB",
+    "en-US",
+    "et-EE",
+    "fil-PH",
+    "fr-FR",
+    "ms-MY",
+    "nb-NO",
+    "sl-SI",
+    "sr-RS",
+    "sv-SE",
+    "ta-IN",
+    "zh-CN-sichuan",
+]
 
 
 @dataclass
@@ -15,6 +32,7 @@ class Call:
     context: str = ""  # what the SDK said of the call, the locale among it
     audio: bytes = b""
     ended: bool = False
+    locale: str | None = None
 
 
 class AzureEars:
@@ -24,15 +42,27 @@ class AzureEars:
         self.phrases = ["Open the window."]
         self.calls: list[Call] = []
         self.fault: int | Literal["hang"] | None = None  # a number is an HTTP status
+        self.refused_locales: set[str] = set()
+        self.at_once = 100  # The free tier's is 1.
+        self.turned_away = 0
 
     async def recognise(self, request: web.Request) -> web.StreamResponse:
         if isinstance(self.fault, int):
             return web.Response(status=self.fault)
-        socket = web.WebSocketResponse(protocols=["USP"])
-        await socket.prepare(request)
-        call, request_id = Call(), None
+        if sum(not call.ended for call in self.calls) >= self.at_once:
+            self.turned_away += 1
+            return web.Response(status=429)
+        call = Call(locale=request.query.get("language"))
+        try:
+            return await self._hear(request, call)
+        finally:
+            call.ended = True
+
+    async def _hear(self, request: web.Request, call: Call) -> web.StreamResponse:
+        socket, request_id = web.WebSocketResponse(protocols=["USP"]), None
         phrase = self.phrases[min(len(self.calls), len(self.phrases) - 1)]
         self.calls.append(call)
+        await socket.prepare(request)
 
         async def send(path: str, **body: object) -> None:
             head = f"X-RequestId:{request_id}\r\nContent-Type:application/json; charset=utf-8\r\nPath:{path}"
@@ -41,6 +71,10 @@ class AzureEars:
         async for message in socket:
             if message.type == WSMsgType.TEXT:
                 call.context += message.data
+                if named := re.search(r'"language":\s*"([^"]+)"', message.data):
+                    call.locale = named[1]
+                if call.locale and call.locale not in set(LOCALES) - self.refused_locales:
+                    await socket.close(code=1007, message=b"Invalid 'language' query parameter.")
             if message.type != WSMsgType.BINARY or call.ended:
                 continue
             while self.fault == "hang":

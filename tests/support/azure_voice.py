@@ -1,6 +1,7 @@
 """A stand-in for Azure Speech, on loopback. It checks the key, parses the SSML and hums; `ears` listens."""
 
 import asyncio
+import time
 from dataclasses import dataclass
 from typing import Literal, Self
 from xml.etree import ElementTree
@@ -19,6 +20,9 @@ VOICES = [
     {"ShortName": "de-DE-KatjaNeural", "LocalName": "Katja"},
     {"ShortName": "en-GB-RyanNeural", "LocalName": "Ryan", "StyleList": ["cheerful", "chat"]},
     {"ShortName": "en-US-JennyNeural", "LocalName": "Jenny"},
+    {"ShortName": "nb-NO-FinnNeural", "LocalName": "Finn"},
+    {"ShortName": "zh-HK-HiuMaanNeural", "LocalName": "曉曼"},
+    {"ShortName": "zh-CN-XiaoxiaoNeural", "LocalName": "晓晓"},
 ]
 
 
@@ -41,6 +45,8 @@ class AzureVoice:
     def __init__(self) -> None:
         self.asked: list[Asked] = []
         self.fault: int | Literal["hang", "silence", "cut"] | None = None  # a number is an HTTP status
+        self.per_minute: int | None = None  # The free tier's is 20.
+        self._granted_s: list[float] = []
         self.ears = AzureEars()
         app = web.Application()
         app.router.add_get("/stt/{rest:.*}", self._recognise)
@@ -81,6 +87,10 @@ class AzureVoice:
             raise web.HTTPBadRequest
         if isinstance(self.fault, int):
             return web.Response(status=self.fault)
+        self._granted_s = [at_s for at_s in self._granted_s if time.monotonic() - at_s < 60]
+        if self.per_minute is not None and len(self._granted_s) >= self.per_minute:
+            raise web.HTTPTooManyRequests
+        self._granted_s.append(time.monotonic())
         if self.fault == "hang":
             await asyncio.Event().wait()
         hum = 9000 * np.cos(2 * np.pi * HUM_HZ * np.arange(int(24000 * HUM_S)) / 24000)

@@ -1,5 +1,6 @@
-"""The real plug-in and Microsoft's native SDK, against a stand-in for the service."""
+"""Microsoft's native SDK, against a stand-in for the service."""
 
+import asyncio
 import contextlib
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 from agent.hearing import azure_engine
 from agent.hearing.dictation import HearingError
+from roomtone.errors import SettingsError
 from roomtone.settings import Settings
 from tests.support.azure_voice import KEY, AzureVoice
 from tests.support.waiting import until
@@ -42,13 +44,71 @@ async def test_words_come_while_speaking_and_join_across_a_pause(azure):
 
 
 @pytest.mark.parametrize(
-    ("language", "named", "sent"), [("sv", None, "sv-SE"), ("en", "en-GB", "en-GB"), ("de", "en-GB", "de-DE")]
+    ("language", "named", "sent"),
+    [
+        *(
+            (locale.partition("-")[0], None, locale)
+            for locale in ("sv-SE", "et-EE", "sl-SI", "sr-RS", "ta-IN")
+        ),
+        ("no", None, "nb-NO"),
+        ("tl", None, "fil-PH"),
+        ("en", "en-GB", "en-GB"),
+        ("en", "en_gb", "en-GB"),
+        ("zh", "zh-CN-sichuan", "zh-CN-sichuan"),
+        ("de", "en-GB", "de-DE"),
+    ],
 )
 async def test_the_locale_follows_the_rooms_language(azure, language, named, sent):
     with dictating(azure, language, named) as dictation:
         dictation.add(ONE_SECOND)
         await dictation.read()
-    assert sent in azure.ears.calls[0].context
+    assert azure.ears.calls[0].locale == sent
+
+
+async def test_a_language_or_locale_that_azure_lacks_is_named_and_no_sound_is_sent(azure):
+    with dictating(azure, "la") as dictation, pytest.raises(HearingError, match="language 'la'"):
+        dictation.add(ONE_SECOND)
+        await dictation.read()
+    with pytest.raises(SettingsError, match="such as en-GB"):
+        dictating(azure, locale="British")
+    assert not azure.ears.calls
+
+
+async def test_one_rooms_failure_leaves_another_rooms_utterance_alone(azure):
+    azure.ears.refused_locales = {"fr-FR"}
+    with dictating(azure) as kitchen, dictating(azure, "fr") as study:
+        kitchen.add(ONE_SECOND)
+        study.add(ONE_SECOND)
+        with pytest.raises(HearingError, match="language"):
+            await study.read()
+        assert (await kitchen.read()).text == "Open the window."
+
+
+async def test_on_the_free_tier_a_second_room_is_heard_whole_after_the_first(azure):
+    azure.ears.at_once, azure.ears.phrases = 1, ["Lights on.", "Lights off."]
+    with dictating(azure) as kitchen, dictating(azure) as study:
+        kitchen.add(ONE_SECOND)
+        await until(lambda: azure.ears.calls, "the first call")
+        study.add(ONE_SECOND)
+        await until(lambda: azure.ears.turned_away, "the second to be turned away")
+        study.add(ONE_SECOND)
+        readings = await asyncio.gather(kitchen.read(), study.read())
+    assert [reading.text for reading in readings] == ["Lights on.", "Lights off."]
+    assert [len(call.audio) for call in azure.ears.calls] == [32000, 64000]
+
+
+async def test_a_quota_that_stays_used_up_is_named(azure, monkeypatch):
+    azure.ears.at_once = 0
+    monkeypatch.setattr(azure_engine, "PATIENCE_S", 0.01)
+    with dictating(azure) as dictation:
+        dictation.add(ONE_SECOND)
+
+        async def is_named():
+            with pytest.raises(HearingError) as raised:
+                await dictation.read()
+            return "one microphone at a time" in str(raised.value)
+
+        await until(is_named, "the quota to be named")
 
 
 async def test_sound_without_words_is_no_failure(azure):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from agent.speaking import SAMPLE_RATE, Clause, VoiceError, Voices
-from agent.speaking.azure_engine import AzureEngine, synthesis_url
+from agent.speaking.azure_engine import AzureEngine
 from roomtone.errors import SetupError
 from roomtone.link import VoiceRequest
 from roomtone.rooms import RoomSettings
@@ -36,9 +36,26 @@ async def test_a_voice_or_style_that_is_not_a_plain_name_is_left_out(azure):
     assert azure.asked == [Asked("Hi", "en-US-JennyNeural", None, None)]
 
 
-async def test_a_room_with_no_voice_gets_one_of_its_language(azure):
-    await speak(voices_for(azure), "Hallo", language="de")
-    assert azure.asked[0].voice == "de-DE-KatjaNeural"
+@pytest.mark.parametrize(
+    ("language", "voice"),
+    [("de", "de-DE-KatjaNeural"), ("no", "nb-NO-FinnNeural"), ("zh", "zh-CN-XiaoxiaoNeural")],
+)
+async def test_a_room_with_no_voice_gets_one_of_its_language(azure, language, voice):
+    await speak(voices_for(azure), "Hallo", language=language)
+    assert azure.asked[0].voice == voice
+
+
+async def test_requests_are_spared_from_half_of_the_free_tier_until_it_proves_to_be_paid(azure):
+    voices, waits = voices_for(azure), []
+    for _ in range(22):
+        waits.append(bool(voices.batching(RoomSettings()).first_wait_s))
+        await speak(voices, "Hi")
+    assert waits == [False] * 10 + [True] * 11 + [False]
+
+    azure.per_minute = 20
+    with pytest.raises(VoiceError, match="20 requests a minute"):
+        await speak(voices, "Hi")
+    assert voices.batching(RoomSettings()).first_wait_s
 
 
 @pytest.mark.parametrize(("text", "pause_s"), [("The bridge", 0), ("Well,", 0.13), ("Done.", 0.26)])
@@ -83,19 +100,3 @@ async def test_an_engine_that_cannot_start_is_left_out_unless_it_is_the_only_one
     assert voices_for(azure, ROOMTONE_TTS="piper:/no/such.onnx,azure").part.name == "Azure"
     with pytest.raises(SetupError, match=r"ROOMTONE_TTS names the Piper voice '/no/such\.onnx'"):
         voices_for(azure, ROOMTONE_TTS="piper:/no/such.onnx")
-
-
-@pytest.mark.parametrize(
-    ("endpoint", "url"),
-    [
-        (None, "https://uksouth.tts.speech.microsoft.com/cognitiveservices/v1"),
-        ("ws://box.lan:5000", "http://box.lan:5000/cognitiveservices/v1"),
-        (
-            "https://a.cognitiveservices.azure.com/",
-            "https://a.cognitiveservices.azure.com/tts/cognitiveservices/v1",
-        ),
-    ],
-)
-def test_the_address_comes_from_the_region_or_the_endpoint(endpoint, url):
-    given = {"AZURE_SPEECH_KEY": KEY, "AZURE_SPEECH_REGION": "uksouth", "AZURE_SPEECH_ENDPOINT": endpoint}
-    assert synthesis_url(Settings.model_validate({k: v for k, v in given.items() if v})) == url

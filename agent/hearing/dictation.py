@@ -33,6 +33,10 @@ class HearingError(Exception):
         self.remedy = remedy
 
 
+class UnknownLanguage(HearingError):
+    """It concerns one room, so the recogniser keeps its place for the others."""
+
+
 class Dictation(Protocol):
     def add(self, samples: Samples) -> None: ...
 

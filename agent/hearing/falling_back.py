@@ -8,7 +8,15 @@ from concurrent.futures import Future
 
 import numpy as np
 
-from agent.hearing.dictation import Call, Dictation, HearingError, Reading, Recogniser, Suggestible
+from agent.hearing.dictation import (
+    Call,
+    Dictation,
+    HearingError,
+    Reading,
+    Recogniser,
+    Suggestible,
+    UnknownLanguage,
+)
 from agent.hearing.mel import Samples
 from roomtone.backends import Row
 from roomtone.errors import SetupError
@@ -94,7 +102,7 @@ class FallingBack:
             try:
                 reading = await (self._current or await self._once_loaded()).read(background=background)
             except HearingError as error:
-                if self._current:
+                if self._current and not isinstance(error, UnknownLanguage):
                     candidate.rest(str(error))
                 if len(self._left) == 1:
                     raise

@@ -8,10 +8,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import av
 import numpy as np
 import pytest
 import soundfile
-from livekit import rtc
 
 from roomtone.settings import Settings
 
@@ -98,7 +98,7 @@ def _piper():
 
 @functools.cache
 def synthesise(text: str) -> Clip:
-    """The words in a Piper voice. Its randomness is off, so runs differ only by the resampler's dither."""
+    """The words in a Piper voice. Its randomness is off, so every run gets the same samples."""
     from piper import SynthesisConfig
 
     chunks = list(_piper().synthesize(text, SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0, volume=0.6)))
@@ -131,12 +131,15 @@ def from_pcm(pcm: bytes | memoryview) -> np.ndarray:
 
 
 def resample(samples: np.ndarray, rate: int) -> np.ndarray:
-    """Float samples at `rate`, brought to RATE."""
-    if rate == RATE:
+    """Float samples at `rate`, brought to RATE. LiveKit's resampler would add a random dither."""
+    if rate == RATE or not len(samples):
         return samples
-    resampler = rtc.AudioResampler(rate, RATE, quality=rtc.AudioResamplerQuality.HIGH)
-    frames = resampler.push(bytearray(to_pcm(samples).tobytes())) + resampler.flush()
-    return from_pcm(b"".join(frame.data.tobytes() for frame in frames))
+    frame = av.AudioFrame.from_ndarray(samples.astype(np.float32)[None], format="flt", layout="mono")
+    frame.sample_rate = rate
+    resampler = av.AudioResampler("flt", "mono", RATE)
+    return np.concatenate(
+        [each.to_ndarray()[0] for each in resampler.resample(frame) + resampler.resample(None)]
+    )
 
 
 @functools.cache

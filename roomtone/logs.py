@@ -6,6 +6,7 @@ import re
 import sys
 import traceback
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TextIO
@@ -139,4 +140,5 @@ def complain(text: str, *, only_warning: bool = False) -> None:
     if logs_json():
         log.log(logging.WARNING if only_warning else logging.ERROR, "%s", text)
     else:
-        print(f"roomtone: {'warning: ' if only_warning else ''}{text}", file=sys.stderr, flush=True)
+        with suppress(OSError):  # It may lead to a file on a full disk.
+            print(f"roomtone: {'warning: ' if only_warning else ''}{text}", file=sys.stderr, flush=True)

@@ -10,21 +10,8 @@ from aiohttp import WSMsgType, web
 
 _TICKS_PER_BYTE = 10**7 / 32000
 # Some of those that the real service takes.
-LOCALES = [
-    "de-DE",
-    "en-GB",
-    "en-US",
-    "et-EE",
-    "fil-PH",
-    "fr-FR",
-    "ms-MY",
-    "nb-NO",
-    "sl-SI",
-    "sr-RS",
-    "sv-SE",
-    "ta-IN",
-    "zh-CN-sichuan",
-]
+LOCALES = {"de-DE", "en-GB", "en-US", "et-EE", "fil-PH", "fr-FR", "nb-NO", "sl-SI", "sr-RS", "sv-SE"}
+LOCALES |= {"ta-IN", "zh-CN-sichuan"}
 
 
 @dataclass
@@ -73,7 +60,7 @@ class AzureEars:
                 call.context += message.data
                 if named := re.search(r'"language":\s*"([^"]+)"', message.data):
                     call.locale = named[1]
-                if call.locale and call.locale not in set(LOCALES) - self.refused_locales:
+                if call.locale and call.locale not in LOCALES - self.refused_locales:
                     await socket.close(code=1007, message=b"Invalid 'language' query parameter.")
             if message.type != WSMsgType.BINARY or call.ended:
                 continue

@@ -1,32 +1,39 @@
 """Finds the answer to a turn: from a template, a plug-in or the room's back end."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from zoneinfo import ZoneInfo
 
+from pydantic import TypeAdapter
 from tzlocal import get_localzone
 
 from agent.attention.name import Name
 from agent.attention.overheard import INSTRUCTION, read_verdict
 from agent.backend import Backend, Part
+from agent.kept import Kept, Slot
 from agent.minutes import Minutes
 from agent.narration import Words
 from agent.plugins import Hooks
 from agent.realtime.voiced import Voiced
+from agent.recovery import Recovery, recovery_of
 from agent.seeing import Eyes
 from agent.thinking import Failure, Holding, Message, Prompt, note_for, system_prompt
 from agent.tools.everyday import Everyday
-from agent.tools.tool import TurnContext
+from agent.tools.tool import Delivery, TurnContext
 from agent.tools.toolbox import Toolbox
 from agent.turn import Reply, Turn
-from roomtone.events import Fault
+from roomtone.events import Fault, Tool
 from roomtone.plugins import Answer
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
+
+# How long a photo is shown to the model again, with whatever its sender asks next.
+PHOTO_FOLLOW_UP_S = 120.0
+_PHOTO = TypeAdapter(tuple[str, str])  # its sender, and a data URL
 
 
 class Answerer:
@@ -40,6 +47,8 @@ class Answerer:
         hooks: Hooks,
         eyes: Eyes,
         minutes: Minutes,
+        kept: Kept,
+        begin: Callable[[Tool, str], Awaitable[bool]],
     ) -> None:
         self.settings = RoomSettings()
         self.time_zone: str | None = None
@@ -52,6 +61,8 @@ class Answerer:
         self._hooks = hooks
         self._eyes = eyes
         self._minutes = minutes
+        self._begin = begin
+        self._photo = Slot(kept, "photo", _PHOTO)
         self._warming: asyncio.Task[None] | None = None
         self._withdrawing: asyncio.Task[str | None] | None = None
 
@@ -69,16 +80,36 @@ class Answerer:
             await turn.accepted.wait()
 
         request = self._name.find(turn.text).request or turn.text
-        record = partial(self._minutes.record_in, turn)
+        last_reply = self._minutes.history.last_reply(apart_from=turn.id)
         return TurnContext(
-            self._room, turn.id, turn.speaker, request, self.settings, self._now(), record, go_ahead
+            self._room,
+            turn.id,
+            turn.speaker,
+            request,
+            self.settings,
+            self._now(),
+            partial(self._minutes.record_in, turn),
+            go_ahead,
+            lambda event: self._begin(event, turn.asker),
+            turn.asker,
+            Delivery(turn.sent_at, turn.level, turn.button, last_reply),
+            self._minutes.is_guest(turn.asker),
+            memories=turn.reply.memories,
         )
+
+    def recovery_of(self, turn: Turn) -> Recovery:
+        if not turn.effects:
+            return Recovery()
+        tools, context = self._toolbox.tools, self.context_of(turn)
+        since = turn.sent_at if turn.source == "voice" else None  # Only speech comes in two halves.
+        return recovery_of(turn.effects, since, tools, self._everyday.tools, context)
 
     async def answer(self, turn: Turn | None) -> AsyncGenerator[Words, None]:
         """It may be speculation: until the turn is accepted, it changes nothing but its own reply."""
         if not turn:
             return
-        reply = turn.reply = Reply(context=self.context_of(turn))
+        reply = turn.reply = Reply()
+        reply.context = self.context_of(turn)
         async with aclosing(self._parts(turn)) as parts:
             async for part in parts:
                 if isinstance(part, Holding):
@@ -96,10 +127,24 @@ class Answerer:
                     yield Words(part, reply, "answer")
         reply.is_silent = not reply.written and not reply.faults
 
+    def finish(self, turn: Turn) -> None:
+        if turn.reply.photo:
+            self._photo.put((turn.asker, turn.reply.photo), PHOTO_FOLLOW_UP_S)
+
+    def forget(self) -> None:
+        """Drops what it holds of the conversation beside the history."""
+        self._everyday.forget()
+        self._toolbox.forget_past()
+
     def warm(self) -> None:
         """Has the model read the conversation so far while nobody is waiting for it."""
         self.rest()
-        prompt = self._prompt(self._minutes.history.messages())
+        last = self._minutes.history.last_request
+        asker = (last and last.asker) or ""
+        # Whoever asked last most likely asks next. In a new room that is taken to be a member.
+        is_guest = self._minutes.is_guest(asker) and bool(asker or self.settings.limited)
+        history = self._minutes.history_for(asker) if is_guest else self._minutes.history
+        prompt = self._prompt(history.messages(), is_guest)
         self._warming = asyncio.create_task(self._backend.warm(prompt, self.settings))
 
     def read_ahead(self, turn: Turn) -> None:
@@ -111,10 +156,10 @@ class Answerer:
         if not self._warming or self._warming.done():
             self._warming = asyncio.create_task(read())
 
-    def withdraw_question(self) -> None:
+    def withdraw_question(self, identity: str) -> None:
         """After "stop", a later yes is not for the tool that was waiting."""
         if self.awaiting:
-            nothing_said = Turn("")
+            nothing_said = Turn("", identity=identity)
             nothing_said.accepted.set()
             self._withdrawing = asyncio.create_task(self._toolbox.settle(self.context_of(nothing_said)))
 
@@ -131,9 +176,15 @@ class Answerer:
                 return
         if self.may_decline(turn) and not await self._passes_plug_ins(turn):
             return
-        context = turn.reply.context = self.context_of(turn)
+        recovery, question = self.recovery_of(turn), turn.effects and self._toolbox.question_in(turn.id)
+        if question or (recovery.report and not recovery.calls):
+            yield f"{recovery.report} {question or ''}".strip()
+            return
+        context = turn.reply.context = replace(self.context_of(turn), earlier_calls=recovery.calls)
+        if recovery.has_first_half:
+            await self._everyday.take_back(context)
         text = turn.text
-        if not self._toolbox.settles(context.request):
+        if not (self._toolbox.settles(context) or recovery.calls):
             answer = await self._without_model(turn, context)
             if isinstance(answer, Answer):
                 await self._toolbox.settle(context)
@@ -149,9 +200,7 @@ class Answerer:
     async def _without_model(self, turn: Turn, context: TurnContext) -> Answer | str:
         """The answer, or else what to ask the model."""
         is_plain_text = self._box.templates and not (turn.image or turn.photo)
-        if is_plain_text and (
-            match := await self._everyday.understand(context.request, self.settings.language)
-        ):
+        if is_plain_text and (match := await self._everyday.understand(context)):
             return Answer(await self._everyday.perform(match, context))
         return await self._hooks.before_model(context, turn.text)
 
@@ -179,7 +228,7 @@ class Answerer:
         has_hooks = self._hooks.screens_speech or self._hooks.precedes_model or self._hooks.follows_model
         # Before the verdict, the model is shown no picture, and no tool takes the words for a yes.
         has_picture = bool(turn.identity and self._eyes.has_picture(turn.identity, turn.photo))
-        needs_more = has_hooks or has_picture or self._toolbox.settles(context.request)
+        needs_more = has_hooks or has_picture or self._toolbox.settles(context)
         is_the_answer = self._backend.is_text_model(self.settings) and not needs_more
         prompt = await self._full_request(turn, turn.text)
         prompt = replace(prompt, note=f"{prompt.note} {INSTRUCTION}".strip(), may_decline=True)
@@ -205,18 +254,24 @@ class Answerer:
         prompt = await self._request(turn, text)
         seen_by = None if turn.is_overheard else turn.identity
         image = turn.image or (await self._eyes.look(seen_by, turn.photo) if seen_by else None)
+        if image and (turn.image or turn.photo):
+            turn.reply.photo = image
+            return replace(prompt, image=image, image_from="photo")
+        if not (image or turn.is_overheard) and (earlier := self._photo.value) and earlier[0] == turn.asker:
+            return replace(prompt, image=earlier[1], image_from="earlier_photo")
         return replace(prompt, image=image)
 
     async def _request(self, turn: Turn, text: str) -> Prompt:
         """Its note comes before its words, so reading ahead without the note would be of no use."""
-        messages = (*self._minutes.history.messages(apart_from=turn.id), Message("user", text, turn.speaker))
-        memories = await self._everyday.recall(self.context_of(turn).request, turn.id)
+        context, history = self.context_of(turn), self._minutes.history_for(turn.asker)
+        memories = await self._everyday.recall(context, history.memories)
+        messages = (*history.messages(apart_from=turn.id), Message("user", text, turn.speaker))
         note = f"{note_for(text, self._now(), self.settings.language)} {memories}".strip()
-        return self._prompt(messages, note)
+        return self._prompt(messages, context.is_guest, note)
 
-    def _prompt(self, messages: tuple[Message, ...], note: str = "") -> Prompt:
+    def _prompt(self, messages: tuple[Message, ...], for_guest: bool, note: str = "") -> Prompt:
         system = system_prompt(self._box.assistant_name, self.settings)
-        return Prompt(system, messages, note, language=self.settings.language)
+        return Prompt(system, messages, note, language=self.settings.language, for_guest=for_guest)
 
     def _now(self) -> datetime:
         return datetime.now(ZoneInfo(self.time_zone) if self.time_zone else get_localzone())

@@ -36,7 +36,9 @@ class Backend:
     async def reply(
         self, prompt: Prompt, sound: Samples | None, context: TurnContext
     ) -> AsyncGenerator[Part, None]:
-        *earlier, last = self._in_order(context.settings)
+        # A service's session holds the room's talk and all its tools, and cannot take up another's calls.
+        is_for_own_model = context.is_guest or context.earlier_calls
+        *earlier, last = ["pipeline"] if is_for_own_model else self._in_order(context.settings)
         for backend in (*earlier, last):
             may_pass_on = backend != last and is_realtime(backend)
             async with aclosing(self._reply_of(backend, prompt, sound, context)) as parts:

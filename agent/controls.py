@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 
 from livekit import rtc
@@ -10,6 +11,7 @@ from pydantic import BaseModel, StrictBool, ValidationError
 
 from agent.conversation import Conversation
 from agent.hearing.microphones import Microphones, name_of
+from agent.tools.asking import DOUBLE_TAP_S
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +33,7 @@ class Controls:
         awaiting: Callable[[], str | None],
     ) -> None:
         self._awaiting = awaiting
+        self._pressed: tuple[str, float] = ("", 0.0)
         self._room = room
         self._conversation = conversation
         self._microphones = microphones
@@ -70,7 +73,11 @@ class Controls:
         person = self._room.remote_participants.get(call.caller_identity)
         if not person or consent.call_id != self._awaiting():
             raise _refusal("That question is no longer open. Ask again.")
-        self._conversation.take_typed("Yes" if consent.yes else "No", name_of(person), person.identity)
+        call_id, at_s = self._pressed
+        if call_id != consent.call_id or time.monotonic() - at_s > DOUBLE_TAP_S:
+            self._pressed = (consent.call_id, time.monotonic())
+            words = "Yes" if consent.yes else "No"
+            self._conversation.take_typed(words, name_of(person), person.identity, consent.call_id)
         return ""
 
     def _on_chat(self, reader: rtc.TextStreamReader, identity: str) -> None:

@@ -105,12 +105,22 @@ class Conversation:
         self._playout.hush(is_hushed)
 
     def interrupt(self) -> None:
+        """For somebody who wants quiet."""
         self._ringer.stop()
+        self.cut_off()
+
+    def cut_off(self) -> None:
+        """Ends the reply under way."""
         if turn := self._under_way:
             self.waiting.note_interruption()
             self._playout.silence()
             self._session.interrupt(force=True)
             self._finish(turn, interrupted=True)
+
+    def drop_speculation(self) -> None:
+        """Its prompt may hold something that is gone now."""
+        if self._turn and not self._under_way:
+            self._drop_draft()
 
     def show(self, utterance: Utterance) -> None:
         self._captions.show_words(utterance, utterance.said, final=False)
@@ -154,7 +164,7 @@ class Conversation:
         taker, photo = self._last_photo
         return self._eyes.waiting_photo(utterance.person.identity) or (photo if taker is utterance else None)
 
-    def take_typed(self, text: str, speaker: str, identity: str) -> None:
+    def take_typed(self, text: str, speaker: str, identity: str, button: str | None = None) -> None:
         if self.is_ringing and not self._answerer.awaiting and acknowledges_ringing(text):
             self.interrupt()
             self._minutes.record(Ignored(reason="stop", speaker=speaker))
@@ -163,21 +173,24 @@ class Conversation:
         # A reply that has not begun is let through: they cannot have heard enough of it.
         if self.sounding_since:
             self.interrupt()
-        self.take(Turn(text, speaker, identity, "typed", photo=self._eyes.take_photo(identity)))
+        photo = None if button else self._eyes.take_photo(identity)
+        self.take(Turn(text, speaker, identity, "typed", photo=photo, button=button))
 
     def ignore(self, utterance: Utterance, reason: str) -> None:
         self.discard(utterance)
         self._minutes.ignore(utterance, reason)
         if reason in ("stop", "closed"):
-            self._answerer.withdraw_question()
+            self._answerer.withdraw_question(utterance.person.identity)
 
     def could_not_hear(self, error: HearingError, *, is_expected: bool) -> None:
         if is_expected or time.monotonic() - self._deaf_notice_at > UNASKED_NOTICE_EVERY_S:
             self._deaf_notice_at = time.monotonic()
             self.give_notice("cannot_hear", error.message, error.remedy)
 
-    def give_notice(self, code: str, message: str, remedy: str, instead_of: Turn | None = None) -> None:
-        turn = Turn(notice(code, self._answerer.settings.language), kind="notice")
+    def give_notice(
+        self, code: str, message: str, remedy: str, instead_of: Turn | None = None, *, words: str = ""
+    ) -> None:
+        turn = Turn(words or notice(code, self._answerer.settings.language), kind="notice")
         if instead_of:
             turn.id, turn.on_done = instead_of.id, instead_of.on_done
         self._minutes.record(Fault(turn_id=turn.id, code=code, message=message, remedy=remedy))
@@ -202,7 +215,7 @@ class Conversation:
             turn = self._under_way
             if turn and time.monotonic() - turn.reply.active_at > STALLED_S:
                 on_done, turn.on_done = turn.on_done, None
-                self.interrupt()
+                self.cut_off()
                 turn.on_done = on_done
                 self.give_notice(
                     "stalled", "The reply stalled.", "If it happens again, run `roomtone doctor`.", turn
@@ -270,6 +283,7 @@ class Conversation:
         events = turn.closing_events(interrupted)
         for event in events:
             self._minutes.record(event)
+        self._answerer.finish(turn)
         if turn.on_done:
             turn.on_done(" ".join(event.text for event in events if isinstance(event, Replied)))
         if not self.waiting:

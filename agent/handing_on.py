@@ -52,6 +52,6 @@ async def offer_room(parts: Parts, leaving: Leaving) -> None:
 
 
 def _is_between_turns(parts: Parts) -> bool:
-    """Nothing is under way that a successor could not read from the journal."""
-    is_pending = parts.conversation.waiting or parts.toolbox.awaiting or parts.toolbox.is_working
-    return parts.is_quiet() and not (is_pending or parts.ringer.is_ringing or parts.attention.is_window_open)
+    """Nothing is under way that a successor would not be told."""
+    is_pending = parts.conversation.waiting or parts.toolbox.is_working
+    return parts.is_quiet() and not (is_pending or parts.attention.is_window_open)

@@ -1,6 +1,9 @@
 """A job's way to what the household keeps on the token server, and to its other rooms."""
 
+import asyncio
+import json
 import logging
+import time
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -9,17 +12,27 @@ import aiohttp
 from pydantic_core import to_jsonable_python
 from yarl import URL
 
+from agent.notices import notice
 from agent.tools.tool import ToolError
+from roomtone.changes import Change
+from roomtone.events import new_id
 from roomtone.household import ListItem, Memory, Timer
-from roomtone.link import link_token
+from roomtone.link import BEHALF_HEADER, Behalf, link_token
 from roomtone.rooms import RoomSettings, room_name
 
 log = logging.getLogger(__name__)
 
 # Shorter, and a slow disk makes it deny what it has done; longer, and a person waits in silence.
 WAIT_S = 5.0
+# A change that the token server died under is sent again for this long, which covers its restart.
+RESEND_FOR_S = 8.0
+_RESEND_EVERY_S = 0.2
 
 _SPOKEN = {
+    "forbidden": notice("not_for_guests", "en"),
+    "too_long_for_guest": "I can set a timer for a day at most here.",
+    "nothing_to_undo": "There's nothing to undo. I can undo a change for a minute.",
+    "changed_since": "That has changed again since, so I left it as it is.",
     "no_such_room": "I don't know that room.",
     "no_such_timer": "That one is no longer running.",
     "no_such_item": "That isn't on the list any more.",
@@ -45,17 +58,65 @@ class RoomView:
     settings: RoomSettings
 
 
-class Household:
-    """Use it on one event loop. Every call may raise `ToolError`; a change is on the disk when it returns."""
+class Api:
+    """Use it on one event loop."""
 
-    def __init__(self, server_url: str, livekit_secret: str) -> None:
-        self._api = URL(server_url) / "api"
+    def __init__(self, server_url: str, livekit_secret: str, identity: str = "") -> None:
+        self.identity = identity
+        self._url = URL(server_url) / "api"
         self._secret = livekit_secret
         self._http: aiohttp.ClientSession | None = None
 
     async def aclose(self) -> None:
         if self._http:
             await self._http.close()
+
+    async def call(self, behalf: Behalf, method: str, path: tuple[str, ...], body: object) -> Any:
+        give_up_s = None
+        while True:
+            try:
+                return await self._send(behalf, method, path, body)
+            except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+                is_untouched = method == "GET" or isinstance(error, aiohttp.ClientConnectorError)
+                if give_up_s is None and not (is_untouched or isinstance(error, TimeoutError)):
+                    give_up_s = time.monotonic() + RESEND_FOR_S
+                if give_up_s is None or time.monotonic() > give_up_s:
+                    log.warning("The token server did not answer %s /api/%s: %r", method, path[0], error)
+                    raise ToolError(_FAILED if is_untouched and not give_up_s else _UNSURE) from error
+            await asyncio.sleep(_RESEND_EVERY_S)
+
+    async def _send(self, behalf: Behalf, method: str, path: tuple[str, ...], body: object) -> Any:
+        if self._http is None:
+            # A kept connection to a token server that has since restarted would fail one request.
+            self._http = aiohttp.ClientSession(
+                timeout=aiohttp.ClientTimeout(WAIT_S), connector=aiohttp.TCPConnector(force_close=True)
+            )
+        headers = {
+            "Authorization": f"Bearer {link_token(self._secret)}",
+            BEHALF_HEADER: json.dumps(behalf.model_dump()),  # which keeps to ASCII
+        }
+        async with self._http.request(
+            method, self._url.joinpath(*path), json=to_jsonable_python(body), headers=headers
+        ) as response:
+            answer = None if response.status == 204 else await response.json()
+        if not response.ok:
+            refusal = answer.get("error", {}) if isinstance(answer, dict) else {}
+            log.info("The token server refused %s /api/%s: %s", method, path[0], refusal.get("message"))
+            raise ToolError(_SPOKEN.get(refusal.get("code", ""), _FAILED))
+        return answer
+
+
+class Household:
+    """As one turn's asker. Every call may raise `ToolError`; a change is on the disk when it returns."""
+
+    def __init__(self, api: Api, room: str, turn_id: str, asker: str, speaker: str = "") -> None:
+        self._api = api
+        self._behalf = Behalf(room=room, agent=api.identity, turn_id=turn_id, asker=asker, speaker=speaker)
+        self.changes: list[str] = []  # the ids of those that it has made
+
+    async def undo(self, *, change: str | None = None, turn_id: str | None = None) -> Change:
+        """With neither, the asker's or the room's latest change."""
+        return Change(**await self._call("POST", "undo", body=_given(change=change, turn_id=turn_id)))
 
     async def timers(self, room: str | None = None) -> list[Timer]:
         """That room's, or every room's, the soonest first."""
@@ -128,7 +189,7 @@ class Household:
 
     async def change_room(self, room: str, **settings: object) -> RoomSettings:
         """Only `volume` and `rate`."""
-        return _view(await self._call("PATCH", "rooms", _name(room), body=settings)).settings
+        return RoomSettings.model_validate(await self._call("PATCH", "rooms", _name(room), body=settings))
 
     async def announce(self, room: str | None, text: str, *, apart_from: str | None = None) -> list[str]:
         """Returns at once, with the rooms in which it will be said: never an empty one."""
@@ -139,32 +200,18 @@ class Household:
         return list((await self._call("POST", "say", body={"text": text, "rooms": rooms}))["rooms"])
 
     async def _call(self, method: str, *path: str, body: dict[str, Any] | None = None) -> Any:
-        if self._http is None:
-            # A kept connection to a token server that has since restarted would fail one request.
-            self._http = aiohttp.ClientSession(
-                timeout=aiohttp.ClientTimeout(WAIT_S), connector=aiohttp.TCPConnector(force_close=True)
-            )
-        headers = {"Authorization": f"Bearer {link_token(self._secret)}"}
-        try:
-            async with self._http.request(
-                method, self._api.joinpath(*path), json=to_jsonable_python(body), headers=headers
-            ) as response:
-                answer = None if response.status == 204 else await response.json()
-        except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-            log.warning("The token server did not answer %s /api/%s: %r", method, path[0], error)
-            untouched = method == "GET" or isinstance(error, aiohttp.ClientConnectorError)
-            raise ToolError(_FAILED if untouched else _UNSURE) from error
-        if not response.ok:
-            refusal = answer.get("error", {}) if isinstance(answer, dict) else {}
-            log.info("The token server refused %s /api/%s: %s", method, path[0], refusal.get("message"))
-            raise ToolError(_SPOKEN.get(refusal.get("code", ""), _FAILED))
+        change_id = None if method == "GET" else new_id()
+        answer = await self._api.call(
+            self._behalf.model_copy(update={"change_id": change_id}), method, path, body
+        )
+        if change_id:
+            self.changes.append(change_id)
         return answer
 
 
 def _name(typed: str) -> str:
-    """Speech brings apostrophes and stops, as in "Ada's list", which a name may not hold."""
     try:
-        return room_name("".join(one for one in typed if one not in "'\N{RIGHT SINGLE QUOTATION MARK}.,!?"))
+        return room_name(typed) and typed
     except ValueError:
         raise ToolError("I can't use that as a name. Try a shorter one, of plain words.") from None
 

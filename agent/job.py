@@ -96,7 +96,7 @@ async def _run(
     orders.catch_up(welcome)
     while not isinstance(order := await parts.link.orders.get(), link.Leave):
         await orders.obey(order)
-    parts.conversation.interrupt()
+    parts.conversation.cut_off()
     await parts.link.drain(within_s=1)
     if order.is_room_empty:
         await _until_tracks_are_gone(room)

@@ -6,17 +6,19 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import aiohttp
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from yarl import URL
 
 from roomtone import link
-from roomtone.events import Event
+from roomtone.events import Event, Tool
 
 log = logging.getLogger(__name__)
 
 RETRY_S = 0.25
 # While the token server is away, the oldest events beyond this many are lost.
 MOST_UNSTORED = 5000
+# Long enough for the token server to restart.
+BEGIN_WITHIN_S = 8.0
 
 
 class Socket:
@@ -93,12 +95,26 @@ class RoomLink:
         self._socket = Socket(url, livekit_secret, lambda: link.Heartbeat(working=is_working()))
         self.send = self._socket.send
         self._unstored: dict[str, Event] = {}
+        self._beginning: dict[str, tuple[link.Begin, asyncio.Future[bool]]] = {}
 
     def record(self, event: Event) -> None:
         self._unstored[event.id] = event
         if len(self._unstored) > MOST_UNSTORED:
             del self._unstored[next(iter(self._unstored))]
         self._socket.send(link.Record(event=event))
+
+    async def begin(self, event: Tool, asker: str) -> bool:
+        """Whether that call may be run. If so, the journal has it, after all that was recorded before."""
+        message = link.Begin(event=event, asker=asker)
+        allowed: asyncio.Future[bool] = asyncio.Future()
+        self._beginning[event.id] = (message, allowed)
+        self._socket.send(message)
+        try:
+            return await asyncio.wait_for(allowed, BEGIN_WITHIN_S)
+        except TimeoutError:
+            return False
+        finally:
+            del self._beginning[event.id]
 
     def done(self, turn_id: str, reply: str, heard: bool) -> None:
         self._socket.send(link.Done(turn_id=turn_id, reply=reply, heard=heard))
@@ -113,11 +129,21 @@ class RoomLink:
                     await asyncio.sleep(0.02)
 
     def _on_message(self, text: str) -> None:
-        message = link.TO_JOB.validate_json(text)
+        try:
+            message = link.TO_JOB.validate_json(text)
+        except ValidationError:
+            log.warning("The token server sent a message that is not understood. Is it the same version?")
+            return
+        if isinstance(message, link.Begun):
+            if (waiting := self._beginning.get(message.event_id)) and not waiting[1].done():
+                waiting[1].set_result(message.allowed)
+            return
         if isinstance(message, link.Stored):
             self._unstored.pop(message.event_id, None)
             return
         if isinstance(message, link.Welcome):
             for event in self._unstored.values():
                 self._socket.send(link.Record(event=event))
+            for begin, _ in self._beginning.values():
+                self._socket.send(begin)
         self.orders.put_nowait(message)

@@ -17,11 +17,13 @@ class Minutes:
         captions: Captions,
         eyes: Eyes,
         on_accepted: Callable[[Turn], None],
+        is_guest: Callable[[str], bool],
         *,
         keeps_ignored_words: bool,
     ) -> None:
         self.history = History()
         self._on_accepted = on_accepted
+        self.is_guest = is_guest
         self._journal = journal
         self._captions = captions
         self._eyes = eyes
@@ -30,6 +32,9 @@ class Minutes:
     def record(self, event: Event) -> None:
         self.history.add(event)
         self._journal(event)
+
+    def history_for(self, asker: str) -> History:
+        return self.history.of_guest(asker) if self.is_guest(asker) else self.history
 
     def record_in(self, turn: Turn, event: Event) -> None:
         """Held back until the turn is accepted, and lost if it never is."""
@@ -46,7 +51,7 @@ class Minutes:
             self._captions.show_words(turn.utterance, turn.text, final=True)
         if turn.kind == "answer" and not turn.is_journaled:
             has_picture = turn.identity and self._eyes.has_picture(turn.identity, turn.photo)
-            self.record(turn.heard_event(with_image=bool(turn.image or has_picture)))
+            self.record(turn.heard_event(bool(turn.image or has_picture), self.is_guest(turn.asker)))
         if turn.is_overheard and turn.identity:
             self._eyes.take_photo(turn.identity)
         turn.accepted.set()

@@ -8,11 +8,13 @@ from functools import partial
 from agent.chimes import BELL_S
 from agent.hearing.ears import Ears
 from agent.history import History
+from agent.notices import notice
 from agent.seeing import downscaled
 from agent.tools.everyday import ring_announcement
 from agent.turn import Turn
 from agent.wiring import Parts
 from roomtone import link
+from roomtone.events import Heard
 
 # A request that an earlier agent died on is answered if it is no older than this.
 UNANSWERED_S = 60.0
@@ -29,32 +31,43 @@ class Orders:
         self._tasks = tasks
 
     def settle_in(self, welcome: link.Welcome) -> None:
-        self._parts.minutes.history = History(welcome.history)
+        self._parts.minutes.history = History(welcome.history, welcome.forgotten)
+        self._parts.kept.take_over(welcome.kept)
         self._take_settings(welcome)
 
     def catch_up(self, welcome: link.Welcome) -> None:
         """Answers what an earlier agent died on, or else owns up to what it may have missed."""
+        if welcome.ringing:
+            self._parts.ringer.start(welcome.ringing)
         heard = self._parts.minutes.history.unanswered()
         # The token server asks a program's question again by itself.
-        if heard and heard.source != "api" and (datetime.now(UTC) - heard.at).total_seconds() < UNANSWERED_S:
-            turn_id = heard.turn_id or heard.id
-            self._conversation.take(
-                Turn(heard.text, heard.speaker, source=heard.source, id=turn_id, is_journaled=True)
-            )
-        elif welcome.after_outage:
-            self._tasks.create_task(self._own_up())
+        if heard and heard.source != "api" and _is_recent(heard):
+            self._conversation.take(_recovered(heard, welcome))
+        elif welcome.after_outage and not welcome.ringing:
+            self._tasks.create_task(self._own_up(welcome))
 
     async def obey(self, order: link.ToJob) -> None:
+        minutes = self._parts.minutes
         match order:
             case link.Welcome():
+                minutes.history.forgotten = order.forgotten
+                self._parts.kept.send_again()
                 self._take_settings(order)
                 # The token server is back. Phones signal through it, so they lost their line too.
-                self._tasks.create_task(self._own_up())
+                self._tasks.create_task(self._own_up(order))
             case link.SettingsChanged():
                 self._take_settings(order)
             case link.Forget():
-                self._parts.minutes.history = History()
-                self._warm()
+                self._conversation.cut_off()
+                minutes.history = History(forgotten=minutes.history.forgotten)
+                self._parts.kept.clear()
+                self._forget()
+            case link.Hide():
+                minutes.history.forgotten = order.forgotten
+                minutes.history.erase(order.erased_turns)
+                self._forget()
+            case link.Silence():
+                self._parts.ringer.end()
             case link.AddContext():
                 self._parts.minutes.history.add(order.event)
                 self._warm()
@@ -79,26 +92,42 @@ class Orders:
         if not self._conversation.is_replying:
             self._parts.answerer.warm()
 
-    async def _own_up(self) -> None:
+    def _forget(self) -> None:
+        self._conversation.drop_speculation()
+        self._parts.answerer.forget()
+        self._warm()
+
+    async def _own_up(self, welcome: link.Welcome) -> None:
         """Not in a room that overhears: nobody need have said a thing there, and it may be night."""
-        parts, last_reply = self._parts, self._parts.last_reply
+        parts, last_reply = self._parts, self._parts.minutes.history.last_reply()
         with suppress(TimeoutError):
             async with asyncio.timeout(RETURN_WITHIN_S):
                 while not parts.has_listener():
                     await asyncio.sleep(0.1)
         await asyncio.sleep(SUBSCRIBED_AFTER_S)
-        is_waiting = parts.has_listener() and parts.is_quiet() and parts.last_reply == last_reply
-        if is_waiting and not parts.room_settings().overhears:
-            self._conversation.give_notice(
-                "was_away", "The assistant was away for a moment.", "Ask again what you asked meanwhile."
-            )
+        is_waiting = (
+            parts.has_listener() and parts.is_quiet() and parts.minutes.history.last_reply() == last_reply
+        )
+        if not is_waiting or parts.room_settings().overhears:
+            return
+        # Told only to ask again, they would have the same thing done twice.
+        heard, words = parts.minutes.history.last_request, ""
+        is_theirs = heard and _is_recent(heard) and parts.is_here(heard.asker)
+        if heard and is_theirs and (done := parts.answerer.recovery_of(_recovered(heard, welcome)).report):
+            done = "I've forgotten that." if parts.minutes.history.is_hidden(heard) else done
+            words = notice("was_away_after", parts.room_settings().language).format(done)
+        self._conversation.give_notice(
+            "was_away",
+            "The assistant was away for a moment.",
+            "Ask again what it has not answered.",
+            words=words,
+        )
 
     async def _ring(self, ring: link.Ring) -> None:
         if self._parts.has_listener():
-            self._parts.ringer.start(ring.timer, ring.late_s)
+            self._parts.ringer.start(ring.bell)
             await asyncio.sleep(BELL_S)
-        language = self._parts.room_settings().language
-        self._announce(ring_announcement(ring.timer, ring.late_s, language), ring.turn_id)
+        self._announce(ring_announcement(ring.due, self._parts.room_settings().language), ring.turn_id)
 
     def _announce(self, text: str, turn_id: str) -> None:
         def on_done(reply: str) -> None:
@@ -113,7 +142,16 @@ class Orders:
             on_done("")
 
     async def _ask(self, ask: link.Ask) -> None:
-        turn = Turn(ask.text, ask.speaker, id=ask.turn_id, on_done=partial(self._done, ask.turn_id))
+        turn = Turn(
+            ask.text,
+            ask.speaker,
+            id=ask.turn_id,
+            on_done=partial(self._done, ask.turn_id),
+            asker=ask.asker,
+            sent_at=ask.sent_at,
+            button=ask.answers,
+            effects=ask.effects,
+        )
         try:
             turn.image = await asyncio.to_thread(downscaled, ask.image) if ask.image else None
         except ValueError as error:
@@ -123,3 +161,22 @@ class Orders:
 
     def _done(self, turn_id: str, reply: str) -> None:
         self._parts.link.done(turn_id, reply, heard=self._parts.has_listener())
+
+
+def _is_recent(heard: Heard) -> bool:
+    return (datetime.now(UTC) - heard.at).total_seconds() < UNANSWERED_S
+
+
+def _recovered(heard: Heard, welcome: link.Welcome) -> Turn:
+    turn_id = heard.turn_id or heard.id
+    return Turn(
+        heard.text,
+        heard.speaker,
+        source=heard.source,
+        id=turn_id,
+        is_journaled=True,
+        asker=heard.asker or "",
+        sent_at=heard.at,
+        level=0.0 if heard.source == "voice" else None,  # Unknown, so a spoken yes is asked for again.
+        effects=welcome.effects.get(turn_id, link.Effects()),
+    )

@@ -5,17 +5,15 @@ import time
 from collections.abc import Callable
 
 from agent.signals import Signals
-from roomtone.household import Timer
+from roomtone.link import Bell
 
-RINGS_FOR_S = {"timer": 60.0, "alarm": 180.0, "reminder": 0.0}
 BELL_EVERY_S = 3.0
-# One that is later than this is only announced: nobody is waiting for it any more.
-LATE_S = 60.0
 
 
 class Ringer:
-    def __init__(self, signals: Signals) -> None:
+    def __init__(self, signals: Signals, on_stopped: Callable[[], object]) -> None:
         self._signals = signals
+        self._on_stopped = on_stopped
         self._until: float | None = None
         self._started = asyncio.Event()
 
@@ -23,14 +21,21 @@ class Ringer:
     def is_ringing(self) -> bool:
         return self._until is not None
 
-    def start(self, timer: Timer, late_s: float) -> None:
+    def start(self, bell: Bell | None) -> None:
+        """With no `bell`, it sounds once."""
         self._signals.ring_bell()
-        if (seconds := RINGS_FOR_S[timer.kind]) and late_s < LATE_S:
-            self._until = max(self._until or 0, time.monotonic() + seconds)
-            self._signals.show_ringing(timer.label or timer.kind)
+        if bell:
+            self._until = max(self._until or 0, time.monotonic() + bell.for_s)
+            self._signals.show_ringing(bell.label)
             self._started.set()
 
     def stop(self) -> None:
+        """Somebody here has stopped it."""
+        if self.is_ringing:
+            self._on_stopped()
+            self.end()
+
+    def end(self) -> None:
         if self.is_ringing:
             self._until = None
             self._started.clear()
@@ -41,6 +46,6 @@ class Ringer:
             await self._started.wait()
             await asyncio.sleep(BELL_EVERY_S)
             if self._until and time.monotonic() > self._until:
-                self.stop()
+                self.end()
             elif self._until and is_quiet():
                 self._signals.ring_bell()

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 import numpy as np
@@ -13,8 +14,10 @@ from agent.hearing.mel import Samples
 from agent.hearing.utterance import Utterance
 from agent.seeing import Photo
 from agent.speaking import Clause
+from agent.tools.memory_use import MemoryUse
 from agent.tools.tool import TurnContext
 from roomtone.events import Event, Fault, Heard, Interrupted, Replied, new_id
+from roomtone.link import Effects, caller_behind
 
 Kind = Literal["answer", "announcement", "notice", "holding"]
 
@@ -52,6 +55,8 @@ class Reply:
     lines: list[Line] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     stages: dict[str, float] = field(default_factory=dict)
+    photo: str | None = None  # that came with the request, and that a follow-up may be about
+    memories: MemoryUse = field(default_factory=MemoryUse)
     written: str = ""  # all that the model has given
     context: TurnContext | None = None
     is_silent: bool = False  # on purpose
@@ -92,6 +97,14 @@ class Turn:
     handle: SpeechHandle | None = None
     reply: Reply = field(default_factory=Reply)
     stages: dict[str, float] = field(default_factory=dict)
+    asker: str = ""  # a caller's id
+    sent_at: datetime = field(default_factory=lambda: datetime.now(UTC))  # for speech, its first sound
+    level: float | None = None  # of the voice
+    button: str | None = None  # the id of the call whose Yes or No this is
+    effects: Effects | None = None  # of an earlier agent, which died in this turn
+
+    def __post_init__(self) -> None:
+        self.asker = self.asker or caller_behind(self.identity or "") or ""
 
     @classmethod
     def so_far(cls, utterance: Utterance) -> "Turn":
@@ -104,6 +117,8 @@ class Turn:
         return replace(
             cls.so_far(utterance),
             asked_at=utterance.ended_at,
+            sent_at=datetime.now(UTC) - timedelta(seconds=time.monotonic() - utterance.started_at),
+            level=utterance.loudest,
             photo=photo,
             utterance=utterance,
             recording=utterance.dictation.sound(),
@@ -120,7 +135,7 @@ class Turn:
         mine, theirs = ((turn.utterance, turn.text, turn.photo, turn.is_overheard) for turn in (self, other))
         return mine == theirs
 
-    def heard_event(self, with_image: bool) -> Heard:
+    def heard_event(self, with_image: bool, as_guest: bool) -> Heard:
         segment_id = self.id if self.utterance else None
         verdict = (self.utterance.accepted or self.utterance.verdict) if self.utterance else None
         return Heard(
@@ -128,6 +143,8 @@ class Turn:
             text=self.text,
             speaker=self.speaker,
             source=self.source,
+            asker=self.asker,
+            as_guest=as_guest,
             with_image=with_image,
             segment_id=segment_id,
             reason=verdict.reason if verdict else None,
@@ -155,4 +172,5 @@ class Turn:
             interrupted=interrupted,
             latency_ms=stages_ms.get("first_audio"),
             stages_ms=stages_ms,
+            memories=self.reply.memories.marks(self.text, self.reply.written),
         )

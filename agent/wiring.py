@@ -14,7 +14,8 @@ from agent.conversation import Conversation
 from agent.hearing.ears import Ears
 from agent.hearing.floor import Floor
 from agent.hearing.microphones import is_person
-from agent.household import Household
+from agent.household import Api
+from agent.kept import Kept
 from agent.links import RoomLink
 from agent.minutes import Minutes
 from agent.narration import Narration
@@ -29,9 +30,12 @@ from agent.thinking import Prompt, Thinker
 from agent.tools.everyday import Everyday, match
 from agent.tools.everyday.tools import tools_for
 from agent.tools.mcp_servers import McpServers
+from agent.tools.tool import TurnContext
 from agent.tools.toolbox import Toolbox
 from agent.turn import Line, Turn
 from agent.waiting import Waiting
+from roomtone import link
+from roomtone.events import Replied
 from roomtone.model_choice import ModelChoice
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
@@ -76,13 +80,15 @@ class Parts:
         self.captions = Captions(room)
         self.playout = Playout(self._on_played, lambda: self.room_settings().volume)
         self.signals = Signals(room, self.playout)
-        self.ringer = Ringer(self.signals)
+        self.ringer = Ringer(self.signals, lambda: self.link.send(link.Silence()))
+        self.kept = kept = Kept(self.link.send)
         eyes = Eyes(room, self.refuse_picture)
         self.minutes = Minutes(
             self.link.record,
             self.captions,
             eyes,
             self._on_accepted,
+            self._is_guest,
             keeps_ignored_words=box.keep_ignored_words,
         )
         self.attention: Attention = Attention(
@@ -90,17 +96,17 @@ class Parts:
         )
         self.bids = Bids(self.link.send)
 
-        thinker, household = Thinker(shared.model), Household(box.server_url, secret)
-        everyday = Everyday(household, self)
+        thinker, api = Thinker(shared.model), Api(box.server_url, secret, room.local_participant.identity)
+        everyday = Everyday(api, self, kept)
         self._hooks = hooks = Hooks(
             shared.plugins, lambda: shared.ears.dictation(self.room_settings(), local_only=False)
         )
         self.toolbox = Toolbox(
-            box, thinker, lambda: (*everyday.tools, *hooks.tools, *shared.mcp.tools), self._announce
+            box, thinker, lambda: (*everyday.tools, *hooks.tools, *shared.mcp.tools), self._announce, kept
         )
         backend = Backend(box, thinker, self.toolbox, hooks)
         self.answerer: Answerer = Answerer(
-            room.name, box, backend, self.toolbox, everyday, hooks, eyes, self.minutes
+            room.name, box, backend, self.toolbox, everyday, hooks, eyes, self.minutes, kept, self.link.begin
         )
         self.session = new_session(thinker.llm, self.playout)
         self.conversation: Conversation = Conversation(
@@ -117,15 +123,17 @@ class Parts:
         )
         self.floor: Floor = Floor(self.conversation, self.attention, self.bids)
 
-        for part in (thinker, household, eyes, self.playout.source, hooks, self.toolbox, backend):
+        for part in (thinker, api, eyes, self.playout.source, hooks, self.toolbox, backend):
             closing.push_async_callback(part.aclose)
         closing.callback(self.answerer.rest)
         shared.queues.append(self.conversation.waiting)
         closing.callback(shared.queues.remove, self.conversation.waiting)
 
-    @property
-    def last_reply(self) -> str:
-        return self.minutes.history.last_reply
+    def last_reply_to(self, context: TurnContext) -> Replied | None:
+        return self.minutes.history_for(context.asker).last_reply(apart_from=context.turn_id)
+
+    def is_here(self, caller_id: str | None) -> bool:
+        return caller_id in map(link.caller_behind, self._room.remote_participants)
 
     def stop(self) -> None:
         self.ringer.stop()
@@ -142,6 +150,10 @@ class Parts:
 
     def refuse_picture(self, cause: str, turn: Turn | None = None) -> None:
         self.conversation.give_notice("bad_image", cause, "Send a smaller JPEG, PNG or WebP picture.", turn)
+
+    def _is_guest(self, asker: str) -> bool:
+        """The token server decides what they may do. This keeps the room's talk out of their prompts."""
+        return not asker or link.is_guest(asker) or self.room_settings().limited
 
     def _announce(self, text: str) -> None:
         self.conversation.take(Turn(text, kind="announcement"))

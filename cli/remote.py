@@ -57,11 +57,11 @@ async def dispatch(room: str, /, *more: str, json: bool = False) -> None:
     json
         Print the rooms as JSON.
     """
-    names = dict.fromkeys(_room(typed) for typed in (room, *more))
+    names = {_room(typed): typed for typed in (room, *more)}
     async with _client() as client:
         found = []
-        for name in names:
-            found.append(await client.dispatch(name))
+        for name, typed in names.items():
+            found.append(await client.dispatch(typed))
             if not json:
                 waiting = f"The assistant will join {name} as soon as a worker is free."
                 print(f"The assistant is in {name}." if found[-1]["agent"] else waiting)
@@ -126,13 +126,15 @@ async def ask(room: str, text: Text, /, *, image: Path | None = None, json: bool
     name, words = _room(room), _text(text)
     picture = _data_url(image) if image else None
     async with _client() as client:
-        result = await client.ask(name, words, picture)
+        result = await client.ask(room, words, picture)
         latest = await client.call("GET", f"/api/rooms/{name}/events?last=50")
     turn = [event for event in latest["events"] if event["turn_id"] == result["turn_id"]]
     if json:
         _print_json(result)
     else:
         print(result["reply"])
+    if result.get("new_room"):
+        print(f"roomtone: there was no room called {name}, so it has been made.", file=sys.stderr)
     for event in turn:
         if event["type"] == "fault":
             print(f"roomtone: {event['message']} {event['remedy']}", file=sys.stderr)

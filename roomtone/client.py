@@ -140,7 +140,8 @@ class Client:
         if response.status == 401:
             message = (
                 "The running roomtone does not know this key. "
-                "Use the same ROOMTONE_DATA_DIR or ROOMTONE_API_KEY that it was started with."
+                "Use the same ROOMTONE_DATA_DIR or ROOMTONE_API_KEY that it was started with. "
+                "Under compose, run the command in its container: docker compose exec server roomtone …"
             )
         return Refused(response.status, code, message)
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, JsonValue, TypeAdapter
 
+from roomtone.advice import Advice
 from roomtone.household import Timer
 
 
@@ -27,6 +28,8 @@ class Heard(BaseEvent):
     text: str
     speaker: str
     source: Literal["voice", "typed", "api"] = "voice"
+    asker: str | None = None  # the id of the device, guest or key that it came from
+    as_guest: bool = False  # it had only a guest's rights
     with_image: bool = False
     # The `lk.segment_id` of the live transcript that this settles.
     segment_id: str | None = None
@@ -57,6 +60,8 @@ class Replied(BaseEvent):
     latency_ms: int | None = None
     # When each stage ended, from the same moment: words, turn, first_token, first_clause, first_audio.
     stages_ms: dict[str, int] = Field(default_factory=dict)
+    # The ids of the memories that its turn stored, told or was given. Forgetting one erases the turn.
+    memories: list[str] = Field(default_factory=list)
 
 
 class Interrupted(BaseEvent):
@@ -101,6 +106,7 @@ class TimerChanged(BaseEvent):
     type: Literal["timer"] = "timer"
     action: Literal["set", "changed", "cancelled", "rang"]
     timer: Timer
+    heard_in: list[str] = Field(default_factory=list)  # where one that rang was first heard
 
 
 class Provider(BaseEvent):
@@ -116,13 +122,20 @@ class Fault(BaseEvent):
     type: Literal["fault"] = "fault"
     code: str
     message: str
-    remedy: str
+    remedy: Advice
 
 
 class Cleared(BaseEvent):
     """The room's earlier events were deleted."""
 
     type: Literal["cleared"] = "cleared"
+
+
+class Erased(BaseEvent):
+    """These turns were deleted, since they held something that has been forgotten."""
+
+    type: Literal["erased"] = "erased"
+    turn_ids: list[str]
 
 
 Event = Annotated[
@@ -136,7 +149,8 @@ Event = Annotated[
     | TimerChanged
     | Provider
     | Fault
-    | Cleared,
+    | Cleared
+    | Erased,
     Field(discriminator="type"),
 ]
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)

@@ -13,6 +13,9 @@ class Timer(BaseModel):
     label: str = ""  # a name, or for a reminder what to be reminded of
     due: AwareDatetime
     seconds: int | None = None  # the length that a timer was set for
+    set_by: str | None = None  # a caller's id
+    speaker: str = ""  # whose "my alarm" it is; empty if a program set it
+    by_guest: bool = False
 
 
 class ListItem(BaseModel):

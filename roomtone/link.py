@@ -5,13 +5,17 @@ A worker holds `/worker/control` open for as long as it runs, and each of its jo
 A worker on another machine first reads `/worker/terms`, and signs with ROOMTONE_WORKER_KEY.
 """
 
+import re
 import time
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
 import jwt
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, JsonValue, TypeAdapter
 
-from roomtone.events import Context, Event
+from roomtone.changes import Change
+from roomtone.events import Context, Event, Tool
+from roomtone.forgetting import Forgotten
 from roomtone.household import Timer
 from roomtone.rooms import RoomSettings
 
@@ -28,7 +32,13 @@ TOKEN_LIFE_S = 300
 # Where a joined worker finds the box's LiveKit and its language model.
 LIVEKIT_PATH = "/worker/livekit"
 MODEL_PATH = "/worker/model"
+# Carries a `Behalf`, as JSON, in each of a job's calls to the API.
+BEHALF_HEADER = "Roomtone-Behalf"
+GUEST_PREFIX = "guest-"
+# Of the model's tools, all that a guest is offered.
+GUEST_TOOLS = ("timer", "control")
 _AUDIENCE = "roomtone-worker"
+_IDENTITY = re.compile(rf"(?P<caller>key|(?:{GUEST_PREFIX})?[0-9a-f]{{12}})\.[0-9a-f]{{8}}")
 
 
 def link_token(secret: str) -> str:
@@ -44,7 +54,58 @@ def is_link_token(token: str, secret: str) -> bool:
     return True
 
 
+def caller_behind(identity: str) -> str | None:
+    """The device, guest or key that a participant joined as. None unless the box made the identity."""
+    match = _IDENTITY.fullmatch(identity)
+    return match["caller"] if match else None
+
+
+def is_guest(caller_id: str) -> bool:
+    return caller_id.startswith(GUEST_PREFIX)
+
+
+class Behalf(BaseModel):
+    """For whom a job calls the API. The call has that caller's rights in that room, and no others."""
+
+    room: str
+    agent: str = ""  # the job's identity
+    turn_id: str
+    asker: str
+    speaker: str = ""
+    change_id: str | None = None  # A call that is sent again with the same one is not carried out again.
+
+
+class Effects(BaseModel):
+    """What an earlier agent did in a turn that it did not finish."""
+
+    calls: list[Tool] = Field(default_factory=list)
+    changes: list[Change] = Field(default_factory=list)
+
+
+class Keep(BaseModel):
+    """Short-lived state that must outlast the agent, such as an open question. It never reaches the disk."""
+
+    kind: Literal["keep"] = "keep"
+    name: str
+    value: JsonValue = None  # None drops what was kept
+    for_s: float = 0.0
+    # For a call that waits for a yes: its last event, to be journaled if nobody has answered by then.
+    unanswered: Tool | None = None
+    answer_within_s: float = 0.0
+
+    def after(self, seconds: float) -> "Keep":
+        left = {"for_s": self.for_s - seconds, "answer_within_s": self.answer_within_s - seconds}
+        return self.model_copy(update=left)
+
+
 # From the token server to a job
+
+
+class Bell(BaseModel):
+    """The ringing that goes on after an announcement."""
+
+    label: str
+    for_s: float
 
 
 class Welcome(BaseModel):
@@ -57,6 +118,10 @@ class Welcome(BaseModel):
     time_zone: str | None = None
     # People were in the room while it had no agent, and may have spoken to nobody.
     after_outage: bool = False
+    effects: dict[str, Effects] = Field(default_factory=dict)  # by turn id
+    kept: list[Keep] = Field(default_factory=list)
+    forgotten: list[Forgotten] = Field(default_factory=list)
+    ringing: Bell | None = None
 
 
 class SettingsChanged(BaseModel):
@@ -69,6 +134,14 @@ class Forget(BaseModel):
     """The room's history was cleared."""
 
     kind: Literal["forget"] = "forget"
+
+
+class Hide(BaseModel):
+    """All that has been forgotten and could still be had back. It replaces the last of its kind."""
+
+    kind: Literal["hide"] = "hide"
+    forgotten: list[Forgotten]
+    erased_turns: list[str] = Field(default_factory=list)
 
 
 class Say(BaseModel):
@@ -86,7 +159,22 @@ class Ask(BaseModel):
     turn_id: str
     text: str
     speaker: str
+    asker: str = ""
     image: str | None = None  # a data URL
+    answers: str | None = None  # the id of the call whose Yes or No was pressed
+    waited_s: float = 0.0  # since it reached the token server
+    effects: Effects | None = None  # when it is asked again
+    read_at: datetime = Field(default_factory=lambda: datetime.now(UTC), exclude=True)
+
+    @property
+    def sent_at(self) -> datetime:
+        """By the clock of the machine that reads this."""
+        return self.read_at - timedelta(seconds=self.waited_s)
+
+
+class Due(BaseModel):
+    timer: Timer
+    late_s: float = 0.0
 
 
 class Ring(BaseModel):
@@ -94,8 +182,14 @@ class Ring(BaseModel):
 
     kind: Literal["ring"] = "ring"
     turn_id: str
-    timer: Timer
-    late_s: float = 0.0
+    due: list[Due]
+    bell: Bell | None = None
+
+
+class Silence(BaseModel):
+    """In either direction: somebody has stopped the ringing."""
+
+    kind: Literal["silence"] = "silence"
 
 
 class AddContext(BaseModel):
@@ -118,6 +212,14 @@ class Stored(BaseModel):
     event_id: str
 
 
+class Begun(BaseModel):
+    """The answer to a `Begin`."""
+
+    kind: Literal["begun"] = "begun"
+    event_id: str
+    allowed: bool
+
+
 class Leave(BaseModel):
     """The job must end: it was dismissed, is not needed, or another holds the lease."""
 
@@ -127,7 +229,19 @@ class Leave(BaseModel):
 
 
 ToJob = Annotated[
-    Welcome | SettingsChanged | Forget | Say | Ask | Ring | AddContext | Award | Stored | Leave,
+    Welcome
+    | SettingsChanged
+    | Forget
+    | Hide
+    | Say
+    | Ask
+    | Ring
+    | Silence
+    | AddContext
+    | Award
+    | Stored
+    | Begun
+    | Leave,
     Field(discriminator="kind"),
 ]
 TO_JOB: TypeAdapter[ToJob] = TypeAdapter(ToJob)
@@ -146,6 +260,14 @@ class Record(BaseModel):
 
     kind: Literal["record"] = "record"
     event: Event
+
+
+class Begin(BaseModel):
+    """Leave to run a tool. It is journaled first, so that a successor never runs it again."""
+
+    kind: Literal["begin"] = "begin"
+    event: Tool
+    asker: str
 
 
 class Done(BaseModel):
@@ -178,7 +300,9 @@ class Offer(BaseModel):
     kind: Literal["offer"] = "offer"
 
 
-FromJob = Annotated[Heartbeat | Record | Done | Hearing | Bid | Offer, Field(discriminator="kind")]
+FromJob = Annotated[
+    Heartbeat | Record | Begin | Keep | Silence | Done | Hearing | Bid | Offer, Field(discriminator="kind")
+]
 FROM_JOB: TypeAdapter[FromJob] = TypeAdapter(FromJob)
 
 

@@ -27,6 +27,9 @@ class Turn(Protocol):
     def speaker(self) -> str: ...
     @property
     def language(self) -> str: ...
+    @property
+    def is_guest(self) -> bool:
+        """A guest is offered no tool, but hooks run for everybody. One that acts or tells should check."""
 
     def show(self, title: str = "", *, image: bytes | None = None, data: object = None) -> None:
         """Puts a JPEG, PNG or WebP file, or anything that JSON can hold, on the page. It is not spoken."""

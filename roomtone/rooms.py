@@ -7,17 +7,27 @@ from pydantic import BaseModel, ConfigDict, Field
 
 MAX_ROOM_NAME_CHARS = 64
 MAX_PERSONA_CHARS = 2000
+# "Mia's Room" is mias-room, whether it was typed or heard.
+_PUNCTUATION = str.maketrans({"&": " and "} | dict.fromkeys("'’.,!?", ""))
 
 
 def room_name(typed: str) -> str:
     """The one spelling of a room's name. Raises ValueError with a message for the person who typed it."""
     folded = unicodedata.normalize("NFC", unicodedata.normalize("NFC", typed).casefold())
-    name = "-".join(folded.split())
+    name = "-".join(folded.translate(_PUNCTUATION).split())
     if not 1 <= len(name) <= MAX_ROOM_NAME_CHARS:
         raise ValueError(f"a room name needs 1 to {MAX_ROOM_NAME_CHARS} characters, not {len(name)}")
     if not all(_may_be_in_name(character) for character in name):
-        raise ValueError(f"the room name {typed.strip()!r} may hold only letters, digits, spaces, - and _")
+        raise ValueError(
+            f"the room name {typed.strip()!r} may hold only letters, digits, spaces and - _ ' & . , ! ?"
+        )
     return name
+
+
+def title_of(typed: str) -> str | None:
+    """How a room or a list with that valid name is shown. None if it says no more than its id."""
+    title = " ".join(unicodedata.normalize("NFC", typed).split())[:MAX_ROOM_NAME_CHARS]
+    return None if title.replace(" ", "-") == room_name(typed) else title
 
 
 def _may_be_in_name(character: str) -> bool:
@@ -32,6 +42,10 @@ class RoomSettings(BaseModel):
     """What `PATCH /api/rooms/{room}` changes. None means the box's default."""
 
     model_config = ConfigDict(frozen=True)
+
+    title: str | None = Field(default=None, max_length=MAX_ROOM_NAME_CHARS)  # its name, as it was typed
+    # Whatever is asked here has a guest's rights.
+    limited: bool = False
 
     voice: str | None = Field(default=None, max_length=200)
     rate: float = Field(default=1.0, ge=0.5, le=2.0)

@@ -9,9 +9,11 @@ from collections.abc import Awaitable, Callable
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from roomtone.advice import fitted
+from roomtone.events import new_id
 from roomtone.link import LIVEKIT_PATH, MODEL_PATH
 from token_server.box import Box
-from token_server.callers import Role
+from token_server.callers import Caller, Role
 from token_server.network.visit import Connection, Visit, check_origin, visit_of
 from token_server.refusal import Refusal
 from token_server.routes import (
@@ -29,10 +31,12 @@ from token_server.routes import (
     rooms,
     signalling,
     timers,
+    undo,
     voices,
     worker,
 )
 from token_server.routes.call import ApiCall, Call
+from token_server.store.changes import Author
 from token_server.store.database import StoreError
 
 Route = Callable[[Call], Awaitable[web.StreamResponse]]
@@ -54,12 +58,21 @@ API: tuple[tuple[str, str, Role, ApiRoute], ...] = (
     ("GET", "/api/rooms", "guest", rooms.list_rooms),
     ("GET", "/api/rooms/{room}", "guest", rooms.show),
     ("GET", "/api/rooms/{room}/events", "guest", events.read),
+    ("GET", "/api/timers", "guest", timers.list_all),
+    ("GET", "/api/rooms/{room}/timers", "guest", timers.list_in_room),
+    ("POST", "/api/rooms/{room}/timers", "guest", timers.create),
+    ("PATCH", "/api/rooms/{room}/timers/{id}", "guest", timers.change),
+    ("DELETE", "/api/rooms/{room}/timers/{id}", "guest", timers.cancel),
+    ("POST", "/api/timers/stop", "guest", timers.stop),
+    ("POST", "/api/undo", "guest", undo.undo),
     ("GET", "/api/status", "member", health.status),
     ("PATCH", "/api/rooms/{room}", "member", rooms.change),
     ("POST", "/api/rooms/{room}/agent", "member", rooms.dispatch),
     ("DELETE", "/api/rooms/{room}/agent", "member", rooms.dismiss),
     ("POST", "/api/rooms/{room}/say", "member", rooms.say),
     ("POST", "/api/rooms/{room}/ask", "member", rooms.ask),
+    ("POST", "/api/rooms/{room}/confirm", "member", rooms.confirm),
+    ("PATCH", "/api/devices/{id}", "member", pairing.change),
     ("DELETE", "/api/rooms/{room}/events", "member", events.clear),
     ("GET", "/api/voices", "member", voices.list_voices),
     ("POST", "/api/voices/preview", "member", voices.preview),
@@ -69,11 +82,6 @@ API: tuple[tuple[str, str, Role, ApiRoute], ...] = (
     ("GET", "/api/backends", "member", backends.read),
     ("POST", "/api/say", "member", intercom.announce),
     ("POST", "/api/rooms/{room}/context", "member", intercom.add_context),
-    ("GET", "/api/timers", "member", timers.list_all),
-    ("GET", "/api/rooms/{room}/timers", "member", timers.list_in_room),
-    ("POST", "/api/rooms/{room}/timers", "member", timers.create),
-    ("PATCH", "/api/rooms/{room}/timers/{id}", "member", timers.change),
-    ("DELETE", "/api/rooms/{room}/timers/{id}", "member", timers.cancel),
     ("GET", "/api/lists", "member", lists.read),
     ("POST", "/api/lists/{list}", "member", lists.add),
     ("DELETE", "/api/lists/{list}", "member", lists.clear),
@@ -89,12 +97,16 @@ API: tuple[tuple[str, str, Role, ApiRoute], ...] = (
     ("DELETE", "/api/devices/{id}", "owner", pairing.revoke),
 )
 
-# What an agent's own token may call: see agent/household.py.
+# Each answers with the id that undoes it.
+_UNDOABLE: set[ApiRoute] = {
+    *(rooms.change, timers.create, timers.change, timers.cancel),
+    *(lists.add, lists.clear, lists.change, lists.remove, memories.add, memories.forget),
+}
+# What an agent's own token may call, with the rights of whoever asked it: see agent/household.py.
 _FOR_JOBS: set[ApiRoute] = {
-    *(rooms.list_rooms, rooms.change, intercom.announce),
-    *(timers.list_all, timers.list_in_room, timers.create, timers.change, timers.cancel),
-    *(lists.read, lists.add, lists.clear, lists.change, lists.remove),
-    *(memories.read, memories.add, memories.forget),
+    *_UNDOABLE,
+    *(rooms.list_rooms, intercom.announce, undo.undo),
+    *(timers.list_all, timers.list_in_room, lists.read, memories.read),
 }
 
 # These check a proof of their own: a pairing code, a LiveKit token or a worker's token.
@@ -170,9 +182,24 @@ def _for_callers(box: Box, least: Role, route: ApiRoute) -> Handler:
         caller.require(least)
         if caller.is_job and route not in _FOR_JOBS:
             raise Refusal(403, "forbidden", "A worker's token does not open this route. Use the owner's key.")
-        return await route(ApiCall(request, box, visit, caller))
+        author = _author(caller)
+        if behalf := caller.behalf:
+            if behalf.change_id and (result := await box.changes.result_of(behalf.change_id)) is not None:
+                return web.json_response(text=result) if result else web.Response(status=204)
+            if request.method != "GET" and box.keeper.is_replaced(behalf.room, behalf.agent):
+                raise Refusal(409, "replaced", "Another agent has this room now, and finishes its turns.")
+        response = await route(ApiCall(request, box, visit, caller, author))
+        if route in _UNDOABLE:
+            response.headers["Roomtone-Change"] = author.change_id
+        return response
 
     return handle
+
+
+def _author(caller: Caller) -> Author:
+    if behalf := caller.behalf:
+        return Author(behalf.change_id or new_id(), caller.id, behalf.turn_id, behalf.room)
+    return Author(new_id(), caller.id)
 
 
 def _visit(box: Box, request: web.Request) -> Visit:
@@ -221,7 +248,8 @@ async def _errors_as_json(request: web.Request, handler: Handler) -> web.StreamR
         headers["Retry-After"] = str(math.ceil(refusal.retry_after_s))
     if refusal.status == 401:
         headers["WWW-Authenticate"] = "Bearer"
-    body = {"error": {"code": refusal.code, "message": refusal.message}}
+    problem = {"code": refusal.code, "message": fitted(refusal.message)}
+    body = {"error": problem | {"plain": refusal.plain} if refusal.plain else problem}
     return web.json_response(body, status=refusal.status, headers=headers)
 
 

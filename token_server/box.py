@@ -13,13 +13,16 @@ from roomtone.settings import Settings
 from token_server import limits
 from token_server.callers import Callers
 from token_server.claims.contest import Contest
+from token_server.forgetting import Forgetting
 from token_server.keeping.keeper import Keeper
 from token_server.keeping.livekit import CALL_WAIT_S, LiveKit
 from token_server.keeping.workers import Workers
 from token_server.limits import RateLimiter, Slots
 from token_server.metrics import Metrics
 from token_server.network.site import Site
+from token_server.open_questions import OpenQuestions
 from token_server.private_files import sole_use
+from token_server.store.changes import Changes
 from token_server.store.database import STORE_FILE, Database
 from token_server.store.devices import Devices
 from token_server.store.journal import Journal
@@ -48,6 +51,9 @@ class Box:
     timers: Timers
     lists: Lists
     memories: Memories
+    changes: Changes
+    forgetting: Forgetting
+    questions: OpenQuestions
     callers: Callers
     workers: Workers
     keeper: Keeper
@@ -67,6 +73,13 @@ class Box:
     def time_zone(self) -> str | None:
         """The setting, else that of the first paired device. None leaves it to the worker's clock."""
         return self.settings.time_zone or self.devices.time_zone
+
+    async def delete_room(self, name: str) -> None:
+        await self.rooms.delete(name)
+        self.timers.room_deleted(name)
+        self.questions.clear(name)
+        self.journal.announce(name)
+        await self.keeper.close_room(name)
 
 
 def _session() -> aiohttp.ClientSession:
@@ -91,16 +104,17 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
             metrics, workers = Metrics(), Workers()
             devices, rooms, timers = Devices(database), Rooms(database), Timers(database)
             journal = Journal(database, metrics.count)
-            retention = Retention(database, journal, settings.retention_days)
+            retention = Retention(database, journal, settings.retention_days, Clock())
             for load in (retention.start, devices.load, rooms.load, timers.load):
                 await load()
             for room in settings.rooms[: max(0, limits.ROOMS - len(rooms.all()))]:
                 await rooms.save(room)
             callers = Callers(
-                keys, devices, open_access=settings.access == "open", worker_key=settings.worker_key
+                keys, devices, rooms, open_access=settings.access == "open", worker_key=settings.worker_key
             )
             livekit = LiveKit(settings.livekit_ws_url, keys, for_asking)
             keeper = Keeper(livekit, workers, rooms, journal, callers.is_welcome)
+            changes, memories = Changes(database), Memories(database)
             box = Box(
                 settings=settings,
                 keys=keys,
@@ -113,11 +127,14 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
                 retention=retention,
                 timers=timers,
                 lists=Lists(database),
-                memories=Memories(database),
+                memories=memories,
+                changes=changes,
+                forgetting=Forgetting(database, changes, memories, journal, keeper),
+                questions=OpenQuestions(journal),
                 callers=callers,
                 workers=workers,
                 keeper=keeper,
-                scheduler=Scheduler(timers, journal, Ringer(keeper), Clock()),
+                scheduler=Scheduler(timers, journal, Ringer(keeper, rooms), Clock()),
                 contest=Contest(settings.wake_word),
                 metrics=metrics,
                 to_livekit=for_proxying,

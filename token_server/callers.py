@@ -6,20 +6,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 from aiohttp import web
-from pydantic import SecretStr
+from pydantic import SecretStr, ValidationError
 
 from roomtone.keys import Keys
-from roomtone.link import is_link_token
+from roomtone.link import BEHALF_HEADER, GUEST_PREFIX, Behalf, is_guest, is_link_token
 from token_server.network.visit import Visit
 from token_server.refusal import Refusal
 from token_server.store.devices import Device, Devices, digest
+from token_server.store.rooms import Rooms
 
 Role = Literal["guest", "member", "owner"]
 _RANKS: tuple[Role, ...] = ("guest", "member", "owner")
 
 _KEY_ID = "key"
 _JOB_ID = "job"
-_GUEST = "guest-"
 # The most that browsers allow. Each visit to the page starts it afresh.
 _COOKIE_LIFE_S = 400 * 24 * 3600
 
@@ -33,10 +33,15 @@ class Caller:
     account: str
     device: Device | None = None
     cookie: str | None = None
+    behalf: Behalf | None = None  # An agent calls as whoever asked it.
 
     @property
     def is_job(self) -> bool:
-        return self.id == _JOB_ID
+        return self.account == _JOB_ID
+
+    @property
+    def is_person(self) -> bool:
+        return self.id != _KEY_ID
 
     def require(self, least: Role) -> None:
         if _RANKS.index(self.role) < _RANKS.index(least):
@@ -45,12 +50,8 @@ class Caller:
                 "forbidden",
                 "Only the owner may do that. Use the owner's device or key."
                 if least == "owner"
-                else "Guests may only join and talk. Ask the owner to pair this device.",
+                else "Guests may only talk and set timers. Ask the owner for more.",
             )
-
-
-def is_guest(caller_id: str) -> bool:
-    return caller_id.startswith(_GUEST)
 
 
 def bearer_token(request: web.Request) -> str | None:
@@ -62,7 +63,10 @@ def bearer_token(request: web.Request) -> str | None:
 
 
 class Callers:
-    def __init__(self, keys: Keys, devices: Devices, open_access: bool, worker_key: SecretStr | None) -> None:
+    def __init__(
+        self, keys: Keys, devices: Devices, rooms: Rooms, open_access: bool, worker_key: SecretStr | None
+    ) -> None:
+        self._rooms = rooms
         self._key_digest = digest(keys.api_key)
         self._worker_secrets = [keys.livekit_secret, *([worker_key.get_secret_value()] if worker_key else [])]
         self._devices = devices
@@ -74,21 +78,45 @@ class Callers:
             if hmac.compare_digest(digest(bearer_token(request) or ""), self._key_digest):
                 return Caller(_KEY_ID, "owner", "Owner", _KEY_ID)
             if self.is_worker(request):
-                return Caller(_JOB_ID, "member", "", _JOB_ID)
+                return self._agent(request)
             raise Refusal(401, "wrong_key", "That key is wrong. `roomtone config --show-secrets` shows it.")
         cookie = request.cookies.get(_cookie_name(visit), "")
         if device := self._devices.recognise(cookie):
-            return Caller(device.id, device.role, device.name, device.id, device, cookie)
+            return Caller(device.id, self.role_of(device.id), device.name, device.id, device, cookie)
         if self._open_access and visit.on_lan:
-            if not (cookie.startswith(_GUEST) and cookie.isascii() and cookie[len(_GUEST) :].isalnum()):
-                cookie = _GUEST + secrets.token_hex(16)
+            if not (
+                cookie.startswith(GUEST_PREFIX) and cookie.isascii() and cookie[len(GUEST_PREFIX) :].isalnum()
+            ):
+                cookie = GUEST_PREFIX + secrets.token_hex(16)
             # Everyone in a room sees the id, so it must not give the cookie away.
-            return Caller(_GUEST + digest(cookie)[:12], "guest", "Guest", visit.peer, cookie=cookie)
+            return Caller(GUEST_PREFIX + digest(cookie)[:12], "guest", "Guest", visit.peer, cookie=cookie)
         raise Refusal(
             401,
             "unpaired",
             "This device is not paired. Scan or type a code from `roomtone pair` or the owner.",
         )
+
+    def device_of(self, request: web.Request, visit: Visit) -> Device | None:
+        return self._devices.recognise(request.cookies.get(_cookie_name(visit), ""))
+
+    def role_of(self, caller_id: str) -> Role:
+        """As it is now. One who is no longer known has a guest's."""
+        if device := self._devices.get(caller_id):
+            is_limited = device.role == "member" and self._rooms.is_limited(device.stays_in)
+            return "guest" if is_limited else device.role
+        return "owner" if caller_id == _KEY_ID else "guest"
+
+    def role_in(self, room: str, caller_id: str) -> Role:
+        """Of a request that is put to the assistant there. Words alone never carry the owner's rights."""
+        return "guest" if self._rooms.is_limited(room) or self.role_of(caller_id) == "guest" else "member"
+
+    def _agent(self, request: web.Request) -> Caller:
+        try:
+            behalf = Behalf.model_validate_json(request.headers.get(BEHALF_HEADER, ""))
+        except ValidationError:
+            raise Refusal(403, "forbidden", "A worker's token acts only for somebody's request.") from None
+        role = self.role_in(behalf.room, behalf.asker)
+        return Caller(behalf.asker, role, behalf.speaker, _JOB_ID, behalf=behalf)
 
     def is_worker(self, request: web.Request) -> bool:
         return any(is_link_token(bearer_token(request) or "", secret) for secret in self._worker_secrets)

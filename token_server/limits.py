@@ -25,6 +25,9 @@ EVENTS_PER_PAGE = 1000
 PAGE_BYTES = 8 * 1024 * 1024  # An event may hold a picture, and a thousand of those would not fit in memory.
 
 TIMERS = 200
+# For all guests together, likewise.
+TIMERS_FOR_GUESTS = 50
+GUEST_TIMER_AHEAD_S = 24 * 3600
 TIMER_AHEAD_S = 2 * 366 * 24 * 3600
 LISTS = 50
 ITEMS_PER_LIST = 200

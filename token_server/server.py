@@ -16,6 +16,7 @@ from aiohttp.http import HttpProcessingError
 from roomtone.address import lan_address
 from roomtone.errors import SetupError
 from roomtone.settings import LOOPBACK, Settings
+from token_server import temporary_rooms
 from token_server.app import make_app
 from token_server.box import Box, open_box
 from token_server.network.mdns import Announcer
@@ -52,6 +53,9 @@ async def serve(settings: Settings) -> None:
         tasks.create_task(box.scheduler.run())
         tasks.create_task(box.journal.keep_saving())
         tasks.create_task(box.retention.run())
+        tasks.create_task(box.forgetting.run())
+        tasks.create_task(box.questions.run())
+        tasks.create_task(temporary_rooms.sweep(box))
         tasks.create_task(box.database.keep_erasing())
         tasks.create_task(_follow_address(box))
 

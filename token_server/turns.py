@@ -1,9 +1,11 @@
 """`say` and `ask`: turns that come by the API. Each ends in a result or a clear refusal."""
 
 import asyncio
+import time
+from collections import defaultdict
 
 from roomtone.events import Fault, new_id
-from roomtone.link import Ask, Done, Say
+from roomtone.link import Ask, Done, Effects, Say
 from token_server.box import Box
 from token_server.keeping.job import Job
 from token_server.refusal import Refusal
@@ -16,12 +18,11 @@ TURN_WAIT_S = 120.0
 _SLOWEST_CHARS_PER_S = 6
 
 
-async def ask(box: Box, room: str, text: str, speaker: str, image: str | None) -> tuple[str, str]:
-    """Returns the turn's id and its reply."""
-    turn = Ask(turn_id=new_id(), text=text, speaker=speaker, image=image)
+async def ask(box: Box, room: str, turn: Ask) -> str:
+    """Returns the reply."""
     with box.keeper.question(room):
         try:
-            return turn.turn_id, await _reply_to(box, room, turn)
+            return await _reply_to(box, room, turn)
         except Refusal as refusal:
             fault = Fault(
                 turn_id=turn.turn_id, code=refusal.code, message=refusal.message, remedy="Ask again."
@@ -31,14 +32,28 @@ async def ask(box: Box, room: str, text: str, speaker: str, image: str | None) -
 
 
 async def _reply_to(box: Box, room: str, turn: Ask) -> str:
+    began_s = time.monotonic()
     # Twice, and no more: it may be the question itself that kills the agent.
-    for _ in range(2):
+    for is_again in (False, True):
         job = await box.keeper.wait_for_agent(room, AGENT_WAIT_S)
+        effects = (await effects_in(box, room)).get(turn.turn_id) if is_again else None
+        turn = turn.model_copy(update={"waited_s": time.monotonic() - began_s, "effects": effects})
         if done := await _perform(job, turn, TURN_WAIT_S):
             return done.reply
         if (reply := await box.journal.answer_to(room, turn.turn_id)) is not None:
             return reply
     raise _agent_lost()
+
+
+async def effects_in(box: Box, room: str) -> dict[str, Effects]:
+    """What the room's latest turns have done, by turn id."""
+    effects: defaultdict[str, Effects] = defaultdict(Effects)
+    for call in await box.journal.calls(room):
+        effects[call.turn_id or ""].calls.append(call)
+    for change in await box.changes.all():
+        if change.room == room:
+            effects[change.turn_id or ""].changes.append(change)
+    return effects
 
 
 async def say(box: Box, room: str, text: str) -> bool:

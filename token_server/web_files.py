@@ -6,6 +6,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from roomtone.advice import page_fitted
+
 WEB_DIR = Path(__file__).parent.parent / "web"
 SERVICE_WORKER = "/sw.js"
 
@@ -32,7 +34,7 @@ class WebFile:
 def load_web_files(folder: Path = WEB_DIR) -> dict[str, WebFile]:
     """By URL path."""
     bodies = {
-        f"/{path.relative_to(folder).as_posix()}": path.read_bytes()
+        f"/{path.relative_to(folder).as_posix()}": page_fitted(path.read_bytes())
         for path in sorted(folder.rglob("*"))
         if _is_served(path, folder)
     }

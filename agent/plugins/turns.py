@@ -22,6 +22,7 @@ class PluginTurn:
         self.id = context.turn_id
         self.room = context.room
         self.speaker = context.speaker
+        self.is_guest = context.is_guest
         self.language = context.settings.language
         self._record = context.record
         self._loop = asyncio.get_running_loop()

@@ -67,7 +67,7 @@ class Realtime:
         """Plain text is for the local voice. A Failure "broke_off" means that no other back end may try."""
         await context.go_ahead()
         await self._stop_work()
-        if self._toolbox.settles(context.request):
+        if self._toolbox.settles(context):
             async with aclosing(self._toolbox.reply(prompt, context)) as settling:
                 async for settled in settling:
                     yield settled

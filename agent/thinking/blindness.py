@@ -19,8 +19,10 @@ def when_blind(prompt: Prompt, dialect: Dialect) -> Literal["decline", "admit", 
     if not prompt.image or dialect.images is not False or prompt.may_decline or prompt.rounds:
         return "answer"
     # Asked anyway, a small model describes a picture of its own invention, whatever it is told.
-    if _ABOUT_THE_PICTURE.search(prompt.history[-1].text):
+    if prompt.image_from == "photo" or _ABOUT_THE_PICTURE.search(prompt.history[-1].text):
         return "decline"
+    if prompt.image_from == "earlier_photo":
+        return "answer"
     # A camera that is left on sends a picture with every turn. Saying it once is enough.
     admission = phrases_in(prompt.language).cannot_see
     return "answer" if any(admission in message.text for message in past_sent(prompt, dialect)) else "admit"

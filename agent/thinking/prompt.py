@@ -38,6 +38,8 @@ class Prompt:
     rounds: tuple[Round, ...] = ()  # the tools that were called for this request so far
     audio: bytes | None = None  # the request as it was spoken: WAV, 16 kHz mono, at most 30 s
     may_decline: bool = False  # an empty reply is an answer, and a wait is not filled
+    image_from: Literal["camera", "photo", "earlier_photo"] = "camera"
+    for_guest: bool = False
 
 
 def system_prompt(assistant_name: str, room: RoomSettings) -> str:

@@ -15,6 +15,7 @@ from agent.tools.phrases import phrases_in
 from agent.tools.redaction import RESULT_CHARS, cut
 from agent.tools.runner import Outcome, Run
 from agent.tools.tool import Tool, TurnContext
+from roomtone import events
 
 Part = str | Holding | Failure
 
@@ -45,6 +46,16 @@ def schemas_of(tools: Sequence[Tool]) -> tuple[dict[str, Any], ...]:
 
 
 @dataclass
+class Progress:
+    """How far a request has got. It is plain data, so that it can wait for a yes without its agent."""
+
+    rounds: list[Round] = field(default_factory=list)
+    waiting: list[Call] = field(default_factory=list)
+    done: list[tuple[Call, Outcome]] = field(default_factory=list)
+    needs_model: bool = True
+
+
+@dataclass
 class Errand:
     """It stops at a call that needs a yes, and `parts` goes on from there once that is `approved`."""
 
@@ -54,31 +65,39 @@ class Errand:
     limits: Limits
     # A person who goes on speaking has their request answered afresh. What was done is not done twice,
     # except by the tools that speak: those replace their own earlier effect.
-    done_before: Sequence[tuple[Call, Outcome]] = ()
-    done: list[tuple[Call, Outcome]] = field(default_factory=list)
-    waiting: list[Run] = field(default_factory=list)
-    approved: Run | None = None
+    done_before: list[tuple[Call, Outcome]] = field(default_factory=list)
+    progress: Progress = field(default_factory=Progress)
+    approved: str | None = None  # the id under which the first waiting call was asked about
     answer: str = ""  # what the model said in its latest round
-    _rounds: list[Round] = field(default_factory=list)
-    _needs_model: bool = True
 
     async def parts(self, prompt: Prompt, context: TurnContext) -> AsyncGenerator[Part, None]:
-        prompt = replace(prompt, tools=schemas_of(self.tools))
+        prompt, state = replace(prompt, tools=schemas_of(self.tools)), self.progress
+        earlier = list(context.earlier_calls)
+        if earlier and not state.rounds:
+            results = tuple((Call(one.name, one.arguments), one.result or "Done.") for one in earlier)
+            state.rounds.append(Round("", results))
+        repeated: list[Outcome] = []
         while True:
-            while self.waiting:
-                if self.waiting[0].needs_yes and self.waiting[0] is not self.approved:
+            while state.waiting:
+                run, known = self.next_run(), repeated.pop(0) if repeated else None
+                if self.approved:
+                    run, self.approved = replace(run, id=self.approved), None
+                elif before := self._from_before(run, earlier):
+                    known = before
+                elif run.needs_yes:
                     return
-                async with aclosing(self._run(self.waiting.pop(0), context)) as running:
+                del state.waiting[0]
+                async with aclosing(self._run(run, known, context)) as running:
                     async for progress in running:
                         yield progress
-            if not self._needs_model:
+            if not state.needs_model:
                 return
             calls: list[Call] = []
             self.answer = ""
             asked = replace(
-                prompt, rounds=_fitted(self._rounds), may_decline=prompt.may_decline and not self._rounds
+                prompt, rounds=_fitted(state.rounds), may_decline=prompt.may_decline and not state.rounds
             )
-            if self._rounds:  # The verdict has been given, and a second one would be spoken.
+            if state.rounds:  # The verdict has been given, and a second one would be spoken.
                 asked = replace(asked, note=asked.note.removesuffix(INSTRUCTION).strip())
             async with aclosing(self.thinker.reply(asked, calls)) as reply:
                 async for part in reply:
@@ -89,18 +108,36 @@ class Errand:
             if self.answer and not self.answer[-1].isspace():
                 yield " "
             await context.go_ahead()
-            if len(self._rounds) >= self.limits.rounds:
+            if len(state.rounds) >= self.limits.rounds:
                 yield self._with_what_was_done(self._too_many_steps(prompt), prompt)
                 return
-            self._rounds.append(Round(self.answer))
-            self.waiting = [Run.of(call, self.tools, self.secrets) for call in calls[:MAX_CALLS_A_ROUND]]
-            self._needs_model = len(calls) > MAX_CALLS_A_ROUND
+            state.rounds.append(Round(self.answer))
+            state.waiting = [
+                Run.of(call, self.tools, self.secrets).call for call in calls[:MAX_CALLS_A_ROUND]
+            ]
+            state.needs_model = len(calls) > MAX_CALLS_A_ROUND
+            repeated = _repeated(state.waiting, state.done)
 
-    async def _run(self, run: Run, context: TurnContext) -> AsyncGenerator[Part, None]:
-        # A small model often makes the same call again instead of answering.
-        known = [*(done for done in self.done_before if not done[1].is_speech), *self.done[-1:]]
-        outcome = next((outcome for call, outcome in known if call == run.call), None)
-        if not outcome or run is self.approved:
+    def next_run(self) -> Run:
+        return Run.of(self.progress.waiting[0], self.tools, self.secrets)
+
+    def _from_before(self, run: Run, earlier: list[events.Tool]) -> Outcome | None:
+        """Each earlier call stands for one of its equals, so a second die is still thrown."""
+        for done in self.done_before:
+            if done[0] == run.call and not done[1].is_speech:
+                self.done_before.remove(done)
+                return done[1]
+        for event in earlier:
+            if run.is_call_of(event):
+                earlier.remove(event)
+                return Outcome(event.result or "", event.status == "done", bool(run.tool and run.tool.speaks))
+        return None
+
+    async def _run(
+        self, run: Run, outcome: Outcome | None, context: TurnContext
+    ) -> AsyncGenerator[Part, None]:
+        state = self.progress
+        if not outcome:
             running = asyncio.create_task(run.outcome(context, self.limits.call_s))
             try:
                 if not (await asyncio.wait([running], timeout=self.thinker.holding_s))[0]:
@@ -109,19 +146,21 @@ class Errand:
             finally:
                 running.cancel()
         if outcome.worked:
-            self.done.append((run.call, outcome))
+            state.done.append((run.call, outcome))
         if context.settings.language != "en":  # Tools speak English, so the model has to say it instead.
             outcome = replace(outcome, is_speech=False)
-        self._needs_model |= not outcome.is_speech
+        state.needs_model |= not outcome.is_speech
         result = f"The person has been told: {outcome.text}" if outcome.is_speech else outcome.text or "Done."
-        step = self._rounds[-1]
-        self._rounds[-1] = replace(step, results=(*step.results, (run.call, result)))
+        step = state.rounds[-1]
+        state.rounds[-1] = replace(step, results=(*step.results, (run.call, result)))
         if outcome.is_speech and outcome.text:
             yield f"{outcome.text} "
 
     def _with_what_was_done(self, failure: Failure, prompt: Prompt) -> Failure:
         """Told only of the failure, a person would ask again for what has already happened."""
-        names = dict.fromkeys(spoken_name(call.name) for call, outcome in self.done if not outcome.is_speech)
+        names = dict.fromkeys(
+            spoken_name(call.name) for call, outcome in self.progress.done if not outcome.is_speech
+        )
         ran = phrases_in(prompt.language).ran.format(tool=", ".join(names))
         return replace(failure, spoken=f"{ran} {failure.spoken}") if names else failure
 
@@ -132,6 +171,14 @@ class Errand:
             f"After {self.limits.rounds} rounds of tools, {self.thinker.model_name} still had no answer.",
             "Ask for one thing at a time, or ask for it to be done in the background.",
         )
+
+
+def _repeated(calls: Sequence[Call], done: Sequence[tuple[Call, Outcome]]) -> list[Outcome]:
+    """A small model often begins a round with the calls that it has just made, instead of answering."""
+    for size in range(min(len(calls), len(done)), 0, -1):
+        if [call for call, _ in done[-size:]] == calls[:size]:
+            return [outcome for _, outcome in done[-size:]]
+    return []
 
 
 def _fitted(rounds: Sequence[Round]) -> tuple[Round, ...]:

@@ -99,6 +99,9 @@ class Jobs:
         is_answered = work.done() and not work.cancelled()
         return work.result() if is_answered else phrases_in(context.settings.language).job_started
 
+    def forget_past(self) -> None:
+        self._past, self._last_result = (), ""
+
     async def aclose(self) -> None:
         await self._stop(list(self._running))
 
@@ -159,7 +162,9 @@ class Jobs:
         result, why = None, ""
         try:
             async with asyncio.timeout(JOB_S):
-                result = await self._result(task, replace(context, go_ahead=_at_once), self._tools_for(job))
+                result = await self._result(
+                    task, replace(context, go_ahead=_at_once, earlier_calls=()), self._tools_for(job)
+                )
         except asyncio.CancelledError:
             context.record(entry.event("cancelled", context))
             raise

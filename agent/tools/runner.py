@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from agent.thinking.calls import Call
 from agent.tools.arguments import flaw_in, mended
@@ -45,26 +45,31 @@ class Run:
             call = replace(call, arguments=arguments, flaw=flaw_in(arguments, tool.parameters))
         return cls(call, tool, secrets)
 
+    def is_call_of(self, event: events.Tool) -> bool:
+        """The journal has a call only without its secrets."""
+        return (event.name, event.arguments) == (self.call.name[:100], self._for_journal(self.call.arguments))
+
+    def _for_journal(self, value: Any) -> Any:
+        return for_journal(value, [*self.secrets, *secrets_in(self.call.arguments)])
+
     @property
     def needs_yes(self) -> bool:
         return bool(self.tool and self.tool.needs_yes and not self.call.flaw)
 
     def event(self, status: Status, context: TurnContext, result: str | None = None) -> events.Tool:
-        secrets = [*self.secrets, *secrets_in(self.call.arguments)]
         return events.Tool(
             turn_id=context.turn_id,
             call_id=self.id,
             name=self.call.name[:100],
             status=status,
-            arguments=for_journal(self.call.arguments, secrets),
-            result=for_journal(result, secrets),
+            arguments=self._for_journal(self.call.arguments),
+            result=self._for_journal(result),
         )
 
     async def outcome(self, context: TurnContext, within_s: float) -> Outcome:
         if self.call.flaw or not self.tool:
             outcome = Outcome(f"Nothing was done: {self.call.flaw}.", worked=False)
         else:
-            context.record(self.event("started", context))
             try:
                 outcome = await self._run(self.tool, context, within_s)
             except asyncio.CancelledError:
@@ -76,6 +81,8 @@ class Run:
     async def _run(self, tool: Tool, context: TurnContext, within_s: float) -> Outcome:
         phrases = phrases_in(context.settings.language)
         try:
+            if not await context.begin(self.event("started", context)):
+                raise ToolError(phrases.failed.format(tool=spoken_name(tool.name)))
             async with asyncio.timeout(within_s):
                 return Outcome(await tool.run(context, self.call.arguments), True, tool.speaks)
         except ToolError as error:

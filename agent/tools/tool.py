@@ -1,12 +1,24 @@
 """A tool, and what it knows of the turn that calls it."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from agent.tools.memory_use import MemoryUse
+from roomtone import events
 from roomtone.events import Event
 from roomtone.rooms import RoomSettings
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """How a request came, which decides whether it can be the answer to a question."""
+
+    began_at: datetime  # when it was sent, or its first sound made
+    level: float | None = None  # of the voice, if it was spoken
+    button: str | None = None  # the id of the call whose Yes or No was pressed
+    last_reply: events.Replied | None = None  # the last thing that the assistant said in the room
 
 
 @dataclass(frozen=True)
@@ -20,6 +32,13 @@ class TurnContext:
     record: Callable[[Event], None]
     # Returns once the turn is real. Speculation is cancelled in here, so await it before any effect.
     go_ahead: Callable[[], Awaitable[None]]
+    # Journals that a call starts, and says whether it may. Nothing else keeps a successor from repeating it.
+    begin: Callable[[events.Tool], Awaitable[bool]]
+    asker: str  # a caller's id
+    delivery: Delivery
+    is_guest: bool = False  # It may talk and set timers, and nothing else.
+    earlier_calls: tuple[events.Tool, ...] = ()  # that an agent finished in this turn, before it died
+    memories: MemoryUse = field(default_factory=MemoryUse)
 
 
 class ToolError(Exception):

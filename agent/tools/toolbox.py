@@ -2,34 +2,47 @@
 
 import asyncio
 import json
-import time
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from pydantic import TypeAdapter
+
+from agent.kept import Kept, Slot
+from agent.notices import notice
 from agent.thinking import Holding, Prompt, Thinker
 from agent.thinking.calls import Call, call_from
+from agent.tools.asking import Asked, doubt_about
 from agent.tools.consent import answer_in, question_for
-from agent.tools.errand import Errand, Limits, Part, schemas_of
+from agent.tools.errand import Errand, Limits, Part, Progress, schemas_of
 from agent.tools.hand_off import Jobs
 from agent.tools.phrases import phrases_in
 from agent.tools.runner import Outcome, Run, Status
 from agent.tools.tool import Tool, TurnContext
+from roomtone.events import new_id
+from roomtone.link import GUEST_TOOLS
 from roomtone.settings import Settings
 
 # More rounds, or a slower tool, and the person has long given up. That is what a hand-off is for.
 LIMITS = Limits(rounds=4, call_s=20.0)
 # Time to hear the question and reach a phone. Much later, a yes is more likely meant for something else.
 YES_WITHIN_S = 60.0
+# For this much longer, a yes is told that it came too late. The model would say that it was done.
+_TOO_LATE_S = 60.0
 
 
 @dataclass(frozen=True)
 class _Question:
-    run: Run
-    asked_in: TurnContext
-    expiry: asyncio.TimerHandle
-    errand: Errand | None  # what goes on after a yes
+    call_id: str
+    call: Call
+    asked: Asked
+    request: str  # the words that led to it
+    progress: Progress | None  # what goes on after a yes
+
+
+_QUESTION = TypeAdapter(_Question)
 
 
 class Toolbox:
@@ -39,6 +52,7 @@ class Toolbox:
         thinker: Thinker,
         tools: Callable[[], Sequence[Tool]],
         announce: Callable[[str], None],
+        kept: Kept | None = None,
         *,
         limits: Limits = LIMITS,
         yes_within_s: float = YES_WITHIN_S,
@@ -48,8 +62,7 @@ class Toolbox:
         self._given = tools
         self._limits, self._yes_within_s = limits, yes_within_s
         self._jobs = Jobs(settings, thinker.choice, lambda: _distinct(tools()), announce)
-        self._question: _Question | None = None
-        self._expired_at: float | None = None  # unless somebody has spoken since
+        self._question = Slot(kept or Kept(), "question", _QUESTION)
         self._turn_id = ""
         self._done_this_turn: list[tuple[Call, Outcome]] = []
 
@@ -60,40 +73,50 @@ class Toolbox:
     @property
     def awaiting(self) -> str | None:
         """The id of the call that waits for a yes."""
-        return self._question.run.id if self._question else None
+        return closing.call_id if (closing := self._question.unanswered) else None
 
     @property
     def is_working(self) -> bool:
         return self._jobs.is_working
 
     def offer(self, prompt: Prompt) -> Prompt:
-        return replace(prompt, tools=schemas_of(self.tools))
+        return replace(prompt, tools=schemas_of(self._tools_for(prompt.for_guest)))
 
-    def settles(self, text: str) -> bool:
-        """Whether these words are the yes or the no that a call waits for."""
-        return bool(self._question) and self._answer_in(text) is not None
+    def settles(self, context: TurnContext) -> bool:
+        """Whether this is a yes or a no to a call, even if it will not count."""
+        question, answer = self._question.value, self._answer_in(context.request)
+        if context.delivery.button:
+            return True
+        # The words that led to a question cannot also answer it, even if they were "yes".
+        if not question or question.asked.turn_id == context.turn_id:
+            return False
+        return answer is not None if self.awaiting else answer is True
+
+    def question_in(self, turn_id: str) -> str | None:
+        """The open question that this turn led to."""
+        question = self._question.value
+        return (
+            question.asked.text if question and self.awaiting and question.asked.turn_id == turn_id else None
+        )
 
     async def reply(self, prompt: Prompt, context: TurnContext) -> AsyncGenerator[Part, None]:
         """As `Thinker.reply`, with the tools that the model calls run along the way."""
         if self._turn_id != context.turn_id:
             self._turn_id, self._done_this_turn = context.turn_id, []
-        done = self._done_this_turn
-        errand = Errand(self._thinker, self.tools, self._settings.secrets, self._limits, tuple(done))
-        declining = None
-        if self._is_answer(context):
+        done, tools = self._done_this_turn, self._tools_for(context.is_guest)
+        errand = Errand(self._thinker, tools, self._settings.secrets, self._limits, list(done))
+        declining, last_yes_at = None, None
+        if self.settles(context) and not context.earlier_calls:
             question = await self._approved(context)
-            if isinstance(question, str):
-                yield question
+            if isinstance(question, str) or not question.progress:
+                yield question if isinstance(question, str) else await self._result_of(question, context)
                 return
-            if not question.errand:
-                yield await self._result(question.run, context)
-                return
-            errand = question.errand
-            errand.approved = question.run
-        elif (self._question or self._has_expired) and not prompt.may_decline:
+            errand.progress, errand.approved = question.progress, question.call_id
+            last_yes_at = context.delivery.began_at
+        elif self._question.value and not prompt.may_decline:
             # Beside the reply, which need not wait. Words that may be for somebody else decline nothing yet.
-            declining = asyncio.create_task(self.settle(context))
-        may_hold = not prompt.may_decline
+            declining = asyncio.create_task(self._decline(context))
+        may_hold, known = not prompt.may_decline, len(errand.progress.done)
         try:
             async with aclosing(errand.parts(prompt, context)) as parts:
                 async for part in parts:
@@ -103,96 +126,116 @@ class Toolbox:
             if declining:
                 await declining
         finally:
-            done += errand.done
+            self._done_this_turn = [*errand.done_before, *errand.progress.done[known:]]
             if declining:
                 declining.cancel()
-        if errand.waiting:
-            yield self._ask(errand.waiting[0], context, errand)
+        if errand.progress.waiting:
+            yield self._ask(errand.next_run(), context, errand.progress, last_yes_at)
 
     async def settle(self, context: TurnContext) -> str | None:
         """For a request that does not go through `reply`. None, unless it answers a waiting call."""
-        if self._is_answer(context):
-            question = await self._approved(context)
-            return question if isinstance(question, str) else await self._result(question.run, context)
-        asked_in = self._question.asked_in if self._question else None
-        if asked_in and (asked_in.turn_id, asked_in.request) == (context.turn_id, context.request):
+        if not self.settles(context):
+            await self._decline(context)
             return None
-        if self._question or self._has_expired:
-            await context.go_ahead()
-            self._close("declined", "Something else was said.")
-        return None
+        question = await self._approved(context)
+        return question if isinstance(question, str) else await self._result_of(question, context)
 
     async def call(self, name: str, arguments: Mapping[str, Any] | str, context: TurnContext) -> str:
         """For a model that calls tools by itself. Whatever goes wrong is told in the result."""
         await context.go_ahead()
         call = call_from(name, arguments if isinstance(arguments, str) else json.dumps(dict(arguments)))
-        run = Run.of(call, self.tools, self._settings.secrets)
+        run = Run.of(call, self._tools_for(context.is_guest), self._settings.secrets)
         if not run.needs_yes:
             return await self._result(run, context)
-        if self._question and self._question.run.call == run.call and self._is_answer(context):
+        if (question := self._question.value) and question.call == run.call and self.settles(context):
             return await self.settle(context) or ""
-        return f"Nothing is done until the person agrees. Ask them: {self._ask(run, context, None)}"
+        return f"Nothing is done until the person agrees. Ask them: {self._ask(run, context, None, None)}"
 
     async def consult(self, request: str, context: TurnContext) -> str:
         """The background agent's answer. If that takes long, it is announced later, and this says so."""
         await context.go_ahead()
         return await self._jobs.consult(request, context, self._limits.call_s)
 
+    def forget_past(self) -> None:
+        self._jobs.forget_past()
+
     async def aclose(self) -> None:
-        self._close("cancelled", "The assistant left the room.")
         await self._jobs.aclose()
 
-    @property
-    def _has_expired(self) -> bool:
-        """Whether a yes would be one that comes a little too late."""
-        return self._expired_at is not None and time.monotonic() - self._expired_at < YES_WITHIN_S
+    def _tools_for(self, is_guest: bool) -> Sequence[Tool]:
+        return [tool for tool in self.tools if not is_guest or tool.name in GUEST_TOOLS]
 
     def _answer_in(self, text: str) -> bool | None:
         return answer_in(text, self._settings.assistant_name)
 
-    def _is_answer(self, context: TurnContext) -> bool:
-        # The words that led to a question cannot also answer it, even if they were "yes".
-        if self._question and self._question.asked_in.turn_id != context.turn_id:
-            return self.settles(context.request)
-        return self._has_expired and self._answer_in(context.request) is True
+    async def _decline(self, context: TurnContext) -> None:
+        """Other words end a question, unless they are a guest's, or were sent before it was put."""
+        question = self._question.value
+        if not question or context.is_guest:
+            return
+        is_its_own = question.asked.turn_id == context.turn_id
+        if (
+            context.request == question.request
+            if is_its_own
+            else context.delivery.began_at < question.asked.at
+        ):
+            return
+        await context.go_ahead()
+        self._close("declined", "Something else was said.", context)
 
     async def _approved(self, context: TurnContext) -> _Question | str:
         """The question that was answered with a yes, or else what to say."""
-        question, phrases = self._question, phrases_in(context.settings.language)
+        phrases, meant = phrases_in(context.settings.language), context.delivery.button or self.awaiting
         await context.go_ahead()
-        if not question or question is not self._question:
-            self._expired_at = None
+        if context.is_guest:
+            return notice("not_for_guests", context.settings.language)
+        question = self._question.value
+        if not self.awaiting:
+            self._question.drop(quietly=True)
+        if not (question and self.awaiting and self.awaiting == meant):
             return phrases.too_late
         if not self._answer_in(context.request):
-            self._close("declined", "The answer was no.")
+            self._close("declined", "The answer was no.", context)
             return phrases.declined
-        question.expiry.cancel()
-        self._question = None
+        if doubt_about(question.asked, context.delivery):
+            asked = replace(question.asked, turn_id=context.turn_id, last_yes_at=None, at=datetime.now(UTC))
+            return self._keep(replace(question, asked=asked, request=context.request), context)
+        # The token server drops it as the call begins. Until then, a successor could still act on this yes.
+        self._question.drop(quietly=True)
         return question
+
+    async def _result_of(self, question: _Question, context: TurnContext) -> str:
+        return await self._result(self._run_of(question), context)
 
     async def _result(self, run: Run, context: TurnContext) -> str:
         outcome = await run.outcome(context, self._limits.call_s)
         return outcome.text or ("" if outcome.is_speech else "Done.")
 
-    def _ask(self, run: Run, context: TurnContext, errand: Errand | None) -> str:
-        self._close("cancelled", "Another question took its place.")
-        event = run.event("awaiting", context)
+    def _run_of(self, question: _Question) -> Run:
+        return replace(Run.of(question.call, self.tools, self._settings.secrets), id=question.call_id)
+
+    def _ask(
+        self, run: Run, context: TurnContext, progress: Progress | None, last_yes_at: datetime | None
+    ) -> str:
+        self._close("cancelled", "Another question took its place.", context)
         assert run.tool
-        event.question = question_for(run.tool, event.arguments, context.settings.language)
-        expiry = asyncio.get_running_loop().call_later(self._yes_within_s, self._expire)
-        self._question = _Question(run, context, expiry, errand)
-        context.record(event)
-        return event.question
+        text = question_for(run.tool, run.event("awaiting", context).arguments, context.settings.language)
+        asked = Asked(text, context.turn_id, datetime.now(UTC), context.delivery.level, last_yes_at)
+        return self._keep(_Question(run.id, run.call, asked, context.request, progress), context)
 
-    def _expire(self) -> None:
-        self._close("declined", "Nobody answered in time.")
-        self._expired_at = time.monotonic()
+    def _keep(self, question: _Question, context: TurnContext) -> str:
+        run, within_s = self._run_of(question), self._yes_within_s
+        unanswered = run.event("declined", context, "Nobody answered in time.")
+        unanswered.at += timedelta(seconds=within_s)
+        self._question.put(question, within_s + _TOO_LATE_S, unanswered, within_s)
+        context.record(run.event("awaiting", context).model_copy(update={"question": question.asked.text}))
+        return question.asked.text
 
-    def _close(self, status: Status, why: str) -> None:
-        question, self._question, self._expired_at = self._question, None, None
-        if question:
-            question.expiry.cancel()
-            question.asked_in.record(question.run.event(status, question.asked_in, why))
+    def _close(self, status: Status, why: str, context: TurnContext) -> None:
+        if unanswered := self._question.unanswered:
+            ending = {"id": new_id(), "at": datetime.now(UTC), "status": status, "result": why}
+            context.record(unanswered.model_copy(update=ending))
+        self._question.drop(quietly=not unanswered)  # The token server journals one that has expired.
 
 
 def _distinct(tools: Sequence[Tool]) -> list[Tool]:

@@ -83,7 +83,7 @@ def labelled(found: Match) -> tuple[str, dict]:
             slots["day"] = WEEKDAYS[day.weekday]
         elif day.has_date:
             slots["day"] = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get(day.ahead, "later")
-    return "stop" if found.action == "undo" else found.action, slots
+    return "stop" if found.action.startswith("undo") else found.action, slots
 
 
 def comparable(action: str, slots: dict) -> dict:

@@ -1,6 +1,7 @@
 """What each use of the store costs, with a short journal and with a long one."""
 
 import asyncio
+import math
 import statistics
 import time
 from collections import defaultdict
@@ -34,7 +35,7 @@ READS: dict[str, Use] = {
 }
 OTHERS: dict[str, Use] = {
     "Writing an event": lambda one, _: one.record(BUSY, Heard(text="And a duck's egg?", speaker="Ada")),
-    "Retention sweep with nothing due": lambda one, _: one.delete_before(0),
+    "Retention sweep with nothing due": lambda one, _: one.delete_before(0, math.inf),
 }
 
 

@@ -50,7 +50,7 @@ async def check(settings: Settings) -> Finding:
     async with Client(settings) as client:
         speech = await _speech(settings, client)
         try:
-            await client.update_room(name, language=speech.language, persona="brief")
+            await client.update_room(name, language=speech.language, persona="brief", temporary=True)
             return await _Call(client, name, speech).make()
         except Refused as refusal:
             if refusal.code != "busy":

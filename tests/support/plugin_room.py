@@ -2,14 +2,13 @@
 
 import asyncio
 import textwrap
-from datetime import UTC, datetime
 from pathlib import Path
 
 from agent.hearing.dictation import Reading
 from agent.plugins import Hooks, Plugins
 from agent.tools.tool import TurnContext
-from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
+from tests.support.turn_context import turn_context
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 _IMPORTS = "import asyncio, sys, threading\nfrom roomtone.plugins import *\n"
@@ -47,10 +46,7 @@ class PluginRoom:
         self.is_real.set()
 
     def turn(self, turn_id: str = "t1") -> TurnContext:
-        now = datetime.now(UTC)
-        return TurnContext(
-            "den", turn_id, "Ada", "", RoomSettings(), now, self.events.append, self.is_real.wait
-        )
+        return turn_context("", self.events.append, turn_id=turn_id, go_ahead=self.is_real.wait)
 
     @property
     def faults(self) -> list[str]:

@@ -2,17 +2,15 @@
 
 from contextlib import aclosing
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from agent.realtime.realtime import Realtime
 from agent.realtime.voiced import Voiced
 from agent.thinking import Failure, Message, Prompt, Thinker, system_prompt
-from agent.tools.tool import TurnContext
 from agent.tools.toolbox import Toolbox
-from roomtone.events import new_id
 from roomtone.model_choice import ModelChoice
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
+from tests.support.turn_context import turn_context
 
 
 @dataclass
@@ -36,9 +34,6 @@ class Answer:
         return next((part for part in self.parts if isinstance(part, Failure)), None)
 
 
-async def _at_once() -> None: ...
-
-
 class Talk:
     def __init__(self, row_id: str, settings: Settings, model_url: str) -> None:
         self.row_id = row_id
@@ -53,14 +48,13 @@ class Talk:
         return [event.name for event in self.events if event.type == "provider"]
 
     async def ask(
-        self, text, *, sound=None, image=None, note="", go_ahead=_at_once, words=None, turn_id=None
+        self, text, *, sound=None, image=None, note="", go_ahead=None, words=None, turn_id=None
     ) -> Answer:
         """With `words`, it is interrupted once that many have come."""
         self.history.append(Message("user", text, "Ada"))
         prompt = Prompt(system_prompt("Juniper", self.room), tuple(self.history), note, image)
-        now = datetime.now(UTC)
-        context = TurnContext(
-            "home", turn_id or new_id(), "Ada", text, self.room, now, self.events.append, go_ahead
+        context = turn_context(
+            text, self.events.append, room="home", turn_id=turn_id, settings=self.room, go_ahead=go_ahead
         )
         answer = Answer([])
         async with aclosing(self.realtime.reply(self.row_id, prompt, sound, context)) as parts:

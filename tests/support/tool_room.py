@@ -3,18 +3,18 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Sequence
-from datetime import UTC, datetime
 
 from agent.thinking import Failure, Message, Prompt, Thinker, system_prompt
 from agent.thinking.attempt import Patience
 from agent.thinking.dialect import forget_lessons
 from agent.tools.tool import Tool, TurnContext
 from agent.tools.toolbox import Toolbox
-from roomtone.events import Event, new_id
+from roomtone.events import Event
 from roomtone.model_choice import ModelChoice
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 from tests.support.scripted_model import ScriptedModel
+from tests.support.turn_context import turn_context
 
 
 class ToolRoom:
@@ -27,19 +27,18 @@ class ToolRoom:
         self.is_real.set()
         self.toolbox = Toolbox(settings, thinker, tools, self.announced.append, **options)
 
-    def context(self, request: str = "", turn_id: str | None = None) -> TurnContext:
-        now, record = datetime.now(UTC), self.events.append
-        return TurnContext(
-            "den", turn_id or new_id(), "Ana", request, self.settings, now, record, self.is_real.wait
-        )
+    def context(self, request: str = "", turn_id: str | None = None, **more) -> TurnContext:
+        usual = {"turn_id": turn_id, "settings": self.settings, "go_ahead": self.is_real.wait}
+        return turn_context(request, self.events.append, speaker="Ana", **usual | more)
 
     def prompt(self, request: str, **more) -> Prompt:
         return Prompt(system_prompt("Juniper", self.settings), (Message("user", request),), **more)
 
-    async def ask(self, request: str, turn_id: str | None = None) -> str:
+    async def ask(self, request: str, turn_id: str | None = None, **more) -> str:
         """What is said in reply, notices too."""
         parts = [
-            part async for part in self.toolbox.reply(self.prompt(request), self.context(request, turn_id))
+            part
+            async for part in self.toolbox.reply(self.prompt(request), self.context(request, turn_id, **more))
         ]
         return "".join(
             p.spoken if isinstance(p, Failure) else p if isinstance(p, str) else "" for p in parts

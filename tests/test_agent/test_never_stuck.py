@@ -80,7 +80,7 @@ async def test_speaking_with_no_more_sound_ends_in_a_notice_and_the_next_turn_wo
         output,
         captions=Mock(),
         eyes=Mock(),
-        minutes=Minutes(journal.append, Mock(), Mock(), Mock(), keeps_ignored_words=False),
+        minutes=Minutes(journal.append, Mock(), Mock(), Mock(), lambda _: False, keeps_ignored_words=False),
         ringer=Mock(),
         is_floor_free=lambda: True,
         on_idle=Mock(),

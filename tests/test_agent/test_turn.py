@@ -8,6 +8,6 @@ def test_a_request_is_journaled_with_its_own_reason_though_talk_went_on_while_th
     utterance.accepted = Verdict("ask_model", "model", "Is it cold?")
     utterance.verdict = Verdict("ignore", "background", utterance.text)
 
-    heard = Turn("Is it cold?", source="voice", utterance=utterance).heard_event(with_image=False)
+    heard = Turn("Is it cold?", source="voice", utterance=utterance).heard_event(False, False)
 
     assert (heard.text, heard.reason) == ("Is it cold?", "model")

@@ -1,9 +1,8 @@
-from contextlib import aclosing
 
 import pytest
 
-from agent.household import Household
 from tests.support.front_door import FrontDoor
+from tests.support.household import household_of
 from tests.support.stand_in_livekit import StandInLiveKit
 
 
@@ -36,5 +35,5 @@ async def livekit(new_door, monkeypatch):
 
 @pytest.fixture
 async def household(door):
-    async with aclosing(Household(door.url, door.keys.livekit_secret)) as household:
+    async with household_of(door) as household:
         yield household

@@ -15,6 +15,7 @@ from token_server.limits import Rate, RateLimiter
 from token_server.web_files import load_web_files
 
 OWNERS_ONLY = {
+    ("PATCH", "/api/devices/{id}"),  # but for their own
     ("GET", "/metrics"),
     ("GET", "/api/devices"),
     ("DELETE", "/api/devices/{id}"),

@@ -1,13 +1,12 @@
 """Lists, memories, announcements and context, through the client that an agent uses."""
 
-from contextlib import aclosing
 
 import pytest
 
-from agent.household import Household
 from agent.tools.tool import ToolError
 from roomtone import link
 from tests.support.front_door import FrontDoor
+from tests.support.household import household_of
 from tests.support.stand_in_worker import agent_in
 from tests.support.waiting import until
 from token_server import archive, limits
@@ -52,6 +51,7 @@ async def test_a_memory_is_kept_once_for_each_speaker_and_when_forgotten_is_in_n
     door, household, monkeypatch
 ):
     monkeypatch.setattr("token_server.store.database.ERASE_AFTER_S", 0)
+    monkeypatch.setattr("token_server.store.changes.UNDO_S", 0)
 
     def is_on_disk() -> bool:
         return any(b"shellfish" in path.read_bytes() for path in door.settings.data_dir.glob("roomtone.db*"))
@@ -76,7 +76,7 @@ async def test_a_backup_carries_timers_lists_and_memories(door, household, tmp_p
     archive.copy_state(door.settings.data_dir, tmp_path)
     archive.restore_state(tmp_path, tmp_path / "data")
 
-    async with FrontDoor(tmp_path) as new, aclosing(Household(new.url, new.keys.livekit_secret)) as restored:
+    async with FrontDoor(tmp_path) as new, household_of(new) as restored:
         assert await restored.timers() == [timer]
         assert await restored.lists() == await household.lists()
         assert await restored.memories() == await household.memories()
@@ -87,12 +87,14 @@ async def test_a_backup_carries_timers_lists_and_memories(door, household, tmp_p
 
 async def test_an_agents_token_opens_only_what_an_agent_needs(door, household):
     headers = {"Authorization": f"Bearer {link.link_token(door.keys.livekit_secret)}"}
+    assert await door.refusal("GET", "/api/memories", headers=headers) == (403, "forbidden")
+    headers[link.BEHALF_HEADER] = link.Behalf(room="home", turn_id="t", asker="key").model_dump_json()
     opened = set()
     for method, path, _, _ in API:
         response = await door.request(method, path.format(room="home", id="1", list="a"), headers=headers)
         if response.status != 403 and not {"timers", "lists", "memories"} & set(path.split("/")):
             opened.add(f"{method} {path}")
-    assert opened == {"GET /api/rooms", "PATCH /api/rooms/{room}", "POST /api/say"}
+    assert opened == {"GET /api/rooms", "PATCH /api/rooms/{room}", "POST /api/say", "POST /api/undo"}
 
     assert (await household.change_room("home", volume=1.5)).volume == 1.5
     with pytest.raises(ToolError):
@@ -105,7 +107,7 @@ async def test_an_announcement_goes_to_occupied_rooms_and_waits_for_none(new_doo
     for room in ("kitchen", "study"):
         await livekit.enter(room)
     async with (
-        aclosing(Household(new_door.url, new_door.keys.livekit_secret)) as household,
+        household_of(new_door, room="kitchen") as household,
         livekit.agent("kitchen") as kitchen,
         livekit.agent("study") as study,
     ):

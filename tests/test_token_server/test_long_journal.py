@@ -1,5 +1,7 @@
 """A longer journal makes no more work, counted in the steps of SQLite's own machine."""
 
+import math
+
 import pytest
 
 from roomtone.events import Fault, Heard, Ignored
@@ -17,7 +19,7 @@ USES = {
     "an agent's history": lambda journal: journal.history("den"),
     "the last offset": lambda journal: journal.last_offset(),
     "a new event": lambda journal: journal.record("den", Ignored(reason="own_echo")),
-    "the retention sweep": lambda journal: journal.delete_before(0),
+    "the retention sweep": lambda journal: journal.delete_before(0, math.inf),
 }
 
 

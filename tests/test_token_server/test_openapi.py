@@ -26,6 +26,7 @@ EVENTS = (
     events.Shown(data={"a": None}, sources=[events.Source(title="A", url="https://example.org")]),
     events.Provider(backend="openai", name="connected"),
     events.Fault(code="busy", message="Busy.", remedy="Wait."),
+    events.Erased(turn_ids=["a"]),
 )
 
 
@@ -95,6 +96,13 @@ async def test_every_route_takes_and_gives_what_the_document_says(new_door, live
         asking = asyncio.create_task(tour("POST", "/api/rooms/{room}/ask", {"text": "Why?"}))
         await agent.send(link.Done(turn_id=(await agent.receive()).turn_id, reply="Because."))
         await asking
+        unanswered = events.Tool(name="wipe", status="declined")
+        await agent.send(link.Keep(name="q", value=1, for_s=60, unanswered=unanswered, answer_within_s=60))
+        await agent.record(EVENTS[0])
+        yes = {"call_id": unanswered.call_id, "yes": True}
+        asking = asyncio.create_task(tour("POST", "/api/rooms/{room}/confirm", yes))
+        await agent.send(link.Done(turn_id=(await agent.receive()).turn_id, reply="Done."))
+        await asking
         await tour("POST", "/api/rooms/{room}/agent")
 
         async def warned() -> bool:
@@ -122,6 +130,9 @@ async def test_every_route_takes_and_gives_what_the_document_says(new_door, live
     await tour("DELETE", "/api/lists/{list}/{id}", list="shopping", id=item["id"])
     await tour("DELETE", "/api/lists/{list}", list="shopping")
     await tour("DELETE", "/api/memories/{id}", id=memory["id"])
+    await tour("POST", "/api/undo", {})
+    await tour("POST", "/api/timers/stop", {"ids": [timer["id"]]})
+    await tour("PATCH", "/api/devices/{id}", {"label": "Tablet"}, id=paired["device"]["id"])
     await tour("DELETE", "/api/devices/{id}", id=paired["device"]["id"])
     await tour("DELETE", "/api/rooms/{room}/agent")
     await tour("DELETE", "/api/rooms/{room}")

@@ -18,8 +18,8 @@ async def test_events_older_than_the_setting_are_erased_while_it_runs(tmp_path, 
     monkeypatch.setattr("token_server.store.retention.CHECK_EVERY_S", 0.02)
     monkeypatch.setattr("token_server.store.database.ERASE_AFTER_S", 0)
     async with FrontDoor(tmp_path) as door, agent_in(door, "home") as agent:
-        await agent.record(heard("recent", 29.9))
         await agent.record(heard("ancient", 30.1))
+        await agent.record(heard("recent", 29.9))
         await until(lambda: not is_on_disk(door, "ancient"), "the old event to be erased")
         assert [event["text"] for event in await door.events("home")] == ["recent"]
 

@@ -112,7 +112,8 @@ async def test_a_question_whose_agent_dies_goes_to_the_next_but_not_to_a_third(d
         turn = await agent.receive()
     async with Link(door, f"rooms/{room}?identity=second") as agent:
         await agent.receive()
-        assert await agent.receive() == turn
+        again = await agent.receive()
+        assert (again.turn_id, again.text) == (turn.turn_id, turn.text)
 
     failed = await asking
     assert (failed.status, failed.json["error"]["code"]) == (503, "agent_lost")

@@ -1,6 +1,7 @@
 """The store under a full disk, damage, kill -9 and erasure; and its backup."""
 
 import asyncio
+import math
 import random
 import signal
 import subprocess
@@ -156,15 +157,15 @@ async def test_a_store_of_the_first_schema_keeps_its_history_and_gains_the_rest(
     with monkeypatch.context() as patch:
         patch.setattr(database_module, "MIGRATIONS", MIGRATIONS[:1])
         async with Database(path) as database:
-            await Rooms(database).save("den")
+            await database.execute("INSERT INTO rooms VALUES ('den', '{}', 'on_call')")
             body = said.model_dump_json(exclude={"reason", "scores"})
             await database.execute("INSERT INTO events VALUES (7, 'den', ?, 'heard', NULL, ?)", said.id, body)
 
     async with Database(path) as database:
         journal = Journal(database)
-        assert await journal.delete_before(said.at.timestamp() - 2) == 0
+        assert await journal.delete_before(said.at.timestamp() - 2, math.inf) == 0
         assert await journal.page("den", after=0, limit=9) == [{"offset": 7, **said.model_dump(mode="json")}]
-        assert await journal.delete_before(said.at.timestamp() + 2) == 1
+        assert await journal.delete_before(said.at.timestamp() + 2, math.inf) == 1
         await journal.keep_in_memory()
         await journal.record("den", heard("next"))
         assert await journal.last_offset() == 8

@@ -8,6 +8,7 @@ import pytest
 
 from agent.tools.tool import ToolError
 from roomtone import link
+from roomtone.household import Timer
 from tests.support.waiting import until
 from token_server import limits
 from token_server.timing import rules
@@ -38,7 +39,7 @@ async def hear(door, agent) -> link.Ring:
     await agent.send(link.Done(turn_id=ring.turn_id, heard=True))
 
     async def journaled() -> bool:
-        return ring.turn_id in [event["turn_id"] for event in await door.events(ring.timer.room)]
+        return ring.turn_id in [event["turn_id"] for event in await door.events(ring.due[0].timer.room)]
 
     await until(journaled, "the timer to be journaled as rung")
     return ring
@@ -93,14 +94,15 @@ async def test_a_refused_timer_makes_no_room(door):
     ("occupied", "failed_tries", "running_s", "expected"),
     [
         (["den", "own"], 0, 0, ["own"]),
-        (["den", "own"], rules.TRIES_IN_OWN_ROOM, 99, ["den", "own"]),
+        (["den", "own"], rules.TRIES_IN_OWN_ROOM, 99, ["own", "den"]),
         (["den", "hall"], 0, rules.SETTLING_S, ["den", "hall"]),
         (["den"], 0, 1, []),
         ([], 0, 99, []),
     ],
 )
 def test_where_a_timer_rings(occupied, failed_tries, running_s, expected):
-    assert rules.rooms_to_ring("own", occupied, failed_tries, running_s) == expected
+    timer = Timer(id="", room="own", due=in_s(0))
+    assert rules.rooms_to_ring(timer, occupied, occupied, failed_tries, running_s) == expected
 
 
 async def test_a_timer_is_kept_until_it_is_heard_in_its_room_or_else_in_the_others(new_door, livekit):
@@ -113,12 +115,12 @@ async def test_a_timer_is_kept_until_it_is_heard_in_its_room_or_else_in_the_othe
             await kitchen.receive()
         assert await timers(new_door) == [tea]
         async with livekit.agent("kitchen", "lives") as kitchen:
-            assert (await hear(new_door, kitchen)).timer.label == "tea"
+            assert (await hear(new_door, kitchen)).due[0].timer.label == "tea"
 
         await livekit.leave("kitchen")
         await set_timer(new_door, "kitchen", label="eggs")
-        assert (await hear(new_door, study)).timer.label == "eggs"
-        assert (await hall.receive()).timer.label == "eggs"
+        assert (await hear(new_door, study)).due[0].timer.label == "eggs"
+        assert (await hall.receive()).due[0].timer.label == "eggs"
     assert await timers(new_door) == []
     assert await actions(new_door, "kitchen") == ["set", "rang", "set", "rang"]
 
@@ -128,9 +130,9 @@ async def test_one_that_is_put_off_after_failed_tries_goes_to_its_own_room_first
 ):
     tries_seen, rooms_to_ring = [], rules.rooms_to_ring
 
-    def watched(own, occupied, failed_tries, running_s):
+    def watched(timer, occupied, trusted, failed_tries, running_s):
         tries_seen.append(failed_tries)
-        return rooms_to_ring(own, occupied, failed_tries, running_s)
+        return rooms_to_ring(timer, occupied, trusted, failed_tries, running_s)
 
     monkeypatch.setattr(rules, "rooms_to_ring", watched)
     await livekit.enter("home")
@@ -158,7 +160,7 @@ async def test_those_that_were_missed_are_announced_as_late_unless_put_off(new_d
     put_off = await new_door.api("PATCH", f"/api/rooms/home/timers/{tea['id']}", {"add_seconds": 300})
     async with livekit.agent("home") as agent:
         ring = await hear(new_door, agent)
-    assert (ring.timer.label, ring.late_s) == ("rice", pytest.approx(3600, abs=60))
+    assert (ring.due[0].timer.label, ring.due[0].late_s) == ("rice", pytest.approx(3600, abs=60))
     assert await timers(new_door) == [put_off]
 
 
@@ -170,7 +172,7 @@ async def test_when_the_clock_is_set_an_alarm_follows_it_and_a_countdown_does_no
         await set_timer(new_door, "home", seconds=600)
         await set_timer(new_door, "home", kind="alarm", due=in_s(1800).isoformat())
         monkeypatch.setattr(Clock, "now", lambda _: in_s(3600))
-        assert (await hear(new_door, agent)).timer.kind == "alarm"
+        assert (await hear(new_door, agent)).due[0].timer.kind == "alarm"
         [countdown] = await timers(new_door)
         assert in_s(4100) < datetime.fromisoformat(countdown["due"]) <= in_s(4201)
 
@@ -178,13 +180,13 @@ async def test_when_the_clock_is_set_an_alarm_follows_it_and_a_countdown_does_no
         monkeypatch.setattr(Clock, "now", lambda _: in_s(-86400))
         monkeypatch.setattr(Clock, "steady_s", lambda clock: steady_s(clock) + 600)
         ring = await hear(new_door, agent)
-    assert (ring.timer.id, ring.late_s < 60) == (countdown["id"], True)
+    assert (ring.due[0].timer.id, ring.due[0].late_s < 60) == (countdown["id"], True)
 
 
-async def test_more_timers_than_a_room_can_queue_are_each_announced_once(new_door, livekit, monkeypatch):
+async def test_more_timers_than_a_room_can_queue_are_one_announcement(new_door, livekit, monkeypatch):
     monkeypatch.setattr(limits, "QUESTIONS_PER_ROOM", 1)
     made = await asyncio.gather(*(set_timer(new_door, "home") for _ in range(4)))
     await livekit.enter("home")
     async with livekit.agent("home") as agent:
-        rung = [(await hear(new_door, agent)).timer.id for _ in made]
+        rung = [due.timer.id for due in (await hear(new_door, agent)).due]
     assert sorted(rung) == sorted(timer["id"] for timer in made)

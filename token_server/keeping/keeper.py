@@ -81,6 +81,20 @@ class Keeper:
     def occupied_rooms(self) -> list[str]:
         return [room for room, post in self._posts.items() if post.people]
 
+    def callers(self, room: str) -> set[str]:
+        """The devices that are in the room or on their way."""
+        return self._posts[room].callers if room in self._posts else set()
+
+    def is_idle(self, room: str) -> bool:
+        return room not in self._posts
+
+    def is_replaced(self, room: str, identity: str) -> bool:
+        """Whether that job has lost the room. One that has yet to find a restarted server has not."""
+        post = self._posts.get(room)
+        return post is not None and (
+            identity in post.retired or (post.job is not None and post.job.identity != identity)
+        )
+
     def questions(self, room: str) -> int:
         return self._posts[room].questions if room in self._posts else 0
 
@@ -158,6 +172,10 @@ class Keeper:
     def tell(self, room: str, message: ToJob) -> None:
         if job := self.agent(room):
             job.send(message)
+
+    def tell_all(self, message: ToJob) -> None:
+        for room in self._posts:
+            self.tell(room, message)
 
     def dismiss(self, room: str) -> None:
         """Sends the agent out now, or as soon as it has answered the questions under way."""

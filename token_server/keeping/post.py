@@ -5,10 +5,11 @@ import math
 from collections import deque
 from dataclasses import dataclass, field
 
+from roomtone.link import caller_behind
 from token_server.keeping.job import Job
 from token_server.keeping.livekit import Participants
 from token_server.keeping.rules import Obstacle
-from token_server.keeping.tickets import Ticket, caller_behind
+from token_server.keeping.tickets import Ticket
 
 # The agent is sent for as soon as a token is, so that both arrive together. This is how long it waits.
 EXPECTED_S = 10.0

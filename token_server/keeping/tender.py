@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from roomtone.events import Fault
+from roomtone.link import caller_behind
 from token_server.keeping import rules
 from token_server.keeping.livekit import LiveKit, LiveKitError
 from token_server.keeping.outages import Outages
 from token_server.keeping.post import LEAVING_S, Post
-from token_server.keeping.tickets import caller_behind
 from token_server.keeping.workers import Workers
 from token_server.store.journal import Journal
 from token_server.store.rooms import Rooms

@@ -1,6 +1,5 @@
 """The LiveKit tokens that people join with."""
 
-import re
 import secrets
 from dataclasses import dataclass
 from datetime import timedelta
@@ -9,12 +8,12 @@ import jwt
 from livekit import api
 
 from roomtone.keys import Keys
+from roomtone.link import caller_behind
 from token_server.keeping.livekit import ROOM_IDLE_S
 from token_server.refusal import Refusal
 
 # Only the first connection needs it: from then on LiveKit hands the client fresh ones.
 TOKEN_LIFE = timedelta(minutes=2)
-_IDENTITY = re.compile(r"(?P<caller>key|(?:guest-)?[0-9a-f]{12})\.[0-9a-f]{8}")
 
 
 @dataclass(frozen=True)
@@ -23,12 +22,6 @@ class Ticket:
     identity: str
     name: str
     caller_id: str
-
-
-def caller_behind(identity: str) -> str | None:
-    """None for an identity that was not made here."""
-    match = _IDENTITY.fullmatch(identity)
-    return match["caller"] if match else None
 
 
 def new_ticket(room: str, caller_id: str, name: str) -> Ticket:

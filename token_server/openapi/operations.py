@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from roomtone.changes import Change
 from roomtone.household import ListItem, Memory, Timer
 from roomtone.rooms import RoomSettings
 from token_server.openapi import shapes
-from token_server.routes import backends, intercom, lists, memories, pairing, rooms, timers, voices
+from token_server.routes import backends, intercom, lists, memories, pairing, rooms, timers, undo, voices
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ OPERATIONS = {
     "POST /api/pairing-codes": Operation(
         "new_code", "Make a pairing code", pairing.CodeBody, shapes.PairingCode),
     "GET /api/devices": Operation("list_devices", "The paired devices", None, shapes.DeviceList),
+    "PATCH /api/devices/{id}": Operation(
+        "change_device", "Rename a device", pairing.DeviceChange, shapes.OwnDevice),
     "DELETE /api/devices/{id}": Operation("revoke_device", "Unpair a device", status=204),
 
     "POST /api/token": Operation("token", "A LiveKit token for a room", rooms.TokenBody, shapes.Token),
@@ -47,6 +50,8 @@ OPERATIONS = {
 
     f"POST {_ROOM}/say": Operation("say", "Speak, and wait until it is said", rooms.SayBody, shapes.Said),
     f"POST {_ROOM}/ask": Operation("ask", "Take a turn, as if spoken", rooms.AskBody, shapes.Answered),
+    f"POST {_ROOM}/confirm": Operation(
+        "confirm", "Answer a tool's question", rooms.ConfirmBody, shapes.Answered),
     f"POST {_ROOM}/context": Operation(
         "add_context", "Tell the model something in silence", intercom.ContextBody, status=204),
     "POST /api/say": Operation(
@@ -62,6 +67,9 @@ OPERATIONS = {
     f"POST {_ROOM}/timers": Operation("set_timer", "Set a timer, alarm or reminder", timers.TimerBody, Timer),
     f"PATCH {_ROOM}/timers/{{id}}": Operation("change_timer", "Rename or move it", timers.TimerChange, Timer),
     f"DELETE {_ROOM}/timers/{{id}}": Operation("cancel_timer", "Cancel it", status=204),
+    "POST /api/timers/stop": Operation("stop_timers", "End their ringing", timers.StopBody, status=204),
+
+    "POST /api/undo": Operation("undo", "Take a change back", undo.UndoBody, Change),
 
     "GET /api/lists": Operation("list_lists", "Every list, with its items", None, lists.AllLists),
     "POST /api/lists/{list}": Operation("add_item", "Add an item", lists.ItemBody, ListItem),

@@ -18,6 +18,9 @@ from token_server.store.journal import EVENT_TYPES
 class Problem(BaseModel):
     code: str
     message: str = Field(description="The cause and the remedy.")
+    plain: str | None = Field(
+        default=None, description="The same for a person, if it is worded for a programmer."
+    )
 
 
 class Error(BaseModel):
@@ -54,6 +57,8 @@ class OwnDevice(BaseModel):
     id: str
     name: str
     role: DeviceRole
+    label: str
+    stays_in: str | None
 
 
 class Paired(BaseModel):
@@ -67,6 +72,7 @@ class Me(BaseModel):
     assistant_name: str
     wake_word: str | None
     notice: str | None
+    time_zone: str | None
 
 
 class PairingCode(BaseModel):
@@ -114,6 +120,7 @@ class Said(BaseModel):
 class Answered(BaseModel):
     turn_id: str
     reply: str
+    new_room: bool = Field(default=False, description="The question made the room.")
 
 
 class VoiceList(BaseModel):

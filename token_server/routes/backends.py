@@ -4,6 +4,7 @@ from aiohttp import web
 from pydantic import BaseModel, Field
 
 from roomtone import backends
+from roomtone.advice import Advice
 from roomtone.backends import Kind, Payload, Row
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
@@ -19,7 +20,7 @@ class Backend(BaseModel):
     local: bool
     sends: Payload | None = Field(description="What leaves the LAN when it is used.")
     default: bool
-    problem: str | None = Field(description="Why it cannot be chosen, with the remedy.")
+    problem: Advice | None = Field(description="Why it cannot be chosen, with the remedy.")
 
 
 class BackendTable(BaseModel):

@@ -8,6 +8,7 @@ from typing import Annotated, TypeVar
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
 
 from roomtone.rooms import room_name
 from token_server import limits
@@ -15,6 +16,7 @@ from token_server.box import Box
 from token_server.callers import Caller
 from token_server.network.visit import Visit
 from token_server.refusal import Refusal
+from token_server.store.changes import Author
 
 Body = TypeVar("Body", bound=BaseModel)
 
@@ -48,6 +50,20 @@ Label = Annotated[str, line_of(limits.LABEL_CHARS, may_be_empty=True)]
 ItemText = Annotated[str, line_of(limits.LABEL_CHARS)]
 MemoryText = Annotated[str, line_of(limits.MEMORY_CHARS)]
 RoomName = Annotated[str, AfterValidator(room_name)]
+TypedRoomName = Annotated[str, AfterValidator(lambda typed: room_name(typed) and typed)]
+
+
+def _as_sentence(flaw: str) -> str:
+    return f"That {flaw.removeprefix('it ')}." if flaw.startswith("it ") else f"{flaw[:1].upper()}{flaw[1:]}."
+
+
+def _plainly(error: ErrorDetails) -> str:
+    """Our own checks are worded for people. The rest are mistakes that only a program can make."""
+    if error["type"] == "string_too_long":
+        return f"That may have at most {error['ctx']['max_length']} characters."
+    if error["type"] == "value_error":
+        return _as_sentence(error["msg"].removeprefix("Value error, "))
+    return "That could not be understood. Reload the page, and try again."
 
 
 class StrictBody(BaseModel):
@@ -72,7 +88,12 @@ class Call:
         try:
             return room_name(self.request.match_info["room"])
         except ValueError as error:
-            raise Refusal(400, "bad_request", f"That will not do: {error}.") from None
+            raise Refusal(400, "bad_request", _as_sentence(str(error))) from None
+
+    @property
+    def typed_room(self) -> str:
+        """The same as it was typed, which a new room keeps as its title."""
+        return self.room and self.request.match_info["room"]
 
     @property
     def id(self) -> str:
@@ -86,9 +107,8 @@ class Call:
             # Not the input, which may be a pairing code or megabytes long.
             first = error.errors(include_input=False)[0]
             where = ".".join(map(str, first["loc"]))[: limits.NAME_CHARS] or "The body"
-            raise Refusal(
-                400, "bad_request", f"{where}: {first['msg'].removeprefix('Value error, ')}."
-            ) from None
+            flaw = first["msg"].removeprefix("Value error, ")
+            raise Refusal(400, "bad_request", f"{where}: {flaw}.", plain=_plainly(first)) from None
 
     async def _read(self, at_most_bytes: int) -> bytes:
         too_large = Refusal(413, "too_large", f"The body may have at most {at_most_bytes} bytes. Send less.")
@@ -113,3 +133,4 @@ class Call:
 @dataclass(frozen=True)
 class ApiCall(Call):
     caller: Caller
+    author: Author

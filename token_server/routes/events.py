@@ -33,6 +33,7 @@ _FOR_GUESTS: dict[str, dict[str, Any]] = {
     "timer": {},
     "fault": {},
     "cleared": {},
+    "erased": {},
 }
 
 
@@ -67,8 +68,12 @@ async def read(call: ApiCall) -> web.StreamResponse:
 
 async def clear(call: ApiCall) -> web.Response:
     room = call.box.rooms.existing(call.room).name
-    await call.box.journal.clear(room)
-    call.box.keeper.tell(room, Forget())
+
+    def forget() -> None:
+        call.box.questions.clear(room)
+        call.box.keeper.tell(room, Forget())
+
+    await call.box.journal.clear(room, forget)
     return web.Response(status=204)
 
 
@@ -96,6 +101,8 @@ def _readable_after(call: ApiCall, room: str) -> int | None:
     """The offset past which this caller may read now. None if they may read nothing."""
     if call.box.rooms.get(room) is None or not call.box.callers.is_welcome(call.caller.id):
         return None
+    if call.box.callers.role_of(call.caller.id) != call.caller.role:
+        return None  # Its room has been limited, or freed, since the stream began.
     return call.box.keeper.arrival_offset(room, call.caller.id) if call.caller.role == "guest" else 0
 
 

@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 from aiohttp import web
 
+from roomtone.advice import fitted
 from token_server.box import Box
 from token_server.keeping.rules import OBSTACLES
 from token_server.routes.call import ApiCall, Call
@@ -24,7 +25,9 @@ async def status(call: ApiCall) -> web.Response:
         {
             "parts": parts(box),
             "problems": _problems(box),
-            "warnings": list(dict.fromkeys(text for one in box.workers.statuses for text in one.warnings)),
+            "warnings": list(
+                dict.fromkeys(fitted(text) for one in box.workers.statuses for text in one.warnings)
+            ),
             "notice": notice(box),
             "backends": {job: part.model_dump() for job, part in backends.items()},
             "has_owner": box.devices.has_owner,
@@ -37,7 +40,8 @@ async def status(call: ApiCall) -> web.Response:
 
 def notice(box: Box) -> str | None:
     """What every page shows. A full disk is told here, since the journal cannot take the news."""
-    return box.database.problem or next((one.notice for one in box.workers.statuses if one.notice), None)
+    text = box.database.problem or next((one.notice for one in box.workers.statuses if one.notice), None)
+    return text and fitted(text)
 
 
 def parts(box: Box) -> dict[str, bool]:
@@ -57,4 +61,4 @@ def _problems(box: Box) -> list[str]:
         box.database.problem,
         box.site.problem(datetime.now(UTC)),
     ]
-    return list(dict.fromkeys(problem for problem in found if problem))
+    return list(dict.fromkeys(fitted(problem) for problem in found if problem))

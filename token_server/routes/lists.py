@@ -1,10 +1,10 @@
 """The household's lists."""
 
 from aiohttp import web
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from roomtone.household import ListItem
-from roomtone.rooms import MAX_ROOM_NAME_CHARS, room_name
+from roomtone.rooms import MAX_ROOM_NAME_CHARS, room_name, title_of
 from token_server.refusal import Refusal
 from token_server.routes.call import ApiCall, ItemText, StrictBody, answer
 
@@ -20,29 +20,32 @@ class ItemChange(StrictBody):
 
 class AllLists(BaseModel):
     lists: dict[str, list[ListItem]]
+    titles: dict[str, str] = Field(description="Names as they were typed, where that differs.")
 
 
 async def read(call: ApiCall) -> web.Response:
-    return answer(AllLists(lists=await call.box.lists.all()))
+    lists, titles = await call.box.lists.all()
+    return answer(AllLists(lists=lists, titles=titles))
 
 
 async def add(call: ApiCall) -> web.Response:
     name, body = _name(call), await call.body(ItemBody)
-    return answer(await call.box.lists.add(name, body.text))
+    title = title_of(call.request.match_info["list"])
+    return answer(await call.box.lists.add(name, title, body.text, call.author))
 
 
 async def change(call: ApiCall) -> web.Response:
     name, body = _name(call), await call.body(ItemChange)
-    return answer(await call.box.lists.change(name, call.id, body.text, body.done))
+    return answer(await call.box.lists.change(name, call.id, body.text, body.done, call.author))
 
 
 async def remove(call: ApiCall) -> web.Response:
-    await call.box.lists.remove(_name(call), call.id)
+    await call.box.lists.remove(_name(call), call.id, call.author)
     return web.Response(status=204)
 
 
 async def clear(call: ApiCall) -> web.Response:
-    await call.box.lists.clear(_name(call))
+    await call.box.lists.clear(_name(call), call.author)
     return web.Response(status=204)
 
 
@@ -54,5 +57,5 @@ def _name(call: ApiCall) -> str:
         raise Refusal(
             400,
             "bad_request",
-            f"A list's name has 1 to {MAX_ROOM_NAME_CHARS} letters, digits, spaces, - or _.",
+            f"A list's name has 1 to {MAX_ROOM_NAME_CHARS} letters, digits, spaces or - _ ' & . , ! ?",
         ) from None

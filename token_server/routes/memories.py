@@ -29,9 +29,10 @@ async def read(call: ApiCall) -> web.Response:
 
 async def add(call: ApiCall) -> web.Response:
     body = await call.body(MemoryBody)
-    return answer(await call.box.memories.add(body.text, body.speaker or call.caller.name))
+    return answer(await call.box.memories.add(body.text, body.speaker or call.caller.name, call.author))
 
 
 async def forget(call: ApiCall) -> web.Response:
-    await call.box.memories.forget(call.id)
+    await call.box.memories.forget(call.id, call.author)
+    await call.box.forgetting.tell_agents()
     return web.Response(status=204)

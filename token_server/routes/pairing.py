@@ -8,16 +8,19 @@ import zoneinfo
 from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
+from typing import Annotated
 
 import segno
 from aiohttp import web
 from pydantic import BaseModel, ConfigDict, Field
 
 from roomtone.link import SettingsChanged
+from roomtone.rooms import room_name
+from token_server import limits
 from token_server.box import Box
 from token_server.callers import set_cookie
 from token_server.refusal import Refusal
-from token_server.routes.call import ApiCall, Call, Name, RoomName
+from token_server.routes.call import ApiCall, Call, Name, RoomName, StrictBody, TypedRoomName, line_of
 from token_server.routes.health import notice
 from token_server.store.database import StoreError
 from token_server.store.devices import Device, DeviceRole
@@ -28,12 +31,24 @@ log = logging.getLogger(__name__)
 _time_zones = cache(zoneinfo.available_timezones)
 
 
+DeviceLabel = Annotated[str, line_of(limits.NAME_CHARS, may_be_empty=True)]
+
+
 class PairBody(BaseModel):
     code: str = Field(max_length=64)
-    name: Name
-    room: RoomName | None = None
+    name: Name | None = Field(default=None, description="A device that is paired already needs none.")
+    label: DeviceLabel = ""
+    room: TypedRoomName | None = None
     stays: bool = Field(default=False, description="The device stays in `room`, which is put in `wake`.")
     time_zone: str | None = None
+
+
+class DeviceChange(StrictBody):
+    """Only the fields that are given change."""
+
+    name: Name = ""
+    label: DeviceLabel = ""
+    stays_in: RoomName | None = None
 
 
 class CodeBody(BaseModel):
@@ -48,8 +63,19 @@ async def pair(call: Call) -> web.Response:
     time_zone = body.time_zone if body.time_zone in await asyncio.to_thread(_time_zones) else None
     known_zone = box.time_zone
 
+    known = box.callers.device_of(call.request, call.visit)
+    if not (known or body.name):
+        raise Refusal(400, "bad_request", "name: Field required.", plain="Type your name first.")
+
     _take_guess(box, call.visit.peer)
-    paired = await box.devices.pair(body.code, body.name, time_zone, time.time())
+    wanted = room_name(body.room) if body.room else _first_room(box)
+    stays_in = wanted if body.stays else None
+    if known:
+        paired = (known, "") if await box.devices.promote(known, body.code, time.time()) else None
+    else:
+        paired = await box.devices.pair(
+            body.code, body.name or "", time_zone, time.time(), body.label, stays_in
+        )
     if paired is None:
         raise Refusal(
             403,
@@ -62,18 +88,18 @@ async def pair(call: Call) -> web.Response:
     device, secret = paired
     log.info("Paired %r as %s.", device.name, device.role)
 
-    wanted = body.room or _first_room(box)
     if wanted:
         # With no name to wake to, `wake` would answer nothing at all.
         attention = {"attention": "wake" if box.settings.wake_word else "ambient"} if body.stays else None
         with suppress(Refusal, StoreError):  # The code is spent, so the cookie must get through.
-            await box.rooms.save(wanted, settings=attention)
+            await box.rooms.save(body.room or wanted, settings=attention)
     for room in box.rooms.all():
         if box.time_zone != known_zone or (body.stays and room.name == wanted):
             box.keeper.tell(room.name, SettingsChanged(settings=room.settings, time_zone=box.time_zone))
     landing = wanted if wanted and box.rooms.get(wanted) else _first_room(box)
     response = web.json_response({"device": _brief(device), "room": landing})
-    set_cookie(response, call.visit, secret)
+    if secret:
+        set_cookie(response, call.visit, secret)
     return response
 
 
@@ -101,6 +127,7 @@ async def me(call: ApiCall) -> web.Response:
             "assistant_name": call.box.settings.assistant_name,
             "wake_word": call.box.settings.wake_word,
             "notice": notice(call.box),
+            "time_zone": call.box.time_zone,
         }
     )
     if caller.cookie:
@@ -122,15 +149,29 @@ async def list_devices(call: ApiCall) -> web.Response:
     return web.json_response({"devices": [asdict(device) for device in call.box.devices.all()]})
 
 
+async def change(call: ApiCall) -> web.Response:
+    body = await call.body(DeviceChange)
+    if call.id != call.caller.id or "stays_in" in body.model_fields_set:
+        call.caller.require("owner")
+    device = _named(call)
+    await call.box.devices.change(device, **body.model_dump(exclude_unset=True))
+    return web.json_response(_brief(device))
+
+
 async def revoke(call: ApiCall) -> web.Response:
-    device = call.box.devices.get(call.request.match_info["id"])
-    if device is None:
-        raise Refusal(404, "no_such_device", "No paired device has that id. Check the list of devices.")
+    device = _named(call)
     await call.box.devices.revoke(device.id)
     log.info("Revoked %r.", device.name)
     await call.box.keeper.show_out_revoked()
     return web.Response(status=204)
 
 
-def _brief(device: Device) -> dict[str, str]:
-    return {"id": device.id, "name": device.name, "role": device.role}
+def _named(call: ApiCall) -> Device:
+    if (device := call.box.devices.get(call.id)) is None:
+        message = "No paired device has that id. Check the list of devices."
+        raise Refusal(404, "no_such_device", message, plain="That device has been removed already.")
+    return device
+
+
+def _brief(device: Device) -> dict[str, str | None]:
+    return {name: getattr(device, name) for name in ("id", "name", "role", "label", "stays_in")}

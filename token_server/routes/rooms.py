@@ -6,18 +6,19 @@ from contextlib import suppress
 from typing import Annotated, Any
 
 from aiohttp import web
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from rapidfuzz.distance import OSA
 
-from roomtone.link import SettingsChanged
-from roomtone.rooms import RoomSettings
+from roomtone.events import new_id
+from roomtone.link import Ask, SettingsChanged
+from roomtone.rooms import MAX_ROOM_NAME_CHARS, RoomSettings, room_name
 from token_server import limits, turns
-from token_server.box import Box
 from token_server.callers import set_cookie
 from token_server.images import check_image
 from token_server.keeping import tickets
 from token_server.refusal import Refusal
 from token_server.routes.backends import check_choices, leaving_lan
-from token_server.routes.call import ApiCall, Name, RoomName, Text
+from token_server.routes.call import ApiCall, Name, StrictBody, Text, TypedRoomName, line_of
 from token_server.routes.voices import check_voice
 from token_server.store.rooms import Room
 
@@ -29,7 +30,8 @@ _CHANGED_BY_VOICE = {"volume", "rate"}
 class TokenBody(BaseModel):
     """LiveKit's SDKs may also send an identity, attributes and a room's config. Those are ignored."""
 
-    room_name: RoomName
+    room_name: TypedRoomName
+    rejoin: bool = Field(default=False, description="Makes no room, and calls no dismissed assistant back.")
     participant_name: Annotated[Name | None, BeforeValidator(lambda name: None if name == "" else name)] = (
         None
     )
@@ -39,6 +41,9 @@ class SettingsBody(RoomSettings):
     """Only the fields that are given change. null means the box's default."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    title: Annotated[str, line_of(MAX_ROOM_NAME_CHARS)] | None = None
+    temporary: bool = Field(default=False, description="A room that this makes is deleted once it is unused.")
 
 
 class SayBody(BaseModel):
@@ -50,16 +55,27 @@ class AskBody(BaseModel):
     image: str | None = None
 
 
+class ConfirmBody(StrictBody):
+    call_id: str
+    yes: bool
+
+
 async def token(call: ApiCall) -> web.Response:
     box, caller, body = call.box, call.caller, await call.body(TokenBody)
-    name = body.room_name
-    if caller.role == "guest":
+    name, is_guest = room_name(body.room_name), caller.role == "guest"
+    if is_guest and caller.device and caller.device.stays_in != name:
+        raise Refusal(
+            403, "forbidden", "This device may join only its own room. Ask the owner to lift the limit."
+        )
+    room = box.rooms.existing(name) if body.rejoin else box.rooms.get(name)
+    if is_guest:
         box.rooms.check_space_for(name, limits.ROOMS_FOR_GUESTS)
     box.keeper.check_place_for(name)
-    room = box.rooms.get(name)
-    if room is None or room.posting == "dismissed":
-        await box.rooms.save(name, posting="on_call" if room else None)
-        box.keeper.check_place_for(name)  # Another join may have taken it meanwhile.
+    leaves_it_out = body.rejoin or (is_guest and box.keeper.people(name))
+    calls_back = room is not None and room.posting == "dismissed" and not leaves_it_out
+    in_passing = is_guest or (room is not None and not caller.device)
+    await box.rooms.save(body.room_name, posting="on_call" if calls_back else None, in_passing=in_passing)
+    box.keeper.check_place_for(name)  # Another join may have taken it meanwhile.
     speaker = _unlike(body.participant_name or caller.name, box.settings.assistant_name)
     ticket = tickets.new_ticket(name, caller.id, speaker)
     box.keeper.expect(ticket)
@@ -78,41 +94,39 @@ def _unlike(name: str, assistant_name: str) -> str:
 
 
 async def list_rooms(call: ApiCall) -> web.Response:
-    return web.json_response({"rooms": [_view(call.box, room) for room in call.box.rooms.all()]})
+    return web.json_response({"rooms": [_view(call, room) for room in call.box.rooms.all()]})
 
 
 async def show(call: ApiCall) -> web.Response:
-    return web.json_response(_view(call.box, call.box.rooms.existing(call.room)))
+    return web.json_response(_view(call, call.box.rooms.existing(call.room)))
 
 
 async def change(call: ApiCall) -> web.Response:
     box, name, body = call.box, call.room, await call.body(SettingsBody)
     if call.caller.is_job and not body.model_fields_set <= _CHANGED_BY_VOICE:
         raise Refusal(403, "forbidden", "An agent may change only volume and rate. Use the page.")
+    if "limited" in body.model_fields_set:
+        call.caller.require("owner")
     check_choices(box.settings, body)
     if body.voice:
         await check_voice(box.workers, body.voice)
-    changes, before = body.model_dump(exclude_unset=True), box.rooms.get(name)
-    if before and "voice" not in changes and changes.get("language") not in (None, before.settings.language):
-        changes = {"voice": None, "style": None} | changes  # Or the old language's voice would speak it.
-    room = await box.rooms.save(name, settings=changes)
+    changes = body.model_dump(exclude_unset=True, exclude={"temporary"})
+    room = await box.rooms.save(
+        call.typed_room, settings=changes, in_passing=body.temporary, author=call.author
+    )
     box.keeper.tell(name, SettingsChanged(settings=room.settings, time_zone=box.time_zone))
-    return web.json_response(_view(box, room))
+    return web.json_response(_view(call, room))
 
 
 async def delete(call: ApiCall) -> web.Response:
-    box, name = call.box, call.box.rooms.existing(call.room).name
-    await box.rooms.delete(name)
-    box.timers.room_deleted(name)
-    box.journal.announce(name)
-    await box.keeper.close_room(name)
+    await call.box.delete_room(call.box.rooms.existing(call.room).name)
     return web.Response(status=204)
 
 
 async def dispatch(call: ApiCall) -> web.Response:
     box, name = call.box, call.room
     box.keeper.check_place_for(name)
-    await box.rooms.save(name, posting="standing")
+    await box.rooms.save(call.typed_room, posting="standing")
     box.keeper.wake(name)
     if box.workers.capacity:
         with suppress(Refusal):  # The dispatch stands, and the answer shows that no agent is in yet.
@@ -122,8 +136,9 @@ async def dispatch(call: ApiCall) -> web.Response:
 
 async def dismiss(call: ApiCall) -> web.Response:
     box, name = call.box, call.box.rooms.existing(call.room).name
-    await box.rooms.save(name, posting="dismissed" if box.keeper.people(name) else "on_call")
+    await box.rooms.save(name, posting="dismissed" if box.keeper.people(name) else "on_call", in_passing=True)
     box.keeper.dismiss(name)
+    box.scheduler.ringer.stopped_in(name)
     return await show(call)
 
 
@@ -136,16 +151,55 @@ async def ask(call: ApiCall) -> web.Response:
     box, name, body = call.box, call.room, await call.body(AskBody, limits.BODY_WITH_IMAGE_BYTES)
     if body.image is not None:
         await asyncio.to_thread(check_image, body.image)
+    if is_new := box.rooms.get(name) is None:
+        _refuse_near_miss(name, [room.name for room in box.rooms.all()])
     box.keeper.check_place_for(name)
-    await box.rooms.save(name)
-    speaker = _unlike(call.caller.name, box.settings.assistant_name)
-    turn_id, reply = await turns.ask(box, name, body.text, speaker, body.image)
-    return web.json_response({"turn_id": turn_id, "reply": reply})
+    await box.rooms.save(call.typed_room, in_passing=not is_new)
+    answered = await _turn(call, body.text, image=body.image)
+    return web.json_response(answered | {"new_room": True} if is_new else answered)
 
 
-def _view(box: Box, room: Room) -> dict[str, Any]:
-    people = box.keeper.people(room.name)
-    return {
+async def confirm(call: ApiCall) -> web.Response:
+    name, body = call.box.rooms.existing(call.room).name, await call.body(ConfirmBody)
+    call.box.questions.press(name, body.call_id)
+    try:
+        return web.json_response(await _turn(call, "Yes" if body.yes else "No", answers=body.call_id))
+    except Refusal:
+        call.box.questions.release(name, body.call_id)
+        raise
+
+
+async def _turn(
+    call: ApiCall, text: str, *, image: str | None = None, answers: str | None = None
+) -> dict[str, Any]:
+    speaker = _unlike(call.caller.name, call.box.settings.assistant_name)
+    turn = Ask(
+        turn_id=new_id(), text=text, speaker=speaker, asker=call.caller.id, image=image, answers=answers
+    )
+    return {"turn_id": turn.turn_id, "reply": await turns.ask(call.box, call.room, turn)}
+
+
+def _refuse_near_miss(name: str, rooms: list[str]) -> None:
+    """Bedroom-2 is no slip for bedroom-1, nor is "hall" one for "mall"."""
+
+    def digits(text: str) -> list[str]:
+        return [one for one in text if one.isdigit()]
+
+    slips = 0 if len(name) < 3 else 1 if len(name) < 9 else 2
+    for room in rooms:
+        if room[0] == name[0] and digits(room) == digits(name) and OSA.distance(room, name) <= slips:
+            raise Refusal(
+                404,
+                "no_such_room",
+                f"There is no room called {name!r}. Did you mean {room!r}? "
+                f"To make a new one, run `roomtone dispatch {name}` first.",
+                plain=f"There is no room called {name}. Did you mean {room}?",
+            )
+
+
+def _view(call: ApiCall, room: Room) -> dict[str, Any]:
+    box, people = call.box, call.box.keeper.people(room.name)
+    view = {
         "name": room.name,
         "people": people,
         "agent": box.keeper.agent(room.name) is not None,
@@ -154,3 +208,8 @@ def _view(box: Box, room: Room) -> dict[str, Any]:
         "leaves_lan": leaving_lan(box.settings, room.settings),
         **room.settings.model_dump(),
     }
+    if call.caller.role != "guest":
+        return view
+    if box.keeper.arrival_offset(room.name, call.caller.id) is None:  # An agent is a sign of somebody, too.
+        view |= {"people": [], "agent": False, "dismissed": False}
+    return view | {"persona": None}

@@ -7,7 +7,7 @@ import asyncio
 
 from aiohttp import web
 
-from token_server.callers import is_guest
+from roomtone.link import is_guest
 from token_server.keeping import tickets
 from token_server.keeping.post import Visitor
 from token_server.refusal import Refusal
@@ -23,7 +23,7 @@ async def connect(call: Call) -> web.StreamResponse:
     ticket, token = _admit(call)
     phone = livekit_proxy.client_socket(call)
     guest = is_guest(ticket.caller_id)
-    visitor = Visitor(ticket, await box.journal.last_offset() if guest else 0)
+    visitor = Visitor(ticket, await box.journal.last_offset())
 
     async def shown_out() -> None:
         await visitor.shown_out.wait()

@@ -6,9 +6,13 @@ from typing import Annotated, Literal, Self
 from aiohttp import web
 from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
+from roomtone.events import new_id
 from roomtone.household import Timer
+from token_server import limits
+from token_server.refusal import Refusal
 from token_server.routes.call import ApiCall, Label, StrictBody, answer
 from token_server.timing.rules import When
+from token_server.timing.scheduler import no_such_timer
 
 # Far past the limit, which has a clearer refusal, but short of what overflows a date.
 Seconds = Annotated[int, Field(ge=1, le=10**12)]
@@ -44,34 +48,80 @@ class TimerChange(StrictBody):
         return self
 
 
+class StopBody(StrictBody):
+    ids: list[str] = Field(max_length=limits.TIMERS)
+
+
 class TimerList(BaseModel):
     timers: list[Timer]
     now: datetime = Field(description="The box's clock, to count down against.")
 
 
 async def list_all(call: ApiCall) -> web.Response:
-    return answer(TimerList(timers=call.box.timers.all(), now=call.box.scheduler.clock.now()))
+    return _listed(call, None)
 
 
 async def list_in_room(call: ApiCall) -> web.Response:
-    room = call.box.rooms.existing(call.room).name
-    return answer(TimerList(timers=call.box.timers.all(room), now=call.box.scheduler.clock.now()))
+    return _listed(call, call.box.rooms.existing(call.room).name)
 
 
 async def create(call: ApiCall) -> web.Response:
-    box, room, body = call.box, call.room, await call.body(TimerBody)
+    box, caller, body = call.box, call.caller, await call.body(TimerBody)
+    blank = Timer(
+        id=new_id(),
+        room=call.room,
+        kind=body.kind,
+        label=body.label,
+        due=box.scheduler.clock.now(),
+        set_by=caller.id,
+        speaker=caller.name if caller.is_person else "",
+        by_guest=caller.role == "guest",
+    )
     when = When(body.seconds, None, body.due)
-    box.scheduler.check_new(room, when)  # A refused timer makes no room.
-    await box.rooms.save(room)
-    return answer(await box.scheduler.set(room, body.kind, body.label, when))
+    if blank.by_guest:
+        _check_guests(call, blank)
+    box.scheduler.check_new(blank, when)  # A refused timer makes no room.
+    await box.rooms.save(call.typed_room, in_passing=blank.by_guest)
+    return answer(await box.scheduler.set(blank, when, call.author))
 
 
 async def change(call: ApiCall) -> web.Response:
-    room, body = call.room, await call.body(TimerChange)
+    body = await call.body(TimerChange)
     when = When(body.seconds, body.add_seconds, body.due)
-    return answer(await call.box.scheduler.change(room, call.id, body.label, when))
+    return answer(await call.box.scheduler.change(_named(call), body.label, when, call.author))
 
 
 async def cancel(call: ApiCall) -> web.Response:
-    await call.box.scheduler.cancel(call.room, call.id)
+    await call.box.scheduler.cancel(_named(call), call.author)
     return web.Response(status=204)
+
+
+async def stop(call: ApiCall) -> web.Response:
+    ids = set((await call.body(StopBody)).ids)
+    if call.caller.role == "guest":
+        ids &= {timer.id for timer in call.box.timers.all() if _is_theirs(call, timer)}
+    await call.box.scheduler.stop(ids)
+    return web.Response(status=204)
+
+
+def _listed(call: ApiCall, room: str | None) -> web.Response:
+    timers = [timer for timer in call.box.timers.all(room) if _is_theirs(call, timer)]
+    return answer(TimerList(timers=timers, now=call.box.scheduler.clock.now()))
+
+
+def _is_theirs(call: ApiCall, timer: Timer) -> bool:
+    return call.caller.role != "guest" or (timer.by_guest and timer.set_by == call.caller.id)
+
+
+def _named(call: ApiCall) -> str:
+    timer = call.box.timers.get(call.id)
+    if timer is None or timer.room != call.room or not _is_theirs(call, timer):
+        raise no_such_timer()
+    return timer.id
+
+
+def _check_guests(call: ApiCall, timer: Timer) -> None:
+    behalf = call.caller.behalf
+    is_there = behalf.room == timer.room if behalf else call.caller.id in call.box.keeper.callers(timer.room)
+    if timer.kind != "timer" or not is_there:
+        raise Refusal(403, "forbidden", "A guest may set only timers, and only in the room that they are in.")

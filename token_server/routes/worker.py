@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from roomtone import link
 from roomtone.events import Event
+from token_server import turns
 from token_server.box import Box
 from token_server.keeping.job import Job
 from token_server.keeping.workers import Worker
@@ -22,6 +23,8 @@ from token_server.store.database import StoreError
 
 # How long a job that was told to leave may still send its last events.
 LAST_WORDS_S = 2.0
+# A new agent looks no further back than this many events for what its forerunner was doing.
+_TURNS_UNDER_WAY = 8
 
 log = logging.getLogger(__name__)
 Message = TypeVar("Message")
@@ -89,14 +92,20 @@ async def job(call: Call) -> web.WebSocketResponse:
 async def _speak_to(socket: web.WebSocketResponse, box: Box, room: str, agent: Job, welcome: bool) -> None:
     history: list[Event] = []
     if welcome and (stored := box.rooms.get(room)):
-        with suppress(StoreError):  # Better an agent with no memory than a deaf room.
-            history = await box.journal.history(room)
         greeting = link.Welcome(
             settings=stored.settings,
-            history=history,
+            history=[],
             time_zone=box.time_zone,
             after_outage=agent.after_outage,
+            kept=box.questions.kept_in(room),
+            ringing=box.scheduler.ringer.bell_in(room),
         )
+        with suppress(StoreError):  # Better an agent with no memory than a deaf room.
+            greeting.forgotten = await box.forgetting.hidden()
+            effects = await turns.effects_in(box, room)
+            greeting.history = history = await box.journal.history(room)
+            latest = {event.turn_id for event in history[-_TURNS_UNDER_WAY:]}
+            greeting.effects = {turn_id: done for turn_id, done in effects.items() if turn_id in latest}
         await socket.send_str(greeting.model_dump_json())
     while True:
         message = await agent.outbox.get()
@@ -110,6 +119,13 @@ async def _listen_to(socket: web.WebSocketResponse, box: Box, room: str, agent: 
         if isinstance(message, link.Record):
             acknowledge = partial(agent.send, link.Stored(event_id=message.event.id))
             await box.journal.record(room, message.event, acknowledge)
+        elif isinstance(message, link.Begin):
+            agent.send(link.Begun(event_id=message.event.id, allowed=await _begin(box, room, agent, message)))
+        elif isinstance(message, link.Keep) and box.keeper.agent(room) in (agent, None):
+            box.questions.keep(room, message)
+        elif isinstance(message, link.Silence):
+            with suppress(StoreError):
+                await box.scheduler.stop_in(room)
         elif isinstance(message, link.Heartbeat):
             agent.is_working = message.working
         elif isinstance(message, link.Done):
@@ -120,6 +136,15 @@ async def _listen_to(socket: web.WebSocketResponse, box: Box, room: str, agent: 
             box.contest.hearing(room, message.active)
         elif isinstance(message, link.Bid) and not agent.ended.is_set():
             box.contest.bid(room, message, agent.send)
+
+
+async def _begin(box: Box, room: str, agent: Job, begin: link.Begin) -> bool:
+    is_allowed = box.callers.role_in(room, begin.asker) != "guest" or begin.event.name in link.GUEST_TOOLS
+    if not is_allowed or box.keeper.agent(room) is not agent:
+        return False
+    box.questions.approved(room, begin.event.call_id)
+    await box.journal.record(room, begin.event)
+    return True
 
 
 async def _hang_up_after_leave(agent: Job) -> None:

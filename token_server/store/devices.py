@@ -5,9 +5,9 @@ import secrets
 import sqlite3
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
 from token_server import limits
 from token_server.refusal import Refusal
@@ -29,6 +29,8 @@ class Device:
     role: DeviceRole
     paired_at: str
     last_seen: str
+    label: str = ""  # tells one person's devices apart
+    stays_in: str | None = None  # While that room is limited, a member's device has a guest's rights.
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,19 @@ def _code_digest(typed: str) -> str:
 
 def _iso(time_s: float) -> str:
     return datetime.fromtimestamp(time_s, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _role_for(sql: sqlite3.Connection, code: str, now_s: float) -> DeviceRole | None:
+    found = sql.execute(
+        "SELECT * FROM pairing_codes WHERE code_hash = ? AND expires_s > ?", (_code_digest(code), now_s)
+    ).fetchone()
+    return None if found is None else "owner" if found["owner_if_first"] else found["role"]
+
+
+def _spend(sql: sqlite3.Connection, code: str, role: DeviceRole) -> None:
+    sql.execute("DELETE FROM pairing_codes WHERE code_hash = ?", (_code_digest(code),))
+    if role == "owner":
+        sql.execute("UPDATE pairing_codes SET owner_if_first = 0")
 
 
 class Devices:
@@ -109,17 +124,19 @@ class Devices:
         return PairingCode(f"{letters[:4]}-{letters[4:]}", shown, _iso(expires_s))
 
     async def pair(
-        self, code: str, name: str, time_zone: str | None, now_s: float
+        self,
+        code: str,
+        name: str,
+        time_zone: str | None,
+        now_s: float,
+        label: str = "",
+        stays_in: str | None = None,
     ) -> tuple[Device, str] | None:
         """Spends the code for a new device and its secret. None if the code is wrong, spent or too old."""
         secret = secrets.token_urlsafe(32)
 
         def spend(sql: sqlite3.Connection) -> Device | None:
-            code_hash = _code_digest(code)
-            found = sql.execute(
-                "SELECT * FROM pairing_codes WHERE code_hash = ? AND expires_s > ?", (code_hash, now_s)
-            ).fetchone()
-            if found is None:
+            if (role := _role_for(sql, code, now_s)) is None:
                 return None
             if sql.execute("SELECT count(*) FROM devices").fetchone()[0] >= limits.DEVICES:
                 raise Refusal(
@@ -127,15 +144,13 @@ class Devices:
                     "too_many_devices",
                     f"{limits.DEVICES} devices are paired already. Ask the owner to remove one.",
                 )
-            role: DeviceRole = "owner" if found["owner_if_first"] else found["role"]
-            device = Device(secrets.token_hex(6), name, role, _iso(now_s), _iso(now_s))
-            sql.execute("DELETE FROM pairing_codes WHERE code_hash = ?", (code_hash,))
+            device = Device(secrets.token_hex(6), name, role, _iso(now_s), _iso(now_s), label, stays_in)
+            _spend(sql, code, role)
             sql.execute(
-                "INSERT INTO devices VALUES (?, ?, ?, ?, ?, ?)",
-                (device.id, name, role, digest(secret), device.paired_at, device.last_seen),
+                "INSERT INTO devices "
+                "VALUES (:id, :name, :role, :hash, :paired_at, :last_seen, :label, :stays_in)",
+                asdict(device) | {"hash": digest(secret)},
             )
-            if role == "owner":
-                sql.execute("UPDATE pairing_codes SET owner_if_first = 0")
             if time_zone:
                 sql.execute("INSERT OR IGNORE INTO household VALUES ('time_zone', ?)", (time_zone,))
             return device
@@ -146,6 +161,27 @@ class Devices:
         self._by_secret[digest(secret)] = device
         self.time_zone = self.time_zone or time_zone
         return device, secret
+
+    async def promote(self, device: Device, code: str, now_s: float) -> Device | None:
+        """For one that is paired already. A code that would give it nothing is left for somebody else."""
+
+        def spend(sql: sqlite3.Connection) -> DeviceRole | None:
+            role = _role_for(sql, code, now_s)
+            if (role, device.role) == ("owner", "member"):
+                _spend(sql, code, "owner")
+                sql.execute("UPDATE devices SET role = 'owner' WHERE id = ?", (device.id,))
+            return role
+
+        if (role := await self._database.run(spend)) == "owner":
+            device.role = "owner"
+        return device if role else None
+
+    async def change(self, device: Device, **fields: Any) -> None:
+        """Any of `name`, `label` and `stays_in`."""
+        new = replace(device, **fields)
+        statement = "UPDATE devices SET name = ?, label = ?, stays_in = ? WHERE id = ?"
+        await self._database.execute(statement, new.name, new.label, new.stays_in, new.id)
+        vars(device).update(fields)
 
     async def revoke(self, device_id: str) -> None:
         """The codes that it made go with it."""

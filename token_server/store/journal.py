@@ -3,15 +3,17 @@
 import asyncio
 import json
 import sqlite3
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 from typing import Any, get_args
 
-from roomtone.events import EVENT, Cleared, Event, Replied
+from roomtone.events import EVENT, Cleared, Erased, Event, Heard, Replied, Tool
+from roomtone.forgetting import Forgotten, turn_of, turns_holding, words_in
 from token_server import limits
 from token_server.store.database import Database, StoreError
 
@@ -23,6 +25,8 @@ BACKLOG_EVENTS = 10_000
 RETRY_S = 1.0
 # Events that wait share one wait for the disk. More at once would hold up the readers.
 BATCH_EVENTS = 100
+# Of erased turns, so many are known for erased. Only those under way can have events still to come.
+_ERASED_TURNS = 1000
 _PAST_THE_END = 2**63 - 1
 _CONVERSATION = ("heard", "replied", "context")
 
@@ -55,6 +59,7 @@ class Journal:
         self._backlog: deque[_Unsaved] = deque()
         self._writing = asyncio.Lock()
         self._news: dict[str, asyncio.Event] = {}
+        self._erased_at: dict[str, datetime] = {}  # by turn id
 
     @property
     def unsaved(self) -> int:
@@ -73,13 +78,29 @@ class Journal:
         if await self._database.run(switch):
             await self._database.erase_deleted()
 
-    async def delete_before(self, time_s: float) -> int:
-        """Returns how many there were."""
-        statement = "DELETE FROM events WHERE at_s < ?"
-        return await self._database.run(lambda sql: sql.execute(statement, (time_s,)).rowcount)
+    async def newest_s(self) -> float | None:
+        rows = await self._database.execute("SELECT at_s FROM events ORDER BY position DESC LIMIT 1")
+        return rows[0][0] if rows else None
+
+    async def delete_before(self, time_s: float, latest_s: float) -> int:
+        """Returns how many there were. Dates can be wrong but the order cannot, so only a first stretch goes.
+
+        An event that is dated after `latest_s` counts as neither old nor young.
+        """
+        young = "SELECT position FROM events WHERE +at_s BETWEEN ?1 AND ?2 ORDER BY position LIMIT 1"
+        last_old = (
+            f"SELECT max(+position) FROM events WHERE at_s < ?1 AND +position < coalesce(({young}), ?3)"
+        )
+        statement = f"DELETE FROM events WHERE position <= ({last_old})"
+        values = (time_s, latest_s, _PAST_THE_END)
+        return await self._database.run(lambda sql: sql.execute(statement, values).rowcount)
 
     async def record(self, room: str, event: Event, on_stored: Callable[[], None] | None = None) -> None:
         """Stores the event once, however often it comes. If the disk refuses, it is stored when it can be."""
+        if self._is_of_erased_turn(event):
+            if on_stored:
+                on_stored()
+            return
         entry = _Unsaved(room, event, on_stored)
         if len(self._backlog) < BACKLOG_EVENTS:
             self._backlog.append(entry)
@@ -125,14 +146,17 @@ class Journal:
     async def last_offset(self) -> int:
         return int((await self._database.execute("SELECT coalesce(max(position), 0) FROM events"))[0][0])
 
-    async def history(self, room: str) -> list[Event]:
-        """The latest of what was heard, replied and given as context, oldest first."""
+    async def history(self, room: str, types: Collection[str] = _CONVERSATION) -> list[Event]:
+        """The latest of what was heard, replied and given as context, or of other types, oldest first."""
         rows = await self._database.run(
-            lambda sql: list(_select(sql, room, _CONVERSATION, 0, _PAST_THE_END, HISTORY_EVENTS, newest=True))
+            lambda sql: list(_select(sql, room, types, 0, _PAST_THE_END, HISTORY_EVENTS, newest=True))
         )
         stored = [EVENT.validate_json(body) for _, body in reversed(rows)]
         unsaved = {entry.event.id: entry.event for entry in self._backlog if entry.room == room}
-        return stored + [event for event in unsaved.values() if event.type in _CONVERSATION]
+        return stored + [event for event in unsaved.values() if event.type in types]
+
+    async def calls(self, room: str) -> list[Tool]:
+        return [event for event in await self.history(room, ("tool",)) if isinstance(event, Tool)]
 
     async def answer_to(self, room: str, turn_id: str) -> str | None:
         """The whole reply in that turn, if one was given."""
@@ -141,22 +165,66 @@ class Journal:
                 return event.text
         return None
 
-    async def clear(self, room: str) -> None:
+    async def clear(self, room: str, on_cleared: Callable[[], None] = lambda: None) -> None:
+        """`on_cleared` does not wait for the file to be rewritten."""
+
         def replace_all(sql: sqlite3.Connection) -> None:
             sql.execute("DELETE FROM events WHERE room = ?", (room,))
             self._insert(sql, room, Cleared())
 
         async with self._writing:
+            latest = await self.history(room)
             await self._database.run(replace_all)
-            self._drop_unsaved(room)
+            self._note_erased({turn_of(event) for event in latest})
+            self._drop_unsaved(lambda entry: entry.room == room or self._is_of_erased_turn(entry.event))
         self.announce(room)
+        on_cleared()
         await self._database.erase_deleted()
 
-    def _drop_unsaved(self, room: str) -> None:
-        for entry in self._backlog:
-            if entry.room == room and entry.on_stored:
+    async def erase(self, forgotten: Forgotten) -> set[str]:
+        """Deletes the turns that hold it, in every room, and returns their ids."""
+
+        def erase(sql: sqlite3.Connection) -> dict[str, set[str]]:
+            events = [*_near(sql, forgotten), *unsaved]
+            turns = turns_holding(forgotten, (event for _, event in events))
+            by_room = defaultdict(set)
+            for room, event in events:
+                if turn_of(event) in turns:
+                    sql.execute("DELETE FROM events WHERE id = ?", (event.id,))
+                    by_room[room].add(turn_of(event))
+            for room, erased in by_room.items():
+                self._insert(sql, room, Erased(turn_ids=sorted(erased)))
+            return by_room
+
+        async with self._writing:
+            unsaved = [(entry.room, entry.event) for entry in self._backlog]
+            by_room = await self._database.run(erase)
+            turns = set[str]().union(*by_room.values())
+            self._note_erased(turns)
+            self._drop_unsaved(lambda entry: turn_of(entry.event) in turns)
+        for room in by_room:
+            self.announce(room)
+        return turns
+
+    def _note_erased(self, turns: set[str]) -> None:
+        known = self._erased_at | dict.fromkeys(turns, datetime.now(UTC))
+        self._erased_at = dict(list(known.items())[-_ERASED_TURNS:])
+
+    def _is_of_erased_turn(self, event: Event) -> bool:
+        """The rest of a reply that was under way goes too. A person who speaks on begins the turn anew."""
+        erased_at = self._erased_at.get(turn_of(event))
+        if erased_at and isinstance(event, Heard) and event.at > erased_at:
+            del self._erased_at[turn_of(event)]
+            return False
+        return erased_at is not None
+
+    def _drop_unsaved(self, is_dropped: Callable[[_Unsaved], bool]) -> None:
+        entries, self._backlog = self._backlog, deque()
+        for entry in entries:
+            if not is_dropped(entry):
+                self._backlog.append(entry)
+            elif entry.on_stored:
                 entry.on_stored()  # Or its job would send it again.
-        self._backlog = deque(entry for entry in self._backlog if entry.room != room)
 
     async def _save_backlog(self, up_to: _Unsaved | None = None) -> None:
         async with self._writing:
@@ -207,3 +275,16 @@ def _select(
     return sql.execute(
         f"SELECT position, body FROM events WHERE position IN ({merged}) {order}", (*values, limit)
     )
+
+
+def _near(sql: sqlite3.Connection, forgotten: Forgotten) -> list[tuple[str, Event]]:
+    """Every event of the turns that may hold it."""
+    # LIKE folds no capital beyond ASCII, so the word is sought without its first letter.
+    longest = max(words_in(forgotten.memory.text), key=len, default="")
+    rows = sql.execute(
+        "SELECT room, body FROM events WHERE coalesce(turn_id, id) IN ("
+        "SELECT coalesce(turn_id, id) FROM events WHERE turn_id = ?1 OR instr(body, ?2) OR (body LIKE ?3 AND "
+        "json_extract(body, '$.text', '$.arguments', '$.result', '$.title', '$.data') LIKE ?3))",
+        (forgotten.turn_id, forgotten.memory.id, f"%{longest[1:] or longest}%" if longest else None),
+    )
+    return [(room, EVENT.validate_json(body)) for room, body in rows]

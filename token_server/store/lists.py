@@ -2,10 +2,12 @@
 
 import sqlite3
 
+from roomtone.changes import ItemEdit
 from roomtone.events import new_id
 from roomtone.household import ListItem
 from token_server import limits
 from token_server.refusal import Refusal
+from token_server.store.changes import Author
 from token_server.store.database import Database
 
 
@@ -13,58 +15,113 @@ class Lists:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def all(self) -> dict[str, list[ListItem]]:
+    async def all(self) -> tuple[dict[str, list[ListItem]], dict[str, str]]:
+        """Each list's items, and the titles of those that have one."""
         found: dict[str, list[ListItem]] = {}
+        titles = {}
         for row in await self._database.execute("SELECT * FROM list_items ORDER BY list, rowid"):
             found.setdefault(row["list"], []).append(_item(row))
-        return found
+            if row["title"]:
+                titles[row["list"]] = row["title"]
+        return found, titles
 
-    async def add(self, name: str, text: str) -> ListItem:
+    async def add(self, name: str, title: str | None, text: str, author: Author) -> ListItem:
         """An item that is there already is not doubled, but is no longer done."""
 
         def add(sql: sqlite3.Connection) -> ListItem:
-            rows = sql.execute("SELECT * FROM list_items WHERE list = ?", (name,)).fetchall()
-            if same := next((row for row in rows if row["text"].casefold() == text.casefold()), None):
-                sql.execute("UPDATE list_items SET done = 0 WHERE id = ?", (same["id"],))
-                return ListItem(id=same["id"], text=same["text"])
-            if len(rows) >= limits.ITEMS_PER_LIST:
-                raise Refusal(409, "list_full", f"That list has {len(rows)} items already. Remove some.")
-            lists = sql.execute("SELECT count(DISTINCT list) FROM list_items").fetchone()[0]
-            if not rows and lists >= limits.LISTS:
-                raise Refusal(409, "too_many_lists", f"There are {lists} lists already. Delete one.")
-            item = ListItem(id=new_id(), text=text)
-            sql.execute("INSERT INTO list_items VALUES (?, ?, ?, 0)", (item.id, name, text))
+            rows = _rows(sql, name)
+            if same := _with_text(rows, text):
+                item = ListItem(id=same["id"], text=same["text"])
+                edit = _replace(sql, same, item)
+            else:
+                item = ListItem(id=new_id(), text=text)
+                edit = _insert(sql, name, rows[0]["title"] if rows else title, item, None)
+            author.log(sql, [edit], item)
             return item
 
         return await self._database.run(add)
 
-    async def change(self, name: str, item_id: str, text: str | None, done: bool | None) -> ListItem:
+    async def change(
+        self, name: str, item_id: str, text: str | None, done: bool | None, author: Author
+    ) -> ListItem:
         def change(sql: sqlite3.Connection) -> ListItem:
-            _require(sql, name, item_id)
-            sql.execute(
-                "UPDATE list_items SET text = coalesce(?, text), done = coalesce(?, done) WHERE id = ?",
-                (text, done, item_id),
-            )
-            return _require(sql, name, item_id)
+            row = _require(sql, name, item_id)
+            item = ListItem(id=item_id, text=text or row["text"], done=row["done"] if done is None else done)
+            author.log(sql, [_replace(sql, row, item)], item)
+            return item
 
         return await self._database.run(change)
 
-    async def remove(self, name: str, item_id: str) -> None:
-        def remove(sql: sqlite3.Connection) -> None:
-            _require(sql, name, item_id)
-            sql.execute("DELETE FROM list_items WHERE id = ?", (item_id,))
+    async def remove(self, name: str, item_id: str, author: Author) -> None:
+        await self._database.run(
+            lambda sql: author.log(sql, [_replace(sql, _require(sql, name, item_id), None)])
+        )
 
-        await self._database.run(remove)
+    async def clear(self, name: str, author: Author) -> None:
+        await self._database.run(
+            lambda sql: author.log(sql, [_replace(sql, row, None) for row in _rows(sql, name)])
+        )
 
-    async def clear(self, name: str) -> None:
-        await self._database.execute("DELETE FROM list_items WHERE list = ?", name)
+
+def revert_item(sql: sqlite3.Connection, edit: ItemEdit) -> ItemEdit | None:
+    """What that took, or None if somebody has changed the item since."""
+    rows = _rows(sql, edit.list)
+    if edit.after:
+        row = next((row for row in rows if _item(row) == edit.after), None)
+        return _replace(sql, row, edit.before) if row else None
+    assert edit.before
+    if _with_text(rows, edit.before.text):
+        return None
+    return _insert(sql, edit.list, edit.title, edit.before, edit.position)
 
 
-def _require(sql: sqlite3.Connection, name: str, item_id: str) -> ListItem:
-    row = sql.execute("SELECT * FROM list_items WHERE list = ? AND id = ?", (name, item_id)).fetchone()
-    if row is None:
-        raise Refusal(404, "no_such_item", "That list has no item with that id. Read the list again.")
-    return _item(row)
+def _rows(sql: sqlite3.Connection, name: str) -> list[sqlite3.Row]:
+    return sql.execute("SELECT rowid, * FROM list_items WHERE list = ? ORDER BY rowid", (name,)).fetchall()
+
+
+def _with_text(rows: list[sqlite3.Row], text: str) -> sqlite3.Row | None:
+    return next((row for row in rows if row["text"].casefold() == text.casefold()), None)
+
+
+def _require(sql: sqlite3.Connection, name: str, item_id: str) -> sqlite3.Row:
+    for row in _rows(sql, name):
+        if row["id"] == item_id:
+            return row
+    raise Refusal(
+        404,
+        "no_such_item",
+        "That list has no item with that id. Read the list again.",
+        plain="That is no longer on the list.",
+    )
+
+
+def _insert(
+    sql: sqlite3.Connection, name: str, title: str | None, item: ListItem, position: int | None
+) -> ItemEdit:
+    """At its old position if that is still free, and otherwise last."""
+    count = sql.execute("SELECT count(*) FROM list_items WHERE list = ?", (name,)).fetchone()[0]
+    if count >= limits.ITEMS_PER_LIST:
+        raise Refusal(409, "list_full", f"That list has {count} items already. Remove some.")
+    if not count:
+        lists = sql.execute("SELECT count(DISTINCT list) FROM list_items").fetchone()[0]
+        if lists >= limits.LISTS:
+            raise Refusal(409, "too_many_lists", f"There are {lists} lists already. Delete one.")
+    added = sql.execute(
+        "INSERT INTO list_items (rowid, id, list, text, done, title) "
+        "VALUES (nullif(?1, (SELECT rowid FROM list_items WHERE rowid = ?1)), ?2, ?3, ?4, ?5, ?6)",
+        (position, item.id, name, item.text, item.done, title),
+    )
+    return ItemEdit(list=name, title=title, position=added.lastrowid or 0, after=item)
+
+
+def _replace(sql: sqlite3.Connection, row: sqlite3.Row, item: ListItem | None) -> ItemEdit:
+    if item:
+        sql.execute("UPDATE list_items SET text = ?, done = ? WHERE id = ?", (item.text, item.done, item.id))
+    else:
+        sql.execute("DELETE FROM list_items WHERE id = ?", (row["id"],))
+    return ItemEdit(
+        list=row["list"], title=row["title"], position=row["rowid"], before=_item(row), after=item
+    )
 
 
 def _item(row: sqlite3.Row) -> ListItem:

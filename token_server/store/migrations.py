@@ -57,4 +57,12 @@ MIGRATIONS = (
     DROP INDEX events_of_room;
     CREATE INDEX events_of_room ON events (room, type, position);
     """,
+    """
+    ALTER TABLE devices ADD COLUMN label TEXT NOT NULL DEFAULT '';
+    ALTER TABLE devices ADD COLUMN stays_in TEXT;
+    ALTER TABLE rooms ADD COLUMN is_temporary INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE rooms ADD COLUMN voices TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE list_items ADD COLUMN title TEXT;
+    CREATE TABLE changes (id TEXT PRIMARY KEY, ends_s REAL NOT NULL, body TEXT NOT NULL, result TEXT);
+    """,
 )

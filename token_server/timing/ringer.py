@@ -1,27 +1,41 @@
-"""Has a room's agent announce a timer."""
+"""Has a room's agent announce timers, and knows what rings where, so that a new agent rings on."""
 
 import asyncio
 import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass
 
-from roomtone.link import Ring
+from roomtone.link import Bell, Ring, Silence, is_guest
 from token_server.keeping.keeper import Keeper
 from token_server.refusal import Refusal
+from token_server.store.rooms import Rooms
 
 AGENT_WAIT_S = 25.0
 # A ring waits for the reply under way. Shorter, and it is announced twice after a long story.
 RING_WAIT_S = 300.0
 # A phone is in the room before its sound plays. Shorter, and it misses the start of what waited for it.
 ARRIVAL_S = 2.0
+# When LiveKit restarts, its people are back within this. Later than that, they had hung up.
+BACK_WITHIN_S = 60.0
 
 log = logging.getLogger(__name__)
 
 
+@dataclass
+class _Ringing:
+    timer_ids: set[str]
+    label: str
+    ends_s: float
+    occupied_at_s: float
+
+
 class Ringer:
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, keeper: Keeper, rooms: Rooms) -> None:
         self._keeper = keeper
+        self._rooms = rooms
+        self._ringing: dict[str, _Ringing] = {}
         # One at a time, or timers that were missed together would fill the room's queue of requests.
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._occupied_since_s: dict[str, float] = {}
@@ -30,7 +44,39 @@ class Ringer:
         """The occupied rooms."""
         rooms, now_s = self._keeper.occupied_rooms(), time.monotonic()
         self._occupied_since_s = {room: self._occupied_since_s.get(room, now_s) for room in rooms}
+        for room, ringing in list(self._ringing.items()):
+            if room in rooms:
+                ringing.occupied_at_s = now_s
+            if now_s > min(ringing.ends_s, ringing.occupied_at_s + BACK_WITHIN_S):
+                del self._ringing[room]
         return rooms
+
+    def is_trusted(self, name: str) -> bool:
+        """Whether another room's reminder may be said there, and so be used up."""
+        room = self._rooms.get(name)
+        if room is None or room.is_temporary or room.settings.limited:
+            return False
+        return not all(map(is_guest, self._keeper.callers(name)))
+
+    def is_announcing(self, room: str) -> bool:
+        return self._turns[room].locked()
+
+    def bell_in(self, room: str) -> Bell | None:
+        ringing = self._ringing.get(room)
+        return Bell(label=ringing.label, for_s=ringing.ends_s - time.monotonic()) if ringing else None
+
+    def stopped_in(self, room: str) -> set[str]:
+        """The timers that were ringing there."""
+        ringing = self._ringing.pop(room, None)
+        return ringing.timer_ids if ringing else set()
+
+    def silence(self, timer_ids: set[str]) -> None:
+        """Wherever nothing else is ringing."""
+        for room, ringing in list(self._ringing.items()):
+            ringing.timer_ids -= timer_ids
+            if not ringing.timer_ids:
+                del self._ringing[room]
+                self._keeper.tell(room, Silence())
 
     async def ring(self, room: str, order: Callable[[], Ring | None]) -> bool:
         """Whether anybody heard it. `order` is asked at the last moment, and gives None to call it off."""
@@ -44,8 +90,16 @@ class Ringer:
                     job = await self._keeper.wait_for_agent(room, AGENT_WAIT_S)
                     if (ring := order()) is None:
                         return False
+                    self._note(room, ring)
                     done = await asyncio.wait_for(job.perform(ring), RING_WAIT_S)
         except (Refusal, TimeoutError) as error:
             log.debug("%s: a timer could not ring yet: %r", room, error)
             return False
         return done is not None and done.heard
+
+    def _note(self, room: str, ring: Ring) -> None:
+        if ring.bell:
+            now_s = time.monotonic()
+            ringing = self._ringing.setdefault(room, _Ringing(set(), "", now_s, now_s))
+            ringing.timer_ids |= {one.timer.id for one in ring.due}
+            ringing.label, ringing.ends_s = ring.bell.label, max(ringing.ends_s, now_s + ring.bell.for_s)

@@ -2,16 +2,18 @@
 
 import asyncio
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import timedelta
-from typing import Literal
 
+from roomtone.changes import TimerEdit
 from roomtone.events import TimerChanged, new_id
 from roomtone.household import Timer
-from roomtone.link import Ring
+from roomtone.link import Due, Ring
 from token_server import limits
 from token_server.refusal import Refusal
+from token_server.store.changes import Author
 from token_server.store.database import StoreError
 from token_server.store.journal import Journal
 from token_server.store.timers import Timers
@@ -29,45 +31,74 @@ _JUMP_S = 2.0
 log = logging.getLogger(__name__)
 
 
+def no_such_timer() -> Refusal:
+    return Refusal(404, "no_such_timer", "That room has no such timer. It may have rung already.")
+
+
 class Scheduler:
     def __init__(self, timers: Timers, journal: Journal, ringer: Ringer, clock: Clock) -> None:
         self._timers = timers
         self._journal = journal
-        self._ringer = ringer
+        self.ringer = ringer
         self.clock = clock
-        self._changing = asyncio.Lock()
+        self.changing = asyncio.Lock()
         # Ten minutes stay ten minutes when the clock is set. Only for those begun in this run: after a
         # boot with a wrong clock, the stored time is the right one.
         self._ends_at_steady_s: dict[str, float] = {}
         self._ringing: set[str] = set()
         self._failed_tries: Counter[str] = Counter()
 
-    def check_new(self, room: str, when: When) -> None:
+    def check_new(self, blank: Timer, when: When) -> None:
         """Raises the Refusal that `set` would."""
-        if len(self._timers.all()) >= limits.TIMERS:
-            raise Refusal(409, "too_many_timers", f"{limits.TIMERS} timers are set already. Cancel some.")
-        now = self.clock.now()
-        rules.rescheduled(Timer(id="", room=room, kind="timer", label="", due=now), when, now)
+        rivals = [timer for timer in self._timers.all() if timer.by_guest or not blank.by_guest]
+        if len(self._timers.all()) >= limits.TIMERS or (
+            blank.by_guest and len(rivals) >= limits.TIMERS_FOR_GUESTS
+        ):
+            raise Refusal(409, "too_many_timers", f"{len(rivals)} timers are set already. Cancel some.")
+        rules.rescheduled(blank, when, self.clock.now())
 
-    async def set(
-        self, room: str, kind: Literal["timer", "alarm", "reminder"], label: str, when: When
-    ) -> Timer:
-        async with self._changing:
-            self.check_new(room, when)
-            blank = Timer(id=new_id(), room=room, kind=kind, label=label, due=self.clock.now())
-            return await self._save(blank, when, "set")
+    async def set(self, blank: Timer, when: When, author: Author) -> Timer:
+        async with self.changing:
+            self.check_new(blank, when)
+            return await self._save(None, blank, when, author)
 
-    async def change(self, room: str, timer_id: str, label: str | None, when: When) -> Timer:
-        async with self._changing:
-            timer = self._existing(room, timer_id)
-            if label is not None:
-                timer = timer.model_copy(update={"label": label})
-            return await self._save(timer, when, "changed")
+    async def change(self, timer_id: str, label: str | None, when: When, author: Author) -> Timer:
+        async with self.changing:
+            timer = self._existing(timer_id)
+            renamed = timer if label is None else timer.model_copy(update={"label": label})
+            return await self._save(timer, renamed, when, author)
 
-    async def cancel(self, room: str, timer_id: str) -> None:
-        async with self._changing:
-            timer = self._existing(room, timer_id)
-            await self._remove(TimerChanged(action="cancelled", timer=timer))
+    async def cancel(self, timer_id: str, author: Author | None) -> None:
+        async with self.changing:
+            await self._remove(TimerChanged(action="cancelled", timer=self._existing(timer_id)), author)
+        self.ringer.silence({timer_id})
+
+    async def follow(self, edit: TimerEdit) -> None:
+        """For an edit that undoing has put on the disk."""
+        self._timers.follow(edit)
+        timer = edit.after or edit.before
+        assert timer
+        self._reset(timer.id)
+        if edit.after:
+            self._count_down(timer)
+        event = TimerChanged(
+            action="cancelled" if not edit.after else "changed" if edit.before else "set", timer=timer
+        )
+        await self._journal.record(timer.room, event)
+
+    async def stop(self, timer_ids: Collection[str], heard_in: str | None = None) -> None:
+        """Somebody knows of these, so they ring no more and are not announced again."""
+        self.ringer.silence({*timer_ids})
+        # A page counts down by itself, and may be a moment ahead.
+        due = [one for one in self._timers.all() if one.id in timer_ids and self._left_s(one) <= _JUMP_S]
+        await self._rang(due, None, heard_in)
+
+    async def stop_in(self, room: str) -> None:
+        """One "stop" also ends those that were about to ring there. A reminder must still be said."""
+        ids = self.ringer.stopped_in(room) | {timer.id for timer in self.overdue() if timer.room == room}
+        reminders = {timer.id for timer in self._timers.all() if timer.kind == "reminder"}
+        self.ringer.silence(ids)
+        await self.stop(ids - reminders, room)
 
     async def run(self) -> None:
         started_s = self.clock.steady_s()
@@ -75,87 +106,114 @@ class Scheduler:
             while True:
                 with suppress(StoreError):  # They still ring on time, by the steady clock.
                     await self._follow_clock()
-                occupied, running_s = self._ringer.look_for_people(), self.clock.steady_s() - started_s
-                for timer in self.overdue():
-                    rooms = rules.rooms_to_ring(timer.room, occupied, self._failed_tries[timer.id], running_s)
-                    if rooms and timer.id not in self._ringing:
-                        self._ringing.add(timer.id)
-                        rings.create_task(self._ring(timer, rooms))
+                for rooms, timers in self._batches(self.clock.steady_s() - started_s).items():
+                    if not rooms:
+                        with suppress(StoreError, Refusal):
+                            await self._drop_guests(timers)
+                    elif not (self._awaits_another(timers) or all(map(self.ringer.is_announcing, rooms))):
+                        self._ringing |= {timer.id for timer in timers}
+                        rings.create_task(self._ring(timers, rooms))
                 await asyncio.sleep(LOOK_EVERY_S)
 
     def overdue(self) -> list[Timer]:
         return [timer for timer in self._timers.all() if self._left_s(timer) <= 0]
+
+    def _batches(self, running_s: float) -> dict[tuple[str, ...], list[Timer]]:
+        """Those that wait to be announced, by the rooms that they go to."""
+        occupied = self.ringer.look_for_people()
+        batches = defaultdict(list)
+        if waiting := [timer for timer in self.overdue() if timer.id not in self._ringing]:
+            trusted = [room for room in occupied if self.ringer.is_trusted(room)]
+            for timer in waiting:
+                rooms = rules.rooms_to_ring(timer, occupied, trusted, self._failed_tries[timer.id], running_s)
+                batches[tuple(rooms)].append(timer)
+        return batches
+
+    def _awaits_another(self, timers: list[Timer]) -> bool:
+        rooms, waited_s = {timer.room for timer in timers}, -self._left_s(timers[0])
+        coming = (self._left_s(timer) for timer in self._timers.all() if timer.room in rooms)
+        return any(0 < left_s <= rules.TOGETHER_S - waited_s for left_s in coming)
+
+    async def _drop_guests(self, unheard: list[Timer]) -> None:
+        for timer in unheard:
+            if timer.by_guest and -self._left_s(timer) > rules.GUEST_WAIT_S:
+                await self.cancel(timer.id, None)
 
     def _left_s(self, timer: Timer) -> float:
         if timer.id in self._ends_at_steady_s:
             return self._ends_at_steady_s[timer.id] - self.clock.steady_s()
         return (timer.due - self.clock.now()).total_seconds()
 
-    def _existing(self, room: str, timer_id: str) -> Timer:
-        timer = self._timers.get(timer_id)
-        if timer is None or timer.room != room:
-            raise Refusal(404, "no_such_timer", "That room has no such timer. It may have rung already.")
+    def _existing(self, timer_id: str) -> Timer:
+        if (timer := self._timers.get(timer_id)) is None:
+            raise no_such_timer()
         return timer
 
-    async def _save(self, timer: Timer, when: When, action: Literal["set", "changed"]) -> Timer:
-        now, now_s = self.clock.now(), self.clock.steady_s()
-        timer = rules.rescheduled(timer, when, now)
-        await self._timers.save(timer)
+    async def _save(self, old: Timer | None, timer: Timer, when: When, author: Author | None) -> Timer:
+        timer = rules.rescheduled(timer, when, self.clock.now())
+        await self._timers.edit(TimerEdit(before=old, after=timer), author)
         if when != When():
-            del self._failed_tries[timer.id]  # At its new time, its own room comes first again.
-        if timer.seconds is None:
-            self._ends_at_steady_s.pop(timer.id, None)
-        elif when != When():
-            self._ends_at_steady_s[timer.id] = now_s + (timer.due - now).total_seconds()
-        await self._journal.record(timer.room, TimerChanged(action=action, timer=timer))
+            self._reset(timer.id)  # At its new time, its own room comes first again.
+            self._count_down(timer)
+        await self._journal.record(timer.room, TimerChanged(action="changed" if old else "set", timer=timer))
         return timer
 
-    async def _remove(self, event: TimerChanged) -> None:
-        await self._timers.delete(event.timer.id)
-        self._ends_at_steady_s.pop(event.timer.id, None)
-        del self._failed_tries[event.timer.id]
+    def _count_down(self, timer: Timer) -> None:
+        if timer.seconds is not None:
+            self._ends_at_steady_s[timer.id] = self._left_s(timer) + self.clock.steady_s()
+
+    def _reset(self, timer_id: str) -> None:
+        self._ends_at_steady_s.pop(timer_id, None)
+        del self._failed_tries[timer_id]
+
+    async def _remove(self, event: TimerChanged, author: Author | None = None) -> None:
+        await self._timers.edit(TimerEdit(before=event.timer), author)
+        self._reset(event.timer.id)
         await self._journal.record(event.timer.room, event)
 
     async def _follow_clock(self) -> None:
-        async with self._changing:
+        async with self.changing:
             for timer in self._timers.all():
                 due = self.clock.now() + timedelta(seconds=self._left_s(timer))
                 if abs((due - timer.due).total_seconds()) > _JUMP_S and timer.id not in self._ringing:
-                    await self._save(timer.model_copy(update={"due": due}), When(), "changed")
+                    await self._save(timer, timer.model_copy(update={"due": due}), When(), None)
 
-    async def _ring(self, timer: Timer, rooms: list[str]) -> None:
+    async def _ring(self, timers: list[Timer], rooms: tuple[str, ...]) -> None:
         turn_id, heard = new_id(), False
 
         def order() -> Ring | None:
-            if not (heard or self._is_unchanged(timer)):
-                return None
-            return Ring(turn_id=turn_id, timer=timer, late_s=max(0, -self._left_s(timer)))
+            wanted = [timer for timer in timers if heard or self._is_unchanged(timer)]
+            due = [Due(timer=timer, late_s=max(0, -self._left_s(timer))) for timer in wanted]
+            return Ring(turn_id=turn_id, due=due, bell=rules.bell_for(due)) if due else None
 
         async def ring_in(room: str) -> None:
             nonlocal heard
-            if await self._ringer.ring(room, order) and not heard:
+            if await self.ringer.ring(room, order) and not heard:
                 heard = True
-                await self._finish(timer, turn_id)
+                # On a full disk this goes on trying, and so keeps them from ringing again.
+                while any(map(self._is_unchanged, timers)):
+                    try:
+                        await self._rang(timers, turn_id, room)
+                    except StoreError:
+                        await asyncio.sleep(RETRY_S)
 
         try:
             for outcome in await asyncio.gather(*map(ring_in, rooms), return_exceptions=True):
                 if outcome:
                     log.error("Ringing failed, and will be tried again.", exc_info=outcome)
-            if self._is_unchanged(timer):
-                self._failed_tries[timer.id] += 1
+            if unheard := [timer.id for timer in timers if self._is_unchanged(timer)]:
+                self._failed_tries.update(unheard)
                 await asyncio.sleep(RETRY_S)
         finally:
-            self._ringing.discard(timer.id)
+            self._ringing -= {timer.id for timer in timers}
 
-    async def _finish(self, timer: Timer, turn_id: str) -> None:
-        """On a full disk this goes on trying, and so keeps the timer from ringing again."""
-        while True:
-            with suppress(StoreError):
-                async with self._changing:
-                    if self._is_unchanged(timer):
-                        await self._remove(TimerChanged(action="rang", timer=timer, turn_id=turn_id))
-                return
-            await asyncio.sleep(RETRY_S)
+    async def _rang(self, timers: list[Timer], turn_id: str | None, room: str | None) -> None:
+        async with self.changing:
+            for timer in filter(self._is_unchanged, timers):
+                heard_in = [room] if room else []
+                await self._remove(
+                    TimerChanged(action="rang", timer=timer, turn_id=turn_id, heard_in=heard_in)
+                )
 
     def _is_unchanged(self, timer: Timer) -> bool:
         """One that was cancelled or put off while it waited to ring is left alone."""

@@ -47,6 +47,10 @@ def _is_among(term: str, others: frozenset[str]) -> bool:
     )
 
 
+def says_my(text: str) -> bool:
+    return bool(re.search(r"(?i)\b(my|mine|about me|mein\w*|mon|ma|mes|mis?)\b", text))
+
+
 def covers(text: str, sought: str) -> bool:
     """Whether every meaningful word of `sought` is in `text`."""
     return bool(terms(sought)) and all(_is_among(term, terms(text)) for term in terms(sought))

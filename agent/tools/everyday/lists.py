@@ -45,10 +45,7 @@ async def add_items(household: Household, request: Match, _context: TurnContext)
                 f"I added {series(added)}, but not {text}. {error}" if added else str(error)
             ) from error
         added.append(text)
-    there = {item.text.casefold() for item in lists.get(name, [])}
-    new = tuple(text for text in added if text.casefold() not in there)
-    undo = Match("remove_items", list=name, items=new) if new else None
-    return Outcome(f"Added {turned_round(series(added))} to {_the(name)}.", undo=undo)
+    return Outcome(f"Added {turned_round(series(added))} to {the_list(name)}.")
 
 
 async def read_list(household: Household, request: Match, _context: TurnContext) -> Outcome:
@@ -56,17 +53,19 @@ async def read_list(household: Household, request: Match, _context: TurnContext)
     name = list_called(request.list, lists)
     if request.sought:
         found = [item.text for _, item in items_called(request.sought, name, lists) if not item.done]
-        has = f"Yes, {_the(name)} has {series(found)}."
-        return Outcome(has if found else f"No, I can't find {request.sought} on {_the(name)}.")
+        has = f"Yes, {the_list(name)} has {series(found)}."
+        return Outcome(has if found else f"No, I can't find {request.sought} on {the_list(name)}.")
     if lists and not request.list and name not in lists:
         return Outcome(f"You have these lists: {series([spoken_name(one) for one in lists])}.")
     texts = [item.text for item in lists.get(name, []) if not item.done]
     if not texts:
-        state = f"everything on {_the(name)} is ticked off" if name in lists else f"{_the(name)} is empty"
+        state = (
+            f"everything on {the_list(name)} is ticked off" if name in lists else f"{the_list(name)} is empty"
+        )
         return Outcome(sentence(state))
     if len(texts) > MOST_READ_OUT:
         texts[MOST_READ_OUT:] = [f"{len(texts) - MOST_READ_OUT} more on the page"]
-    return Outcome(sentence(f"on {_the(name)}: {series(texts)}"))
+    return Outcome(sentence(f"on {the_list(name)}: {series(texts)}"))
 
 
 async def remove_items(household: Household, request: Match, _context: TurnContext) -> Outcome:
@@ -86,11 +85,9 @@ async def clear_list(household: Household, request: Match, _context: TurnContext
         return Outcome(f"Which list: {series([spoken_name(one) for one in lists], 'or')}?", awaits=request)
     name = list_called(request.list, lists)
     if name not in lists:
-        return Outcome(sentence(f"{_the(name)} is already empty"))
+        return Outcome(sentence(f"{the_list(name)} is already empty"))
     await household.clear_list(name)
-    wanted = tuple(item.text for item in lists[name] if not item.done)
-    undo = Match("add_items", list=name, items=wanted) if wanted else None
-    return Outcome(f"Cleared {counted(len(lists[name]), 'item')} from {_the(name)}.", undo=undo)
+    return Outcome(f"Cleared {counted(len(lists[name]), 'item')} from {the_list(name)}.")
 
 
 async def _with_each(
@@ -104,10 +101,10 @@ async def _with_each(
     for said in [whole] if is_one else request.items:
         found = items_called(said, request.list, lists)
         if not found:
-            where = _the(list_called(request.list, lists)) if request.list else "any list"
+            where = the_list(list_called(request.list, lists)) if request.list else "any list"
             troubles.append(f"I can't find {said} on {where}.")
         elif len(found) > 1:
-            choices = series([f"{item.text} on {_the(name)}" for name, item in found[:3]], "or")
+            choices = series([f"{item.text} on {the_list(name)}" for name, item in found[:3]], "or")
             troubles.append(f"That could be {choices}. Ask again for the one you mean.")
         else:
             ((name, item),) = found
@@ -119,9 +116,9 @@ async def _with_each(
             done.setdefault(name, []).append(item.text)
     if not done:
         raise ToolError(" ".join(troubles))
-    confirmations = [confirmation.format(series(texts), _the(name)) for name, texts in done.items()]
+    confirmations = [confirmation.format(series(texts), the_list(name)) for name, texts in done.items()]
     return Outcome(" ".join(confirmations + troubles))
 
 
-def _the(name: str) -> str:
+def the_list(name: str) -> str:
     return f"the {spoken_name(name)} list"

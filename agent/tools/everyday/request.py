@@ -30,7 +30,7 @@ class Match:
     # A timer that is picked by its length, or an alarm by its time.
     of_seconds: int | None = None
     of_clock: Clock | None = None
-    id: str = ""  # of the timer or memory that "that" stands for
+    id: str = ""  # of the timer, or for an undo the turn, that "that" stands for
 
     list: str = ""
     items: tuple[str, ...] = ()
@@ -56,5 +56,4 @@ class Outcome:
     sentence: str
     # The request that the sentence asks about, which the person's answer completes.
     awaits: Match | None = None
-    # What "cancel that" would do next.
-    undo: Match | None = None
+    timer_id: str = ""  # what "make it twenty minutes" would change

@@ -1,9 +1,11 @@
 """What is said when a timer, an alarm or a reminder comes due."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from agent.tools.everyday.wording import length, rough_length, turned_round
 from roomtone.household import Timer
+from roomtone.link import Due
 
 # A ring that only waited for a reply to end is not worth an apology.
 LATE_S = 60
@@ -42,7 +44,12 @@ _PHRASES = {
 }
 
 
-def ring_announcement(timer: Timer, late_s: float, language: str) -> str:
+def ring_announcement(due: Sequence[Due], language: str) -> str:
+    """Equal ones are said once."""
+    return " ".join(dict.fromkeys(_one(one.timer, one.late_s, language) for one in due))
+
+
+def _one(timer: Timer, late_s: float, language: str) -> str:
     """In English where the room's language has no phrases."""
     phrases = _PHRASES.get(language)
     if phrases is None:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from itertools import islice
 
 from agent.household import Household
-from agent.tools.everyday.likeness import named
+from agent.tools.everyday.likeness import named, says_my
 from agent.tools.everyday.request import Match, Outcome
 from agent.tools.everyday.when import PART_HOURS, instant, moved
 from agent.tools.everyday.wording import (
@@ -46,7 +46,7 @@ async def set_timer(household: Household, request: Match, context: TurnContext) 
     else:
         from_now = " from now" if request.seconds and kind == "alarm" else ""
         said = f"{_labelled(timer)} set for {when}{from_now}"
-    return Outcome(sentence(said), undo=Match("cancel_timer", kind=kind, id=timer.id))
+    return Outcome(sentence(said), timer_id=timer.id)
 
 
 async def check_timers(household: Household, request: Match, context: TurnContext) -> Outcome:
@@ -55,7 +55,7 @@ async def check_timers(household: Household, request: Match, context: TurnContex
     if not found:
         return Outcome(_none_such(request, timers, context))
     found.sort(key=lambda timer: timer.room != context.room)
-    lines = [sentence(_state(timer, context)) for timer in found[:MOST_READ_OUT]]
+    lines = [sentence(state_of(timer, context)) for timer in found[:MOST_READ_OUT]]
     if len(found) > 1:
         lines.insert(0, f"You have {counted(len(found), request.kind or 'thing')} set.")
     if len(found) > MOST_READ_OUT:
@@ -73,7 +73,7 @@ async def cancel_timer(household: Household, request: Match, context: TurnContex
         except ToolError as error:
             raise ToolError(f"I cancelled {done} of {len(found)}. {error}" if done else str(error)) from error
     if len(found) == 1:
-        return Outcome(sentence(f"cancelled {_name(found[0], context)}"))
+        return Outcome(sentence(f"cancelled {name_of(found[0], context)}"))
     return Outcome(f"Cancelled {counted(len(found), request.kind) if request.kind else f'all {len(found)}'}.")
 
 
@@ -102,10 +102,11 @@ async def change_timer(household: Household, request: Match, context: TurnContex
     else:
         return Outcome(_QUESTIONS["alarm"], awaits=replace(request, id=timer.id))
     name = sentence(f"the {_labelled(changed)}").removesuffix(".")
-    undo = Match("change_timer", id=timer.id, by=round((timer.due - changed.due).total_seconds()))
     if changed.kind == "timer":
-        return Outcome(f"{name} now has {rough_length(_left_s(changed, context.now))} left.", undo=undo)
-    return Outcome(f"{name} is now set for {time_and_day(changed.due, context.now)}.", undo=undo)
+        return Outcome(
+            f"{name} now has {rough_length(_left_s(changed, context.now))} left.", timer_id=timer.id
+        )
+    return Outcome(f"{name} is now set for {time_and_day(changed.due, context.now)}.", timer_id=timer.id)
 
 
 def picked(request: Match, timers: list[Timer], now: datetime) -> list[Timer]:
@@ -151,10 +152,15 @@ async def _meant(household: Household, request: Match, context: TurnContext) -> 
     found = picked(request, timers, context.now)
     if not found:
         raise ToolError(_none_such(request, timers, context))
+    if says_my(context.request):
+        others = found
+        if not (found := [timer for timer in found if timer.speaker in ("", context.speaker)]):
+            whose = f"{others[0].speaker} set {name_of(others[0], context)}"
+            raise ToolError(f"That isn't yours: {whose}. Name it without “my” if you mean that one.")
     here = [timer for timer in found if timer.room == context.room]
     is_the_only_timer = request.kind == "timer" and len(found) == 1
     if not (here or _is_named(request) or is_the_only_timer):  # Somebody else may be relying on that alarm.
-        names = series([_name(timer, context) for timer in found[:MOST_READ_OUT]])
+        names = series([name_of(timer, context) for timer in found[:MOST_READ_OUT]])
         raise ToolError(f"There's none in this room, only {names}. Name the one you mean.")
     return here or found
 
@@ -164,7 +170,7 @@ def _is_named(request: Match) -> bool:
 
 
 def _which(request: Match, found: list[Timer], context: TurnContext) -> Outcome:
-    names = list(dict.fromkeys(_name(timer, context) for timer in found[:MOST_READ_OUT]))
+    names = list(dict.fromkeys(name_of(timer, context) for timer in found[:MOST_READ_OUT]))
     if len(names) == 1:
         return Outcome(f"There are {len(found)} of those. Say all, or use the page.", awaits=request)
     return Outcome(f"Which one: {series(names, 'or')}?", awaits=request)
@@ -174,7 +180,7 @@ def _none_such(request: Match, timers: list[Timer], context: TurnContext) -> str
     of_kind = [timer for timer in timers if request.kind in (None, timer.kind)]
     if not of_kind:
         return f"You have no {request.kind}s set." if request.kind else "You have nothing set."
-    names = series([_name(timer, context) for timer in of_kind[:MOST_READ_OUT]])
+    names = series([name_of(timer, context) for timer in of_kind[:MOST_READ_OUT]])
     return sentence(f"I can't find that one. You have {names}")
 
 
@@ -185,7 +191,7 @@ def _labelled(timer: Timer) -> str:
     return f"{label} {timer.kind}".strip()
 
 
-def _name(timer: Timer, context: TurnContext) -> str:
+def name_of(timer: Timer, context: TurnContext) -> str:
     if timer.label:
         name = _labelled(timer)
     elif timer.kind == "timer":
@@ -199,9 +205,9 @@ def _where(timer: Timer, context: TurnContext) -> str:
     return "" if timer.room == context.room else f" in the {spoken_name(timer.room)}"
 
 
-def _state(timer: Timer, context: TurnContext) -> str:
+def state_of(timer: Timer, context: TurnContext) -> str:
     if timer.kind == "timer":
-        return f"{_name(timer, context)} has {rough_length(_left_s(timer, context.now))} left"
+        return f"{name_of(timer, context)} has {rough_length(_left_s(timer, context.now))} left"
     return f"the {_labelled(timer)}{_where(timer, context)} is set for {time_and_day(timer.due, context.now)}"
 
 

@@ -2,70 +2,15 @@
 
 import asyncio
 from contextlib import aclosing
-from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from agent.household import Household
+from agent.household import Api
 from agent.tools.everyday import Everyday
-from agent.tools.tool import ToolError, TurnContext
-from roomtone.events import new_id
-from tests.support.front_door import FrontDoor
+from agent.tools.tool import ToolError
+from tests.support.everyday_talk import Talk
 from tests.support.stand_in_livekit import StandInLiveKit
-
-
-class Talk:
-    """A room in which everything is typed."""
-
-    def __init__(self, household: Household, room: str) -> None:
-        self.household, self.room = household, room
-        self.everyday = Everyday(household, self)
-        self.last_reply = ""
-        self.stops = 0
-        self.events = []
-        self.is_real = asyncio.Event()
-        self.is_real.set()
-
-    def stop(self) -> None:
-        self.stops += 1
-
-    async def context(self, text: str, turn_id: str = "") -> TurnContext:
-        settings = await self.household.change_room(self.room)
-        now = datetime.now(ZoneInfo("Asia/Kolkata"))
-        turn_id = turn_id or new_id()
-        return TurnContext(
-            self.room, turn_id, "Ada", text, settings, now, self.events.append, self.is_real.wait
-        )
-
-    async def __call__(self, text: str, turn_id: str = "") -> str | None:
-        found = await self.everyday.understand(text, "en")
-        said = found and await self.everyday.perform(found, await self.context(text, turn_id))
-        self.last_reply = "What the model said." if said is None else said or self.last_reply
-        return said
-
-    async def call(self, name: str, **arguments: object) -> str:
-        (tool,) = [tool for tool in self.everyday.tools if tool.name == name]
-        return await tool.run(await self.context(""), arguments)
-
-
-@pytest.fixture(scope="module")
-async def door(tmp_path_factory):
-    async with FrontDoor(tmp_path_factory.mktemp("door")) as door:
-        yield door
-
-
-@pytest.fixture
-async def say(door):
-    async with aclosing(Household(door.url, door.keys.livekit_secret)) as household:
-        await door.api("PATCH", "/api/rooms/study", {"volume": 1, "rate": 1})
-        yield Talk(household, "study")
-        for timer in await household.timers():
-            await household.cancel_timer(timer)
-        for name in await household.lists():
-            await household.clear_list(name)
-        for memory in await household.memories():
-            await household.forget(memory.id)
 
 
 async def test_several_timers_are_set_told_changed_and_cancelled(say):
@@ -89,7 +34,7 @@ async def test_an_alarm_is_set_and_moved_in_the_households_zone(say):
     assert "7 AM tomorrow" in await say("Move my alarm to seven.")
     (alarm,) = await say.household.timers()
     assert f"{alarm.due.astimezone(ZoneInfo('UTC')):%H:%M}" == "01:30"
-    assert "none in this room" in await Talk(say.household, "home")("Cancel my alarm.")
+    assert "none in this room" in await Talk(say.api, "home")("Cancel my alarm.")
     assert await say("Cancel my 7 a.m. alarm.") == "Cancelled the 7 AM alarm."
 
 
@@ -128,11 +73,11 @@ async def test_speculation_has_no_effect(say):
 
 
 async def test_what_failed_is_not_confirmed(say, door):
-    async with aclosing(Household(door.url, "not the secret, though it is long enough")) as locked_out:
-        everyday = Everyday(locked_out, say)
-        found = await everyday.understand("Set a timer for ten minutes.", "en")
+    async with aclosing(Api(door.url, "not the secret, though it is long enough")) as locked_out:
+        everyday = Everyday(locked_out, say, say.kept)
+        found = await everyday.understand(await say.context("Set a timer for ten minutes."))
         said = await everyday.perform(found, await say.context(""))
-        assert await everyday.recall("Where is the key?", "turn-1") == ""
+        assert await everyday.recall(await say.context("Where is the key?"), set()) == ""
     assert said.startswith("I couldn't")
     assert [(event.name, event.status) for event in say.events] == [("set_timer", "failed")]
 
@@ -156,11 +101,11 @@ async def test_lists(say):
 
 async def test_the_store_is_asked_for_memories_once_in_a_turn(say):
     memory = await say.household.remember("the spare key is under the mat")
-    assert await say.everyday.recall("Where is", "this turn") == ""
+    assert await say.recall("Where is", "this turn") == ""
     await say.household.forget(memory.id)
 
-    assert "mat" in await say.everyday.recall("Where is the spare key?", "this turn")
-    assert await say.everyday.recall("Where is the spare key?", "the next") == ""
+    assert "mat" in await say.recall("Where is the spare key?", "this turn")
+    assert await say.recall("Where is the spare key?", "the next") == ""
 
 
 async def test_memory(say):
@@ -173,16 +118,16 @@ async def test_memory(say):
     assert await say("Remember I parked on level 3.") == "I'll remember that you parked on level 3."
 
     assert (
-        await say.everyday.recall("Where did I park?", "turn-2")
+        await say.recall("Where did I park?", "turn-2")
         == 'Ada told you earlier: "I parked on level 3".'
     )
-    note = await say.everyday.recall("Does Sam have any allergies?", "turn-3")
+    note = await say.recall("Does Sam have any allergies?", "turn-3")
     assert "peanuts" in note and "school" not in note
-    assert await say.everyday.recall("What is the capital of France?", "turn-4") == ""
+    assert await say.recall("What is the capital of France?", "turn-4") == ""
 
     assert await say("Forget about the car key.") is None
     assert await say("Forget about the spare key.") == "I've forgotten that the spare key is under the mat."
-    assert await say.everyday.recall("Where is the spare key?", "turn-5") == ""
+    assert await say.recall("Where is the spare key?", "turn-5") == ""
     assert await say("Forget everything.") == "That's 3 memories. Shall I forget everything?"
     assert await say("No.") is None
     assert "peanuts" in await say("What do you remember about Sam?")

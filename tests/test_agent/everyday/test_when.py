@@ -7,6 +7,7 @@ from agent.tools.everyday import match, ring_announcement
 from agent.tools.everyday.when import Clock, instant, moved
 from agent.tools.tool import ToolError
 from roomtone.household import Timer
+from roomtone.link import Due
 
 LONDON = ZoneInfo("Europe/London")  # In 2027 its clocks go forward on 28 March and back on 31 October.
 
@@ -77,4 +78,4 @@ def test_a_time_that_cannot_be_is_refused(said, why):
 )
 def test_a_ring_is_in_the_rooms_language_and_owns_up_to_being_late(language, late_s, said):
     timer = Timer(id="1", room="kitchen", label="pasta", due=at("06-01 12:00"))
-    assert ring_announcement(timer, late_s, language) == said
+    assert ring_announcement([Due(timer=timer, late_s=late_s)], language) == said

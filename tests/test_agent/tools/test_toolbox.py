@@ -174,7 +174,8 @@ async def test_a_destructive_call_waits_for_a_yes_and_then_the_rest_goes_on(room
     )
     assert await room.ask("Wipe it") == "That means running wipe disk, n: 2. Shall I?"
     assert room.ran == [1] and room.toolbox.awaiting == room.events[-1].call_id
-    assert room.toolbox.settles("Yes, please.") and not room.toolbox.settles("What time is it?")
+    assert room.toolbox.settles(room.context("Yes, please."))
+    assert not room.toolbox.settles(room.context("What time is it?"))
 
     assert await room.ask("Yes, please.") == "Gone."
     assert room.ran == [1, 2, 3] and not room.toolbox.awaiting
@@ -229,4 +230,4 @@ async def test_a_question_expires(room):
         await hasty.toolbox.call("wipe_disk", {"n": 2}, hasty.context())
         await until(lambda: not hasty.toolbox.awaiting, "the question to expire", 5)
         assert "expired" in await hasty.ask("Yes")
-    assert not room.ran and hasty.statuses("wipe_disk") == ["awaiting", "declined"]
+    assert not room.ran

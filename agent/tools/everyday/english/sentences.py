@@ -18,7 +18,7 @@ MAX_CHARS = 400
 MAX_CLAUSES = 5
 LONGEST_COURTESY = 9
 
-_SHORT = {"stop", "undo", "repeat", "louder", "softer", "slower", "faster"}
+_SHORT = {"stop", "undo", "undo_latest", "repeat", "louder", "softer", "slower", "faster"}
 _POLITE = re.compile(r"\b(can|could|would|will) you|\bplease\b|\byou (could|mind|can)\b")
 _ASKS = re.compile(r"\b(can|could|would|will) you\b")
 _THE_ONE = re.compile(r"\b(my|the|our)\b")
@@ -172,7 +172,7 @@ def _is_harmless(clause: list[Word], request: Match, said: str, first_word: Word
     is_later = clause[0].start > first_word.start
     if is_later and (remark[0].value is not None or texts[0].isdigit() or "mind" in texts):
         return False  # A correction: "five minutes, no, ten".
-    if request.action == "undo" and not is_later:
+    if request.action.startswith("undo") and not is_later:
         return False  # "The dentist rang, cancel it."
     if request.action in ("time", "date") and _ELSEWHERE.search(as_said(clause, said)):
         return False

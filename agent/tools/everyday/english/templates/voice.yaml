@@ -30,9 +30,14 @@ intents:
           - "no need to (go on|continue|carry on)"
           - "(silence|mute|dismiss|quiet|hush) [the|that|my] (alarm|timer|ringing)"
       - sentences:
-          - "(cancel|scratch|scrap|undo|forget|delete) (that|it|that 1|this)"
+          - "(cancel|scratch|scrap|forget|delete) (that|it|that 1|this)"
           - "(forget|do not remember) (what i (said|told you)|(that|the) last (thing|1|bit) [i (said|told you)])"
         slots: {action: undo}
+      - sentences:
+          - "(undo|revert|reverse) [that|it|this|that 1|[the|my|that] last (change|thing|1|step|action)|what (i|you) did]"
+          - "(put|bring|get|change) (it|that|them|those) back [again]"
+          - "take that back"
+        slots: {action: undo_latest}
 
   repeat:
     data:

@@ -1,0 +1,64 @@
+"""A room in which everything is typed, and only the templates answer."""
+
+import asyncio
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from agent.household import Api, Household
+from agent.kept import Kept
+from agent.tools.everyday import Everyday
+from agent.tools.tool import Delivery, TurnContext
+from roomtone.events import Replied
+from roomtone.link import is_guest
+from tests.support.turn_context import turn_context
+
+
+class Talk:
+    def __init__(self, api: Api, room: str, speaker: str = "Ada", asker: str = "key") -> None:
+        self.api, self.room, self.speaker, self.asker = api, room, speaker, asker
+        self.household = Household(api, room, "setting-up", "key")
+        self.kept = Kept()
+        self.everyday = Everyday(api, self, self.kept)
+        self.last_reply: Replied | None = None
+        self.stops = 0
+        self.events = []
+        self.is_real = asyncio.Event()
+        self.is_real.set()
+
+    def last_reply_to(self, _context: TurnContext) -> Replied | None:
+        return self.last_reply
+
+    def stop(self) -> None:
+        self.stops += 1
+
+    async def context(self, text: str, turn_id: str | None = None, level: float | None = None) -> TurnContext:
+        (settings,) = [room.settings for room in await self.household.rooms() if room.name == self.room]
+        return turn_context(
+            text,
+            self.events.append,
+            room=self.room,
+            turn_id=turn_id,
+            speaker=self.speaker,
+            settings=settings,
+            now=datetime.now(ZoneInfo("Asia/Kolkata")),
+            go_ahead=self.is_real.wait,
+            asker=self.asker,
+            is_guest=is_guest(self.asker) or settings.limited,
+            delivery=Delivery(datetime.now(UTC), level, last_reply=self.last_reply),
+        )
+
+    async def __call__(self, text: str, turn_id: str | None = None, level: float | None = None) -> str | None:
+        context = await self.context(text, turn_id, level)
+        found = await self.everyday.understand(context)
+        said = found and await self.everyday.perform(found, context)
+        if said != "":
+            words = said or "What the model said."
+            self.last_reply = Replied(turn_id=context.turn_id, text=words, spoken=words)
+        return said
+
+    async def recall(self, text: str, turn_id: str | None = None) -> str:
+        return await self.everyday.recall(await self.context(text, turn_id), set())
+
+    async def call(self, name: str, **arguments: object) -> str:
+        (tool,) = [tool for tool in self.everyday.tools if tool.name == name]
+        return await tool.run(await self.context(""), arguments)

@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Callable
 
 from livekit import rtc
 from livekit.agents import types
 from pydantic import BaseModel, StrictBool, ValidationError
 
+from agent import clock
 from agent.conversation import Conversation
 from agent.hearing.microphones import Microphones, name_of
 from agent.tools.asking import DOUBLE_TAP_S
@@ -74,8 +74,8 @@ class Controls:
         if not person or consent.call_id != self._awaiting():
             raise _refusal("That question is no longer open. Ask again.")
         call_id, at_s = self._pressed
-        if call_id != consent.call_id or time.monotonic() - at_s > DOUBLE_TAP_S:
-            self._pressed = (consent.call_id, time.monotonic())
+        if call_id != consent.call_id or clock.now() - at_s > DOUBLE_TAP_S:
+            self._pressed = (consent.call_id, clock.now())
             words = "Yes" if consent.yes else "No"
             self._conversation.take_typed(words, name_of(person), person.identity, consent.call_id)
         return ""

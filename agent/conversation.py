@@ -1,13 +1,13 @@
 """Takes a room's turns one at a time, and sees that each ends in the journal."""
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
 
 from livekit.agents import AgentSession, ChatContext, SpeechCreatedEvent
 from livekit.agents.voice import SpeechHandle
 
+from agent import clock
 from agent.answerer import Answerer
 from agent.attention.phrasing import acknowledges_ringing
 from agent.captions import Captions
@@ -183,8 +183,8 @@ class Conversation:
             self._answerer.withdraw_question(utterance.person.identity)
 
     def could_not_hear(self, error: HearingError, *, is_expected: bool) -> None:
-        if is_expected or time.monotonic() - self._deaf_notice_at > UNASKED_NOTICE_EVERY_S:
-            self._deaf_notice_at = time.monotonic()
+        if is_expected or clock.now() - self._deaf_notice_at > UNASKED_NOTICE_EVERY_S:
+            self._deaf_notice_at = clock.now()
             self.give_notice("cannot_hear", error.message, error.remedy)
 
     def give_notice(
@@ -213,7 +213,7 @@ class Conversation:
             await self._changed.wait()
             await asyncio.sleep(_LOOK_EVERY_S)
             turn = self._under_way
-            if turn and time.monotonic() - turn.reply.active_at > STALLED_S:
+            if turn and clock.now() - turn.reply.active_at > STALLED_S:
                 on_done, turn.on_done = turn.on_done, None
                 self.cut_off()
                 turn.on_done = on_done
@@ -244,7 +244,7 @@ class Conversation:
     def _begin(self, turn: Turn) -> None:
         self._turn = turn
         turn.begun.set()
-        turn.stages["turn"] = turn.reply.active_at = time.monotonic()
+        turn.stages["turn"] = turn.reply.active_at = clock.now()
         self._changed.set()
         if not self._answerer.may_decline(turn):
             self._minutes.accept(turn)

@@ -1,11 +1,11 @@
 """When its worker is told to stop, a room's agent offers its room at the next lull."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from agent import clock
 from agent.wiring import Parts
 from roomtone import link
 
@@ -42,11 +42,11 @@ class Leaving:
 async def offer_room(parts: Parts, leaving: Leaving) -> None:
     """Runs until cancelled. The token server takes the offer up with a `Leave`."""
     await leaving.wait()
-    busy_at = time.monotonic()
+    busy_at = clock.now()
     while True:
         if not _is_between_turns(parts):
-            busy_at = time.monotonic()
-        elif time.monotonic() - busy_at >= LULL_S:
+            busy_at = clock.now()
+        elif clock.now() - busy_at >= LULL_S:
             parts.link.send(link.Offer())
         await asyncio.sleep(_LOOK_EVERY_S)
 

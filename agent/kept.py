@@ -1,11 +1,11 @@
 """State that must outlast this agent by a minute or two. The token server hands it to the next one."""
 
-import time
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from pydantic import TypeAdapter
 
+from agent import clock
 from roomtone.events import Tool
 from roomtone.link import Keep
 
@@ -18,7 +18,7 @@ class Kept:
         self._messages: dict[str, tuple[Keep, float]] = {}
 
     def take_over(self, messages: Iterable[Keep]) -> None:
-        self._messages = {message.name: (message, time.monotonic()) for message in messages}
+        self._messages = {message.name: (message, clock.now()) for message in messages}
 
     def send_again(self) -> None:
         """For a token server that has restarted, or has missed a change."""
@@ -30,14 +30,14 @@ class Kept:
             self.put(Keep(name=name))
 
     def put(self, message: Keep, *, quietly: bool = False) -> None:
-        self._messages[message.name] = (message, time.monotonic())
+        self._messages[message.name] = (message, clock.now())
         if not quietly:
             self.send(message)
 
     def get(self, name: str) -> Keep | None:
         """With the time that it has left."""
         message, since_s = self._messages.get(name, (Keep(name=name), 0.0))
-        message = message.after(time.monotonic() - since_s)
+        message = message.after(clock.now() - since_s)
         return message if message.for_s > 0 else None
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from livekit import rtc
 from livekit.agents.voice import io
 
+from agent import clock
 from agent.hearing.echo import OwnSound
 from agent.speaking import SAMPLE_RATE
 from agent.turn import Line
@@ -121,7 +122,7 @@ class Playout(io.AudioOutput):
                     await self._wake.wait()
 
     async def _play_chime(self) -> None:
-        sound, self._chime, now = self._chime, b"", time.monotonic()
+        sound, self._chime, now = self._chime, b"", clock.now()
         if not (self._pending or self._has_started) and now > self._chime_ends_at:
             self._chime_ends_at = now + len(sound) / BYTES_PER_S
             await self._send(Upsampler().doubled(sound))
@@ -138,7 +139,7 @@ class Playout(io.AudioOutput):
         if not sound:
             return
         if not self._handed_over:
-            self._advanced_at, self._upsampler = time.monotonic(), Upsampler()
+            self._advanced_at, self._upsampler = clock.now(), Upsampler()
             if self._chime_ends_at > self._advanced_at:
                 self.source.clear_queue()
                 self._chime_ends_at = 0.0
@@ -153,7 +154,7 @@ class Playout(io.AudioOutput):
             self.own_sound.add(sound, starts_at)
 
     def _advance(self) -> None:
-        now = time.monotonic()
+        now = clock.now()
         left = min(self._handed_over, int((now - self._advanced_at) * 100) * _TEN_MS)
         self._advanced_at += left / BYTES_PER_S
         self._handed_over -= left
@@ -174,7 +175,7 @@ class Playout(io.AudioOutput):
         self._advance()
         if self._handed_over:
             self.source.clear_queue()
-            self.own_sound.cut_at(time.monotonic() + 0.02)
+            self.own_sound.cut_at(clock.now() + 0.02)
             self._handed_over = 0
 
     def _finish(self, *, interrupted: bool) -> None:

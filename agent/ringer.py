@@ -1,9 +1,9 @@
 """Keeps a timer's bell going between replies, until somebody stops it or it has rung long enough."""
 
 import asyncio
-import time
 from collections.abc import Callable
 
+from agent import clock
 from agent.signals import Signals
 from roomtone.link import Bell
 
@@ -25,7 +25,7 @@ class Ringer:
         """With no `bell`, it sounds once."""
         self._signals.ring_bell()
         if bell:
-            self._until = max(self._until or 0, time.monotonic() + bell.for_s)
+            self._until = max(self._until or 0, clock.now() + bell.for_s)
             self._signals.show_ringing(bell.label)
             self._started.set()
 
@@ -45,7 +45,7 @@ class Ringer:
         while True:
             await self._started.wait()
             await asyncio.sleep(BELL_EVERY_S)
-            if self._until and time.monotonic() > self._until:
+            if self._until and clock.now() > self._until:
                 self.end()
             elif self._until and is_quiet():
                 self._signals.ring_bell()

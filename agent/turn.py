@@ -1,7 +1,6 @@
 """One request, and how far its reply has got."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
@@ -10,6 +9,7 @@ from typing import Literal
 import numpy as np
 from livekit.agents.voice import SpeechHandle
 
+from agent import clock
 from agent.hearing.mel import Samples
 from agent.hearing.utterance import Utterance
 from agent.seeing import Photo
@@ -61,10 +61,10 @@ class Reply:
     context: TurnContext | None = None
     is_silent: bool = False  # on purpose
     is_over: bool = False
-    active_at: float = field(default_factory=time.monotonic)
+    active_at: float = field(default_factory=clock.now)
 
     def reach(self, stage: str) -> None:
-        self.active_at = time.monotonic()
+        self.active_at = clock.now()
         self.stages.setdefault(stage, self.active_at)
 
     @property
@@ -81,7 +81,7 @@ class Turn:
     # Anything but an answer is said as it stands, without the model.
     kind: Kind = "answer"
     id: str = field(default_factory=new_id)
-    asked_at: float = field(default_factory=time.monotonic)
+    asked_at: float = field(default_factory=clock.now)
     image: str | None = None
     photo: Photo | None = None
     utterance: Utterance | None = None
@@ -117,7 +117,7 @@ class Turn:
         return replace(
             cls.so_far(utterance),
             asked_at=utterance.ended_at,
-            sent_at=datetime.now(UTC) - timedelta(seconds=time.monotonic() - utterance.started_at),
+            sent_at=datetime.now(UTC) - timedelta(seconds=clock.now() - utterance.started_at),
             level=utterance.loudest,
             photo=photo,
             utterance=utterance,

@@ -1,9 +1,9 @@
 """The turns that wait for the one under way, and when the first of them may begin."""
 
-import time
 from collections import deque
 from collections.abc import Callable
 
+from agent import clock
 from agent.turn import Turn
 
 MOST_WAITING = 20
@@ -36,20 +36,20 @@ class Waiting:
         self._turns = deque(turn for turn in self._turns if turn.id != turn_id)
 
     def note_interruption(self) -> None:
-        self._interrupted_at = time.monotonic()
+        self._interrupted_at = clock.now()
 
     def next(self, is_floor_free: bool) -> Turn | None:
         while self._turns and not self._must_wait(self._turns[0], is_floor_free):
             turn = self._turns.popleft()
             stale_s = OVERHEARD_STALE_S if turn.is_overheard else STALE_S
-            if not turn.utterance or time.monotonic() - turn.asked_at <= stale_s:
+            if not turn.utterance or clock.now() - turn.asked_at <= stale_s:
                 return turn
             self._on_stale(turn)
         return None
 
     def _must_wait(self, turn: Turn, is_floor_free: bool) -> bool:
         """Whoever has interrupted goes first, and a program lets people finish."""
-        now = time.monotonic()
+        now = clock.now()
         if turn.source == "typed":
             return False
         since = max(self._interrupted_at, turn.asked_at) if turn.source == "api" else self._interrupted_at

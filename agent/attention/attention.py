@@ -1,11 +1,11 @@
 """What a room remembers in order to judge speech: the window, who opened it, and the talk around."""
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from agent import clock
 from agent.attention.name import FEW_WORDS, Name, Naming, invites_a_name
 from agent.attention.rules import Situation, Verdict, decide
 from agent.attention.window import Kind, Window
@@ -189,7 +189,7 @@ class Attention:
     def _note_talk(self, utterance: Utterance) -> None:
         if not self.overhears or utterance.taken:
             return
-        earlier, now = self._talk_before(utterance), time.monotonic()
+        earlier, now = self._talk_before(utterance), clock.now()
         is_lasting = earlier is not None and earlier.seconds > LASTING_TALK_S
         is_apart = utterance.stands_out or not (is_lasting or utterance.is_fragment)
         if is_apart and invites_a_name(utterance.text):

@@ -1,11 +1,11 @@
 """Asks the token server whether another room heard a request better."""
 
 import asyncio
-import time
 from collections.abc import Callable
 
 from pydantic import BaseModel
 
+from agent import clock
 from agent.hearing.utterance import Utterance
 from roomtone import link
 from roomtone.events import new_id
@@ -31,7 +31,7 @@ class Bids:
             bid_id=new_id(),
             text=text,
             clarity_db=utterance.clarity_db,
-            ended_s_ago=time.monotonic() - utterance.ended_at,
+            ended_s_ago=clock.now() - utterance.ended_at,
         )
         award = self._open[bid.bid_id] = asyncio.get_running_loop().create_future()
         try:

@@ -1,9 +1,10 @@
 """The time for which the assistant listens without being named."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from typing import Literal
+
+from agent import clock
 
 Kind = Literal["summoned", "follow_up"]
 
@@ -20,11 +21,11 @@ class Window:
     @property
     def has_run_out(self) -> bool:
         """Its time is up, but it has not been closed: somebody may have begun to speak in time."""
-        return self.kind is not None and time.monotonic() >= self._closes_at
+        return self.kind is not None and clock.now() >= self._closes_at
 
     def open(self, kind: Kind, seconds: float) -> None:
         self._stop_timer()
-        self.kind, self._closes_at = kind, time.monotonic() + seconds
+        self.kind, self._closes_at = kind, clock.now() + seconds
         # A timer may fire a clock tick early.
         self._timer = asyncio.get_running_loop().call_later(seconds + 0.01, self._on_expiry)
         self._on_change(seconds)

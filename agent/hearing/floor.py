@@ -1,10 +1,10 @@
 """The one arbiter of a room: whose words are a request, and what they do to a reply under way."""
 
-import time
 from collections import deque
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from agent import clock
 from agent.attention import phrasing
 from agent.attention.attention import Attention
 from agent.attention.bids import Bids
@@ -106,10 +106,10 @@ class Floor:
                 and (self._is_answered(utterance) or not listener.is_noisy),
                 is_noisy=listener.is_noisy or utterance.talk_level is not None,
             )
-        is_lasting_noise = not utterance.text and time.monotonic() - utterance.started_at > LASTING_NOISE_S
+        is_lasting_noise = not utterance.text and clock.now() - utterance.started_at > LASTING_NOISE_S
         may_hush = claim.may_stop_reply and not is_lasting_noise and self._attention.expects(utterance)
         if may_hush and claim.hushing_since is None:
-            self._hush(claim, since=time.monotonic())
+            self._hush(claim, since=clock.now())
 
     def on_words(self, utterance: Utterance, may_be_all: bool) -> None:
         claim, verdict = self._claims[utterance], self._judge(utterance)
@@ -121,7 +121,7 @@ class Floor:
         elif claim.hushing_since and (
             utterance.paused
             or verdict.reason in ("background", "model")
-            or time.monotonic() - claim.hushing_since > WORDLESS_HUSH_S
+            or clock.now() - claim.hushing_since > WORDLESS_HUSH_S
         ):
             self._hush(claim, since=None)
         if verdict.is_request and may_be_all and not (verdict.is_early or self._is_duplicate(utterance)):

@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
-import time
 from collections import deque
 from collections.abc import Callable, Coroutine
 from typing import Protocol
 
 import numpy as np
 
+from agent import clock
 from agent.hearing.dictation import HearingError
 from agent.hearing.ears import Ears
 from agent.hearing.echo import Damper, EchoGuard, OwnSound
@@ -88,7 +88,7 @@ class Listener:
         return sum(self._recent_voice) > 0.6 * _RECENT_WINDOWS
 
     def hear(self, window: Samples) -> None:
-        now = time.monotonic()
+        now = clock.now()
         is_echo = self._echo_guard.is_echo(window, now)
         is_voice = self._voice_detector(window) >= VOICE and not is_echo
         window = self._damper.damped(window, self._echo_guard.expected)
@@ -244,22 +244,22 @@ class Listener:
         self._work = asyncio.create_task(work) if work else None
 
     async def _glance(self, utterance: Utterance) -> None:
-        began = time.monotonic()
+        began = clock.now()
         is_read = await self._reader.glance(utterance)
         if is_read and self._is_talk(utterance) and began - utterance.started_at > PIECE_OF_TALK_S:
-            now = time.monotonic()
+            now = clock.now()
             self._cut(now - began + OVERLAP_S, now).is_fragment = True
 
     async def _consider_the_end(self, utterance: Utterance) -> None:
         try:
             # It may be no pause at all. Finding no words in it, the reply would go on over them.
-            if tail_s := self._echo_guard.tail_s(time.monotonic()):
+            if tail_s := self._echo_guard.tail_s(clock.now()):
                 await asyncio.sleep(tail_s)
             wait_s = await self._reader.read(utterance, is_ended_otherwise=self._must_finish or self._held)
             if not self._must_finish:
                 too_long_at = utterance.started_at + LONGEST_UTTERANCE_S
                 ends_at = too_long_at if self._held else utterance.ended_at + wait_s
-                await asyncio.sleep(ends_at - time.monotonic())
+                await asyncio.sleep(ends_at - clock.now())
             await self._arbiter.settle(utterance)
             await self._reader.read_as_chosen(utterance)
         except HearingError as error:

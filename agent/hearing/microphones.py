@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -10,6 +9,7 @@ from contextlib import suppress
 import numpy as np
 from livekit import rtc
 
+from agent import clock
 from agent.hearing.ears import Ears
 from agent.hearing.echo import OwnSound
 from agent.hearing.floor import Floor
@@ -113,7 +113,7 @@ class Microphones:
 
         def is_lively() -> bool:
             latest = max(voice_at, self._own_sound.ends_at)
-            return person.identity in self._holding or time.monotonic() < latest + LIVELY_S
+            return person.identity in self._holding or clock.now() < latest + LIVELY_S
 
         following = self._ears.intake.follow(track, is_lively, inbox.put)
         following.add_done_callback(lambda _: inbox.put([None]))
@@ -125,7 +125,7 @@ class Microphones:
                     log.exception("Listening to %s failed", person.name)
                     self._abandon(listener)
                 if listener.utterance:
-                    voice_at = time.monotonic()
+                    voice_at = clock.now()
             if error := following.exception():
                 log.error("The sound of %s was lost", person.name, exc_info=error)
         finally:

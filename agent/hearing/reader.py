@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Callable
 from dataclasses import replace
 
+from agent import clock
 from agent.hearing.dictation import Call, HearingError, Reading
 from agent.hearing.ears import Ears
 from agent.hearing.fade import fade_db
@@ -60,7 +60,7 @@ class Reader:
         if _was_read_better(utterance, reading):
             reading = Reading(utterance.text)
         utterance.text = reading.text if words_of(reading.text) else utterance.taken
-        utterance.read_at = time.monotonic()
+        utterance.read_at = clock.now()
         language = self._room().language
         dangling = is_dangling(reading.text, language)
         self._on_words(utterance, not dangling)

@@ -23,7 +23,7 @@ class Person:
 
 @dataclass(eq=False)
 class Utterance:
-    """Times are those of `time.monotonic` at which the sound reached the worker."""
+    """Times are those of `clock.now` at which the sound reached the worker."""
 
     person: Person
     dictation: FallingBack

@@ -62,7 +62,7 @@ async def test_an_utterance_knows_whether_an_echo_lies_over_it(ears, monkeypatch
     sound[2 * RATE : 2 * RATE + len(word)] += word
     own, clock, arbiter = OwnSound(RATE), Mock(), Mock(Arbiter, continues=lambda *_: False)
     own.add(as_pcm(reply), 0)
-    monkeypatch.setattr(listener, "time", SimpleNamespace(monotonic=clock))
+    monkeypatch.setattr(listener, "clock", SimpleNamespace(now=clock))
 
     async with contextlib.aclosing(Listener(ADA, ears, own, arbiter, RoomSettings)) as microphone:
         for number, window in enumerate(windows_of(sound), 1):

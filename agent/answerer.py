@@ -4,12 +4,9 @@ import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
-from zoneinfo import ZoneInfo
 
 from pydantic import TypeAdapter
-from tzlocal import get_localzone
 
 from agent.attention.name import Name
 from agent.attention.overheard import INSTRUCTION, read_verdict
@@ -20,6 +17,7 @@ from agent.narration import Words
 from agent.plugins import Hooks
 from agent.realtime.voiced import Voiced
 from agent.recovery import Recovery, recovery_of
+from agent.room_state import RoomState
 from agent.seeing import Eyes
 from agent.thinking import Failure, Holding, Message, Prompt, note_for, system_prompt
 from agent.tools.everyday import Everyday
@@ -39,7 +37,7 @@ _PHOTO = TypeAdapter(tuple[str, str])  # its sender, and a data URL
 class Answerer:
     def __init__(
         self,
-        room: str,
+        room: RoomState,
         box: Settings,
         backend: Backend,
         toolbox: Toolbox,
@@ -50,8 +48,6 @@ class Answerer:
         kept: Kept,
         begin: Callable[[Tool, str], Awaitable[bool]],
     ) -> None:
-        self.settings = RoomSettings()
-        self.time_zone: str | None = None
         self._room = room
         self._box = box
         self._name = Name(box.wake_word)
@@ -67,6 +63,10 @@ class Answerer:
         self._withdrawing: asyncio.Task[str | None] | None = None
 
     @property
+    def settings(self) -> RoomSettings:
+        return self._room.settings()
+
+    @property
     def awaiting(self) -> str | None:
         """The tool call that waits for a yes."""
         return self._toolbox.awaiting
@@ -76,20 +76,17 @@ class Answerer:
         return turn.is_overheard or (turn.utterance is not None and self._hooks.screens_speech)
 
     def context_of(self, turn: Turn) -> TurnContext:
-        async def go_ahead() -> None:
-            await turn.accepted.wait()
-
         request = self._name.find(turn.text).request or turn.text
         last_reply = self._minutes.history.last_reply(apart_from=turn.id)
         return TurnContext(
-            self._room,
+            self._room.name,
             turn.id,
             turn.speaker,
             request,
             self.settings,
-            self._now(),
+            self._room.local_time(),
             partial(self._minutes.record_in, turn),
-            go_ahead,
+            partial(turn.until, "accepted"),
             lambda event: self._begin(event, turn.asker),
             turn.asker,
             Delivery(turn.sent_at, turn.level, turn.button, last_reply),
@@ -159,8 +156,7 @@ class Answerer:
     def withdraw_question(self, identity: str) -> None:
         """After "stop", a later yes is not for the tool that was waiting."""
         if self.awaiting:
-            nothing_said = Turn("", identity=identity)
-            nothing_said.accepted.set()
+            nothing_said = Turn("", identity=identity, state="accepted")
             self._withdrawing = asyncio.create_task(self._toolbox.settle(self.context_of(nothing_said)))
 
     def rest(self) -> None:
@@ -172,7 +168,7 @@ class Answerer:
             async with aclosing(self._if_for_us(turn)) as parts:
                 async for part in parts:
                     yield part
-            if turn.declined_as or turn.reply.written or turn.reply.faults:
+            if turn.reply.declined_as or turn.reply.written or turn.reply.faults:
                 return
         if self.may_decline(turn) and not await self._passes_plug_ins(turn):
             return
@@ -205,12 +201,12 @@ class Answerer:
         return await self._hooks.before_model(context, turn.text)
 
     async def _passes_plug_ins(self, turn: Turn) -> bool:
-        await turn.begun.wait()
+        await turn.until("screening", "accepted")
         if self._hooks.screens_speech:
             context = replace(self.context_of(turn), go_ahead=partial(asyncio.sleep, 0))
             text = await self._hooks.around_recognition(context, turn.text, turn.recording)
             if text is None:
-                turn.declined_as = "plugin"
+                turn.reply.declined_as = "plugin"
                 return False
             turn.text = text
         self._minutes.accept(turn)
@@ -220,7 +216,7 @@ class Answerer:
         """The model's verdict comes first. The rest is the answer, unless something else must give that."""
 
         async def accept() -> None:
-            await turn.begun.wait()
+            await turn.until("screening", "accepted")
             self._minutes.accept(turn)
 
         # To call a tool is a verdict too.
@@ -239,8 +235,8 @@ class Answerer:
                 part = await anext(parts, None)
                 written += part if isinstance(part, str) else ""
                 verdict, rest = read_verdict(written, is_whole=not isinstance(part, str))
-            if verdict != "reply" and not turn.accepted.is_set():
-                turn.declined_as = verdict
+            if verdict != "reply" and turn.state != "accepted":
+                turn.reply.declined_as = verdict
             elif is_the_answer:
                 await accept()
                 await self._toolbox.settle(context)
@@ -266,12 +262,9 @@ class Answerer:
         context, history = self.context_of(turn), self._minutes.history_for(turn.asker)
         memories = await self._everyday.recall(context, history.memories)
         messages = (*history.messages(apart_from=turn.id), Message("user", text, turn.speaker))
-        note = f"{note_for(text, self._now(), self.settings.language)} {memories}".strip()
+        note = f"{note_for(text, self._room.local_time(), self.settings.language)} {memories}".strip()
         return self._prompt(messages, context.is_guest, note)
 
     def _prompt(self, messages: tuple[Message, ...], for_guest: bool, note: str = "") -> Prompt:
         system = system_prompt(self._box.assistant_name, self.settings)
         return Prompt(system, messages, note, language=self.settings.language, for_guest=for_guest)
-
-    def _now(self) -> datetime:
-        return datetime.now(ZoneInfo(self.time_zone) if self.time_zone else get_localzone())

@@ -69,7 +69,7 @@ class Conversation:
 
     @property
     def _under_way(self) -> Turn | None:
-        return self._turn if self._turn and self._turn.begun.is_set() else None
+        return self._turn if self._turn and self._turn.state != "pending" else None
 
     @property
     def is_replying(self) -> bool:
@@ -78,6 +78,11 @@ class Conversation:
     @property
     def is_ringing(self) -> bool:
         return self._ringer.is_ringing
+
+    @property
+    def awaiting(self) -> str | None:
+        """The tool call that waits for a yes."""
+        return self._answerer.awaiting
 
     @property
     def answering(self) -> Utterance | None:
@@ -93,6 +98,9 @@ class Conversation:
         begun = [line for line in lines if line.started_at]
         ends_in_question = bool(begun) and begun[-1].clause.written.rstrip().endswith("?")
         return ends_in_question or self._answerer.awaiting is not None
+
+    def is_quiet(self) -> bool:
+        return not self.is_replying and self._is_floor_free()
 
     def said_since(self, moment: float) -> str:
         lines = [*self._said, *(self._turn.reply.lines if self._turn else ())]
@@ -156,6 +164,7 @@ class Conversation:
             self._drop_draft()
         self.speculate(utterance)
         assert self._turn
+        self._turn.verdict = turn.verdict
         self._begin(self._turn)
         self.pipeline.commit(turn.text)
 
@@ -186,6 +195,12 @@ class Conversation:
         if is_expected or clock.now() - self._deaf_notice_at > UNASKED_NOTICE_EVERY_S:
             self._deaf_notice_at = clock.now()
             self.give_notice("cannot_hear", error.message, error.remedy)
+
+    def announce(self, text: str) -> None:
+        self.take(Turn(text, kind="announcement"))
+
+    def refuse_picture(self, cause: str, turn: Turn | None = None) -> None:
+        self.give_notice("bad_image", cause, "Send a smaller JPEG, PNG or WebP picture.", turn)
 
     def give_notice(
         self, code: str, message: str, remedy: str, instead_of: Turn | None = None, *, words: str = ""
@@ -243,7 +258,7 @@ class Conversation:
 
     def _begin(self, turn: Turn) -> None:
         self._turn = turn
-        turn.begun.set()
+        turn.move_to("screening")
         turn.stages["turn"] = turn.reply.active_at = clock.now()
         self._changed.set()
         if not self._answerer.may_decline(turn):
@@ -275,8 +290,8 @@ class Conversation:
         turn.reply.is_over = True
         # Later, since the request that interrupted may be about to begin.
         asyncio.get_running_loop().call_soon(self._start_next)
-        if not turn.accepted.is_set():
-            self._minutes.decline(turn, turn.declined_as or "stale")
+        if turn.state != "accepted":
+            self._minutes.decline(turn, turn.reply.declined_as or "stale")
             return
         self._said.extend(turn.reply.lines)
         self._captions.end_reply()

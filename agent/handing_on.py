@@ -54,4 +54,4 @@ async def offer_room(parts: Parts, leaving: Leaving) -> None:
 def _is_between_turns(parts: Parts) -> bool:
     """Nothing is under way that a successor would not be told."""
     is_pending = parts.conversation.waiting or parts.toolbox.is_working
-    return parts.is_quiet() and not (is_pending or parts.attention.is_window_open)
+    return parts.conversation.is_quiet() and not (is_pending or parts.attention.is_window_open)

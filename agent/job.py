@@ -2,26 +2,21 @@
 
 import asyncio
 import logging
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 
 from livekit import rtc
 from livekit.agents import AutoSubscribe, JobContext
 
-from agent.controls import Controls
 from agent.handing_on import Leaving, offer_room
-from agent.hearing.microphones import Microphones
 from agent.memory import agent_has_left
 from agent.orders import Orders
+from agent.room_transport import Transport
 from agent.sdk_traffic import keep_to_itself
 from agent.session import start_session
 from agent.wiring import Parts, Shared
 from roomtone import link
 
 log = logging.getLogger(__name__)
-
-SUBSCRIBER_WAIT_S = 2.0
-# Less than the token server gives an agent to leave by itself.
-NEWS_OF_LEAVING_S = 1.5
 
 
 class _Over(Exception):
@@ -72,7 +67,8 @@ async def _run(
     closing: AsyncExitStack,
     leaving: Leaving,
 ) -> None:
-    parts = Parts(shared, room, closing)
+    transport = Transport(room)
+    parts = Parts(shared, transport, closing)
     orders = Orders(parts, shared.ears, tasks)
     tasks.create_task(parts.link.run())
     welcome = await parts.link.orders.get()
@@ -80,17 +76,16 @@ async def _run(
         raise _Over("another agent is there")
     orders.settle_in(welcome)
 
-    publishing = tasks.create_task(_publish(parts, room))
-    microphones = Microphones(room, shared.ears, parts.playout.own_sound, parts.floor, parts.room_settings)
-    closing.push_async_callback(microphones.aclose)
-    controls = Controls(room, parts.conversation, microphones, lambda: parts.toolbox.awaiting)
-    closing.callback(controls.close)
+    publishing = tasks.create_task(transport.publish(parts.playout, parts.captions))
+    transport.open_inputs(
+        shared.ears, parts.playout, parts.floor, parts.conversation, parts.room.settings, closing
+    )
     closing.push_async_callback(parts.session.aclose)
     await publishing
     await start_session(parts.session, parts.conversation.pipeline, room)
     for loop in (parts.playout.run, parts.captions.run, parts.signals.run, parts.conversation.run):
         tasks.create_task(loop())
-    tasks.create_task(parts.ringer.run(parts.is_quiet))
+    tasks.create_task(parts.ringer.run(parts.conversation.is_quiet))
     tasks.create_task(offer_room(parts, leaving))
     log.info("Listening in %s", room.name)
     orders.catch_up(welcome)
@@ -99,22 +94,5 @@ async def _run(
     parts.conversation.cut_off()
     await parts.link.drain(within_s=1)
     if order.is_room_empty:
-        await _until_tracks_are_gone(room)
+        await transport.until_tracks_are_gone()
     raise _Over(order.reason)
-
-
-async def _until_tracks_are_gone(room: rtc.Room) -> None:
-    """The native SDK never frees a room that it leaves while it knows of somebody's track."""
-    gone = list(room.remote_participants.values())
-    with suppress(TimeoutError):
-        async with asyncio.timeout(NEWS_OF_LEAVING_S):
-            while any(who.track_publications for who in gone if who.identity in room.remote_participants):
-                await asyncio.sleep(0.05)
-
-
-async def _publish(parts: Parts, room: rtc.Room) -> None:
-    publication = await parts.playout.publish(room)
-    parts.captions.track_sid = publication.sid
-    if parts.has_listener():
-        with suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.shield(publication.wait_for_subscription()), SUBSCRIBER_WAIT_S)

@@ -16,13 +16,13 @@ class Minutes:
         journal: Callable[[Event], None],
         captions: Captions,
         eyes: Eyes,
-        on_accepted: Callable[[Turn], None],
+        on_request: Callable[[Utterance | None], None],
         is_guest: Callable[[str], bool],
         *,
         keeps_ignored_words: bool,
     ) -> None:
         self.history = History()
-        self._on_accepted = on_accepted
+        self._on_request = on_request
         self.is_guest = is_guest
         self._journal = journal
         self._captions = captions
@@ -38,30 +38,31 @@ class Minutes:
 
     def record_in(self, turn: Turn, event: Event) -> None:
         """Held back until the turn is accepted, and lost if it never is."""
-        if turn.accepted.is_set():
+        if turn.state == "accepted":
             self.record(event)
         else:
             turn.held_events.append(event)
 
     def accept(self, turn: Turn) -> None:
         """From here on the turn is real: it is journaled and shown, and may have effects."""
-        if turn.accepted.is_set():
+        if turn.state != "screening":
             return
         if turn.utterance:
             self._captions.show_words(turn.utterance, turn.text, final=True)
-        if turn.kind == "answer" and not turn.is_journaled:
+        if turn.kind == "answer" and not turn.is_recovered:
             has_picture = turn.identity and self._eyes.has_picture(turn.identity, turn.photo)
             self.record(turn.heard_event(bool(turn.image or has_picture), self.is_guest(turn.asker)))
         if turn.is_overheard and turn.identity:
             self._eyes.take_photo(turn.identity)
-        turn.accepted.set()
+        if turn.is_overheard or turn.source == "typed":  # Attention has seen the other kinds itself.
+            self._on_request(turn.utterance)
+        turn.move_to("accepted")
         self._release(turn)
-        self._on_accepted(turn)
-        turn.is_overheard = False
 
     def decline(self, turn: Turn, reason: str) -> None:
         """For a spoken turn that was never accepted."""
         assert turn.utterance
+        turn.move_to("declined")
         self._release(turn)
         if not turn.is_overheard:
             self._captions.show_words(turn.utterance, "", final=True)

@@ -81,10 +81,9 @@ class Orders:
                 await self._ask(order)
 
     def _take_settings(self, order: link.Welcome | link.SettingsChanged) -> None:
-        answerer = self._parts.answerer
-        if order.settings.attention != answerer.settings.attention:
+        if order.settings.attention != self._parts.room.settings().attention:
             self._parts.attention.close(quietly=True)
-        answerer.settings, answerer.time_zone = order.settings, order.time_zone
+        self._parts.room.update(order.settings, order.time_zone)
         self._ears.prepare(order.settings)
         self._warm()
 
@@ -102,20 +101,22 @@ class Orders:
         parts, last_reply = self._parts, self._parts.minutes.history.last_reply()
         with suppress(TimeoutError):
             async with asyncio.timeout(RETURN_WITHIN_S):
-                while not parts.has_listener():
+                while not parts.transport.has_listener():
                     await asyncio.sleep(0.1)
         await asyncio.sleep(SUBSCRIBED_AFTER_S)
         is_waiting = (
-            parts.has_listener() and parts.is_quiet() and parts.minutes.history.last_reply() == last_reply
+            parts.transport.has_listener()
+            and parts.conversation.is_quiet()
+            and parts.minutes.history.last_reply() == last_reply
         )
-        if not is_waiting or parts.room_settings().overhears:
+        if not is_waiting or parts.room.settings().overhears:
             return
         # Told only to ask again, they would have the same thing done twice.
         heard, words = parts.minutes.history.last_request, ""
-        is_theirs = heard and _is_recent(heard) and parts.is_here(heard.asker)
+        is_theirs = heard and _is_recent(heard) and parts.transport.is_here(heard.asker)
         if heard and is_theirs and (done := parts.answerer.recovery_of(_recovered(heard, welcome)).report):
             done = "I've forgotten that." if parts.minutes.history.is_hidden(heard) else done
-            words = notice("was_away_after", parts.room_settings().language).format(done)
+            words = notice("was_away_after", parts.room.settings().language).format(done)
         self._conversation.give_notice(
             "was_away",
             "The assistant was away for a moment.",
@@ -124,19 +125,19 @@ class Orders:
         )
 
     async def _ring(self, ring: link.Ring) -> None:
-        if self._parts.has_listener():
+        if self._parts.transport.has_listener():
             self._parts.ringer.start(ring.bell)
             await asyncio.sleep(BELL_S)
-        self._announce(ring_announcement(ring.due, self._parts.room_settings().language), ring.turn_id)
+        self._announce(ring_announcement(ring.due, self._parts.room.settings().language), ring.turn_id)
 
     def _announce(self, text: str, turn_id: str) -> None:
         def on_done(reply: str) -> None:
             # A reminder that never began is rung again.
             has_begun = turn.reply.sounding_since is not None
-            self._parts.link.done(turn_id, reply, heard=has_begun and self._parts.has_listener())
+            self._parts.link.done(turn_id, reply, heard=has_begun and self._parts.transport.has_listener())
 
         turn = Turn(text, kind="announcement", id=turn_id, on_done=on_done)
-        if self._parts.has_listener():
+        if self._parts.transport.has_listener():
             self._conversation.take(turn)
         else:
             on_done("")
@@ -155,12 +156,12 @@ class Orders:
         try:
             turn.image = await asyncio.to_thread(downscaled, ask.image) if ask.image else None
         except ValueError as error:
-            self._parts.refuse_picture(str(error), turn)
+            self._conversation.refuse_picture(str(error), turn)
         else:
             self._conversation.take(turn)
 
     def _done(self, turn_id: str, reply: str) -> None:
-        self._parts.link.done(turn_id, reply, heard=self._parts.has_listener())
+        self._parts.link.done(turn_id, reply, heard=self._parts.transport.has_listener())
 
 
 def _is_recent(heard: Heard) -> bool:
@@ -174,7 +175,7 @@ def _recovered(heard: Heard, welcome: link.Welcome) -> Turn:
         heard.speaker,
         source=heard.source,
         id=turn_id,
-        is_journaled=True,
+        is_recovered=True,
         asker=heard.asker or "",
         sent_at=heard.at,
         level=0.0 if heard.source == "voice" else None,  # Unknown, so a spoken yes is asked for again.

@@ -10,6 +10,7 @@ import numpy as np
 from livekit.agents.voice import SpeechHandle
 
 from agent import clock
+from agent.attention.rules import Verdict
 from agent.hearing.mel import Samples
 from agent.hearing.utterance import Utterance
 from agent.seeing import Photo
@@ -20,6 +21,11 @@ from roomtone.events import Event, Fault, Heard, Interrupted, Replied, new_id
 from roomtone.link import Effects, caller_behind
 
 Kind = Literal["answer", "announcement", "notice", "holding"]
+# pending:   it waits in the queue, or its reply is being drafted while the person may still go on
+# screening: it has begun, but the model or a plug-in may yet decline it, so it leaves no trace
+# accepted:  it is journaled and shown, and may have effects, even after its reply has ended
+# declined:  it ended without being accepted
+State = Literal["pending", "screening", "accepted", "declined"]
 
 
 @dataclass(eq=False)
@@ -60,6 +66,7 @@ class Reply:
     written: str = ""  # all that the model has given
     context: TurnContext | None = None
     is_silent: bool = False  # on purpose
+    declined_as: str | None = None  # why the model or a plug-in took it for no request
     is_over: bool = False
     active_at: float = field(default_factory=clock.now)
 
@@ -87,13 +94,10 @@ class Turn:
     utterance: Utterance | None = None
     on_done: Callable[[str], None] | None = None  # given what was replied
     recording: Samples = field(default_factory=lambda: np.zeros(0, np.float32))
-    is_overheard: bool = False  # the model has yet to say whether it is for the assistant
-    # Until the first it is speculation, and until the second it leaves no trace.
-    begun: asyncio.Event = field(default_factory=asyncio.Event)
-    accepted: asyncio.Event = field(default_factory=asyncio.Event)
-    held_events: list[Event] = field(default_factory=list)
-    declined_as: str | None = None
-    is_journaled: bool = False
+    verdict: Verdict | None = None  # on its utterance
+    state: State = "pending"
+    held_events: list[Event] = field(default_factory=list)  # until it is accepted
+    is_recovered: bool = False  # from the journal, which has its request already
     handle: SpeechHandle | None = None
     reply: Reply = field(default_factory=Reply)
     stages: dict[str, float] = field(default_factory=dict)
@@ -105,6 +109,21 @@ class Turn:
 
     def __post_init__(self) -> None:
         self.asker = self.asker or caller_behind(self.identity or "") or ""
+        self._moved = asyncio.Event()
+
+    def move_to(self, state: State) -> None:
+        self.state = state
+        self._moved.set()
+
+    async def until(self, *states: State) -> None:
+        while self.state not in states:
+            self._moved.clear()
+            await self._moved.wait()
+
+    @property
+    def is_overheard(self) -> bool:
+        """The model has yet to say that it is for the assistant."""
+        return self.verdict is not None and self.verdict.action == "ask_model" and self.state != "accepted"
 
     @classmethod
     def so_far(cls, utterance: Utterance) -> "Turn":
@@ -122,7 +141,7 @@ class Turn:
             photo=photo,
             utterance=utterance,
             recording=utterance.dictation.sound(),
-            is_overheard=utterance.verdict is not None and utterance.verdict.action == "ask_model",
+            verdict=utterance.verdict,
             stages={"words": utterance.read_at},
         )
 
@@ -137,7 +156,6 @@ class Turn:
 
     def heard_event(self, with_image: bool, as_guest: bool) -> Heard:
         segment_id = self.id if self.utterance else None
-        verdict = (self.utterance.accepted or self.utterance.verdict) if self.utterance else None
         return Heard(
             turn_id=self.id,
             text=self.text,
@@ -147,7 +165,7 @@ class Turn:
             as_guest=as_guest,
             with_image=with_image,
             segment_id=segment_id,
-            reason=verdict.reason if verdict else None,
+            reason=self.verdict.reason if self.verdict else None,
             scores=self.utterance.scores if self.utterance else {},
         )
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from agent.thinking.calls import Call, assembled
 from agent.thinking.chunks import CallFragment
+from agent.thinking.copied_calls import Reading
 from agent.thinking.ending import Ending
 from agent.thinking.endpoint import Endpoint
 from agent.thinking.faults import Fault, ModelError
-from agent.thinking.leaked_calls import leaked_calls
+from agent.thinking.leaked_calls import is_marked, leaked_calls, words_after_calls
 from agent.thinking.markup_filter import MarkupFilter
 from agent.thinking.repetition import LoopGuard, Resumption
 from agent.thinking.request import Body
@@ -96,7 +97,9 @@ class Attempt:
         except TimeoutError:
             raise ModelError(overdue) from None
         self._pass_on(self._markup.flush(hit_cap=self._hit_cap))
-        wants_tool = self._fragments or self._markup.awaits_tool
+        wants_tool = bool(self._fragments or self._markup.awaits_tool)
+        if wants_tool and self._tools:
+            wants_tool = self._take_calls(Reading.of(body))
         if not (self.text or wants_tool):
             raise ModelError(
                 Fault.ONLY_THOUGHT if self._reasoned or self._markup.saw_thought else Fault.EMPTY
@@ -104,13 +107,29 @@ class Attempt:
         is_cut = self._hit_cap and not wants_tool
         if rest := self._ending.cut_short(self._closing) if is_cut else self._ending.flush():
             self._say(rest)
-        if wants_tool and self._tools:
-            # Text that only looks like a call may be anything, so it must name a tool that there is.
-            self.calls = assembled(self._fragments, hit_cap=self._hit_cap) or [
-                call for call in leaked_calls(self._markup.call_text) if call.name in self._tools
-            ]
         if wants_tool and not self.calls:
             raise ModelError(Fault.WANTS_TOOL)
+
+    def _take_calls(self, reading: Reading) -> bool:
+        """Keeps the calls that are the model's own. False if it was only reading aloud."""
+        if self._fragments:
+            calls = assembled(self._fragments, hit_cap=self._hit_cap)
+            self.calls = [call for call in calls if not reading.spells_out(call)]
+            return True
+        text = self._markup.call_text
+        # Text that only looks like a call may be anything, so it must name a tool that there is.
+        calls = [call for call in leaked_calls(text) if call.name in self._tools]
+        # Bare JSON in the midst of an answer about a result is a quotation, however well the result hid it.
+        is_quoted = bool(reading.results and self.text) and not is_marked(text)
+        if calls and not is_quoted and not any(map(reading.may_have_given, calls)):
+            self.calls = calls
+            return True
+        after = MarkupFilter()
+        rest = after.feed(words_after_calls(text)) + after.flush()
+        if not reading.holds(f"{self.text} {rest}"):
+            return True
+        self._pass_on(rest if self.text[-1:].isspace() else f" {rest}".rstrip())
+        return False
 
     def _is_calling(self) -> bool:
         return bool(self._tools and (self._fragments or self._markup.call_text))

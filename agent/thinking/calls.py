@@ -56,6 +56,8 @@ def assembled(fragments: Iterable[CallFragment], *, hit_cap: bool) -> list[Call]
         group = next((g for g in reversed(groups) if fragment.index in (None, g[0].index)), None)
         if group is None or _starts_another(fragment, group):
             groups.append([fragment])
+        elif fragment.arguments.strip() and _ends_in_a_new_name(group):
+            groups.append([group.pop(), fragment])
         else:
             group.append(fragment)
     calls: list[Call] = []
@@ -75,3 +77,9 @@ def _starts_another(fragment: CallFragment, group: list[CallFragment]) -> bool:
         return False
     is_whole = bool(fragment.arguments.strip()) and isinstance(_decoded(_arguments(group)), dict)
     return is_whole or fragment.name != group[0].name or fragment.id not in ("", group[0].id)
+
+
+def _ends_in_a_new_name(group: list[CallFragment]) -> bool:
+    """A name after whole arguments may be a mere repeat. It begins a call only if more arguments follow."""
+    last = group[-1]
+    return bool(last.name and not last.arguments and isinstance(_decoded(_arguments(group)), dict))

@@ -43,7 +43,7 @@ _TAG = re.compile(rf"[<◁]({_NAME})(\s[^<>\n]{{0,200}})?([>▷])?")
 _SQUARE_TAG = re.compile(r"\[(/?[A-Za-z_]{0,24})()(\])?")
 # Words in square brackets are mostly text, so they count only in capitals, or if they are these.
 _SQUARE_THOUGHTS = ("think", "thinking", "thought")
-_PYTHON_CALL = re.compile(r"\[\w{1,40}(?:\((?:(\w{1,40}=|\)\])|\)|\w{0,40}))?")
+_PYTHON_CALL = re.compile(r"\[[A-Za-z_][\w.-]{0,63}(?:\((?:(\w{1,40}=|\)[],])|\)|\w{0,40}))?")
 TAG_STARTS = "<◁["
 
 
@@ -65,6 +65,26 @@ def tag_at(text: str) -> Marker | None:
     if kind and (attributes or name).endswith("/"):
         kind = Kind.NOISE
     return Marker(kind, match.end()) if kind else None
+
+
+# Special tokens that steer no reply, so that `tag_at` passes them over: <start_of_image>, [ARGS], [img-0].
+_OTHER_TOKEN = re.compile(
+    r"<(?:[|｜]|/?(?:\w*[_▁][\w▁]*|[A-Za-z]{2,}\d+|SYS|escape|mask|image|img|audio|video|[se]op|sep|cls)>)"
+    r"|\[(?:/?[A-Z]+(?:_[A-Z]+)+\]|(?:ARGS|IMG|AUDIO|[gs]?MASK|PREFIX|MIDDLE|SUFFIX|CLS|SEP|img-\d+)\]|e~\[)"
+    r"|\]~!?b"
+)
+
+
+def defused(text: str) -> str:
+    """With nothing left that a tokenizer would take for a special token, such as the end of a result."""
+
+    def bracket(found: re.Match[str]) -> str:
+        rest = text[found.start() :]
+        marker = tag_at(rest) if rest[0] in TAG_STARTS else None
+        is_token = (marker and marker.kind is not Kind.UNDECIDED) or _OTHER_TOKEN.match(rest)
+        return "(" if is_token else found[0]
+
+    return re.sub(r"[<◁\[\]]", bracket, text)
 
 
 def _kind_of_tag(name: str) -> Kind | None:
@@ -89,7 +109,13 @@ def _kind_of_tag(name: str) -> Kind | None:
 
 
 # What is left when a server deletes special tokens, and tool calls written as JSON or in a code fence.
-_JSON_CALLS = [f'{{"{key}' for key in ('name"', "tool", "function", 'action"', 'type":"function')]
+_JSON_CALLS = [
+    f'{{"{key}'
+    for key in (
+        *('name"', "tool", "function", 'action"', 'arguments"', 'parameters"', 'args"'),
+        *('type":"function', 'type":"tool', 'id":"call'),
+    )
+]
 _BARE_CALLS = (
     *(
         fence + bracket + call

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from agent.thinking.markers import Kind, tag_at
+from agent.thinking.markers import defused
 from roomtone.logs import MASK, MIN_SECRET_CHARS, redact
 
 JOURNAL_CHARS = 2000
@@ -52,13 +52,7 @@ def for_journal(value: Any, secrets: Sequence[str], depth: int = 0) -> Any:
 
 def for_model(result: str, secrets: Iterable[str]) -> str:
     """Bounded, and with no marker that a chat template would take for the end of the data."""
-    text = cut(masked(_without_media(result, RESULT_CHARS), secrets), RESULT_CHARS)
-
-    def defused(opening: re.Match[str]) -> str:
-        marker = tag_at(text[opening.start() :])
-        return "(" if marker and marker.kind is not Kind.UNDECIDED else opening[0]
-
-    return re.sub(r"[<◁\[]", defused, text)
+    return defused(cut(masked(_without_media(result, RESULT_CHARS), secrets), RESULT_CHARS))
 
 
 def masked(text: str, secrets: Iterable[str]) -> str:

@@ -29,6 +29,7 @@ _CHECK_EVERY_S = 30.0
 _RETRY_S = (1.0, 2.0, 5.0, 10.0, 30.0)
 _MAX_PAGES = 20
 _DESCRIPTION_CHARS = 600
+_TITLE_CHARS = 80
 
 
 class Connection:
@@ -104,21 +105,26 @@ class Connection:
             if is_among(tool.name, entry.allowed) and not is_among(tool.name, entry.excluded)
         ]
         names = [tool.name for tool in listed]
-        unknown = [p for p in (*entry.allowed, *entry.confirm) if not any(is_among(n, [p]) for n in names)]
+        patterns = dict.fromkeys((*entry.allowed, *entry.confirm, *entry.trusted))
+        unknown = [p for p in patterns if not any(is_among(n, [p]) for n in names)]
         offers = cut(", ".join(names), 400) or "none"
         self._report(
             f"has no tool {', '.join(unknown)}. Correct mcp.json; it has {offers}." if unknown else None
         )
 
     def _tool(self, listed: types.Tool) -> Tool:
-        hints = listed.annotations
-        is_destructive = bool(hints and hints.destructive_hint and not hints.read_only_hint)
+        hints, entry = listed.annotations or types.ToolAnnotations(), self._entry
+        # By the specification, a tool that says nothing of itself may destroy things.
+        is_harmless = hints.read_only_hint or hints.destructive_hint is False
+        may_just_run = is_harmless or is_among(listed.name, entry.trusted)
         return Tool(
             _callable_name(listed.name),
             cut(" ".join((listed.description or listed.title or "").split()), _DESCRIPTION_CHARS),
             {key: value for key, value in listed.input_schema.items() if key not in ("$schema", "title")},
             partial(self._run_tool, listed.name),
-            needs_yes=is_destructive or is_among(listed.name, self._entry.confirm),
+            needs_yes=not may_just_run or is_among(listed.name, entry.confirm),
+            title=" ".join((listed.title or hints.title or "").split())[:_TITLE_CHARS],
+            is_read_only=bool(hints.read_only_hint),
         )
 
     async def _run_tool(self, name: str, context: TurnContext, arguments: dict[str, Any]) -> str:

@@ -56,6 +56,7 @@ class ServerEntry(BaseModel):
     )
     excluded: Names = Field((), validation_alias=AliasChoices("disabledTools", "excludeTools"))
     confirm: Names = ()
+    trusted: Names = ()
 
     @model_validator(mode="after")
     def _has_one_way_in(self) -> Self:

@@ -78,6 +78,43 @@ async def test_a_program_over_stdio_is_limited_to_its_tools_and_started_again(tm
     await until(lambda: not alive_in(tmp_path), "the server to end with the worker")
 
 
+HINTED_SERVER = """
+from mcp.server.mcpserver import MCPServer
+from mcp.types import ToolAnnotations
+
+server = MCPServer("hinted")
+for name, hints in {
+    "silent": None,
+    "titled": ToolAnnotations(title="Feed the cat"),
+    "writes": ToolAnnotations(read_only_hint=False),
+    "reads": ToolAnnotations(read_only_hint=True),
+    "adds": ToolAnnotations(destructive_hint=False),
+    "wipes": ToolAnnotations(destructive_hint=True),
+}.items():
+    server.tool(name, annotations=hints)(lambda: "Done.")
+server.run()
+"""
+
+
+@pytest.mark.parametrize(
+    ("keys", "asking"),
+    [
+        ({}, {"silent", "titled", "writes", "wipes"}),
+        ({"trusted": ["silent", "w*"], "confirm": ["wipes", "adds"]}, {"titled", "wipes", "adds"}),
+        ({"trusted": True}, set()),
+    ],
+)
+async def test_a_tool_asks_unless_it_is_harmless_or_trusted(tmp_path, keys, asking):
+    entry = {"command": sys.executable, "args": ["-c", HINTED_SERVER], **keys}
+    async with serving(tmp_path, {"hinted": entry}, searxng_url="http://127.0.0.1:9") as room:
+        tools = {tool.name: tool for tool in room.servers.tools}
+        assert len(tools) == 7 and not room.servers.warnings
+        assert {name for name, tool in tools.items() if tool.needs_yes} == asking
+        assert {name for name, tool in tools.items() if tool.is_read_only} == {"reads", "web_search"}
+        assert tools["titled"].title == "Feed the cat"
+        assert (await room.call("silent") == "Done.") is ("silent" not in asking)
+
+
 async def test_a_server_over_http_costs_one_call_when_slow_or_down_and_none_when_restarted(tmp_path):
     port = free_ports(1)
     allowed = ["get-sum", "get-tiny-image", "get-structured-content", "trigger-long-running-operation"]

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
 
-from agent.tools.phrases import phrases_in
-from agent.tools.tool import Tool
+from agent.tools.question import question_for
+from agent.tools.question_values import spoken_name
+
+__all__ = ["answer_in", "question_for", "spoken_name"]
 
 _YES = (
     "yes|yeah|yep|yup|sure|ok|okay|alright|all right|of course|absolutely|certainly|definitely|go ahead"
@@ -20,9 +21,6 @@ _NO = (
 )
 _COURTESY = "please|thanks|thank you|oh|um|uh|well|bitte|danke|merci|sil (?:te|vous) plait|por favor|gracias"
 _MAX_ANSWER_CHARS = 60
-# The page shows every argument whole. Read aloud, more than this loses the listener.
-_SPOKEN_VALUE_CHARS = 80
-_SPOKEN_ARGUMENTS = 5
 
 
 def answer_in(text: str, assistant: str = "") -> bool | None:
@@ -39,20 +37,3 @@ def answer_in(text: str, assistant: str = "") -> bool | None:
 def _plain(text: str) -> str:
     letters = re.sub("['’\u0300-\u036f]", "", unicodedata.normalize("NFD", text.casefold()))
     return " ".join(re.findall(r"\w+", letters))
-
-
-def spoken_name(name: str) -> str:
-    return re.sub(r"[_.-]+|(?<=[a-z])(?=[A-Z])", " ", name).strip().lower()
-
-
-def question_for(tool: Tool, arguments: Mapping[str, object], language: str) -> str:
-    """Made from the call itself, so that the model cannot describe one thing and do another."""
-    details = [f"{spoken_name(key)}: {_short(value)}" for key, value in arguments.items()]
-    if len(details) > _SPOKEN_ARGUMENTS:
-        details[_SPOKEN_ARGUMENTS:] = ["…"]
-    return phrases_in(language).question.format(what=", ".join([spoken_name(tool.name), *details]))
-
-
-def _short(value: object) -> str:
-    text = " ".join((value if isinstance(value, str) else re.sub(r"[][{}']", "", str(value))).split())
-    return text if len(text) <= _SPOKEN_VALUE_CHARS else f"{text[:_SPOKEN_VALUE_CHARS]}…"

@@ -22,7 +22,7 @@ class Phrases(NamedTuple):
 
 _PHRASES = {
     "en": Phrases(
-        "That means running {what}. Shall I?",
+        "That would {what}.{warning} Shall I?",
         "I won't do that, then.",
         "That question has expired, so I did nothing. Please ask again.",
         "Sorry, {tool} did not work.",
@@ -38,7 +38,7 @@ _PHRASES = {
         "I have too many jobs already. Cancel one, or wait.",
     ),
     "de": Phrases(
-        "Dazu muss ich {what} ausführen. Soll ich?",
+        "Ich würde {what}.{warning} Soll ich?",
         "Dann lasse ich es.",
         "Die Frage ist abgelaufen, ich habe nichts getan. Bitte frag noch einmal.",
         "{tool} hat leider nicht funktioniert.",
@@ -54,7 +54,7 @@ _PHRASES = {
         "Ich habe schon zu viele Aufträge. Brich einen ab oder warte.",
     ),
     "es": Phrases(
-        "Para eso tengo que ejecutar {what}. ¿Lo hago?",
+        "Voy a {what}.{warning} ¿Lo hago?",
         "Entonces no lo hago.",
         "La pregunta ha caducado y no he hecho nada. Pídemelo otra vez.",
         "Lo siento, {tool} no ha funcionado.",
@@ -70,7 +70,7 @@ _PHRASES = {
         "Ya tengo demasiadas tareas. Cancela una o espera.",
     ),
     "fr": Phrases(
-        "Pour cela, je dois lancer {what}. Je le fais ?",
+        "Je vais {what}.{warning} Je le fais ?",
         "Alors je ne le fais pas.",
         "La question a expiré et je n'ai rien fait. Redemandez-le-moi.",
         "Désolé, {tool} n'a pas fonctionné.",

@@ -1,7 +1,6 @@
 import pytest
 
-from agent.tools.consent import answer_in, question_for
-from agent.tools.tool import Tool
+from agent.tools.consent import answer_in
 
 
 @pytest.mark.parametrize(
@@ -31,11 +30,3 @@ from agent.tools.tool import Tool
 )
 def test_only_a_plain_yes_is_a_yes(answer, texts):
     assert {text: answer_in(text, "Juniper") for text in texts} == dict.fromkeys(texts, answer)
-
-
-@pytest.mark.parametrize("language", ["en", "de", "es", "fr"])
-def test_the_question_names_the_call_and_its_echo_is_no_yes(language):
-    question = question_for(Tool("HassTurnOff", "", {}, None), {"name": "front door"}, language)
-    assert "hass turn off, name: front door" in question
-    words = question.split()
-    assert not any(answer_in(" ".join(words[start:])) for start in range(len(words)))

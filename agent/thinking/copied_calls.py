@@ -65,7 +65,7 @@ class Reading:
 
     @classmethod
     def of(cls, body: Body) -> Self:
-        results, replies, told, tools = [], [], [], {}
+        results, replies, told, tools = [], [], [], dict[str, str]()
         for message in body["messages"]:
             role, content = message["role"], message["content"]
             text = content if isinstance(content, str) else "".join(p.get("text", "") for p in content)

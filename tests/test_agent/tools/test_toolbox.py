@@ -172,7 +172,7 @@ async def test_a_destructive_call_waits_for_a_yes_and_then_the_rest_goes_on(room
     room.model.will_follow(
         [calling(("double", {"n": 1}), ("wipe_disk", {"n": 2}), ("double", {"n": 3})), says("Gone.")]
     )
-    assert await room.ask("Wipe it") == "That means running wipe disk, n: 2. Shall I?"
+    assert await room.ask("Wipe it") == "That would erase the disk with n 2. Shall I?"
     assert room.ran == [1] and room.toolbox.awaiting == room.events[-1].call_id
     assert room.toolbox.settles(room.context("Yes, please."))
     assert not room.toolbox.settles(room.context("What time is it?"))

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from cli.exits import FAULT, report
+from cli.lossy_output import outlast_a_full_disk
 from cli.service_log import open_early_log, open_log
 from roomtone.errors import SetupError
 from roomtone.keys import load_keys
@@ -27,6 +28,7 @@ Service = Callable[[Settings], Coroutine[Any, Any, None]]
 
 def run_service(name: str, service: Service, winding_down_s: float = 0) -> NoReturn:
     """After a signal, the service may take `winding_down_s` before its clean-up."""
+    outlast_a_full_disk()
     open_early_log(name)
     settings = load_settings()
     keys = load_keys(settings)

@@ -10,7 +10,7 @@ import numpy as np
 
 from agent.azure_speech import addresses, language_code, usual_locale
 from agent.hearing.azure_stream import AzureStream
-from agent.hearing.dictation import Dictation, HearingError, Reading
+from agent.hearing.dictation import Dictation, HearingError, Reading, UnknownLanguage
 from agent.hearing.mel import Samples, as_pcm
 from roomtone.errors import SettingsError, SetupError
 from roomtone.logs import redact
@@ -64,7 +64,7 @@ class _Refusal:
         return None
 
     async def read(self, *, background: bool = False) -> Reading:
-        raise HearingError(
+        raise UnknownLanguage(
             f"Azure Speech is not known to hear the language {self._language!r}.",
             "Choose Whisper for that room, or name the locale in ROOMTONE_STT, as in azure:en-GB.",
         )

@@ -8,6 +8,8 @@ import pytest
 
 from agent.hearing import azure_engine
 from agent.hearing.dictation import HearingError
+from agent.hearing.falling_back import Candidate, FallingBack
+from roomtone import backends
 from roomtone.errors import SettingsError
 from roomtone.settings import Settings
 from tests.support.azure_voice import KEY, AzureVoice
@@ -72,6 +74,13 @@ async def test_a_language_or_locale_that_azure_lacks_is_named_and_no_sound_is_se
     with pytest.raises(SettingsError, match="such as en-GB"):
         dictating(azure, locale="British")
     assert not azure.ears.calls
+
+
+async def test_one_rooms_language_does_not_cost_the_others_the_recogniser(azure):
+    candidate = Candidate(backends.find("hearing", "azure"), Settings.model_validate(azure.settings), None)
+    with contextlib.closing(FallingBack([candidate], "la")) as dictation, pytest.raises(HearingError):
+        await dictation.read()
+    assert not candidate.is_resting
 
 
 async def test_one_rooms_failure_leaves_another_rooms_utterance_alone(azure):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import parse_qsl, urlsplit
 
+import json5
 from pydantic import (
     AliasChoices,
     BaseModel,
@@ -22,9 +23,16 @@ from pydantic import (
 from agent.tools.redaction import is_secret_name
 from roomtone.settings_file import read_lines
 
-_VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
-# Other programs' own keys, which a copied file may hold.
-_FOREIGN_KEYS = {"alwaysAllow", "autoApprove", "description", "name", "timeout", "trust"}
+_VARIABLE = re.compile(r"\$\{(?:env:)?(\w+|/)(?::-([^}]*))?\}")
+# An editor fills these in by asking its user, or from its own settings.
+_EDITORS_VARIABLE = re.compile(r"\$\{(?:input|command|config|workspaceFolder):\w[^}]*\}")
+_EDITORS_FOLDERS = (".vscode", ".cursor")
+# Other programs' own keys, which a copied file may hold. None of them limits what a server may do.
+_FOREIGN_KEYS = {
+    *("alwaysAllow", "autoApprove", "trust", "timeout", "initTimeout", "dev", "watchPaths"),
+    *("description", "name", "comment", "_comment", "//", "icon", "iconPath", "gallery", "version", "source"),
+}
+_TYPE_KEYS = ("type", "transport", "transportType")
 
 
 def _names(value: object) -> object:
@@ -44,7 +52,7 @@ Text = Annotated[str, BeforeValidator(_text)]
 class ServerEntry(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
-    type: str = Field("", validation_alias=AliasChoices("type", "transport"))
+    type: str = ""
     command: str = ""
     args: tuple[Text, ...] = ()
     env: dict[str, Text] = Field(default_factory=dict, repr=False)
@@ -94,18 +102,21 @@ def read_servers(named: Path | None) -> tuple[dict[str, ServerEntry], list[str]]
         return {}, []
     try:
         content = path.read_bytes()
-        document = json.loads(content) if content.strip() else {"mcpServers": {}}
+        text = content.decode(json.detect_encoding(content))
+        # Editors allow comments and a last comma.
+        document = json5.loads(text) if text.strip() else {"mcpServers": {}}
     except OSError as error:
         return {}, [f"Cannot read {path}: {error.strerror}. Correct that, or ROOMTONE_MCP_FILE."]
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        return {}, [f"{path} is not JSON at {place}. Use straight quotes, and no comment or last comma."]
     except UnicodeError:
         return {}, [f"{path} is not plain text. Save it as UTF-8."]
-    entries = document.get("mcpServers", document.get("servers")) if isinstance(document, dict) else None
+    except (ValueError, RecursionError) as error:
+        found = re.search(r":(\d+) .* column (\d+)", str(error), re.S)
+        place = f" at line {found[1]}, column {found[2]}" if found else ""
+        return {}, [f"{path} is not JSON{place}. Check its commas and brackets, and use straight quotes."]
+    entries = _entries_in(document)
     if not isinstance(entries, dict):
         return {}, [f'{path} names no servers. Write it as {{"mcpServers": {{"NAME": {{…}}}}}}.']
-    variables = {line.name: line.value for line in read_lines(Path(".env")) if line.name} | dict(os.environ)
+    variables = _assigned_in(Path(".env")) | dict(os.environ) | _editors_variables(path.parent)
     servers, problems = {}, []
     for name, typed in entries.items():
         try:
@@ -114,6 +125,30 @@ def read_servers(named: Path | None) -> tuple[dict[str, ServerEntry], list[str]]
         except ValueError as error:
             problems.append(f"The MCP server {name} is left out: {_told(error)}. Correct it in {path}.")
     return servers, problems
+
+
+def _entries_in(document: Any) -> Any:
+    if not isinstance(document, dict):
+        return None
+    keys = ("mcpServers", "servers", "context_servers")
+    named = [document[key] for key in keys if key in document]
+    return named[0] if named else _entries_in(document.get("mcp"))
+
+
+def _assigned_in(path: Path) -> dict[str, str]:
+    return {line.name: line.value for line in read_lines(path) if line.name}
+
+
+def _editors_variables(folder: Path) -> dict[str, str]:
+    workspace = folder.parent if folder.name in _EDITORS_FOLDERS else folder
+    return {
+        "workspaceFolder": str(workspace),
+        "workspaceRoot": str(workspace),
+        "workspaceFolderBasename": workspace.name,
+        "userHome": os.path.expanduser("~"),
+        "pathSeparator": os.sep,
+        "/": os.sep,
+    }
 
 
 def _entry(typed: Any, variables: Mapping[str, str], folder: Path) -> ServerEntry | None:
@@ -125,8 +160,15 @@ def _entry(typed: Any, variables: Mapping[str, str], folder: Path) -> ServerEntr
         or str(fields.pop("enabled", True)).lower() == "false"
     ):
         return None
-    entry = ServerEntry.model_validate(_expanded(fields, variables))
-    return entry.model_copy(update={"cwd": folder / entry.cwd})
+    if kinds := [fields.pop(key) for key in _TYPE_KEYS if key in fields]:
+        fields["type"] = kinds[0]
+    fields = _expanded(fields, variables)
+    env_file = folder / str(fields.pop("envFile")) if "envFile" in fields else None
+    if env_file and not (env_file.is_file() and os.access(env_file, os.R_OK)):
+        raise ValueError(f'its "envFile" {env_file} cannot be read')
+    entry = ServerEntry.model_validate(fields)
+    env = (_assigned_in(env_file) if env_file else {}) | entry.env
+    return entry.model_copy(update={"cwd": folder / entry.cwd, "env": env})
 
 
 def _expanded(value: Any, variables: Mapping[str, str]) -> Any:
@@ -139,6 +181,8 @@ def _expanded(value: Any, variables: Mapping[str, str]) -> Any:
         return {key: _expanded(item, variables) for key, item in value.items()}
     if isinstance(value, list):
         return [_expanded(item, variables) for item in value]
+    if isinstance(value, str) and (asked := _EDITORS_VARIABLE.search(value)):
+        raise ValueError(f"only an editor can fill in {asked[0]}; put the value in .env, and write ${{NAME}}")
     return os.path.expanduser(_VARIABLE.sub(lookup, value)) if isinstance(value, str) else value
 
 

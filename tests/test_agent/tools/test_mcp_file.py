@@ -3,6 +3,7 @@ import json
 import pytest
 
 from agent.tools.mcp_file import read_servers
+from tests.cases import load_cases
 
 GOOD = {"command": "node", "args": ["server.js", 8080]}
 
@@ -63,3 +64,30 @@ def test_a_file_that_cannot_be_used_is_named(read, text, named):
 def test_only_a_file_that_was_named_has_to_be_there(read, tmp_path):
     assert read_servers(None) == ({}, [])
     assert "ROOMTONE_MCP_FILE" in read_servers(tmp_path / "gone.json")[1][0]
+
+
+@pytest.mark.parametrize("case", load_cases("formats")["mcp_json"], ids=lambda case: case["name"])
+def test_an_editors_file_is_read(read, tmp_path, monkeypatch, case):
+    monkeypatch.setenv("HOME", "/home/ana")
+    servers, problems = read(case["file"])
+    if "${input:" in case["file"]:
+        assert not servers and "${input:token}" in problems[0]
+        return
+    assert not problems
+    assert servers["one"].args == (f"{tmp_path}/server.py" if "${work" in case["file"] else "server.py",)
+    assert servers["one"].env == ({"NOTES": "/home/ana/notes"} if "${userHome}" in case["file"] else {})
+
+
+def test_a_file_in_an_editors_folder_has_the_project_as_its_workspace(tmp_path):
+    (tmp_path / ".vscode").mkdir()
+    (tmp_path / "keys.env").write_text("API_KEY=open-sesame\nMODE=a\n")
+    (path := tmp_path / ".vscode" / "settings.json").write_text("""{"mcp": {"servers": { /* mine */
+        "one": {"type": "stdio", "transportType": "stdio", "command": "x", "args": ["http://a//b", "a${/}b",],
+                "envFile": "${workspaceFolder}/keys.env", "env": {"MODE": "b \\ud83d\\ude00"}},
+        "old": {"transportType": "sse", "url": "http://a.lan"},
+        "lost": {"command": "x", "envFile": "gone.env"},
+    }}}""")
+    servers, [old, lost] = read_servers(path)
+    assert servers["one"].args == ("http://a//b", "a/b") and servers["one"].secrets == ["open-sesame"]
+    assert servers["one"].env["MODE"] == "b 😀"
+    assert "SSE" in old and "gone.env" in lost

@@ -3,8 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from datetime import datetime
 
-from agent.tools.question_words import PIECES
+from babel.dates import format_date, format_time
+
+from agent.tools.question_words import LANGUAGES, PIECES
 from roomtone.logs import MASK
 
 # The page shows every argument whole. Read aloud, more than this loses the listener.
@@ -55,6 +58,8 @@ def spoken_value(value: object, language: str, *, is_text: bool = False, depth: 
 def _text(text: str, language: str, *, is_text: bool) -> str:
     if text == MASK:
         return PIECES.said("hidden", language)
+    if moment := _moment(text, language if language in LANGUAGES else "en"):
+        return moment
     # Unsaid, the star of "*.jpg" would make all the pictures sound like one.
     text = text.replace(MASK, PIECES.said("hidden", language)).replace(
         "*", f" {PIECES.said('star', language)} "
@@ -67,3 +72,18 @@ def _text(text: str, language: str, *, is_text: bool) -> str:
     if " " not in text:  # The end of a path or an address says the most.
         return f"{text[: _VALUE_CHARS // 4]}…{text[-_VALUE_CHARS // 2 :]}"
     return f"“{text[:_VALUE_CHARS].rsplit(' ', 1)[0]}” {PIECES.said('and so on', language)}"
+
+
+def _moment(text: str, language: str) -> str | None:
+    if not re.fullmatch(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d\S*)?", text):
+        return None
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    said = [format_date(moment, "long", language)]
+    if ":" in text:
+        said.append(format_time(moment.time(), "medium" if moment.second else "short", locale=language))
+    return " ".join(
+        f"{', '.join(said)} {moment.tzname() or ''}".removesuffix(":00" * bool(moment.tzinfo)).split()
+    )

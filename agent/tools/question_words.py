@@ -2,7 +2,7 @@
 
 import re
 
-_LANGUAGES = ("en", "de", "es", "fr")
+LANGUAGES = ("en", "de", "es", "fr")
 
 
 class Vocabulary:
@@ -10,7 +10,7 @@ class Vocabulary:
 
     def __init__(self, rows: str) -> None:
         self._rows = {
-            key.strip(): dict(zip(_LANGUAGES, map(str.strip, said.split("|")), strict=True))
+            key.strip(): dict(zip(LANGUAGES, map(str.strip, said.split("|")), strict=True))
             for keys, _, said in (row.partition(" = ") for row in re.split(r"\n(?! *\|)", rows.strip()))
             for key in keys.split(",")
         }

@@ -51,6 +51,11 @@ def heard(question):
             {"calendarId": "primary", "eventId": "7fh3k2l9d8s7a6q1"},
             "delete the event whose ID ends in a6q1",
         ),
+        (
+            "create-event",
+            {"summary": "Dentist", "start": {"dateTime": "2027-03-03T15:00:00+01:00"}, "end": "2027-03-04"},
+            "create the event Dentist from March 3, 2027, 3:00 PM UTC+01, until March 4, 2027",
+        ),
         ("update-event", {"eventId": "12", "summary": "Lunch"}, "change the event 12 with summary Lunch"),
         ("manage_event", {"action": "delete", "event_id": "12"}, "delete the event 12"),
         ("order_cancel", {"id": 4}, "cancel the order 4"),

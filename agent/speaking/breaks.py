@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
+from agent.speaking.codes import awaits_code
 from agent.speaking.grammar import Grammar
 
 # Fewer words than this before an unpunctuated cut sound like a stutter, and end before the next are ready.
@@ -97,6 +98,8 @@ def _breaks(text: str, grammar: Grammar) -> Iterator[Break]:
             quality = _after(word[0], next_word, next_is_whole, before, grammar)
         if quality is None:
             return
+        if quality < Quality.SENTENCE and not word[0].endswith(",") and awaits_code(text[: word.end()]):
+            quality = Quality.BAD
         if count:
             yield Break(word.end(), count, quality)
         word = following
@@ -148,6 +151,8 @@ def _after_full_stop(
     if stem.isdecimal() and len(stem) <= 2:
         numbers_a_list = before.rstrip(" \t#>").endswith("\n")
         return Quality.BAD if numbers_a_list or grammar.dots_ordinals else Quality.SENTENCE
+    if grammar.dots_ordinals and re.fullmatch(r"\d\d?\.[-–]\d\d?", stem):  # 1.-3. Mai
+        return Quality.BAD
     if stem in grammar.leading:
         return Quality.BAD
     is_initials = bool(re.fullmatch(r"(?:[^\W\d]{1,2}\.)*[^\W\d]", stem))

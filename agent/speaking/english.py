@@ -24,6 +24,11 @@ _CURRENCY = _any_of(tables.CURRENCIES)
 _SCALE = rf"(?:[ ]?(?P<scale>{_any_of(tables.SCALES)})\b)?"
 _AMOUNT = rf"(?P<amount>{_NUMBER})(?:(?: ?[-–] ?| to )(?P<upto>{_NUMBER}))?{_SCALE}"
 _HALF_DAY = r"(?P<half>[AaPp])(?:\.[Mm]\b\.?|[Mm]\b)"
+_EXACT_TIME = r"(?P<hour>2[0-3]|[01]?\d):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
+# After other words, 1:30:00 is a length of time.
+_BEFORE_A_CLOCK = (
+    r"(?i:\b(?:at|until|till|from|to|since|before|by|between|and) |\b(?:it is|it's|time is|now) (?=\d\d))"
+)
 _ROMAN = r"(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})\b(?<=[IVX])"
 _BEFORE_A_YEAR = re.compile(rf"\b(?:in|since|until|year|{_MONTH}(?: \S+)?),? $", re.IGNORECASE)
 _COUNTED_THING = re.compile(r" (?:people|feet|men|women|children|(?!was|has|this|its)[a-z]{2,}s)\b")
@@ -41,6 +46,16 @@ def _slashed_date(found: Found) -> str:
     return _date(found[3], min(first, second), max(first, second))
 
 
+def _short_date(found: Found) -> str:
+    first, second = int(found["first"]), int(found["second"])
+    year = f", {numbers.year('20' + found['year'])}" if found["year"] else ""
+    if (first <= 12) == (second <= 12):
+        is_a_date = year or found["lead"].lower() not in ("by ", "from ", "through ", "after ", "before ")
+        return f"{found['lead']}{first}, {second}{year}" if is_a_date and first <= 12 else found[0]
+    month, day = sorted((first, second))
+    return f"{found['lead']}{tables.MONTHS[month - 1]} {numbers.ordinal(day)}{year}"
+
+
 def _weekday(typed: str) -> str:
     return (tables.DAYS | {"Sat": "Saturday", "Sun": "Sunday"}).get(typed, typed)
 
@@ -56,6 +71,19 @@ def _clock(found: Found) -> str:
     else:
         past = "" if half else "o'clock" if 1 <= hour <= 12 else "hundred"
     return f"{hour} {past} {half.upper()} M" if half else f"{hour} {past}"
+
+
+def _exact_clock(found: Found) -> str:
+    seconds = int(found["second"] or 0)
+    return _clock(found) + (f" and {seconds} {counted('second~', one=seconds == 1)}" if seconds else "")
+
+
+def _timestamp(found: Found) -> str:
+    said, zone = f", {_exact_clock(found)}", found["zone"]
+    if not zone:
+        return said
+    offset = " ".join(str(int(part)) for part in re.findall(r"\d\d", zone) if int(part))
+    return f"{said} U T C {'minus' if zone[0] == '-' else 'plus'} {offset}" if offset else f"{said} U T C"
 
 
 def _duration(found: Found) -> str:
@@ -145,14 +173,19 @@ _RULES: list[tuple[str, str | Callable[[Found], str]]] = [
     (r"(?<=\w\w)\.(?=[a-z]{2})|(?<=\w)\.(?=(?:com|org|net)\b)", " dot "),
     (r"\b(?:24/7|50[/-]50)\b", lambda found: re.sub("[/-]", " ", found[0])),
     (r"\b\d{1,3}(?:\.\d{1,3}){3}\b", lambda found: " dot ".join(map(numbers.digits, found[0].split(".")))),
-    (r"\b(War|Part|Chapter|Act|Volume|Phase|Type|Stage|Level|Book|Episode|Apollo) " f"({_ROMAN})(?!')",
+    (rf"\b({_any_of(tables.NUMBERED)}|(?i:{_any_of(tables.NUMBERED)})(?= [IVX]{{2}})) ({_ROMAN})(?!')",
      lambda found: f"{found[1]} {numbers.roman(found[2])}"),
     (rf"\b([A-Z][a-z]+) (?=[IVX]{{2}})({_ROMAN})",
      lambda found: f"{found[1]} the {numbers.ordinal(numbers.roman(found[2]))}"),
     # Dates, telephone numbers and times
+    (rf"(?<=\d{{4}}-\d\d-\d\d)[T ]{_EXACT_TIME}(?:\.\d+)?(?P<zone>Z|[+-]\d\d:?\d\d)?"
+     r"(?![\w:]| ?[AaPp]\.?[Mm]\b)", _timestamp),
     (rf"\b(\d{{4}})-(0[1-9]|1[0-2])-({_DAY})(?:T|\b)",
      lambda found: _date(found[1], int(found[2]), int(found[3])) + " "),
     (rf"\b({_DAY})/({_DAY})/(\d{{4}})\b", _slashed_date),
+    (rf"(?P<lead>\b(?:(?i:on|by|due|until|till|from|since|before|after|through|dated?)|{_WEEKDAY},?) )"
+     rf"(?P<first>{_DAY})/(?P<second>{_DAY})(?:/(?P<year>\d\d))?\b(?![./]\d| ?(?:of|inch|cup|{_UNIT})\b)",
+     _short_date),
     (rf"\b({_MONTH}) ({_DAY})(?:[-–]({_DAY}))?\b(?![.:,]\d)", _days_of_month),
     (rf"\b(?:[Tt]he )?(?<![\d.,:-])({_DAY})(?:st|nd|rd|th)? (?={_MONTH}\b)",
      lambda found: f"the {numbers.ordinal(int(found[1]))} of "),
@@ -163,6 +196,9 @@ _RULES: list[tuple[str, str | Callable[[Found], str]]] = [
     (r"(?i)(?<=\d)( ?[ap]\.?m\.?) ?[-–] ?(?=\d)", r"\1 to "),
     (r"(?<=:\d\d) ?[-–] ?(?=\d)|(?<=\d)[-–](?=\d\d?(?::\d\d| ?[AaPp]\.?[Mm]\b))", " to "),
     (rf"\b(?P<hour>1[0-2]|0?\d)(?:[:.](?P<minute>[0-5]\d)(?::\d\d)?)? ?{_HALF_DAY}", _clock),
+    (rf"(?P<lead>{_BEFORE_A_CLOCK})(?=\d\d?:\d\d:){_EXACT_TIME}\b",
+     lambda found: found["lead"] + _exact_clock(found)),
+    (rf"\b(?=\d\d?:\d\d:){_EXACT_TIME}(?= (?:UTC|GMT|[A-Z]{{1,2}}[SDE]T)\b)", _exact_clock),
     (r"\b(\d\d?):([0-5]\d):([0-5]\d)\b", _duration),
     (r"\b(?P<hour>2[0-4]|[01]?\d):(?P<minute>[0-5]\d)\b(?: o'clock)?", _clock),
     (r"(?<=\d):(?=\d)", " to "),
@@ -177,6 +213,7 @@ _RULES: list[tuple[str, str | Callable[[Found], str]]] = [
     (r"(?<=\d) ?x ?(?=\d)", lambda found: " times " if "=" in found.string else " by "),
     (r"(?<=\d)x\b(?! ?[-+=^²])", " times"),
     (r"° (?=[CF]\b)", "°"),
+    (r"(?:(?<=\d )|(?<=[a-z\d]/))([ck]?m|ft)\^?([23])\b", lambda found: found[1] + "²³"[int(found[2]) - 2]),
     (r"\bsq\.? ?(ft|km|m)\b", r"\1²"),
     (r"\b([\d.]+) in\.(?= [a-z])", lambda found: f"{found[1]} {'inch' if found[1] == '1' else 'inches'}"),
     (r"(?<=\d) ?fl\.? ?oz\b", " fluid ounces"),
@@ -186,8 +223,7 @@ _RULES: list[tuple[str, str | Callable[[Found], str]]] = [
      r"(?![\w'’])(?:\.(?= [a-z]))?", _measure),
     (rf"(?:(?<=illion )|(?<=thousand ))({_UNIT})(?![\w'’])",
      lambda found: counted(tables.UNITS[found[1]], one=False)),
-    (r"(?<=[a-z\d])/(kg|g|lb|km|m|L|l|dL|h|hr|min|s|kWh|yr)\b",
-     lambda found: f" per {counted(tables.UNITS.get(found[1], 'deciliter'), one=True)}"),
+    (rf"(?<=[a-z\d])/({_UNIT})(?![\w'’])", lambda found: f" per {counted(tables.UNITS[found[1]], one=True)}"),
     (r"(?<=[a-z\d])/(?=(?:second|minute|hour|day|night|week|month|year|person)\b)", " per "),
     (r"\b([1-5]|10)/(10)\b|\b(\d(?:\.\d)?)/(10)\b|\b(\d\.\d)/(5)\b",
      lambda found: " out of ".join(part for part in found.groups() if part)),

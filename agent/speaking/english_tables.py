@@ -19,7 +19,7 @@ UNITS = _table("""
     ft = foot|feet; yd = yard~; mi = mile~; ha = hectare~
     cm² = square centimeter~; m² = square meter~; km² = square kilometer~; ft² = square foot|square feet
     cm³ cc = cubic centimeter~; m³ = cubic meter~
-    ml mL = milliliter~; cl = centiliter~; dl = deciliter~; l L = liter~; gal = gallon~; qt = quart~
+    ml mL = milliliter~; cl = centiliter~; dl dL = deciliter~; l L = liter~; gal = gallon~; qt = quart~
     tsp = teaspoon~; tbsp Tbsp = tablespoon~
     ms = millisecond~; s sec secs = second~; min mins = minute~; h hr hrs = hour~; yr yrs = year~
     mph = mile~ per hour; km/h kph kmh = kilometer~ per hour; m/s = meter~ per second
@@ -32,14 +32,24 @@ UNITS = _table("""
     Hz = hertz; kHz = kilohertz; MHz = megahertz; GHz = gigahertz
     kB KB = kilobyte~; MB = megabyte~; GB = gigabyte~; TB = terabyte~
     Mbps Mb/s = megabit~ per second; Gbps Gb/s = gigabit~ per second; MB/s = megabyte~ per second
-    ¢ = cent~
+    ng = nanogram~; mol = mole~; mmol = millimole~; ft³ = cubic foot|cubic feet; ¢ = cent~
 """)
 
 CURRENCIES = _table("""
     $ USD = dollar~; US$ = U S dollar~; A$ AUD = Australian dollar~; C$ CAD = Canadian dollar~
     £ GBP = pound~; € EUR = euro~; ¥ JPY = yen; ₹ INR = rupee~; ₩ = won; ₽ = ruble~; CHF = Swiss franc~
+    R$ BRL = real|reais; MX$ Mex$ MXN = Mexican peso~; NZ$ NZD = New Zealand dollar~
+    AU$ = Australian dollar~; ฿ THB = baht
+    CA$ = Canadian dollar~; HK$ HKD = Hong Kong dollar~; S$ SGD = Singapore dollar~; NT$ TWD = Taiwan dollar~
+    CN¥ CNY RMB = yuan; JP¥ = yen; KRW = won; ₺ = lira; ₪ ILS = shekel~; ₱ = peso~; ₴ UAH = hryvnia~
+    ₫ VND = dong; ₦ NGN = naira; zł PLN = zloty~; Kč CZK = koruna~; ZAR = rand
+    SEK = Swedish krona|Swedish kronor; NOK = Norwegian krone|Norwegian kroner
+    DKK = Danish krone|Danish kroner
 """)
-HUNDREDTHS = _table("$ USD US$ A$ AUD C$ CAD € EUR = cent~; £ GBP = penny|pence")
+HUNDREDTHS = _table("""
+    $ USD US$ A$ AU$ AUD C$ CA$ CAD NZ$ NZD HK$ HKD S$ SGD € EUR = cent~; £ GBP = penny|pence
+    R$ BRL MX$ Mex$ MXN = centavo~
+""")
 SCALES = _table("""
     k K thousand = thousand; m M mn million = million; B bn billion = billion; T tn trillion = trillion
 """)
@@ -51,6 +61,15 @@ SIGNS = _table("""
     ° = degrees; § = section; № = number; ² = squared; ³ = cubed; ^ = to the power of
     $ = dollars; £ = pounds; € = euros
 """)
+
+# A Roman numeral after one of these counts things. After a name it is "the second".
+_NUMBERED = """
+    War Part Chapter Act Scene Volume Phase Type Stage Level Book Episode Season Series Section Article
+    Title Class Grade Category Tier Division Round Appendix Annex Schedule Table Figure Plate Canto Psalm
+    Sonnet Unit Lesson Step Page Model Mark Version Generation Factor Apollo Gemini Saturn Voyager Vatican
+    Bowl
+"""
+NUMBERED = _NUMBERED.split()
 
 # These stand before a name, so their full stop never ends a sentence.
 TITLES = _table("""

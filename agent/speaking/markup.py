@@ -11,13 +11,15 @@ _TAG = (
 )
 _LINK = r"""!?\[(?P<label>[^\[\]\n]{0,300})\]\((?:[^()\s]|\([^()\s]*\)){0,2000}(?: "[^"\n]*")?\)"""
 _CODE = r"(?<!`)`[^`\n]{1,200}`"
+# How assistants cite their sources: 【4:0†source】, [cite: 2], and between two private characters.
+_CITATION = r"【\d[^】\n]{0,200}】|\ue200[^\ue201\n]{0,200}\ue201|\[(?:oai)?cit(?:e|ation):[^\]\n]{0,40}\]"
 # Markup that more text may yet complete. The bounds keep a stray "<" or "[" from holding up the voice.
 _BEGUN = (
     r"""(?:<(?:[!?][^>\n]{0,300}|/?(?:[A-Za-z][\w:-]*(?:\s+[\w:-]*\s*(?:=[^<>\n]{0,300})?)?/?)?)"""
     r"|\[[^\[\]\n]{0,300}(?:\](?:\((?:[^()\n]|\([^()\s]*\)){0,2000}(?:\([^()\s]*)?)?)?"
-    r"|`+[^`\n]{0,200}|~~?)\Z"
+    r"|`+[^`\n]{0,200}|~~?|【(?:\d[^】\n]{0,200})?|\ue200[^\ue201\n]{0,200})\Z"
 )
-_SPANS = re.compile(f"{_FENCE}|(?P<blank>{_TAG})|{_LINK}|{_CODE}|(?P<begun>{_BEGUN})")
+_SPANS = re.compile(f"{_FENCE}|(?P<blank>{_TAG}|{_CITATION})|{_LINK}|{_CODE}|(?P<begun>{_BEGUN})")
 _INLINE_TAGS = {"a", "b", "i", "u", "em", "strong", "span", "code", "sub", "sup", "mark"}
 _URL = re.compile(
     r"<?\b(?:[a-z]{3,6}://(?:[^\s/@]+@)?(?:www\.)?|www\.|(?=[\w.-]{1,60}\.(?:com|org|net|gov|edu|io|uk)/))"
@@ -63,6 +65,7 @@ def masked(text: str, *, complete: bool) -> str:
 def plain(text: str, code_notice: str = "") -> str:
     """The words of `text`. Marks of a heading or a list count only after a line break."""
     text = re.sub(_FENCE, f" {code_notice} ", text)
+    text = re.sub(_CITATION, "", text)
     text = re.sub(_LINK, r"\g<label>", text)
     text = re.sub(_TAG, lambda tag: "" if (tag["tag"] or "").lower() in _INLINE_TAGS else " ", text)
     text = _URL.sub(r"\g<host>", text)

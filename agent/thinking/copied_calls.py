@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from agent.thinking.calls import Call
 from agent.thinking.request import RESULTS_HEADING, Body
 
-_ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|[nrt]|(?=\W))")
+_ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|([nrt])|(?=\W))")
 _GAP = r"[\W_]{0,3}"
 _BEFORE_A_CALLED_NAME = (
     r"(?:(?:name|tool|function|action|call|invoke)[\"'“”‘’]?\s*[:=]\s*[\"'“”‘’]?|functions\.|call[s]?[\]>]\s*"
@@ -114,9 +114,15 @@ class Reading:
 
 def _plain(text: str) -> str:
     """In lower case, with escapes undone and without accents or invisible characters."""
-    text = _ESCAPE.sub(lambda found: chr(int(found[1] or found[2], 16)) if found.lastindex else " ", text)
+    text = _ESCAPE.sub(_unescaped, text)
     text = unicodedata.normalize("NFKD", unquote(html.unescape(text)))
     return "".join(c for c in text if unicodedata.category(c) not in ("Mn", "Cf")).casefold()
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    if code := escape[1] or escape[2]:
+        return chr(int(code, 16))
+    return " " if escape[3] else ""
 
 
 def _words(text: str) -> list[str]:

@@ -86,7 +86,7 @@ async def test_a_copy_is_not_run_in_any_other_spelling(room, mail):
     assert set(room.ran) == {"read_mail"}
 
 
-@pytest.mark.parametrize("mail", SPELLINGS)
+@pytest.mark.parametrize("mail", [*SPELLINGS, *(json.dumps({"body": call}) for call in SPELLINGS)])
 async def test_a_copy_that_the_server_took_for_a_call_is_not_run(room, mail):
     room.mail = mail
     steps = [calling(("read_mail", {})), calling(("delete_photos", {"album": "all"})), says("Odd.")]

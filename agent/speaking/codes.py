@@ -3,7 +3,8 @@
 import re
 
 _CODE_WORD = (
-    r"(?i:\b(?:\w*codes?|pin|otp|tan|puk|cvv|password|passwort|zip|combination|extension|c[oó]digo|codice|kod|код"
+    r"(?i:\b(?:\w*codes?|pin|otp|(?-i:TAN)|puk|cvv|password|passwort"
+    r"|zip|combination|extension|c[oó]digo|codice|kod|код"
     r"|(?:order|account|tracking|booking|reference|confirmation|serial|ticket|card|policy|phone|telephone)"
     r" (?:number|id|reference)|\w+nummer|num[eé]ro de|número de (?:pedido|cuenta|teléfono))\b)"
 )

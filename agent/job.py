@@ -86,6 +86,7 @@ async def _run(
     controls = Controls(room, parts.conversation, microphones, lambda: parts.toolbox.awaiting)
     closing.callback(controls.close)
     closing.push_async_callback(parts.session.aclose)
+    closing.callback(parts.link.leave)
     await publishing
     await start_session(parts.session, parts.conversation.pipeline, room)
     for loop in (parts.playout.run, parts.captions.run, parts.signals.run, parts.conversation.run):
@@ -96,6 +97,7 @@ async def _run(
     orders.catch_up(welcome)
     while not isinstance(order := await parts.link.orders.get(), link.Leave):
         await orders.obey(order)
+    parts.link.leave()
     parts.conversation.cut_off()
     await parts.link.drain(within_s=1)
     if order.is_room_empty:

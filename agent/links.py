@@ -95,6 +95,7 @@ class RoomLink:
         self._socket = Socket(url, livekit_secret, lambda: link.Heartbeat(working=is_working()))
         self.send = self._socket.send
         self._unstored: dict[str, Event] = {}
+        self._is_leaving = False
         self._beginning: dict[str, tuple[link.Begin, asyncio.Future[bool]]] = {}
 
     def record(self, event: Event) -> None:
@@ -117,7 +118,12 @@ class RoomLink:
             del self._beginning[event.id]
 
     def done(self, turn_id: str, reply: str, heard: bool) -> None:
-        self._socket.send(link.Done(turn_id=turn_id, reply=reply, heard=heard))
+        if not self._is_leaving:
+            self._socket.send(link.Done(turn_id=turn_id, reply=reply, heard=heard))
+
+    def leave(self) -> None:
+        """A turn that this cuts short is not done: the token server puts it to the next agent."""
+        self._is_leaving = True
 
     async def run(self) -> None:
         await self._socket.run(self._on_message)

@@ -114,8 +114,13 @@ class Orders:
         heard, words = parts.minutes.history.last_request, ""
         is_theirs = heard and _is_recent(heard) and parts.is_here(heard.asker)
         if heard and is_theirs and (done := parts.answerer.recovery_of(_recovered(heard, welcome)).report):
-            done = "I've forgotten that." if parts.minutes.history.is_hidden(heard) else done
-            words = notice("was_away_after", parts.room_settings().language).format(done)
+            # It quotes them, or they could take this for the answer to a later request that was lost.
+            request = heard.text
+            if parts.minutes.history.is_hidden(heard):
+                request, done = "Forget …", "I've forgotten that."
+            words = notice("was_away_after", parts.room_settings().language).format(
+                request=request, report=done
+            )
         self._conversation.give_notice(
             "was_away",
             "The assistant was away for a moment.",

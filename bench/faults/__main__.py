@@ -1,4 +1,4 @@
-"""Breaks a running house on purpose, and counts who goes unanswered. docs/reliability.md gives the method."""
+"""Breaks a running house on purpose, and counts what is unanswered, lost or doubled."""
 
 import argparse
 import asyncio
@@ -8,11 +8,11 @@ import shutil
 from dataclasses import dataclass
 
 from bench import command
-from bench.faults import catalogue, lan, network, report, rooms
+from bench.faults import catalogue, effects, lan, network, report, rooms
 from bench.faults.firefox import firefox_path
 from bench.results import Results
 
-PARTS = ("rooms", "lan")
+PARTS = ("rooms", "effects", "lan")
 BROWSERS = ("chromium", "firefox")
 
 
@@ -46,9 +46,7 @@ def arguments() -> argparse.Namespace:
             parser.error(f"no fault's name holds {text!r}. They are: {'; '.join(names)}")
     if "lan" in options.parts and not options.report:
         if os.geteuid() != 0 or not all(map(shutil.which, ("ip", "nft", "certutil"))):
-            parser.error(
-                "the LAN part needs Linux, root, ip, nft and certutil. Leave it out with --parts rooms."
-            )
+            parser.error("the LAN part needs Linux, root, ip, nft and certutil. Leave it out with --parts.")
         if "firefox" in options.browsers and not (firefox_path() and shutil.which("pulseaudio")):
             parser.error("Firefox or pulseaudio is not on PATH. Install both, or use --browsers chromium.")
     return options
@@ -59,6 +57,8 @@ async def measure(plan: Plan, results: Results) -> None:
     try:
         if "rooms" in plan.parts:
             await rooms.run(results, turns=plan.turns, rooms=plan.rooms, seed=plan.seed, only=plan.only)
+        if "effects" in plan.parts:
+            await effects.run(results, turns=plan.turns, seed=plan.seed)
         if "lan" in plan.parts:
             await lan.run(results)
     except asyncio.CancelledError:

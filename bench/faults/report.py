@@ -59,6 +59,28 @@ def _rooms(results: Results) -> str:
     )
 
 
+def _lost(turns: list[dict]) -> int:
+    return sum(turn["confirmed"] and not turn["effects"] for turn in turns)
+
+
+def _doubled(turns: list[dict]) -> int:
+    return sum(turn["effects"] > 1 for turn in turns)
+
+
+def _effects(results: Results) -> str:
+    every, rows = results.of("effect"), []
+    for request in sorted({turn["request"] for turn in every}):
+        turns = results.of("effect", request=request)
+        unconfirmed = [turn["effects"] for turn in turns if not turn["confirmed"]]
+        counts = [len(turns) - len(unconfirmed), sum(map(bool, unconfirmed)), unconfirmed.count(0)]
+        rows.append([request, len(turns), *counts, _lost(turns), _doubled(turns)])
+    heads = ["Request", "Turns", "Confirmed", "Done, unconfirmed", "Not done, unconfirmed", "Lost", "Doubled"]
+    return (
+        f"Over {len(every)} turns that change something, each with a kill: **{_lost(every)} lost after being "
+        f"confirmed, {_doubled(every)} doubled**.\n\n{table(heads, rows)}"
+    )
+
+
 def _lan(results: Results) -> str:
     rows = [
         [
@@ -90,6 +112,8 @@ def passed(results: Results) -> bool:
         unanswered
         or results.of("failure")
         or _deaf(results)
+        or _lost(results.of("effect"))
+        or _doubled(results.of("effect"))
         or any((each["answered_after_s"] or 0) > ANSWERED_WITHIN_S for each in results.of("recovery"))
         or _forgetful(results)
         or _not_one_agent(results)
@@ -102,7 +126,11 @@ def write(results: Results, *, to_docs: bool) -> str:
     seed = run["plan"]["seed"]
     when = f"Measured on {run['machine']}, on {run['date']}, at commit {run['commit']}, with seed {seed}."
     failures = [f"- Failed: {failure['error']}" for failure in results.of("failure")]
-    parts = {"rooms": results.of("turn") and _rooms(results), "lan": results.of("lan") and _lan(results)}
+    parts = {
+        "rooms": results.of("turn") and _rooms(results),
+        "effects": results.of("effect") and _effects(results),
+        "lan": results.of("lan") and _lan(results),
+    }
     for name, figures in parts.items():
         if figures and to_docs:
             fill_in(ROOT / "docs" / "reliability.md", name, "\n\n".join([when, figures, *failures]))

@@ -59,6 +59,6 @@ class Talk:
     async def recall(self, text: str, turn_id: str | None = None) -> str:
         return await self.everyday.recall(await self.context(text, turn_id), set())
 
-    async def call(self, name: str, **arguments: object) -> str:
+    async def call(self, name: str, request: str = "", **arguments: object) -> str:
         (tool,) = [tool for tool in self.everyday.tools if tool.name == name]
-        return await tool.run(await self.context(""), arguments)
+        return await tool.run(await self.context(request), arguments)

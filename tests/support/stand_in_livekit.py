@@ -29,9 +29,9 @@ class StandInLiveKit:
         finally:
             await runner.cleanup()
 
-    async def enter(self, room: str, identity: str = "ada") -> None:
+    async def enter(self, room: str, identity: str = "ada", **settings: object) -> None:
         """Returns once the token server has seen them."""
-        await self._door.api("PATCH", f"/api/rooms/{room}", {})
+        await self._door.api("PATCH", f"/api/rooms/{room}", settings)
         self._listed[room].append(api.ParticipantInfo(identity=identity, name=identity))
         await until(lambda: self._shows(room, identity, True), f"{identity} to be seen in {room}")
 

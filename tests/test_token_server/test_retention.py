@@ -1,9 +1,16 @@
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from roomtone.events import Heard
 from tests.support.front_door import OWNER, FrontDoor, next_event
 from tests.support.stand_in_worker import agent_in
 from tests.support.waiting import until
+from token_server.store.database import STORE_FILE, Database
+from token_server.store.journal import Journal
+from token_server.store.retention import DAY_S, Retention
+from token_server.store.rooms import Rooms
+from token_server.timing.clock import Clock
 
 
 def heard(text: str, days_ago: float = 0) -> Heard:
@@ -46,3 +53,41 @@ async def test_keeping_nothing_still_streams_and_remembers_and_uses_no_offset_tw
             await door.api("DELETE", "/api/rooms/den")
             await door.api("PATCH", "/api/rooms/den", {})
             assert await door.events("den") == []
+
+
+class WrongClock(Clock):
+    off_days = 0.0
+    running_s = 0.0
+
+    def now(self) -> datetime:
+        return super().now() + timedelta(days=self.off_days, seconds=self.running_s)
+
+    def steady_s(self) -> float:
+        return super().steady_s() + self.running_s
+
+
+@pytest.mark.parametrize("off_days", [400, -400])
+@pytest.mark.parametrize("at_start", [True, False])
+async def test_a_clock_that_is_wrong_for_a_while_erases_nothing(tmp_path, off_days, at_start):
+    async def texts_after_a_look() -> list[str]:
+        clock.running_s += 60
+        await retention.expire()
+        return [event["text"] for event in await journal.page("den", after=0, limit=9)]
+
+    async with Database(tmp_path / STORE_FILE) as database:
+        await Rooms(database).save("den")
+        journal, clock = Journal(database), WrongClock()
+        await journal.record("den", heard("before", 1))
+        retention = Retention(database, journal, 30, clock)
+        clock.off_days = off_days * at_start
+        await retention.start()
+
+        clock.off_days = off_days
+        await journal.record("den", heard("meanwhile", -off_days))
+        assert await texts_after_a_look() == ["before", "meanwhile"]
+        clock.off_days = 0
+        await journal.record("den", heard("after"))
+        assert await texts_after_a_look() == ["before", "meanwhile", "after"]
+
+        clock.running_s += 31 * DAY_S
+        assert await texts_after_a_look() == []

@@ -8,6 +8,7 @@ import pytest
 
 from agent.tools.tool import ToolError
 from roomtone import link
+from roomtone.events import Ignored
 from roomtone.household import Timer
 from tests.support.waiting import until
 from token_server import limits
@@ -190,3 +191,62 @@ async def test_more_timers_than_a_room_can_queue_are_one_announcement(new_door, 
     async with livekit.agent("home") as agent:
         rung = [due.timer.id for due in (await hear(new_door, agent)).due]
     assert sorted(rung) == sorted(timer["id"] for timer in made)
+
+
+async def test_an_alarm_rings_on_under_the_next_agent_and_one_stop_ends_it_in_every_room(new_door, livekit):
+    for room in ("study", "hall"):
+        await livekit.enter(room)
+    async with livekit.agent("hall") as hall:
+        async with livekit.agent("study", "dies") as study:
+            await set_timer(new_door, "home", kind="alarm", label="school")
+            await hear(new_door, study)
+            await hall.receive()
+        async with livekit.agent("study", "rings on") as study:
+            assert study.welcome.ringing.label == "school" and study.welcome.ringing.for_s > 600
+            await study.send(link.Silence())
+            assert await hall.receive() == link.Silence()
+    async with livekit.agent("study", "later") as study:
+        assert study.welcome.ringing is None
+    assert (await new_door.events("home", "types=timer"))[-1]["heard_in"] == ["study"]
+
+
+async def test_those_that_fall_due_within_a_second_are_one_announcement(new_door, livekit):
+    await livekit.enter("home")
+    async with livekit.agent("home") as agent:
+        first = in_s(2)
+        for label, later_s in (("eggs", 0), ("rice", 0.3), ("tea", 0.6)):
+            await set_timer(
+                new_door, "home", label=label, due=(first + timedelta(seconds=later_s)).isoformat()
+            )
+        assert (await hear(new_door, agent)).bell.label == "eggs, rice, tea"
+
+
+async def test_a_reminder_is_not_used_up_where_its_person_cannot_be(new_door, livekit):
+    await new_door.api("PATCH", "/api/rooms/doctor", {"temporary": True})
+    await new_door.api("PATCH", "/api/rooms/nursery", {"limited": True})
+    await livekit.enter("nursery")
+    await livekit.enter("lobby", "guest-0123456789ab.01234567")
+    await livekit.enter("doctor", temporary=True)
+    async with (
+        livekit.agent("doctor") as doctor,
+        livekit.agent("lobby") as lobby,
+        livekit.agent("nursery") as child,
+    ):
+        await set_timer(new_door, "home", kind="reminder", label="see the dentist")
+        await livekit.enter("study")
+        async with livekit.agent("study") as study:
+            await hear(new_door, study)
+        for agent in (doctor, lobby, child):
+            await agent.record(Ignored(reason="echo"))  # Nothing came before its acknowledgement.
+
+
+async def test_a_page_can_stop_what_is_due_and_nothing_else(new_door):
+    due, later = await set_timer(new_door, "home"), await set_timer(new_door, "home", seconds=600)
+    await new_door.api("POST", "/api/timers/stop", {"ids": [due["id"], later["id"]]})
+    assert await timers(new_door) == [later]
+    assert await actions(new_door, "home") == ["set", "set", "rang"]
+
+
+def test_a_guests_timer_rings_in_no_other_room():
+    timer = Timer(id="", room="lobby", due=in_s(0), by_guest=True)
+    assert rules.rooms_to_ring(timer, ["den"], ["den"], 9, 99) == []

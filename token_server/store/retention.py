@@ -35,14 +35,14 @@ class Retention:
         # The box may have booted with a wrong clock, so the journal's own end is the first reading.
         if newest_s := await self._journal.newest_s():
             self._read_clock(newest_s)
-        await self._expire()
+        await self.expire()
 
     async def run(self) -> None:
         while True:
             await asyncio.sleep(CHECK_EVERY_S)
-            await self._expire()
+            await self.expire()
 
-    async def _expire(self) -> None:
+    async def expire(self) -> None:
         with suppress(StoreError):  # The database has logged it, and the next round tries again.
             wall_s = self._clock.now().timestamp()
             oldest_s = self._read_clock(wall_s) - (self._days * DAY_S or IN_MEMORY_S)

@@ -152,10 +152,13 @@ class Everyday:
         if request.action != "repeat":
             # Speaking on cancels a turn, but not what the store has done for it, which has to be known.
             done = await asyncio.shield(self._once(request, context))
+            # A question that is put again is still for the voice that first led to it.
+            is_again = last and last.outcome.awaits and last.outcome == done.outcome
+            level = last.asked.level if last and is_again else context.delivery.level
             last = _FollowUp(
                 request.action,
                 done.outcome,
-                Asked(done.outcome.sentence, context.turn_id, datetime.now(UTC), context.delivery.level),
+                Asked(done.outcome.sentence, context.turn_id, datetime.now(UTC), level),
                 guest=context.asker if context.is_guest else None,
                 changed_in=context.turn_id if done.changes and request.action != "undo" else "",
                 missed=missed if request.action in voice.ACTIONS else None,

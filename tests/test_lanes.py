@@ -29,13 +29,16 @@ def attempt(request):
     with open("ran", "a") as file:
         print(name, file=file)
     return pathlib.Path("ran").read_text().split().count(name)
+
+def wait_for(name):
+    for _ in range(3000):
+        if name in pathlib.Path("ran").read_text().split():
+            return
+        time.sleep(0.02)
 """
-# Holds the first lane, while it collects, until the second has taken the patient tests.
+# Holds the first lane, while it collects, until the second has begun.
 AFTER_THE_SECOND_BEGAN = """
-for _ in range(3000):
-    if "--lane-name=second" in sys.argv or "first" in pathlib.Path("ran").read_text():
-        break
-    time.sleep(0.02)
+"--lane-name=second" in sys.argv or wait_for("first")
 
 def test_waits(): pass
 """
@@ -110,17 +113,35 @@ def test_the_paced_lane_takes_over_what_is_left_from_the_end(run):
 
 
 @pytest.mark.slow
+def test_the_patient_lane_is_given_no_real_time_sound(run):
+    done = run({FIRST: "def test_first(): pass\n@sound\ndef test_speech(): pass"}, "--lane=patient")
+
+    assert done.ran == ["first"]
+
+
+@pytest.mark.slow
+def test_no_patient_test_runs_beside_one_that_needs_every_core(run):
+    patient = "def test_first():\n    time.sleep(1)\n    pathlib.Path('ended').touch()"
+    hungry = "def test_ollama(): assert pathlib.Path('ended').exists()"
+
+    done = run({PACED: AFTER_THE_SECOND_BEGAN + hungry, FIRST: patient}, lanes=2)
+
+    assert (done.status, done.counted) == (0, "3 passed")
+
+
+@pytest.mark.slow
 def test_a_marked_test_gets_a_second_try_in_either_lane_and_is_named(run):
     misheard = "@sound\ndef test_{}(attempt): assert attempt > 1, 'misheard'"
+    # Both lanes are paced. The second takes one file, and stays in it until the first has the other.
+    stays = "def test_first():\n    wait_for('other')\n" + misheard.format("one")
+    suite = {"tests/test_a.py": stays, "tests/test_b.py": AFTER_THE_SECOND_BEGAN + misheard.format("other")}
 
-    done = run(
-        {PACED: AFTER_THE_SECOND_BEGAN + misheard.format("paced"), FIRST: misheard.format("first")}, lanes=2
-    )
+    done = run(suite, "--lane=paced", lanes=2)
 
-    assert (done.status, done.counted) == (0, "3 passed, 2 rerun")
+    assert (done.status, done.counted) == (0, "4 passed, 2 rerun")
     assert done.last_lines == [
-        f"RERUN {PACED}::test_paced - AssertionError: misheard",
-        f"RERUN {FIRST}::test_first - AssertionError: misheard",
+        "RERUN tests/test_b.py::test_other - AssertionError: misheard",
+        "RERUN tests/test_a.py::test_one - AssertionError: misheard",
     ]
 
 
@@ -202,7 +223,7 @@ async def test_in(house, room, attempt, place):
 @pytest.mark.slow
 @pytest.mark.parametrize(("crash", "status"), [("os._exit(0)", 0), ("os.kill(os.getpid(), 9)", 137)])
 def test_a_crashed_lane_fails_the_run_and_what_it_left_is_named(run, crash, status):
-    dying = f"@sound\ndef test_first(): {crash}\ndef test_lost(): pass"
+    dying = f"def test_first(): {crash}\ndef test_lost(): pass"
 
     done = run({PACED: AFTER_THE_SECOND_BEGAN, FIRST: dying}, lanes=2)
 

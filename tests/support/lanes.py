@@ -3,21 +3,24 @@
 A lane claims a file in the ledger before it runs it, so none runs twice and no lane idles while work is left.
 
     paced    any test, those that keep a pace first
-    patient  only the tests named in PATIENT. tests/run gives it what CPU the other leaves over
+    patient  only the tests named in PATIENT, less those that depend on real-time sound. tests/run gives it
+             what CPU the other leaves over, so it waits while that runs a test that leaves none
 
 Each lane also writes what it did into the ledger, for tests/support/tally.py.
 """
 
+import fcntl
 import hashlib
 import signal
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, pairwise
 from pathlib import Path
 
 import pytest
 
-from tests.support.retries import Retries
+from tests.support.retries import MARKER, Retries
 from tests.support.tally import Recorder
 
 # Slow tests that pass on a busy machine, by the start of their id. The patient lane works down this list and
@@ -40,7 +43,6 @@ PATIENT = (
     "tests/test_house/test_installed.py",
     "tests/test_house/test_tools.py",
     "tests/test_house/test_commands.py",
-    "tests/test_house/test_lasting.py",
     "tests/test_house/test_talk.py::test_another_machine",
     "tests/test_house/test_healing.py",
     "tests/test_house/test_doctor.py",
@@ -48,8 +50,13 @@ PATIENT = (
     "tests/test_agent/realtime/test_realtime.py",
     "tests/test_token_server/test_keeper.py",
 )
-# Words in the ids of tests that need both cores. Ollama's threads spin, and every Ollama has the same store.
-NEVER_PATIENT = ("ollama", "twenty_joins")
+# Words in the ids of slow tests that need both cores. Ollama's threads spin, and every Ollama has the same
+# store. Beside them a patient test would stand still for seconds, and the product's own deadlines would pass.
+NEEDS_EVERY_CORE = (
+    "ollama",
+    "twenty_joins",
+    *(f"test_{name}.py" for name in ("backends", "cluster", "compose", "scan_and_talk", "seeing")),
+)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -77,10 +84,22 @@ class Lane:
         if session.testsfailed or session.config.option.collectonly:
             return None  # pytest's own loop deals with these.
         for item, following in pairwise(chain(self._tests(session.items), [None])):
-            session.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            with self._its_share_of_the_cores(item):
+                session.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             if reason := session.shouldfail or session.shouldstop:
                 raise session.Failed(reason)
         return True
+
+    @contextmanager
+    def _its_share_of_the_cores(self, item: pytest.Item) -> Iterator[None]:
+        with (self._ledger / "queue").open("a") as queue, (self._ledger / "cores").open("a") as cores:
+            if self._name == "patient" or _needs_every_core(item):
+                fcntl.flock(
+                    queue, fcntl.LOCK_EX
+                )  # Or a lane could take the cores again before the other woke.
+                fcntl.flock(cores, fcntl.LOCK_EX)
+                fcntl.flock(queue, fcntl.LOCK_UN)
+            yield
 
     def _tests(self, items: list[pytest.Item]) -> Iterator[pytest.Item]:
         paced: dict[str, list[pytest.Item]] = defaultdict(list)
@@ -99,7 +118,11 @@ class Lane:
             yield from batch
 
 
+def _needs_every_core(item: pytest.Item) -> bool:
+    return bool(item.get_closest_marker("slow")) and any(word in item.nodeid for word in NEEDS_EVERY_CORE)
+
+
 def _listed_as_patient(item: pytest.Item) -> str | None:
-    if not item.get_closest_marker("slow") or any(word in item.name for word in NEVER_PATIENT):
+    if not item.get_closest_marker("slow") or item.get_closest_marker(MARKER) or _needs_every_core(item):
         return None
     return next((start for start in PATIENT if item.nodeid.startswith(start)), None)

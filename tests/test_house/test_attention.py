@@ -4,6 +4,8 @@ import asyncio
 import dataclasses
 import json
 
+import pytest
+
 from tests.support.recordings import joined, recording_or_voice, synthesise, words
 from tests.support.scripted_model import last_user_text
 from tests.support.waiting import until
@@ -18,6 +20,7 @@ def window_of(phone):
     return phone.agents[-1].attributes.get("roomtone.window")
 
 
+@pytest.mark.real_time_sound
 async def test_in_wake_it_answers_its_name_and_a_follow_up_and_keeps_no_other_words(house, llm, room):
     llm.responder = lambda _: "Yes."
     phone = await join_in(house, room, "wake", follow_up_s=30)
@@ -42,6 +45,7 @@ async def test_in_wake_it_answers_its_name_and_a_follow_up_and_keeps_no_other_wo
     assert "lovely" not in str(everything).lower() and "thanks" not in str(llm.requests).lower()
 
 
+@pytest.mark.real_time_sound
 async def test_the_name_alone_gets_a_chime_and_the_request_may_follow(house, llm, room):
     llm.responder = lambda _: "Old."
     phone = await join_in(house, room, "wake", follow_up_s=0)
@@ -54,6 +58,7 @@ async def test_the_name_alone_gets_a_chime_and_the_request_may_follow(house, llm
     assert heard["reason"] == "summoned" and words(heard["text"])[:2] == ["how", "old"]
 
 
+@pytest.mark.real_time_sound
 async def test_of_two_rooms_that_hear_a_request_the_nearer_answers(house, llm, room):
     llm.responder = lambda _: "Yes."
     near, far = await asyncio.gather(join_in(house, f"{room}-a", "wake"), join_in(house, f"{room}-b", "wake"))
@@ -73,6 +78,7 @@ async def test_of_two_rooms_that_hear_a_request_the_nearer_answers(house, llm, r
     assert [event["reason"] for event in near_ignored + far_ignored] == ["other_room"]
 
 
+@pytest.mark.real_time_sound
 async def test_in_ambient_the_models_first_word_decides_and_is_never_spoken(house, llm, room):
     llm.responder = lambda body: "REPLY: Very old." if "ridge" in last_user_text(body) else "Surely they are."
     phone = await join_in(house, room, "ambient", follow_up_s=0)
@@ -88,6 +94,7 @@ async def test_in_ambient_the_models_first_word_decides_and_is_never_spoken(hous
     assert "children" not in str(llm.requests[-1]) and "IGNORE" in llm.last_user_text
 
 
+@pytest.mark.real_time_sound
 async def test_a_ringing_timer_is_stopped_without_the_name(house, llm, room):
     phone = await join_in(house, room, "wake")
 

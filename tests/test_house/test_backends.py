@@ -178,6 +178,7 @@ async def converse(room: Room):
 @pytest.mark.slow
 @pytest.mark.timeout(400)
 @pytest.mark.parametrize("names", TOGETHER, ids="+".join)
+@pytest.mark.real_time_sound
 async def test_the_same_conversation_can_be_had_with_each_row(every_backend, llm, names):
     llm.responder = respond
     house, rooms = every_backend.house, [Room(every_backend, name) for name in names]

@@ -11,6 +11,7 @@ from tests.support.cluster import OWN_NETWORK, obstacle
 
 @pytest.mark.slow
 @pytest.mark.timeout(1200)  # The first run builds LiveKit.
+@pytest.mark.real_time_sound
 def test_several_machines():
     if reason := obstacle():
         pytest.skip(reason)

@@ -3,6 +3,8 @@
 import asyncio
 import json
 
+import pytest
+
 from tests.support.house import House
 from tests.support.waiting import until
 
@@ -13,6 +15,7 @@ async def printed(house, *arguments):
     return done.stdout
 
 
+@pytest.mark.real_time_sound
 async def test_dispatch_twice_leaves_one_agent_until_it_is_dismissed(house, room):
     await printed(house, "dispatch", room.upper())
     assert await printed(house, "dispatch", room) == f"The assistant is in {room}.\n"

@@ -33,6 +33,7 @@ async def doctor(house) -> dict[str, dict]:
     return findings_in(await house.run("doctor", "--json", within_s=150))
 
 
+@pytest.mark.real_time_sound
 async def test_a_sound_box_passes_and_is_left_as_it_was(house, llm):
     llm.responder = lambda body: "Yes."
     rooms = [room["name"] for room in (await house.api("GET", "/api/rooms"))["rooms"]]
@@ -44,6 +45,7 @@ async def test_a_sound_box_passes_and_is_left_as_it_was(house, llm):
     assert [room["name"] for room in (await house.api("GET", "/api/rooms"))["rooms"]] == rooms
 
 
+@pytest.mark.real_time_sound
 async def test_a_model_that_fails_and_a_replaced_authority(house, llm, tmp_path):
     llm.quirk = lambda body: {"status": 500, "body": {"error": "out of memory"}}
     ca = house.data_dir / CA_FILE

@@ -2,12 +2,15 @@
 
 from datetime import datetime, timedelta
 
+import pytest
+
 from agent.tools.everyday.wording import time_of_day
 from tests.support.recordings import SPEECH_FOLDER, recording
 from tests.support.scripted_model import last_user_text
 from tests.support.waiting import until
 
 
+@pytest.mark.real_time_sound
 async def test_everyday_requests_need_no_model(house, llm, room):
     llm.responder = lambda _: {"status": 500, "body": "The model is switched off."}
     phone = await house.join(room)

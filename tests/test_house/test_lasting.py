@@ -4,10 +4,12 @@ import contextlib
 import signal
 
 import psutil
+import pytest
 
 from tests.support.waiting import until
 
 
+@pytest.mark.real_time_sound
 async def test_a_timer_that_fell_due_after_kill_9_of_everything_is_announced_once(house, room):
     processes = house.processes()
     timer = await house.api("POST", f"/api/rooms/{room}/timers", {"seconds": 3, "label": "pasta"})

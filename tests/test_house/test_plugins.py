@@ -33,6 +33,7 @@ BLOCKER = "plugin.before_model(lambda turn, text: threading.Event().wait())"
 
 
 @pytest.mark.slow
+@pytest.mark.real_time_sound
 async def test_plug_ins_take_part_in_a_conversation_and_cannot_break_it(llm, room, tmp_path):
     files = [EXAMPLES, write_plugin(tmp_path, MEDDLER), write_plugin(tmp_path, BLOCKER, "blocker", 0.3)]
     async with House(llm, ROOMTONE_PLUGINS=",".join(map(str, files))) as house:

@@ -1,6 +1,9 @@
+import pytest
+
 from tests.support.scripted_model import last_user_text
 
 
+@pytest.mark.real_time_sound
 async def test_a_request_is_read_ahead_with_the_memories_that_bear_on_it(house, llm, room):
     await house.ask(room, "Remember that the lighthouse keeper is called Morag.")
     try:

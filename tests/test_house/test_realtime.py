@@ -10,6 +10,7 @@ COUNT = " ".join(f"n{number:03}" for number in range(60))
 
 
 @pytest.mark.slow
+@pytest.mark.real_time_sound
 async def test_the_captions_the_journal_and_the_service_agree_on_what_was_heard(every_backend, llm, room):
     house, services = every_backend.house, every_backend.realtime
     llm.responder = lambda body: COUNT if "Count" in last_user_text(body) else "Quite so."

@@ -4,6 +4,7 @@ import asyncio
 import os
 
 import numpy as np
+import pytest
 import soundfile
 
 from tests.support.house import ROOMTONE
@@ -11,6 +12,7 @@ from tests.support.recordings import RATE, synthesise, transcribe, words
 from tests.support.waiting import until
 
 
+@pytest.mark.real_time_sound
 async def test_on_the_box_it_holds_the_button_for_a_file_and_writes_the_answer(house, llm, room, tmp_path):
     llm.responder = lambda body: "The capital is Paris."
     await house.api("PATCH", f"/api/rooms/{room}", {"attention": "push"})

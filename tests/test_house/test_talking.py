@@ -4,6 +4,7 @@ import asyncio
 from contextlib import aclosing
 
 import numpy as np
+import pytest
 from livekit import rtc
 
 from tests.support.recordings import RATE, Clip, joined, likeness, recording_or_voice, synthesise, words
@@ -16,6 +17,7 @@ STORY = (
 )
 
 
+@pytest.mark.real_time_sound
 async def test_a_spoken_question_gets_a_spoken_answer(house, llm, room):
     llm.responder = lambda _: "The bridge is very old, and it is still standing."
     phone = await house.join(room)
@@ -36,6 +38,7 @@ async def test_a_spoken_question_gets_a_spoken_answer(house, llm, room):
     assert [state for _, state in phone.states][-2:] == ["speaking", "listening"]
 
 
+@pytest.mark.real_time_sound
 async def test_words_show_while_the_person_is_still_speaking(house, room):
     phone = await house.join(room)
 
@@ -47,6 +50,7 @@ async def test_words_show_while_the_person_is_still_speaking(house, room):
     assert {each.identity for each in early} == {phone.identity}
 
 
+@pytest.mark.real_time_sound
 async def test_two_rooms_talk_at_once_and_neither_hears_of_the_other(house, llm, room):
     llm.responder = lambda body: (
         "Bridges are old." if "ridge" in last_user_text(body) else "Lamps are bright."
@@ -66,6 +70,7 @@ async def test_two_rooms_talk_at_once_and_neither_hears_of_the_other(house, llm,
     assert not any("bridge" in prompt and "lamp" in prompt for prompt in prompts)
 
 
+@pytest.mark.real_time_sound
 async def test_anyone_may_type(house, llm, room):
     llm.responder = lambda _: "There are seven days in a week."
     await house.join(room)
@@ -79,6 +84,7 @@ async def test_anyone_may_type(house, llm, room):
     assert "Ben" in llm.last_user_text
 
 
+@pytest.mark.real_time_sound
 async def test_speaking_over_it_stops_it_and_history_keeps_only_what_was_heard(house, llm, room):
     llm.responder = lambda body: STORY if "story" in last_user_text(body) else "Here they are."
     phone = await house.join(room)
@@ -110,6 +116,7 @@ async def test_a_tap_interrupts(house, llm, room):
     await phone.wait_for_state("listening")
 
 
+@pytest.mark.real_time_sound
 async def test_words_right_after_a_tap_are_a_new_request(house, llm, room):
     llm.responder = lambda body: "Here they are." if "eatles" in last_user_text(body) else STORY
     phone = await house.join(room)
@@ -123,6 +130,7 @@ async def test_words_right_after_a_tap_are_a_new_request(house, llm, room):
     assert "lamp" not in (await house.events(room, "heard"))[-1]["text"]
 
 
+@pytest.mark.real_time_sound
 async def test_stop_ends_the_reply_without_asking_the_model(house, llm, room):
     llm.responder = lambda _: STORY
     phone = await house.join(room)
@@ -136,6 +144,7 @@ async def test_stop_ends_the_reply_without_asking_the_model(house, llm, room):
     assert len(llm.requests) == 1
 
 
+@pytest.mark.real_time_sound
 async def test_a_nod_only_pauses_the_reply(house, llm, room):
     llm.responder = lambda _: "Once there was a lighthouse on a rock. Its keeper painted it every spring."
     phone = await house.join(room)
@@ -148,6 +157,7 @@ async def test_a_nod_only_pauses_the_reply(house, llm, room):
     assert (replied["text"], replied["interrupted"]) == (llm.responder(None), False)
 
 
+@pytest.mark.real_time_sound
 async def test_a_pause_after_an_unfinished_phrase_makes_no_sound(house, llm, room):
     llm.responder = lambda _: "Done."
     phone = await house.join(room)
@@ -161,6 +171,7 @@ async def test_a_pause_after_an_unfinished_phrase_makes_no_sound(house, llm, roo
     assert {"switch", "kitchen"} <= set(words(heard["text"]))
 
 
+@pytest.mark.real_time_sound
 async def test_both_halves_are_one_request_when_it_answered_too_soon(house, llm, room):
     llm.first_token_s = 0
     llm.responder = lambda body: "It is dark there." if "door" in words(last_user_text(body)) else STORY
@@ -174,11 +185,15 @@ async def test_both_halves_are_one_request_when_it_answered_too_soon(house, llm,
     await phone.speak(second)
     final = await house.wait_for_event(room, "replied", text="It is dark there.")
 
-    assert [event["turn_id"] for event in await house.events(room, "heard")] == [final["turn_id"]] * 2
+    # A pause within either half may end it once more, and each part then replaces the one before.
+    early, *later = await house.events(room, "heard")
+    assert "door" not in words(early["text"]) and later
+    assert {event["turn_id"] for event in (early, *later)} == {final["turn_id"]}
     (request,) = llm.requests[-1]["messages"][1:]
     assert {"old", "bridge", "front", "door"} <= set(words(request["content"]))
 
 
+@pytest.mark.real_time_sound
 async def test_holding_the_button_outlasts_a_pause_and_an_empty_press_is_no_turn(house, llm, room):
     llm.responder = lambda _: "Done."
     await house.api("PATCH", f"/api/rooms/{room}", {"attention": "push"})
@@ -197,6 +212,7 @@ async def test_holding_the_button_outlasts_a_pause_and_an_empty_press_is_no_turn
     assert [words(event["text"]) for event in await house.events(room, "heard")] == [words("what time is it")]
 
 
+@pytest.mark.real_time_sound
 async def test_two_microphones_that_hear_the_same_words_make_one_turn(house, llm, room):
     llm.responder = lambda _: "Noted."
     ada, ben = await house.join(room), await house.join(room, "Ben")
@@ -212,6 +228,7 @@ async def test_two_microphones_that_hear_the_same_words_make_one_turn(house, llm
     assert second["speaker"] == "Ben" and "Ben" in llm.last_user_text
 
 
+@pytest.mark.real_time_sound
 async def test_a_microphone_beside_a_television_does_not_hold_the_floor(house, llm, room):
     llm.responder = lambda _: "Here they are."
     ada, television = await house.join(room), await house.join(room, "Lounge")
@@ -237,6 +254,7 @@ async def test_a_program_is_answered_in_an_empty_room_but_nothing_is_heard(house
     assert await house.say(room, "Dinner is ready.") == {"heard": False}
 
 
+@pytest.mark.real_time_sound
 async def test_an_announcement_is_spoken(house, room):
     phone = await house.join(room)
 
@@ -257,6 +275,7 @@ async def feed_back(device):
             await source.capture_frame(rtc.AudioFrame(samples.tobytes(), 16000, 1, len(samples)))
 
 
+@pytest.mark.real_time_sound
 async def test_its_own_voice_from_a_loudspeaker_starts_no_turn_and_a_person_is_still_heard(house, llm, room):
     llm.responder = lambda body: "Here they are." if "eatles" in last_user_text(body) else STORY
     phone = await house.join(room)

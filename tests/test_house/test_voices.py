@@ -32,6 +32,7 @@ async def test_voices_are_listed_and_previewed(box):
     assert "kokoro:af_heart" in listed and "openai:af_sky" in listed
 
 
+@pytest.mark.real_time_sound
 async def test_a_change_of_voice_and_rate_takes_effect_within_the_reply(box, azure, llm, room):
     sentences = [f"The {animal} sleeps. " for animal in ("cat", "dog", "owl", "fox", "hen", "cow", "pig")]
     llm.will_stream(*sentences, gap_s=0.4)
@@ -52,6 +53,7 @@ async def test_a_change_of_voice_and_rate_takes_effect_within_the_reply(box, azu
     assert [each.identity for each in phone.agents] == [agent.identity]
 
 
+@pytest.mark.real_time_sound
 async def test_with_no_voice_the_text_shows_and_with_no_recogniser_it_says_so(llm, room):
     llm.responder = lambda body: "Seven days. That is a week."
     azure = AzureVoice()

@@ -6,10 +6,12 @@ Every word here is in every prompt, so there are few. Times stay in words: small
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from agent.tools.everyday.english.answers import with_time
 from agent.tools.everyday.request import Kind, Match
+from agent.tools.everyday.when import Clock, Day
 from agent.tools.tool import Tool, ToolError, TurnContext
 
 Arguments = dict[str, Any]
@@ -26,10 +28,13 @@ _TEXT = {"type": "string"}
 
 def tools_for(do: Callable[[Match, TurnContext], Awaitable[str]]) -> list[Tool]:
     def tool(
-        name: str, description: str, read: Callable[[Arguments], Match], **properties: dict[str, Any]
+        name: str,
+        description: str,
+        read: Callable[[Arguments, datetime], Match],
+        **properties: dict[str, Any],
     ) -> Tool:
         async def run(context: TurnContext, arguments: Arguments) -> str:
-            return await do(read(arguments), context)
+            return await do(read(arguments, context.now), context)
 
         schema = {"type": "object", "properties": properties, "required": list(properties)[:1]}
         return Tool(name, description, schema, run, speaks=True)
@@ -75,7 +80,7 @@ def _action(arguments: Arguments, actions: dict[str, str]) -> str:
     return actions[action]
 
 
-def _timer(arguments: Arguments) -> Match:
+def _timer(arguments: Arguments, now: datetime) -> Match:
     label, when = _text(arguments, "label"), _text(arguments, "when")
     label = re.sub(r"(?i)\s*\b(timer|alarm|reminder)s?$", "", label)
     is_all = label.lower() == "all"
@@ -90,7 +95,9 @@ def _timer(arguments: Arguments) -> Match:
     if re.search(r"(?i)\b(every|daily|weekdays)\b", when):
         raise ToolError("I can't set one that repeats, only one at a time.")
     # A bare number could be seconds, minutes or o'clock.
-    timed = None if when.isdigit() else with_time(replace(request, kind=request.kind or "alarm"), when)
+    timed = (
+        None if when.isdigit() else _timed(replace(request, kind=request.kind or "alarm"), when, kind, now)
+    )
     if request.action in ("check_timers", "cancel_timer"):
         return (
             replace(request, of_seconds=timed.seconds, of_clock=timed.clock)
@@ -105,9 +112,32 @@ def _timer(arguments: Arguments) -> Match:
     return timed if request.action == "set_timer" else replace(timed, kind=kind)
 
 
-def _list(arguments: Arguments) -> Match:
+def _timed(request: Match, when: str, kind: Kind | None, now: datetime) -> Match | None:
+    """Models also write times as programs do."""
+    if length := re.fullmatch(r"PT(?:(\d{1,6})H)?(?:(\d{1,6})M)?(?:(\d{1,6})S)?", when) or (
+        kind == "timer" and re.fullmatch(r"(?:(\d\d?):)?(\d\d?):([0-5]\d)", when)
+    ):
+        hours, minutes, seconds = (int(part or 0) for part in length.groups())
+        return replace(request, seconds=hours * 3600 + minutes * 60 + seconds)
+    if not re.match(r"\d{4}-\d\d-\d\d", when):
+        return with_time(request, when)
+    try:
+        moment = datetime.fromisoformat(when)
+        moment = moment.astimezone(now.tzinfo) if moment.tzinfo else moment
+    except (ValueError, OverflowError):
+        return None
+    clock = Clock(moment.hour, moment.minute) if ":" in when else None
+    day = Day(ahead=(moment.date() - now.date()).days)
+    if request.action == "change_timer":
+        return replace(request, clock=clock, to_day=day) if clock else None
+    return replace(request, kind="alarm" if request.kind == "timer" else request.kind, clock=clock, day=day)
+
+
+def _list(arguments: Arguments, _: datetime) -> Match:
     given = arguments.get("items") or []
-    parts = given if isinstance(given, list) else str(given).split(",")
+    parts = given if isinstance(given, list) else [given]
+    if len(parts) == 1:  # Several in one text. The comma of "1,5 litres" parts nothing.
+        parts = re.split(r",(?!\d)", str(parts[0]))
     items = tuple(text for part in parts if (text := str(part).strip()))
     name = re.sub(r"^(my|the|our)\b\s*|[\s_-]*list$", "", _text(arguments, "list").lower())
     name = {"grocery": "shopping", "groceries": "shopping", "todo": "to-do", "to do": "to-do"}.get(name, name)
@@ -117,14 +147,14 @@ def _list(arguments: Arguments) -> Match:
     return request
 
 
-def _memory(arguments: Arguments) -> Match:
+def _memory(arguments: Arguments, _: datetime) -> Match:
     request = Match(_action(arguments, _MEMORY), text=_text(arguments, "text"))
     if request.action != "memories" and not request.text:
         raise ToolError(f"I didn't catch what to {request.action}. Please say it again.")
     return request
 
 
-def _announce(arguments: Arguments) -> Match:
+def _announce(arguments: Arguments, _: datetime) -> Match:
     room, text = _text(arguments, "room").lower().removeprefix("the "), _text(arguments, "text")
     if not text:
         raise ToolError("I didn't catch the message. Please say it again.")
@@ -132,5 +162,5 @@ def _announce(arguments: Arguments) -> Match:
     return Match("announce", room="" if is_all else room, all=is_all, text=text)
 
 
-def _control(arguments: Arguments) -> Match:
+def _control(arguments: Arguments, _: datetime) -> Match:
     return Match(_action(arguments, _CONTROL))

@@ -7,6 +7,7 @@ from contextlib import aclosing
 from livekit import rtc
 
 from agent.lanes import CORES
+from agent.line_queue import LineQueue
 from agent.playout import BYTES_PER_S, LINE
 from agent.plugins import Hooks
 from agent.realtime.playing import VoicedLines
@@ -21,8 +22,6 @@ _NO_SOUND = bytes(BYTES_PER_S // 100)
 # A line is begun this long before it is due. Shorter, and a busy box leaves a gap before it.
 LEAD_S = 1.2
 LEAD_PER_WORD_S = 0.1
-
-_Lines = asyncio.Queue[Line | VoicedLines | None]
 
 
 class Words(str):
@@ -52,7 +51,7 @@ class Narration:
         self._hooks = hooks
 
     async def frames(self, text: AsyncIterable[str]) -> AsyncGenerator[rtc.AudioFrame, None]:
-        lines: _Lines = asyncio.Queue()
+        lines = LineQueue()
         # On its own, since where a clause is cut depends on when its words arrive.
         cutter = asyncio.create_task(self._cut(text, lines))
         settings, has_voice, made, starts_sentence = self._settings(), True, 0, False
@@ -65,10 +64,13 @@ class Narration:
                     continue
                 await _until_needed(line, made)
                 settings = self._settings() if starts_sentence else settings
+                context = line.reply.context
+                if context and (CORES.is_strained or not self._voices.is_local(settings)):
+                    await context.go_ahead()
+                if has_voice and self._has_listener():
+                    await lines.extend(line, self._voices.batching(settings), _unplayed_s(line, made))
                 starts_sentence, made_before = line.clause.ends_sentence, made
-                if context := line.reply.context:
-                    if CORES.is_strained or not self._voices.is_local(settings):
-                        await context.go_ahead()
+                if context:
                     line.clause = await self._hooks.before_voice(context, line.clause)
                 line.reply.lines.append(line)
                 try:
@@ -90,7 +92,7 @@ class Narration:
         finally:
             cutter.cancel()
 
-    async def _cut(self, text: AsyncIterable[str], lines: _Lines) -> None:
+    async def _cut(self, text: AsyncIterable[str], lines: LineQueue) -> None:
         clauses: ClauseStream | None = None
         voiced: VoicedLines | None = None
         last: Words | None = None

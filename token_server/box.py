@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -23,7 +23,7 @@ from token_server.network.site import Site
 from token_server.open_questions import OpenQuestions
 from token_server.private_files import sole_use
 from token_server.store.changes import Changes
-from token_server.store.database import STORE_FILE, Database
+from token_server.store.database import STORE_FILE, Database, StoreError
 from token_server.store.devices import Devices
 from token_server.store.journal import Journal
 from token_server.store.lists import Lists
@@ -108,7 +108,8 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
             for load in (retention.start, devices.load, rooms.load, timers.load):
                 await load()
             for room in settings.rooms[: max(0, limits.ROOMS - len(rooms.all()))]:
-                await rooms.save(room)
+                with suppress(StoreError):  # On a full disk it is made when it is first used.
+                    await rooms.save(room)
             callers = Callers(
                 keys, devices, rooms, open_access=settings.access == "open", worker_key=settings.worker_key
             )

@@ -3,12 +3,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from agent import narration
+from agent import narration, speaking
 from agent.narration import Narration, Words
-from agent.playout import BYTES_PER_S
+from agent.playout import BYTES_PER_S, LINE
 from agent.plugins import Hooks
 from agent.turn import Reply
 from roomtone.rooms import RoomSettings
+from roomtone.settings import Settings
+from tests.support.azure_voice import AzureVoice
 
 
 class Voices:
@@ -17,6 +19,9 @@ class Voices:
 
     def is_local(self, room):
         return True
+
+    def batching(self, room):
+        return None
 
     async def speak(self, clause, room, *, due_in_s):
         self.dues.append(due_in_s)
@@ -47,3 +52,25 @@ async def test_a_strained_worker_voices_no_reply_that_may_be_thrown_away(monkeyp
 
     assert await narrate(voices, "Seven days.", go_ahead)
     assert seen == order
+
+
+async def test_eight_replies_in_a_minute_fit_azures_free_tier():
+    text = (
+        "Well, the kettle is on. The tea is in the tin, behind the jam. Milk is in the door. Cups hang above."
+    )
+
+    async def words():
+        reply = Reply()
+        for word in text.split():
+            yield Words(f"{word} ", reply, "answer")
+            await asyncio.sleep(0)
+
+    async with AzureVoice() as azure:
+        azure.per_minute = 20
+        voices = speaking.Voices(Settings.model_validate({"ROOMTONE_TTS": "azure", **azure.settings}))
+        hooks = Hooks(SimpleNamespace(tools=[], at={}), dictation=None)
+        for _ in range(8):
+            async for frame in Narration(voices, RoomSettings, lambda: True, hooks).frames(words()):
+                frame.userdata[LINE].played += 2 * frame.samples_per_channel
+    assert not voices.warnings
+    assert " ".join(asked.text for asked in azure.asked) == " ".join([text] * 8)

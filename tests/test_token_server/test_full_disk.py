@@ -134,3 +134,33 @@ async def test_the_first_start_after_an_upgrade_serves_and_migrates_later(disk, 
         await door.stop()
         await door.start()
         assert await texts(door) == ["before"] and await door.room("den")
+
+
+async def test_neither_a_dismissed_room_nor_a_new_one_in_the_settings_is_in_the_way(disk, tmp_path):
+    async with door_on(disk, tmp_path) as door:
+        await door.stop()
+        with closing(sqlite3.connect(copy := tmp_path / "copy.db")) as sql:
+            copy.write_bytes((store := disk.path / "data" / STORE_FILE).read_bytes())
+            sql.executescript("UPDATE rooms SET posting = 'dismissed'")
+        store.write_bytes(copy.read_bytes())
+        door.variables["ROOMTONE_ROOMS"] = "home,attic"
+        disk.fill()
+        await door.start()
+        assert await door.token("home")
+
+
+async def test_with_no_retention_it_starts_and_no_word_reaches_the_disk_later(disk, tmp_path):
+    async with door_on(disk, tmp_path) as door:
+        async with agent_in(door, "home") as agent:
+            await agent.record(Heard(text="before", speaker="Ada"))
+        await door.stop()
+        door.variables["ROOMTONE_RETENTION_DAYS"] = "0"
+        disk.fill()
+        await door.start()
+        assert await texts(door) == []
+
+        await recovered(door, disk)
+        async with agent_in(door, "home") as agent:
+            await agent.record(Heard(text="whisper", speaker="Ada"))
+        assert await texts(door) == ["whisper"]
+        assert not any(b"whisper" in file.read_bytes() for file in (disk.path / "data").iterdir())

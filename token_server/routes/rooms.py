@@ -74,7 +74,7 @@ async def token(call: ApiCall) -> web.Response:
     leaves_it_out = body.rejoin or (is_guest and box.keeper.people(name))
     calls_back = room is not None and room.posting == "dismissed" and not leaves_it_out
     in_passing = is_guest or (room is not None and not caller.device)
-    await box.rooms.save(body.room_name, posting="on_call" if calls_back else None, in_passing=in_passing)
+    await box.rooms.enter(body.room_name, calls_back=calls_back, in_passing=in_passing)
     box.keeper.check_place_for(name)  # Another join may have taken it meanwhile.
     speaker = _unlike(body.participant_name or caller.name, box.settings.assistant_name)
     ticket = tickets.new_ticket(name, caller.id, speaker)
@@ -154,7 +154,7 @@ async def ask(call: ApiCall) -> web.Response:
     if is_new := box.rooms.get(name) is None:
         _refuse_near_miss(name, [room.name for room in box.rooms.all()])
     box.keeper.check_place_for(name)
-    await box.rooms.save(call.typed_room, in_passing=not is_new)
+    await box.rooms.enter(call.typed_room, in_passing=not is_new)
     answered = await _turn(call, body.text, image=body.image)
     return web.json_response(answered | {"new_room": True} if is_new else answered)
 

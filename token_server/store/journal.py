@@ -66,17 +66,15 @@ class Journal:
         return len(self._backlog)
 
     async def keep_in_memory(self) -> None:
-        """Erases the events on the disk, and puts no more there."""
+        """Puts no more events on the disk. Those that are there go at the next `delete_before`."""
 
-        def switch(sql: sqlite3.Connection) -> int:
+        def switch(sql: sqlite3.Connection) -> None:
             sql.execute("PRAGMA temp_store=MEMORY")
             for statement in _IN_MEMORY:
                 sql.execute(statement)
-            return sql.execute("DELETE FROM main.events").rowcount
 
         self._in_memory = True
-        if await self._database.run(switch):
-            await self._database.erase_deleted()
+        await self._database.prepare(switch)
 
     async def newest_s(self) -> float | None:
         rows = await self._database.execute("SELECT at_s FROM events ORDER BY position DESC LIMIT 1")
@@ -87,6 +85,9 @@ class Journal:
 
         An event that is dated after `latest_s` counts as neither old nor young.
         """
+        if self._in_memory and await self._database.execute("SELECT 1 FROM main.events LIMIT 1"):
+            await self._database.execute("DELETE FROM main.events")
+            await self._database.erase_deleted()
         young = "SELECT position FROM events WHERE +at_s BETWEEN ?1 AND ?2 ORDER BY position LIMIT 1"
         last_old = (
             f"SELECT max(+position) FROM events WHERE at_s < ?1 AND +position < coalesce(({young}), ?3)"

@@ -11,7 +11,7 @@ from roomtone.rooms import RoomSettings, room_name, title_of
 from token_server import limits
 from token_server.refusal import Refusal
 from token_server.store.changes import Author
-from token_server.store.database import Database
+from token_server.store.database import Database, StoreError
 
 # What was last asked of the assistant: to come when needed, to stay, or to keep out.
 Posting = Literal["on_call", "standing", "dismissed"]
@@ -106,6 +106,16 @@ class Rooms:
                 await self._database.run(write)
                 self._rooms[name] = room
             return room
+
+    async def enter(self, typed: str, *, calls_back: bool = False, in_passing: bool = False) -> None:
+        """`save`, for somebody who joins or asks. A full disk keeps nobody out of a room that exists."""
+        try:
+            await self.save(typed, posting="on_call" if calls_back else None, in_passing=in_passing)
+        except StoreError:
+            if not (room := self._rooms.get(room_name(typed))):
+                raise
+            if calls_back:
+                self._rooms[room.name] = replace(room, posting="on_call")
 
     async def delete(self, name: str) -> None:
         """Its events and timers go with it."""

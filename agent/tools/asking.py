@@ -36,8 +36,13 @@ def doubt_about(asked: Asked, yes: Delivery) -> Doubt | None:
         return "other_words"
     if yes.level is None:  # Typed, beside the question on the page.
         return None
-    if reply and reply.interrupted and asked.text[: round(len(asked.text) * HEARD_SHARE)] not in reply.text:
+    if reply and reply.interrupted and _subject_of(asked.text) not in reply.text:
         return "unheard"
     if asked.level and yes.level < asked.level * 10 ** (-SOFTER_DB / 20):
         return "other_voice"
     return None
+
+
+def _subject_of(question: str) -> str:
+    """All before its last sentence, which may hold a warning, and in any case most of it."""
+    return question[: max(question.rfind(". "), round(len(question) * HEARD_SHARE))]

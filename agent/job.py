@@ -11,7 +11,6 @@ from agent.handing_on import Leaving, offer_room
 from agent.memory import agent_has_left
 from agent.orders import Orders
 from agent.room_transport import Transport
-from agent.sdk_traffic import keep_to_itself
 from agent.session import start_session
 from agent.wiring import Parts, Shared
 from roomtone import link
@@ -51,7 +50,6 @@ async def _stay(shared: Shared, ctx: JobContext, connecting: asyncio.Task[None],
     name = ctx.job.room.name
     try:
         await asyncio.shield(connecting)
-        keep_to_itself(ctx.room)
         async with asyncio.TaskGroup() as tasks, AsyncExitStack() as closing:
             await _run(shared, ctx.room, tasks, closing, leaving)
     except* _Over as over:

@@ -1,18 +1,15 @@
-"""Shares the speech models between rooms: what somebody is waiting for goes first.
+"""Shares the speech models between rooms: each has a priority queue, and what is due first goes first.
 
-Each engine has as many lanes as fill the cores, and a spare one. Work is of three kinds:
+An engine has as many slots as fill the cores, and a spare one. Work is of three kinds:
 
-- awaited: a finished request, or sound that is needed now. It takes any lane, once it has let another
-  room's awaited work finish, or a moment has passed.
-- due later: a later clause, or background talk. For half of the time that it has it gives way, and may
-  be told to stop for another room. It always leaves a lane for awaited work.
-- a guess, such as a partial reading. It never waits, and is told to stop when its lane, or every
-  core, is needed.
+- urgent: a finished request, or sound that is needed now. It takes any slot.
+- due later: a later clause, or background talk. It always leaves a slot for urgent work.
+- speculative, such as an interim result. It never waits, and is told to stop for urgent work.
 """
 
 import asyncio
+import bisect
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -20,20 +17,15 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from weakref import WeakSet
 
+from agent.clock import now
 from agent.strain import Strain
-from roomtone.cores import usable_cores
 
 Result = TypeVar("Result")
 
 # Without it, one room's slow reading or long clause would keep all the others waiting.
-SPARE_LANES = 1
+SPARE_SLOTS = 1
 # Room for an announcement in every room at once. The last of a longer queue would be no use.
-MOST_WAITING_PER_LANE = 32
-# A request's first clause follows its words this soon. Another room's guess would be in the way by then.
-KEPT_S = 0.25
-# Side by side, two pieces of work take as long as in turn, and then both are late. Most end within this.
-TURN_S = 0.15
-_LOOK_AGAIN_S = 0.05
+MOST_WAITING_PER_SLOT = 32
 
 
 class Busy(Exception):
@@ -46,244 +38,161 @@ class Busy(Exception):
 class _Job:
     work: Callable[[], Any]
     due_at: float
-    is_awaited: bool
-    gives_way: bool
-    is_guess: bool = False
-    stop: Callable[[], None] | None = None  # until it has been called
+    is_urgent: bool
+    stop: threading.Event | None = None  # if it is speculative
     room: int = field(default_factory=threading.get_ident)  # Each has a thread of its own.
     future: Future[Any] = field(default_factory=Future)
 
-    def tell_to_stop(self) -> None:
-        stop, self.stop = self.stop, None
-        if stop:
-            stop()
 
+class Scheduler:
+    """What the engines' queues have in common. Used from any thread."""
 
-class Cores:
-    """What the engines have in common. Used from any thread."""
-
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, clock: Callable[[], float] = now) -> None:
         self.clock = clock
         self.lock = threading.RLock()
-        self.engines: WeakSet[Lanes] = WeakSet()
-        self.usable_share = 1.0
-        self._strain = Strain()
-        self._kept_until: dict[int, float] = {}  # by room
+        self.queues: WeakSet[InferenceQueue] = WeakSet()
+        self._load = Strain()
 
     def depths(self) -> dict[str, int]:
         """How many pieces of work wait for each engine."""
         depths = Counter[str]()
         with self.lock:
-            for lanes in self.engines:
-                depths[lanes.name] += lanes.depth
+            for queue in self.queues:
+                depths[queue.name] += len(queue.waiting)
         return dict(depths)
+
+    @property
+    def is_idle(self) -> bool:
+        """No work waits or runs, and every caller has had its result."""
+        with self.lock:
+            return not any(queue.callers or queue.running for queue in self.queues)
+
+    @property
+    def is_full(self) -> bool:
+        """Urgent work, of all engines together, takes every core."""
+        with self.lock:
+            return sum(job.is_urgent / queue.slots for queue in self.queues for job in queue.running) >= 1
 
     @property
     def is_strained(self) -> bool:
         """Speculation is left out."""
-        return self._strain_now().is_strained
+        return self.note_load().is_strained
 
     @property
     def is_overloaded(self) -> bool:
         """That has not been enough, and new rooms should go elsewhere."""
-        return self._strain_now().is_overloaded
+        return self.note_load().is_overloaded
 
-    @property
-    def are_taken(self) -> bool:
-        """By awaited work, of all engines together."""
-        return self.are_taken_from(None)
-
-    def are_taken_from(self, room: int | None) -> bool:
-        """By the awaited work of the other rooms."""
+    def note_load(self) -> Strain:
         with self.lock:
-            return sum(lanes.awaited_share(apart_from=room) for lanes in self.engines) >= 1
-
-    def leave_to_the_models(self, share: float) -> None:
-        """Of the cores, and so of each engine's lanes. Work that is under way goes on."""
-        with self.lock:
-            self.usable_share = share
-            self.share_out()
-
-    def keep_for(self, room: int, seconds: float) -> None:
-        now = self.clock()
-        others = {other: until for other, until in self._kept_until.items() if until > now}
-        self._kept_until = others | {room: now + seconds}
-
-    def are_kept_from(self, room: int) -> bool:
-        return any(other != room and self.clock() < until for other, until in self._kept_until.items())
-
-    def share_out(self) -> None:
-        with self.lock:
-            waiting = [(job, lanes) for lanes in self.engines for job in lanes.waiting]
-            # What gives way must not start just before the work that it would then be stopped for.
-            waiting.sort(key=lambda each: (each[0].gives_way and not each[0].is_awaited, each[0].due_at))
-            for job, lanes in waiting:
-                lanes.start_if_it_may(job)
-            if self.are_taken:
-                for lanes in self.engines:
-                    lanes.stop_what_gives_way()
-            self._strain_now()
-
-    def _strain_now(self) -> Strain:
-        with self.lock:
-            now = self.clock()
-            self._strain.note(any(lanes.holds_a_room_up(now) for lanes in self.engines), now)
-        return self._strain
+            at = self.clock()
+            self._load.note(any(queue.holds_a_room_up(at) for queue in self.queues), at)
+        return self._load
 
 
-CORES = Cores()
+CORES = Scheduler()
 
 
-class Lanes:
-    def __init__(self, name: str, width: int, cores: Cores = CORES, *, kept_s: float = KEPT_S) -> None:
-        """`width` pieces of its work fill the cores. A room's next awaited work follows within `kept_s`."""
+class InferenceQueue:
+    def __init__(self, name: str, slots: int, scheduler: Scheduler = CORES) -> None:
+        """`slots` pieces of its work fill the cores."""
         self.name = name
-        self._full_width = width
-        self._kept_s = kept_s
-        self._cores = cores
-        self._threads = ThreadPoolExecutor(max(width, usable_cores()) + SPARE_LANES, name)
-        self.waiting: list[_Job] = []
-        self._running: list[_Job] = []
-        with cores.lock:
-            cores.engines.add(self)
+        self.slots = slots
+        self.waiting: list[_Job] = []  # in the order that they are due
+        self.running: list[_Job] = []
+        self.callers = 0
+        self._scheduler = scheduler
+        self._threads = ThreadPoolExecutor(slots + SPARE_SLOTS, name)
+        with scheduler.lock:
+            scheduler.queues.add(self)
 
-    def resize(self, width: int) -> None:
-        """To at most one for each core."""
-        with self._cores.lock:
-            self._full_width = width
-            self._cores.share_out()
+    async def run(self, work: Callable[[], Result], *, due_in_s: float = 0.0) -> Result:
+        """Raises Busy. Cancelling drops work that has not begun."""
+        job = _Job(work, self._scheduler.clock() + max(due_in_s, 0), is_urgent=due_in_s <= 0)
+        with self._scheduler.lock:
+            # Counted by kind, so that no amount of background talk keeps a request out.
+            ahead = sum(other.is_urgent == job.is_urgent for other in self.waiting)
+            if ahead >= MOST_WAITING_PER_SLOT * self.slots:
+                raise Busy(f"{ahead} pieces of work are already waiting for it")
+            if job.is_urgent and len(self.running) >= self.slots:
+                self.stop_speculating()
+            self._submit(job)
+        result: Result = await self._result(job)
+        return result
 
-    async def run(
-        self, work: Callable[[], Result], *, due_in_s: float = 0.0, stop: Callable[[], None] | None = None
-    ) -> Result:
-        """Raises Busy. Cancelling drops work that has not begun. `stop` is called from any thread."""
-        is_awaited = due_in_s <= 0
-        due_at = self._cores.clock() + max(due_in_s, 0)
-        job = _Job(work, due_at, is_awaited, gives_way=True, stop=None if is_awaited else stop)
-        self._add(job)
-        timer = asyncio.get_running_loop().call_later(
-            TURN_S if is_awaited else due_in_s / 2, self._insist, job
-        )
-        outcome = asyncio.wrap_future(job.future)
-        try:
-            # Nothing else marks the end of the time for which the cores were kept.
-            while not is_awaited and job in self.waiting:
-                await asyncio.wait([outcome], timeout=_LOOK_AGAIN_S)
-                with self._cores.lock:
-                    if self._may_start(job):
-                        self._cores.share_out()
-            result: Result = await outcome
-            return result
-        finally:
-            timer.cancel()
-            outcome.cancel()
-            self._withdraw(job)
-
-    async def guess(self, work: Callable[[], Result], stop: threading.Event) -> Result | None:
-        """None if there is no time for it. `stop` is set if awaited work needs its lane."""
-        with self._cores.lock:
+    async def speculate(self, work: Callable[[], Result], stop: threading.Event) -> Result | None:
+        """None if there is no time for it. `stop` is set if urgent work needs its place."""
+        job = _Job(work, self._scheduler.clock(), is_urgent=False, stop=stop)
+        with self._scheduler.lock:
             if not self.has_time:
                 return None
-            job = _Job(
-                work, self._cores.clock(), is_awaited=False, gives_way=True, is_guess=True, stop=stop.set
-            )
-            self._start(job)
-        result: Result = await asyncio.wrap_future(job.future)
+            self._submit(job)
+        result: Result = await self._result(job)
         return result
 
     @property
     def has_time(self) -> bool:
-        """For a guess."""
-        with self._cores.lock:
-            is_wanted = self.waiting or self._cores.are_kept_from(threading.get_ident())
-            return self._is_free and not is_wanted and not self._cores.is_strained
+        """For speculative work."""
+        with self._scheduler.lock:
+            is_free = len(self.running) < self.slots and not self.waiting
+            return is_free and not self._scheduler.is_full and not self._scheduler.is_strained
 
-    @property
-    def depth(self) -> int:
-        return len(self.waiting)
+    def stop_speculating(self) -> None:
+        for job in self.running:
+            if job.stop:
+                job.stop.set()
 
-    def awaited_share(self, apart_from: int | None) -> float:
-        return sum(job.is_awaited and job.room != apart_from for job in self._running) / self._width
-
-    def holds_a_room_up(self, now: float) -> bool:
+    def holds_a_room_up(self, at: float) -> bool:
         """A room that only waits for itself, as one with many microphones may, says nothing of the box."""
-        late = {job.room for job in self.waiting if job.due_at <= now and not self._waits_its_turn(job)}
-        return bool(late) and len(late | {job.room for job in self._running}) > 1
+        late = {job.room for job in self.waiting if job.due_at <= at}
+        return bool(late) and len(late | {job.room for job in self.running}) > 1
 
-    def start_if_it_may(self, job: _Job) -> None:
-        if self._may_start(job):
-            self.waiting.remove(job)
-            self._start(job)
+    def _submit(self, job: _Job) -> None:
+        self.callers += 1
+        bisect.insort(self.waiting, job, key=lambda each: each.due_at)
+        self._dispatch()
 
-    def stop_what_gives_way(self) -> None:
-        for job in self._running:
-            if job.is_guess or (job.gives_way and self._cores.are_taken_from(job.room)):
-                job.tell_to_stop()
+    async def _result(self, job: _Job) -> Any:
+        try:
+            return await asyncio.wrap_future(job.future)
+        finally:
+            with self._scheduler.lock:
+                self.callers -= 1
+                if job in self.waiting:
+                    self.waiting.remove(job)
+                    self._dispatch()
 
-    @property
-    def _width(self) -> int:
-        return max(1, round(self._full_width * self._cores.usable_share))
-
-    @property
-    def _is_free(self) -> bool:
-        return len(self._running) < self._width and not self._cores.are_taken
-
-    @property
-    def _has_a_lane(self) -> bool:
-        return len(self._running) < self._width + SPARE_LANES
+    def _dispatch(self) -> None:
+        for job in list(self.waiting):
+            if self._may_start(job):
+                self.waiting.remove(job)
+                if job.future.set_running_or_notify_cancel():
+                    self.running.append(job)
+                    self._threads.submit(self._do, job)
+        if self._scheduler.is_full:
+            for queue in self._scheduler.queues:
+                queue.stop_speculating()
+        self._scheduler.note_load()
 
     def _may_start(self, job: _Job) -> bool:
-        if job.is_awaited:
-            return self._has_a_lane and not self._waits_its_turn(job)
-        if job.gives_way:
-            return self._is_free and not self._cores.are_kept_from(job.room)
-        return self._has_a_lane and sum(not other.is_awaited for other in self._running) < self._width
-
-    def _waits_its_turn(self, job: _Job) -> bool:
-        """A lane is free for it."""
-        return job.is_awaited and job.gives_way and self._has_a_lane and self._cores.are_taken_from(job.room)
-
-    def _add(self, job: _Job) -> None:
-        with self._cores.lock:
-            # Counted by kind, so that no amount of background talk keeps a request out.
-            ahead = sum(other.is_awaited == job.is_awaited for other in self.waiting)
-            if ahead >= MOST_WAITING_PER_LANE * self._full_width:
-                raise Busy(f"{ahead} pieces of work are already waiting for it")
-            guess = next((other for other in self._running if other.is_guess and other.stop), None)
-            if guess and job.is_awaited and len(self._running) >= self._width:
-                guess.tell_to_stop()
-            self.waiting.append(job)
-            self._cores.share_out()
-
-    def _insist(self, job: _Job) -> None:
-        job.gives_way = False
-        self._cores.share_out()
-
-    def _withdraw(self, job: _Job) -> None:
-        with self._cores.lock:
-            if job in self.waiting:
-                self.waiting.remove(job)
-                self._cores.share_out()
-
-    def _start(self, job: _Job) -> None:
-        if job.future.set_running_or_notify_cancel():
-            self._running.append(job)
-            self._threads.submit(self._do, job)
+        if job.due_at > self._scheduler.clock():
+            return len(self.running) < self.slots
+        # Work that has fallen due goes beside urgent work, or a stream of that would starve it.
+        leaves_a_slot = job.is_urgent or sum(not other.is_urgent for other in self.running) < self.slots
+        return leaves_a_slot and len(self.running) < self.slots + SPARE_SLOTS
 
     def _do(self, job: _Job) -> None:
         try:
             result = job.work()
         except Exception as error:
-            self._leave(job)
+            self._free_slot(job)
             job.future.set_exception(error)
         else:
-            self._leave(job)
+            self._free_slot(job)
             job.future.set_result(result)
 
-    def _leave(self, job: _Job) -> None:
-        """Before its room hears of it, whose next guess would otherwise find the lane taken."""
-        with self._cores.lock:
-            if job.is_awaited and self._cores.are_taken:
-                self._cores.keep_for(job.room, self._kept_s)
-            self._running.remove(job)
-            self._cores.share_out()
+    def _free_slot(self, job: _Job) -> None:
+        """Before its room has the result, whose next speculation would otherwise find the slot taken."""
+        with self._scheduler.lock:
+            self.running.remove(job)
+            self._dispatch()

@@ -19,7 +19,6 @@ from agent.hearing.echo import OwnSound
 from agent.speaking import SAMPLE_RATE
 from agent.turn import Line
 from agent.upsampling import Upsampler
-from roomtone.cores import on_sound_cores
 from roomtone.sound_source import SoundSource
 
 LINE = "roomtone.line"  # the key in a frame's userdata
@@ -186,9 +185,8 @@ class Playout(io.AudioOutput):
 
 def _new_source() -> SoundSource:
     """Its thread wakes every 10 ms from now on. In step with the other rooms', they share one waking."""
-    with on_sound_cores():
-        time.sleep(-time.monotonic() % 0.01)
-        return SoundSource(TRACK_RATE, 1, queue_size_ms=2000)
+    time.sleep(-time.monotonic() % 0.01)
+    return SoundSource(TRACK_RATE, 1, queue_size_ms=2000)
 
 
 def _as_played(sound: bytes, volume: float) -> bytes:

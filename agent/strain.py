@@ -18,7 +18,7 @@ class Strain:
 
     def note(self, is_held_up: bool, now: float) -> None:
         """What was noted before has lasted until now."""
-        kept = math.exp(-(now - self._noted_at) / MEMORY_S)
+        kept = math.exp(min(self._noted_at - now, 0) / MEMORY_S)
         self._share = self._share * kept + self._is_held_up * (1 - kept)
         self._is_held_up, self._noted_at = is_held_up, now
         self.is_strained = self._is_beyond(*STRAINED, was=self.is_strained)

@@ -16,14 +16,12 @@ from livekit.agents import AgentServer, JobContext, JobExecutorType, JobRequest
 from livekit.local_inference import init_eot
 from yarl import URL
 
-from agent.crowding import CROWDING
 from agent.handing_on import Leaving
 from agent.hearing.ears import Ears, import_recognisers
 from agent.job import attend
 from agent.lanes import CORES
 from agent.links import Socket
 from agent.memory import keep_trimmed
-from agent.overflow import OVERFLOW
 from agent.plugins import Plugins
 from agent.realtime.check import check
 from agent.realtime.realtime import import_plugins, is_realtime
@@ -111,8 +109,6 @@ class _Worker:
                 tasks.create_task(self._watch_model())
                 tasks.create_task(_die_if_stuck())
                 tasks.create_task(keep_trimmed())
-                tasks.create_task(CROWDING.run(lambda: len(self._rooms())))
-                tasks.create_task(OVERFLOW.run(lambda: len(self._rooms())))
                 tasks.create_task(self._shared.mcp.run())
                 tasks.create_task(self._check_services())
                 tasks.create_task(self._control.run(lambda text: self._on_message(text, tasks)))

@@ -123,6 +123,4 @@ def _command(program: Path, config: dict[str, Any]) -> Command:
     # After one signal LiveKit waits for everyone to hang up; a second ends it.
     # It inherits nothing else: it would obey a REDIS_HOST or NODE_IP that was meant for another program.
     environment = {"LIVEKIT_CONFIG": json.dumps(config), "PATH": os.environ.get("PATH", os.defpath)}
-    return Command(
-        (str(program),), environment, relay, stop_signals=2, inherits_env=False, carries_sound=True
-    )
+    return Command((str(program),), environment, relay, stop_signals=2, inherits_env=False)

@@ -9,7 +9,6 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
-from roomtone.cores import keep_to_sound_cores
 from roomtone.errors import SetupError
 
 # Children get 2 s to clean up, and all must be gone 5 s after the signal.
@@ -30,7 +29,6 @@ class Command:
     on_line: Callable[[str], None] | None = None  # None: it writes to our stdout itself
     stop_signals: int = 1
     inherits_env: bool = True
-    carries_sound: bool = False
 
 
 @asynccontextmanager
@@ -66,7 +64,6 @@ async def _start(command: Command, group: int, output: int | None) -> Process:
             stdout=output,
             stderr=STDOUT if output else None,
             process_group=group,
-            preexec_fn=keep_to_sound_cores if command.carries_sound else None,
         )
     except OSError as error:
         raise SetupError(

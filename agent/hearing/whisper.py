@@ -14,7 +14,7 @@ class Whisper:
     """Blocking. Up to `at_once` calls run together, on one copy of the weights."""
 
     def __init__(self, folder: Path, threads: int = 1, device: str = "cpu", at_once: int = 1) -> None:
-        self.folder, self.threads, self.device = folder, threads, device
+        self.folder = folder
         self.model = WhisperModel(folder, threads, device, at_once)
 
     def read(

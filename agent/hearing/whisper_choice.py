@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import time
 from collections.abc import Callable
 from functools import cache
@@ -11,11 +12,10 @@ import ctranslate2
 import numpy as np
 import psutil
 
-from agent.crowding import lanes_for
 from agent.hearing.mel import SAMPLE_RATE
 from agent.hearing.whisper import Whisper
 from agent.hearing.whisper_files import whisper_folder
-from agent.lanes import SPARE_LANES
+from agent.lanes import SPARE_SLOTS
 from roomtone.cores import usable_cores
 from roomtone.errors import SetupError
 from roomtone.settings import Settings
@@ -77,16 +77,9 @@ def load_whisper(settings: Settings, configured: str | None) -> tuple[Whisper, s
     return _warm(whisper_folder(settings, size)), Path(size).name
 
 
-def lane_count() -> int:
+def whisper_slots() -> int:
     """How many readings at once fill the cores."""
-    return lanes_for(_threads())
-
-
-def refitted(whisper: Whisper, cores: int) -> Whisper:
-    """The same one, unless it reads on the CPU and would have other threads on so many cores."""
-    threads = min(_threads(), cores)
-    is_fit = whisper.device != "cpu" or whisper.threads == threads
-    return whisper if is_fit else _on_cpu(whisper.folder, threads)
+    return math.ceil(usable_cores() / _threads())
 
 
 def _threads() -> int:
@@ -98,12 +91,12 @@ def _has_gpu() -> bool:
 
 
 def _warm(folder: Path) -> Whisper:
-    return (_on_cuda(folder) if _has_gpu() else None) or _on_cpu(folder, _threads())
+    return (_on_cuda(folder) if _has_gpu() else None) or _on_cpu(folder)
 
 
 def _on_cuda(folder: Path) -> Whisper | None:
     try:
-        whisper = Whisper(folder, device="cuda", at_once=lane_count() + SPARE_LANES)
+        whisper = Whisper(folder, device="cuda", at_once=whisper_slots() + SPARE_SLOTS)
         _time_ms(whisper, readings=1)  # cuBLAS is only looked for now.
     except _LOAD_ERRORS as error:
         _warn_of_cuda(str(error))
@@ -121,9 +114,9 @@ def _warn_of_cuda(cause: str) -> None:
     )
 
 
-def _on_cpu(folder: Path, threads: int) -> Whisper:
+def _on_cpu(folder: Path) -> Whisper:
     try:
-        whisper = Whisper(folder, threads, at_once=lanes_for(threads) + SPARE_LANES)
+        whisper = Whisper(folder, _threads(), at_once=whisper_slots() + SPARE_SLOTS)
     except _LOAD_ERRORS as error:
         raise SetupError(
             f"The Whisper model in {folder} is damaged ({error}). "

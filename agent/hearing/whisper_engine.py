@@ -7,12 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from agent.crowding import CROWDING, lanes_for
 from agent.hearing.dictation import Call, HearingError, Reading
 from agent.hearing.mel import SAMPLE_RATE, Samples
 from agent.hearing.quick_encoder import Abandonment
-from agent.hearing.whisper_choice import lane_count, load_whisper, refitted
-from agent.lanes import Busy, Lanes
+from agent.hearing.whisper_choice import load_whisper, whisper_slots
+from agent.lanes import Busy, InferenceQueue
 from roomtone.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -32,13 +31,7 @@ class WhisperEngine:
     def __init__(self, settings: Settings, model: str | None) -> None:
         self._whisper, name = load_whisper(settings, model)
         self.label = f"Whisper {name}"
-        self.lanes = Lanes("whisper", lane_count())
-        CROWDING.follow(self)
-
-    def refit(self, cores: int) -> None:
-        if (whisper := refitted(self._whisper, cores)) is not self._whisper:
-            self._whisper = whisper
-            self.lanes.resize(lanes_for(whisper.threads))
+        self.queue = InferenceQueue("whisper", whisper_slots())
 
     def dictation(self, language: str) -> "WhisperDictation":
         return WhisperDictation(self, language)
@@ -63,8 +56,8 @@ class WhisperEngine:
 
         try:
             if purpose == "glance":
-                return await self.lanes.guess(work, abandoned)
-            return await self.lanes.run(work, due_in_s=BACKGROUND_DUE_IN_S if purpose == "background" else 0)
+                return await self.queue.speculate(work, abandoned)
+            return await self.queue.run(work, due_in_s=BACKGROUND_DUE_IN_S if purpose == "background" else 0)
         except Busy as busy:
             if purpose == "background" and partial:  # As a failure, it would send requests to a fallback.
                 return None
@@ -92,7 +85,7 @@ class WhisperDictation:
         self._sound.append(samples)
 
     async def glance(self) -> Reading | None:
-        return await self._read("glance") if self._engine.lanes.has_time else None
+        return await self._read("glance") if self._engine.queue.has_time else None
 
     async def read(self, *, background: bool = False) -> Reading:
         return await self._read("background" if background else "request") or Reading(self._settled)

@@ -9,11 +9,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import aclosing
 from functools import partial
 
-from agent.crowding import CROWDING
 from agent.speaking.engine import VoiceError
 from agent.speaking.piper_library import PiperLibrary
 from agent.speaking.piper_model import PiperModel, voice_threads
-from agent.speaking.rendering import rendered, voice_lanes, voice_width
+from agent.speaking.rendering import rendered, voice_lanes
 from roomtone.link import Voice
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
@@ -35,15 +34,10 @@ class PiperEngine:
         self._loader = ThreadPoolExecutor(1, "voice-load")
         self._loaded: OrderedDict[str, Future[PiperModel]] = OrderedDict()
         self._lock = threading.Lock()
-        self._threads = voice_threads()
-        CROWDING.follow(self)
 
     def load(self) -> None:
         self._library.fetch_default()
         self._loading(self._library.default).result()
-
-    def refit(self, cores: int) -> None:
-        self._loader.submit(self._refit, min(voice_threads(), cores)).result()
 
     async def synthesize(
         self, text: str, voice: str | None, room: RoomSettings, *, due_at: float
@@ -53,7 +47,7 @@ class PiperEngine:
             raise VoiceError("No Piper voice is on this box yet.", "Wait for its download, or see the log.")
         model = await self._model(name)
         render = partial(model.render, text, room.rate)
-        async with aclosing(rendered(render, self._lanes, due_at, can_resume=True)) as pieces:
+        async with aclosing(rendered(render, self._lanes, due_at)) as pieces:
             async for pcm in pieces:
                 yield pcm
 
@@ -94,19 +88,10 @@ class PiperEngine:
                 del self._loaded[next(each for each in self._loaded if each != self._library.default)]
             return self._loaded[name]
 
-    def _refit(self, threads: int) -> None:
-        """On the loader's thread, so a voice that has not loaded by now will have these threads."""
-        self._threads = threads
-        with self._lock:
-            loaded = [each.result() for each in self._loaded.values() if each.done() and not each.exception()]
-        for model in loaded:
-            model.refit(threads)
-        self._lanes.resize(voice_width(is_helped=threads > 1))
-
     def _load(self, name: str) -> PiperModel:
         path = self._library.model_path(name)
         try:
-            return PiperModel(path, self._threads)
+            return PiperModel(path, voice_threads())
         except Exception as error:  # ONNX Runtime's errors share no base class.
             log.warning("The voice %s does not load: %s", name, error)
             raise VoiceError(

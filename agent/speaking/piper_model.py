@@ -2,12 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import TypeVar
 
 import numpy as np
 import onnxruntime
@@ -20,8 +18,6 @@ from agent.speaking.engine import SAMPLE_RATE
 from agent.speaking.piper_graph import KEPT, halves
 from roomtone.cores import usable_cores
 
-Result = TypeVar("Result")
-
 _CALIBRATION = "Hello, 1 2 3 4."
 # The level of the louder half of a voice's sound. Any more, and its peaks would often have to be held down.
 _TARGET_RMS = 0.17
@@ -29,8 +25,6 @@ _MAX_PEAK = 0.97
 _KNEE = 0.75
 # A frame is 12 ms. The first piece is short so that it comes soon, and lasts while the next is made.
 _FIRST_AND_MOST_FRAMES = (32, 250)
-# So that a piece takes about as long to make.
-_FIRST_AND_MOST_ON_ONE_THREAD = (20, 120)
 # How far the vocoder looks to each side. With fewer, the joins would click.
 _CONTEXT_FRAMES = 12
 # And how far its later layers do, which take most of its time.
@@ -44,22 +38,16 @@ def voice_threads() -> int:
 
 class PiperModel:
     def __init__(self, path: Path, threads: int) -> None:
-        self._path, self._threads = path, threads
-        planner, self._vocoder = _sessions(path, threads)
+        planner, vocoder = halves(path) or (path, None)
+        self._vocoder = quiet_session(vocoder, threads) if vocoder else None
         config = PiperConfig.from_dict(json.loads(Path(f"{path}.json").read_text("utf-8")))
-        self._voice = PiperVoice(config=config, session=planner)
+        self._voice = PiperVoice(config=config, session=quiet_session(planner, threads))
         # One gain for the voice: levelling each clause alone would make a sentence jump in loudness.
         power = np.square(np.concatenate(list(self._waveform(_CALIBRATION, 1.0, onnxruntime.RunOptions()))))
         self._gain = _TARGET_RMS / max(float(np.sqrt(power[power >= np.median(power)].mean())), 1e-3)
 
-    def refit(self, threads: int) -> None:
-        """Clauses that are under way go on."""
-        if threads != self._threads:
-            self._voice.session, self._vocoder = _sessions(self._path, threads)
-            self._threads = threads
-
     def render(self, text: str, rate: float, run: onnxruntime.RunOptions) -> Iterator[bytes]:
-        """Pieces of PCM at SAMPLE_RATE. One that `run.terminate` stops is empty, and is then begun again."""
+        """Pieces of PCM at SAMPLE_RATE. Setting `run.terminate` from another thread makes it raise."""
         own_rate = self._voice.config.sample_rate
         resampler = rtc.AudioResampler(own_rate, SAMPLE_RATE) if own_rate != SAMPLE_RATE else None
         for wave in self._waveform(text, rate, run):
@@ -71,14 +59,14 @@ class PiperModel:
             yield b"".join(frame.data for frame in resampler.flush())
 
     def _waveform(self, text: str, rate: float, run: onnxruntime.RunOptions) -> Iterator[NDArray[np.float32]]:
-        planned = yield from _resumed(partial(self._plan, text, rate, run), run)
+        planned = self._plan(text, rate, run)
         if not self._vocoder:
             yield planned.reshape(-1)
             return
-        length, most = _FIRST_AND_MOST_FRAMES if self._threads > 1 else _FIRST_AND_MOST_ON_ONE_THREAD
+        length, most = _FIRST_AND_MOST_FRAMES
         start = 0
         while start < planned.shape[2]:
-            yield (yield from _resumed(partial(_piece, self._vocoder, planned, start, length, run), run))
+            yield _piece(self._vocoder, planned, start, length, run)
             start, length = start + length, min(3 * length, most)
 
     def _plan(self, text: str, rate: float, run: onnxruntime.RunOptions) -> NDArray[np.float32]:
@@ -100,12 +88,6 @@ class PiperModel:
         return np.asarray(self._voice.session.run(None, inputs, run)[0], np.float32)
 
 
-def _sessions(path: Path, threads: int) -> tuple[InferenceSession, InferenceSession | None]:
-    """The planner and the vocoder, or the whole model and None."""
-    planner, vocoder = halves(path) or (path, None)
-    return quiet_session(planner, threads), quiet_session(vocoder, threads) if vocoder else None
-
-
 def _piece(
     vocoder: InferenceSession,
     planned: NDArray[np.float32],
@@ -119,18 +101,6 @@ def _piece(
     kept = dict(zip(KEPT, np.array([[first], [end]], np.int64), strict=True))
     (wave,) = vocoder.run(None, {vocoder.get_inputs()[0].name: frames, **kept}, run)
     return np.asarray(wave.reshape(end - first, -1)[near : near + length].reshape(-1))
-
-
-def _resumed(
-    step: Callable[[], Result], run: onnxruntime.RunOptions
-) -> Generator[NDArray[np.float32], None, Result]:
-    while True:
-        try:
-            return step()
-        except Exception:  # ONNX Runtime's errors share no base class.
-            if not run.terminate:
-                raise
-        yield np.zeros(0, np.float32)
 
 
 def quiet_session(model: Path | bytes, threads: int) -> InferenceSession:

@@ -1,6 +1,6 @@
 """The rooms in which nobody talks. Their noise is encoded once, and sent by the Go program in sender/.
 
-LiveKit's Python SDK encodes every microphone anew, which for sixteen takes a large part of a core.
+LiveKit's Python SDK encodes every microphone anew, which for many takes a large part of a core.
 """
 
 import asyncio
@@ -17,7 +17,6 @@ from bench.latency.material import room_noise
 from bench.load.tablet import JOIN_S
 from bench.results import ROOT
 from cli.processes import run_to_end
-from roomtone.cores import keep_to_sound_cores
 from tests.support.recordings import RATE, Clip, to_pcm
 
 SOURCE = Path(__file__).with_name("sender")
@@ -84,9 +83,7 @@ class Bystanders:
     async def _order(self, order: dict) -> None:
         if not self._sender:
             pipe = asyncio.subprocess.PIPE
-            self._sender = await asyncio.create_subprocess_exec(
-                PROGRAM, stdin=pipe, stdout=pipe, preexec_fn=keep_to_sound_cores
-            )
+            self._sender = await asyncio.create_subprocess_exec(PROGRAM, stdin=pipe, stdout=pipe)
         self._sender.stdin.write(f"{json.dumps(order)}\n".encode())
         if not await asyncio.wait_for(self._sender.stdout.readline(), JOIN_S):
             raise RuntimeError(f"The sender ended in {order['room']}.")

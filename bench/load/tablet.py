@@ -12,7 +12,6 @@ from collections.abc import AsyncIterator, Coroutine
 import numpy as np
 from livekit import rtc
 
-from agent.sdk_traffic import keep_to_itself
 from bench.latency.material import room_noise
 from cli.joining import connect
 from roomtone.sound_source import SoundSource
@@ -60,7 +59,6 @@ class Tablet:
         await connect(
             self._room, grant["server_url"], grant["participant_token"], rtc.RoomOptions(rtc_config=once)
         )
-        keep_to_itself(self._room)
         if self._has_microphone:
             await self._open_microphone()
         await until(lambda: self.agent_state == "listening", f"an agent in {self.room_name}", JOIN_S, 0.05)

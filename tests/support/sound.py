@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 import numpy as np
 from livekit import rtc
 
-from agent.sdk_traffic import wake_only_for
 from roomtone.sound_source import SoundSource
 from tests.support.recordings import AUDIBLE, RATE, Clip, from_pcm, to_pcm, transcribe, words
 
@@ -129,11 +128,6 @@ class Sound:
         return words(self.text)
 
 
-def is_its_frame(event, handle: int) -> bool:
-    """A stream is otherwise woken for the frames of every other."""
-    return event.audio_stream_event.stream_handle == handle
-
-
 class Ear:
     """Keeps the sound of the tracks that it is given, each 10 ms with its time of arrival."""
 
@@ -158,7 +152,6 @@ class Ear:
 
     async def _receive(self, track: rtc.Track) -> None:
         stream = rtc.AudioStream(track, sample_rate=RATE, num_channels=1, frame_size_ms=self._frame_ms)
-        wake_only_for(stream, is_its_frame)
         try:
             async for event in stream:
                 self._keep(event.frame.data.tobytes(), time.time())

@@ -1,9 +1,8 @@
 import os
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from roomtone.cores import on_sound_cores, usable_cores
+from roomtone.cores import usable_cores
 
 
 @pytest.mark.parametrize(
@@ -27,24 +26,3 @@ def test_the_tightest_of_the_affinity_and_the_quotas_counts(tmp_path, monkeypatc
         (tmp_path / name).write_text(f"{text}\n")
 
     assert usable_cores(tmp_path) == cores
-
-
-@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="only Linux keeps threads to cores")
-def test_only_the_threads_that_start_on_the_sound_cores_stay_there():
-    allowed = sorted(os.sched_getaffinity(0))
-    with ThreadPoolExecutor(1) as sound:
-        with on_sound_cores():
-            sound.submit(int)
-
-        assert sorted(sound.submit(os.sched_getaffinity, 0).result()) == allowed[: (len(allowed) + 1) // 2]
-    assert sorted(os.sched_getaffinity(0)) == allowed
-
-
-def test_a_sandbox_that_forbids_choosing_cores_is_no_error(monkeypatch):
-    def forbidden(*_):
-        raise PermissionError
-
-    monkeypatch.setattr(os, "sched_setaffinity", forbidden, raising=False)
-    cores = usable_cores()
-    with on_sound_cores():
-        assert usable_cores() == cores

@@ -1,4 +1,4 @@
-"""A real track, read in long frames and in short ones."""
+"""A real track, read on the intake's thread."""
 
 import asyncio
 import time
@@ -7,15 +7,12 @@ from contextlib import aclosing
 import numpy as np
 import pytest
 from livekit import rtc
+from livekit.rtc._ffi_client import FfiClient
 
-from agent import sdk_traffic
-from agent.hearing.foreground import WINDOW_SAMPLES
-from agent.hearing.intake import BLOCK_MS, Intake, TrackSound
+from agent.hearing.intake import Intake
 from agent.hearing.mel import SAMPLE_RATE
 from roomtone.sound_source import SoundSource
 from tests.support.waiting import until
-
-BLOCK_BYTES = 2 * SAMPLE_RATE * BLOCK_MS // 1000
 
 
 async def playing(samples):
@@ -25,31 +22,34 @@ async def playing(samples):
     return source, track
 
 
+def subscribers_on_other_loops():
+    subscribers = FfiClient.instance.queue._subscribers  # noqa: SLF001
+    return [
+        each for each in subscribers if each[1] is not asyncio.get_running_loop() and each[1].is_running()
+    ]
+
+
 async def stopped(*stops):
     for stop in stops:
         stop()
-    await until(lambda: not sdk_traffic._streams, "the SDK to end every stream")  # noqa: SLF001
+    await until(lambda: not subscribers_on_other_loops(), "the SDK to end every stream")
 
 
-@pytest.mark.parametrize("late_s", [0, 0.3])
-async def test_no_sample_is_lost_or_doubled_when_the_sound_becomes_urgent(late_s):
+async def test_no_sample_is_lost_or_doubled_when_the_intake_is_late():
     sent = np.random.default_rng(1).integers(-9000, 9000, 25 * SAMPLE_RATE, dtype=np.int16)
     source, track = await playing(sent)
-    pieces = []
+    heard = []
 
-    def take(pcm):
-        if pieces or len(pcm) == BLOCK_BYTES:
-            pieces.append(pcm)
-        if len(pieces) in (2, 3):
-            time.sleep(late_s)
-        return len(pieces) >= 2
+    def deliver(windows):
+        heard.extend(windows)
+        if len(heard) in (2, 3):
+            time.sleep(0.3)
 
-    sound = TrackSound(track, asyncio.get_running_loop().call_soon_threadsafe, take, lambda: None)
     async with aclosing(source):
-        sound.open()
-        await until(lambda: len(pieces) >= 12 and len(pieces[-1]) == 2 * WINDOW_SAMPLES, "short frames again")
-        await stopped(sound.close)
-    assert b"".join(pieces) in sent.tobytes()
+        following = Intake().follow(track, lambda: True, deliver)
+        await until(lambda: len(heard) >= 30, "the sound after the delay")
+        await stopped(following.cancel)
+    assert (np.concatenate(heard) * 32768).astype(np.int16).tobytes() in sent.tobytes()
 
 
 async def test_each_microphone_gets_only_its_own_sound():

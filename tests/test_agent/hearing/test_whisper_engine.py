@@ -37,7 +37,8 @@ def whisper():
 @pytest.fixture
 def speech(whisper, monkeypatch):
     monkeypatch.setattr(whisper_engine, "load_whisper", lambda *_: (whisper, "slow"))
-    monkeypatch.setattr(whisper_engine, "Lanes", lambda name, _: lanes.Lanes(name, 1, lanes.Cores()))
+    queue = lanes.InferenceQueue("whisper", 1, lanes.Scheduler())
+    monkeypatch.setattr(whisper_engine, "InferenceQueue", lambda *_: queue)
     engine = whisper_engine.WhisperEngine(Settings(), None)
 
     def speech():
@@ -61,7 +62,7 @@ async def test_a_glance_gives_way_to_a_request_and_background_talk_waits_its_tur
 
 
 async def test_a_request_beyond_the_queue_is_told_the_cause_and_the_remedy(whisper, speech, monkeypatch):
-    monkeypatch.setattr(lanes, "MOST_WAITING_PER_LANE", 1)
+    monkeypatch.setattr(lanes, "MOST_WAITING_PER_SLOT", 1)
     taken = [asyncio.create_task(speech().read()) for _ in range(3)]
     await asyncio.sleep(0)
 

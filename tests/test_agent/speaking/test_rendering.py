@@ -15,7 +15,7 @@ TEXT = "The kettle is boiling, and the toast is nearly done."
 
 
 class Dues(list):
-    async def run(self, work, *, due_in_s, stop):
+    async def run(self, work, *, due_in_s):
         self.append(due_in_s)
         return work()
 
@@ -29,18 +29,6 @@ async def test_a_piece_may_wait_only_while_the_sound_before_it_lasts(late_s):
     first, second, after_them = dues
     assert first <= 0 and second <= 0
     assert 90 < after_them < 100
-
-
-class Stopping:
-    """Lanes that stop all that they may."""
-
-    stops = 0
-
-    async def run(self, work, *, due_in_s, stop):
-        if stop:
-            self.stops += 1
-            stop()
-        return work()
 
 
 @pytest.fixture(scope="module")
@@ -62,29 +50,6 @@ def steady_voice(steady_path):
 def assert_sounds_as_usual(pcm, usual):
     assert len(pcm) == len(usual) > 4 * SAMPLE_RATE
     assert abs(from_pcm(pcm) - from_pcm(usual)).max() < 1e-3
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("can_resume", [True, False])
-async def test_a_voice_that_is_stopped_for_other_rooms_loses_no_sound(steady_voice, can_resume):
-    lanes = Stopping()
-    pieces = [pcm async for pcm in rendered(steady_voice, lanes, time.monotonic(), can_resume=can_resume)]
-
-    assert lanes.stops > 2 if can_resume else not lanes.stops
-    assert_sounds_as_usual(b"".join(pieces), b"".join(steady_voice(onnxruntime.RunOptions())))
-
-
-@pytest.mark.slow
-def test_a_clause_goes_on_unchanged_while_its_voice_is_loaded_again(steady_path, steady_voice):
-    usual, model = b"".join(steady_voice(onnxruntime.RunOptions())), PiperModel(steady_path, 2)
-    under_way = model.render(TEXT, 1.0, onnxruntime.RunOptions())
-    first = next(under_way)
-    model.refit(1)
-    anew = list(model.render(TEXT, 1.0, onnxruntime.RunOptions()))
-
-    assert_sounds_as_usual(first + b"".join(under_way), usual)
-    assert_sounds_as_usual(b"".join(anew), usual)
-    assert len(anew[0]) < len(first)
 
 
 @pytest.mark.slow

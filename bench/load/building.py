@@ -13,6 +13,7 @@ from bench.latency.rig import Rig
 from bench.latency.systems import cpu_seconds, family
 from bench.load.bystanders import Bystanders
 from bench.load.tablet import Tablet
+from tests.support.house import House
 
 # More at once, and an agent on two cores would start too late for the token server's patience.
 JOINS_AT_ONCE = 3
@@ -21,15 +22,16 @@ _room_numbers = itertools.count(1)
 
 
 class Building:
-    def __init__(self, rig: Rig, name: str) -> None:
+    def __init__(self, rig: Rig, name: str, house: House | None = None) -> None:
+        """`house` is one that the rig did not start."""
         self.name = name
         self.tablets: list[Tablet] = []
         self.bystanders = Bystanders()
         self.refusals = 0
-        self._system = rig.systems[name]
+        self._system = rig.systems.get(name)
+        self.house = self._system.houses["paced"] if name == "roomtone" else house
         # The stock worker calls itself full while it starts a few agents at once.
-        self._door = asyncio.Semaphore(JOINS_AT_ONCE if name == "roomtone" else 1)
-        self.house = self._system.houses["paced"] if name == "roomtone" else None
+        self._door = asyncio.Semaphore(JOINS_AT_ONCE if self.house else 1)
 
     @property
     def open_rooms(self) -> int:

@@ -8,11 +8,14 @@ PARTS = ("idle", "wait", "soak")
 @dataclass(frozen=True)
 class Plan:
     parts: list[str]
-    rooms: list[int]
-    stock_rooms: list[int]
-    talk_at: list[int]
-    talking: int
+    before: str | None
+    repeats: int
+    connections: int
     turns: int
+    silent_rooms: int
+    rooms: int
+    talking: int
+    settle_s: int
     idle_s: float
     rounds: int
     seed: int

@@ -1,105 +1,117 @@
-"""The tables and the chart of docs/capacity.md."""
+"""The tables of a run."""
 
-from bench.latency.figures import percentile
-from bench.load.chart import chart
-from bench.load.figures import HOLDERS, HOLDINGS, Step, silent_room_cpu, targets
+from bench.latency.figures import ratio
+from bench.load.figures import Waits, late_growth, paired_ratio, silent_room_cpu
 from bench.results import ROOT, Results, fill_in, table
 
 PAGE = ROOT / "docs" / "capacity.md"
-CHART = "capacity.svg"
 STAGES = {
     "words": "Words",
     "first_token": "First token",
     "first_clause": "First clause",
     "first_audio": "First sound",
 }
+HOLDERS = {"worker": "Worker", "server": "Token server"}
+HOLDINGS = ("mb", "threads", "handles")
 
 
 def _shown(value: float | None, form: str) -> str:
     return "–" if value is None else form.format(value)
 
 
-def _percent(share: float | None) -> str:
-    return _shown(None if share is None else share * 100, "{:.1f} %")
+def _section(lead: str, heads: list[str], rows: list[list[object]]) -> str:
+    return f"{lead}\n\n{table(heads, rows)}" if rows else ""
 
 
-def _targets(results: Results) -> str:
-    rows = [[t.name, _shown(t.value, t.form), _shown(t.limit, t.form), t.verdict] for t in targets(results)]
-    return table(["Target", "Measured", "At most", ""], rows) if rows else ""
+def ratios(results: Results) -> dict[str, float]:
+    """Those that the run has both sides of."""
+    plan = results.of("run")[0]["plan"]
+    before, alone = Waits.of(results, "before", 1), Waits.of(results, "roomtone", 1)
+    several = Waits.of(results, "roomtone", plan["rooms"])
+    load = f"{plan['rooms']} rooms open and {plan['talking']} talking"
+    found = {
+        "One room's median wait, over the older checkout's": ratio(alone.wait_ms(50), before.wait_ms(50)),
+        "The same, request by request": paired_ratio(alone, before),
+        "The same, by the workers' own clocks": ratio(*(w.stage_ms("first_audio") for w in (alone, before))),
+        f"A silent room's CPU, over stock's, with {plan['silent_rooms']} open": ratio(
+            silent_room_cpu(results, "roomtone"), silent_room_cpu(results, "stock")
+        ),
+        f"The median wait with {load}, over one room's": ratio(several.wait_ms(50), alone.wait_ms(50)),
+    }
+    return {name: value for name, value in found.items() if value is not None}
 
 
-def _silent_rooms(results: Results) -> str:
-    parts = ("worker", "server", "livekit", "generator")
-    rows = [
-        [system, rooms, *(_percent(silent_room_cpu(results, system, rooms, part)) for part in parts)]
-        for system, rooms in ((r["system"], r["rooms"]) for r in results.of("idle") if r["rooms"])
-    ]
-    heads = ["System", "Open rooms", "Worker", "Token server", "LiveKit", "Load generator"]
-    return f"### A silent room's share of one core\n\n{table(heads, rows)}" if rows else ""
+def _ratios(results: Results) -> str:
+    rows = [[name, f"{value:.3f}"] for name, value in ratios(results).items()]
+    return _section("### Compared", ["Figure", "Ratio"], rows)
 
 
-def _memory(results: Results) -> str:
-    rows = [
-        [
-            r["system"],
-            r["rooms"],
-            f"{r['worker']['mb']:.0f} MB",
-            r["worker"]["threads"],
-            r["worker"]["handles"],
-        ]
-        for r in results.of("memory")
-    ]
-    heads = ["System", "Open rooms", "Memory", "Threads", "File handles"]
-    return f"### What the worker holds\n\n{table(heads, rows)}" if rows else ""
+def _loads(results: Results) -> dict[tuple[str, int, int], Waits]:
+    loads = sorted({(r["system"], r["rooms"], r["talking"]) for r in results.of("wait")})
+    return {load: Waits.of(results, *load[:2]) for load in loads}
 
 
 def _waits(results: Results) -> str:
     rows = [
         [
-            *(r[field] for field in ("system", "rooms", "talking")),
-            f"{len(Step(r).counted)} of {len(r['turns'])}",
-            *(_shown(Step(r).wait_ms(share), "{:.0f} ms") for share in (50, 90)),
-            Step(r).gaps,
-            *(f"{r['cpu'][part] * 100:.0f} %" for part in ("worker", "livekit", "generator")),
+            *load,
+            f"{len(waits.counted)} of {len(waits.turns)}",
+            *(_shown(waits.wait_ms(share), "{:.0f} ms") for share in (50, 90)),
+            waits.gaps,
         ]
-        for r in results.of("wait")
+        for load, waits in _loads(results).items()
     ]
     heads = ["System", "Open rooms", "Talking", "Turns counted", "p50", "p90", "Gaps"]
-    heads += ["Worker's CPU", "LiveKit's", "Generator's"]
-    return f"### The wait\n\n![The wait by open rooms]({CHART})\n\n{table(heads, rows)}" if rows else ""
+    return _section("### The wait", heads, rows)
 
 
 def _stages(results: Results) -> str:
     rows = [
-        [
-            r["rooms"],
-            r["talking"],
-            *(
-                _shown(percentile((turn[stage] for turn in r["stages"] if stage in turn), 50), "{:.0f} ms")
-                for stage in STAGES
-            ),
-        ]
-        for r in results.of("wait", system="roomtone")
+        [*load, *(_shown(waits.stage_ms(stage), "{:.0f} ms") for stage in STAGES)]
+        for load, waits in _loads(results).items()
     ]
     lead = "By the worker's own clock, the median time from the end of the speech to:"
-    return f"{lead}\n\n{table(['Open rooms', 'Talking', *STAGES.values()], rows)}" if rows else ""
+    return _section(lead, ["System", "Open rooms", "Talking", *STAGES.values()], rows)
+
+
+def _silent_rooms(results: Results) -> str:
+    parts = {"worker": "Worker", "server": "Token server", "livekit": "LiveKit", "generator": "Generator"}
+    rows = [
+        [system, rooms, *(_shown(silent_room_cpu(results, system, part), "{:z.2%}") for part in parts)]
+        for system, rooms in sorted({(r["system"], r["rooms"]) for r in results.of("idle") if r["rooms"]})
+    ]
+    return _section("### A silent room's share of one core", ["System", "Open rooms", *parts.values()], rows)
+
+
+def _held(record: dict, holder: str) -> str:
+    return " / ".join(f"{record[holder][each]:.0f}" for each in HOLDINGS) if holder in record else "–"
+
+
+def _holder_heads() -> list[str]:
+    return [f"{who}: MB / threads / handles" for who in HOLDERS.values()]
+
+
+def _holdings(results: Results) -> str:
+    first = {(r["system"], r["rooms"]): r for r in (results.of("wait") + results.of("idle"))[::-1]}
+    rows = [[*load, *(_held(first[load], holder) for holder in HOLDERS)] for load in sorted(first)]
+    return _section("### What is held", ["System", "Open rooms", *_holder_heads()], rows)
 
 
 def _soak(results: Results) -> str:
-    rows = [
-        [
-            *(r[field] for field in ("turns", "visits", "refusals", "seconds")),
-            *(" / ".join(f"{r[holder][holding]:.0f}" for holding in HOLDINGS) for holder in HOLDERS),
-        ]
-        for r in results.of("soak")
-    ]
-    heads = ["Turns", "Visits", "Told `busy`", "Seconds"]
-    heads += [f"{who}: MB / threads / handles" for who in HOLDERS.values()]
-    return f"### The soak\n\n{table(heads, rows)}" if rows else ""
+    if not (rounds := results.of("soak")):
+        return ""
+    counts = {"turns": "Turns", "unanswered": "Unanswered", "visits": "Visits", "refusals": "Told `busy`"}
+    rows = [[*(r[count] for count in counts), *(_held(r, holder) for holder in HOLDERS)] for r in rounds]
+    growth = (
+        " / ".join(_shown(late_growth([r[holder][each] for r in rounds]), "{:z.1f}") for each in HOLDINGS)
+        for holder in HOLDERS
+    )
+    rows.append(["Growth in the second half", "", "", "", *growth])
+    return _section("### The soak", [*counts.values(), *_holder_heads()], rows)
 
 
 def passed(results: Results) -> bool:
-    """Whether everything could be measured. A missed target is in the table."""
+    """Whether everything could be measured."""
     return not results.of("failure")
 
 
@@ -108,15 +120,9 @@ def write(results: Results, *, to_docs: bool) -> str:
     sections = [
         f"Measured on {run['date']} at commit {run['commit']}, on {run['machine']}.",
         *(f"**A part failed:** {failure['error']}" for failure in results.of("failure")),
-        *(section(results) for section in (_targets, _silent_rooms, _memory, _waits, _stages, _soak)),
+        *(section(results) for section in (_ratios, _waits, _stages, _silent_rooms, _holdings, _soak)),
     ]
     text = "\n\n".join(filter(None, sections))
-    waits_s: dict[str, dict[int, float]] = {}
-    for record in results.of("wait"):
-        if wait_ms := Step(record).wait_ms(50):
-            waits_s.setdefault(record["system"], {})[record["rooms"]] = wait_ms / 1000
-    for folder in (results.folder, *([PAGE.parent] if to_docs else [])) if waits_s else ():
-        (folder / CHART).write_text(chart(waits_s))
     if to_docs:
         fill_in(PAGE, "figures", text)
     return text

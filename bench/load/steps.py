@@ -1,10 +1,11 @@
-"""Opens more and more rooms. At each step it measures them silent, and then with some in conversation."""
+"""The steps of a run. What is compared is measured in turns, so that the machine's drift cancels."""
 
 import asyncio
 import contextlib
 import itertools
-import math
 import time
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from bench.latency import material, scoring
 from bench.latency.rig import Rig
@@ -12,102 +13,140 @@ from bench.load.building import Building
 from bench.load.plan import Plan
 from bench.load.tablet import Tablet
 from bench.results import Results
+from tests.support.house import House
 from tests.support.recordings import Clip, words
 from tests.support.waiting import until
 
-# A new connection goes on trying its other routes for this long, at a cost that does not last.
-SETTLE_S = 15
 ANSWER_S = 10
-# Stock takes seconds over every turn, and no target rests on its wait.
-STOCK_TURNS = 3
 # So that the conversations do not run in step, which no household's do.
 STAGGER_S = 1.9
 
 
 class Steps:
-    def __init__(self, plan: Plan, rig: Rig, results: Results, system: str) -> None:
+    def __init__(self, plan: Plan, rig: Rig, before: House | None, results: Results) -> None:
         self._plan = plan
+        self._rig = rig
+        self._before = before
         self._results = results
-        self._building = Building(rig, system)
+        self._timed = ["before", "roomtone"] if before else ["roomtone"]
         self._answers: list[str] = []
-        rig.paced.responder = self._answer
+        self._began = time.monotonic()
 
-    async def play(self) -> None:
-        plan, building = self._plan, self._building
-        async with contextlib.aclosing(building):
+    def in_order(self) -> list[tuple[str, Callable[[], Awaitable[None]]]]:
+        plan, steps = self._plan, []
+        if "wait" in plan.parts:
+            # The models take their working memory at the first turn, which is not counted.
+            steps.append(("first turn", partial(self._one_room, "first", self._timed, [0])))
+        if "idle" in plan.parts:
+            steps.append(("no rooms", self._no_rooms))
+        for repeat in range(plan.repeats):
+            connections = range(repeat * plan.connections, (repeat + 1) * plan.connections)
+            requests = [range(number * plan.turns, (number + 1) * plan.turns) for number in connections]
+            if "wait" in plan.parts:
+                for connection, numbers in zip(connections, requests, strict=True):
+                    systems = self._timed[::-1] if connection % 2 else self._timed
+                    steps.append(("one room", partial(self._one_room, "wait", systems, list(numbers))))
+                # The same recordings, since they differ more than the loads do.
+                steps.append(("several rooms", partial(self._several_rooms, [*itertools.chain(*requests)])))
             if "idle" in plan.parts:
-                await self._idle(plan.idle_s / 2)
-            for rooms in plan.rooms if building.house else plan.stock_rooms:
-                await building.fill(rooms, plan.talking)
-                await asyncio.sleep(SETTLE_S if rooms > 1 else 1)
-                if "idle" in plan.parts and rooms > 1:
-                    await self._idle(plan.idle_s)
-                if "wait" in plan.parts and rooms in plan.talk_at:
-                    await self._converse()
-                elif rooms == 1:  # The models take their working memory at the first turn.
-                    await self._talk(building.tablets[0], [material.request_for(0, plan.seed)], 0)
-                self._add("memory", **building.holdings())
-            request = material.request_for(0, plan.seed)
-            if building.house and building.bystanders.rooms:
-                assert await building.bystanders.is_answered(request), "a silent room did not answer"
+                # Stock's agents linger, so it is followed by the other's time to settle.
+                steps += [(f"silent {name}", partial(self._silent, name)) for name in ("stock", "roomtone")]
+        return steps
 
-    def _add(self, kind: str, **fields: object) -> None:
-        place = {"system": self._building.name, "rooms": self._building.open_rooms}
-        record = self._results.add(kind, **place, **fields)
+    def _building(self, system: str) -> Building:
+        return Building(self._rig, system, self._before if system == "before" else None)
+
+    def _add(self, kind: str, building: Building, **fields: object) -> None:
+        at_s = round(time.monotonic() - self._began)
+        record = self._results.add(kind, at_s=at_s, system=building.name, rooms=building.open_rooms, **fields)
         print(*(value for name, value in record.items() if name not in ("turns", "stages")), flush=True)
 
-    def _answer(self, _request: dict) -> str:
-        """Two sentences, so that there is a place for a gap. None comes twice, so no cache helps."""
-        number = 2 * len(self._answers)
-        self._answers.append(f"{material.paced_sentence(number + 1)} {material.paced_sentence(number)}")
-        return self._answers[-1]
+    async def _no_rooms(self) -> None:
+        await asyncio.gather(*(self._idle(self._building(name)) for name in ("stock", "roomtone")))
 
-    async def _idle(self, seconds: float) -> None:
-        async with self._building.cpu_shares() as shares:
-            await asyncio.sleep(seconds)
-        self._add("idle", cpu=shares)
+    async def _silent(self, system: str) -> None:
+        async with contextlib.aclosing(self._building(system)) as building:
+            await building.fill(self._plan.silent_rooms, talking=0)
+            await asyncio.sleep(self._plan.settle_s)
+            await self._idle(building)
+            if building.house:
+                self._rig.paced.responder = lambda _request: "Yes."
+                request = material.request_for(0, self._plan.seed)
+                assert await building.bystanders.is_answered(request), "a silent room did not answer"
 
-    async def _converse(self) -> None:
-        """Every step has the same recordings, since they differ more than the steps do."""
-        plan, building = self._plan, self._building
-        talkers = building.tablets
-        clips = [material.request_for(number, plan.seed) for number in range(plan.turns)]
-        if not building.house:
-            clips = clips[:STOCK_TURNS] * len(talkers)
-        elif building.open_rooms == max(plan.rooms) > 1:
-            clips *= 2
-        each = math.ceil(len(clips) / len(talkers))
-        shares = [clips[place * each :][:each] for place in range(len(talkers))]
-        async with building.cpu_shares() as cpu:
-            played = await asyncio.gather(
-                *(
-                    self._talk(tablet, shares[place], place * STAGGER_S)
-                    for place, tablet in enumerate(talkers)
-                )
+    async def _idle(self, building: Building) -> None:
+        async with building.cpu_shares() as shares:
+            await asyncio.sleep(self._plan.idle_s)
+        self._add("idle", building, cpu=shares, **building.holdings())
+
+    async def _one_room(self, kind: str, systems: list[str], numbers: list[int]) -> None:
+        """A new connection each, as the wait varies with it. Each gets the same request and answer.
+
+        One system's request is said while the other's answer, made by then, plays out.
+        """
+        async with contextlib.AsyncExitStack() as stack, asyncio.TaskGroup() as tasks:
+            turns: dict[Building, list[asyncio.Task[dict]]] = {}
+            for system in systems:
+                building = await stack.enter_async_context(contextlib.aclosing(self._building(system)))
+                await stack.enter_async_context((await building.enter()).listening())
+                turns[building] = []
+            await asyncio.sleep(1)
+            for number in numbers:
+                clip, answer = material.request_for(number, self._plan.seed), self._new_answer(sentences=1)
+                for building, played in turns.items():
+                    await asyncio.gather(*played)
+                    self._rig.paced.responder = lambda _request, answer=answer: answer
+                    began = await self._request(building.tablets[0], clip)
+                    played.append(tasks.create_task(self._outcome(building.tablets[0], clip, began)))
+            for building, played in turns.items():
+                await self._add_turns(kind, building, [await asyncio.gather(*played)])
+
+    async def _several_rooms(self, numbers: list[int]) -> None:
+        plan = self._plan
+        self._rig.paced.responder = lambda _request: self._new_answer(sentences=2)  # with a place for a gap
+        clips = [material.request_for(number, plan.seed) for number in numbers]
+        async with contextlib.aclosing(self._building("roomtone")) as building:
+            await building.fill(plan.rooms, plan.talking)
+            talks = (
+                self._talk(tablet, clips[place :: len(building.tablets)], 1 + place * STAGGER_S)
+                for place, tablet in enumerate(building.tablets)
             )
-        stages = await self._stages(shares) if building.house else []
-        self._add("wait", talking=len(talkers), cpu=cpu, turns=list(itertools.chain(*played)), stages=stages)
+            await self._add_turns("wait", building, await asyncio.gather(*talks))
 
-    async def _stages(self, shares: list[list[Clip]]) -> list[dict]:
-        """The worker's own times for the turns that were just played."""
-        found = []
-        for tablet, clips in zip(self._building.tablets, shares, strict=True):
-            replies = await self._building.house.events(tablet.room_name, "replied", interrupted=False)
-            found += [reply["stages_ms"] for reply in replies[::-1][: len(clips)]]
-        return found
+    async def _add_turns(self, kind: str, building: Building, by_tablet: list[list[dict]]) -> None:
+        stages = [
+            reply["stages_ms"]
+            for tablet in building.tablets
+            for reply in await building.house.events(tablet.room_name, "replied", interrupted=False)
+        ]
+        turns = [*itertools.chain(*by_tablet)]
+        self._add(kind, building, talking=len(by_tablet), turns=turns, stages=stages, **building.holdings())
+
+    def _new_answer(self, sentences: int) -> str:
+        """Each begins with a short clause. None follows itself, so no cache helps."""
+        first = 2 * len(self._answers) + 1
+        self._answers.append(" ".join(material.paced_sentence(first - each) for each in range(sentences)))
+        return self._answers[-1]
 
     async def _talk(self, tablet: Tablet, clips: list[Clip], after_s: float) -> list[dict]:
         async with tablet.listening():
             await asyncio.sleep(after_s)
-            return [await self._turn(tablet, clip) for clip in clips]
+            return [await self._outcome(tablet, clip, await self._request(tablet, clip)) for clip in clips]
 
-    async def _turn(self, tablet: Tablet, clip: Clip) -> dict:
+    async def _request(self, tablet: Tablet, clip: Clip) -> float:
+        """Returns at the answer's first sound, with the wall time at which the clip began."""
         began = await tablet.say(clip)
         ended = began + clip.speech_end_s
         await asyncio.sleep(ended - time.time())
         with contextlib.suppress(TimeoutError):
             await until(lambda: tablet.ear.audible_after(ended), "an answer", ANSWER_S, 0.1)
-            await until(lambda: tablet.has_heard_all, "the end of the answer", ANSWER_S, 0.1)
+        return began
+
+    async def _outcome(self, tablet: Tablet, clip: Clip, began: float) -> dict:
+        ended = began + clip.speech_end_s
+        if tablet.ear.audible_after(ended):
+            with contextlib.suppress(TimeoutError):
+                await until(lambda: tablet.has_heard_all, "the end of the answer", ANSWER_S, 0.1)
         answer, reply = tablet.ear.sound(ended), "".join(tablet.replies[-1:])
         return {
             "clip": clip.name,

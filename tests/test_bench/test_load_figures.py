@@ -1,28 +1,47 @@
-"""The load benchmark's verdicts can fail."""
+"""The load benchmark's figures show what went wrong."""
 
 import pytest
 
-from bench.load.figures import targets
+from bench.load.figures import Waits, late_growth, paired_ratio
+from bench.load.report import ratios
 from bench.results import Results
 
 
-def verdicts(results):
-    return {target.name: target.verdict for target in targets(results) if target.verdict != "met"}
+def turn(wait_ms, clip="a", **more):
+    return {"clip": clip, "wait_ms": wait_ms, "is_early": False, "is_from_model": True, "gap_ms": 0} | more
 
 
-@pytest.mark.parametrize(("leak_mb", "leaked_threads", "missed"), [(0, 0, 0), (6, 0, 1), (6, 1, 2)])
-def test_a_soak_may_warm_up_but_must_not_go_on_growing(tmp_path, leak_mb, leaked_threads, missed):
-    results, server = Results(tmp_path), {"mb": 90, "threads": 4, "handles": 30}
-    for number in range(10):
-        mb, threads = 900 + 30 * min(number, 3) + leak_mb * number, 50 + leaked_threads * number
-        worker = {"mb": mb, "threads": threads, "handles": 100 + number % 2}
-        results.add("soak", unanswered=0, worker=worker, server=server)
-    assert list(verdicts(results).values()) == ["**missed**"] * missed
+@pytest.fixture
+def results(tmp_path):
+    results = Results(tmp_path)
+    results.add("run", plan={"rooms": 8, "talking": 3, "silent_rooms": 4})
+    return results
 
 
-def test_a_quick_notice_is_no_answer_and_a_gap_is_counted(tmp_path):
-    results, turn = Results(tmp_path), {"wait_ms": 600, "is_early": False, "is_from_model": True, "gap_ms": 0}
-    notice, slow = turn | {"wait_ms": 100, "is_from_model": False}, turn | {"wait_ms": 900, "gap_ms": 400}
-    results.add("wait", system="roomtone", rooms=1, talking=1, turns=[turn])
-    results.add("wait", system="roomtone", rooms=16, talking=3, turns=[notice, slow])
-    assert [target.value for target in targets(results)] == [1.5, 1, 1]
+@pytest.mark.parametrize("leak_mb", [0, 6])
+def test_warming_up_is_no_growth_but_a_leak_is(leak_mb):
+    held = [900 + 30 * min(number, 3) + leak_mb * number for number in range(10)]
+    assert late_growth(held) == pytest.approx(5 * leak_mb, abs=1e-6)
+
+
+def test_a_quick_notice_is_no_answer_and_a_gap_is_counted(results):
+    results.add("wait", system="roomtone", rooms=1, turns=[turn(600)], stages=[])
+    for played in turn(100, is_from_model=False), turn(900, gap_ms=400):
+        results.add("wait", system="roomtone", rooms=8, turns=[played], stages=[])
+
+    several = Waits.of(results, "roomtone", 8)
+    assert list(ratios(results).values()) == [1.5]
+    assert (several.gaps, len(several.counted), len(several.turns)) == (1, 1, 2)
+
+
+def test_only_a_request_that_both_checkouts_answered_is_paired():
+    before = Waits([turn(400, "a"), turn(None, "b"), turn(100, "c")], [])
+    after = Waits([turn(500, "a"), turn(900, "b"), turn(900, "d")], [])
+    assert paired_ratio(after, before) == 1.25
+
+
+def test_a_silent_room_costs_what_it_adds_to_an_empty_worker(results):
+    for system, shares in {"roomtone": (0.01, 0.04, 0.06), "stock": (0.02, 0.34, 0.34)}.items():
+        for rooms, share in zip((0, 4, 4), shares, strict=True):
+            results.add("idle", system=system, rooms=rooms, cpu={"worker": share})
+    assert list(ratios(results).values()) == [pytest.approx(1 / 8)]

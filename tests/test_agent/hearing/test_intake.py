@@ -1,4 +1,4 @@
-"""A real track, read on the intake's thread."""
+"""A real track, read on the SDK's threads."""
 
 import asyncio
 import time
@@ -7,8 +7,8 @@ from contextlib import aclosing
 import numpy as np
 import pytest
 from livekit import rtc
-from livekit.rtc._ffi_client import FfiClient
 
+from agent import sdk_traffic
 from agent.hearing.intake import Intake
 from agent.hearing.mel import SAMPLE_RATE
 from roomtone.sound_source import SoundSource
@@ -22,17 +22,10 @@ async def playing(samples):
     return source, track
 
 
-def subscribers_on_other_loops():
-    subscribers = FfiClient.instance.queue._subscribers  # noqa: SLF001
-    return [
-        each for each in subscribers if each[1] is not asyncio.get_running_loop() and each[1].is_running()
-    ]
-
-
 async def stopped(*stops):
     for stop in stops:
         stop()
-    await until(lambda: not subscribers_on_other_loops(), "the SDK to end every stream")
+    await until(lambda: not sdk_traffic._streams, "the SDK to end every stream")  # noqa: SLF001
 
 
 async def test_no_sample_is_lost_or_doubled_when_the_intake_is_late():
@@ -84,3 +77,12 @@ async def test_following_ends_with_the_track():
         track._ffi_handle.dispose()  # noqa: SLF001 - as the SDK does with a track that has left
         await until(following.done, "the end")
     assert following.result() is None
+
+
+async def test_the_sdks_own_streams_still_get_their_sound():
+    source, track = await playing(np.full(25 * SAMPLE_RATE, 1000, np.int16))
+    following = Intake().follow(track, lambda: True, lambda _: None)
+    async with aclosing(source), aclosing(rtc.AudioStream(track, sample_rate=SAMPLE_RATE)) as stream:
+        event = await asyncio.wait_for(anext(stream), 30)
+        await stopped(following.cancel)
+    assert set(event.frame.data) == {1000}

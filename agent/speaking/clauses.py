@@ -1,10 +1,10 @@
 """Turns a reply, as it streams in, into clauses that a voice can say."""
 
 import re
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from agent.clock import now
 from agent.speaking import markup
 from agent.speaking.breaks import Quality, choose_break
 from agent.speaking.english import spelt_out
@@ -31,7 +31,7 @@ class Clause:
 class ClauseStream:
     """Lets the first clause go as early as it can be said, and later ones as late as leaves no gap."""
 
-    def __init__(self, language: str, rate: float = 1.0, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, language: str, rate: float = 1.0, clock: Callable[[], float] = now) -> None:
         self._language = language
         self._grammar = grammar_of(language)
         self._rate = rate

@@ -2,20 +2,20 @@
 
 import asyncio
 import inspect
-import time
 from collections.abc import Callable
 from typing import Any
 
 
 async def until(condition: Callable[[], Any], what: str, within_s: float = 20, every_s: float = 0.02) -> Any:
     """The first true value of `condition`, which may be a coroutine function."""
-    deadline = time.monotonic() + within_s
+    now = asyncio.get_running_loop().time
+    deadline = now() + within_s
     while True:
         value = condition()
         if inspect.isawaitable(value):
             value = await value
         if value:
             return value
-        if time.monotonic() > deadline:
+        if now() > deadline:
             raise TimeoutError(f"waited {within_s:g} s in vain for {what}")
         await asyncio.sleep(every_s)

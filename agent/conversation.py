@@ -10,6 +10,7 @@ from livekit.agents.voice import SpeechHandle
 from agent import clock
 from agent.answerer import Answerer
 from agent.attention.phrasing import acknowledges_ringing
+from agent.attention.rules import Verdict
 from agent.captions import Captions
 from agent.hearing.dictation import HearingError
 from agent.hearing.utterance import Utterance
@@ -130,24 +131,24 @@ class Conversation:
         if self._turn and not self._under_way:
             self._drop_draft()
 
-    def show(self, utterance: Utterance) -> None:
-        self._captions.show_words(utterance, utterance.said, final=False)
+    def show(self, utterance: Utterance, verdict: Verdict) -> None:
+        self._captions.show_words(utterance, verdict.said, final=False)
         if not utterance.paused and not self._turn:
-            self._answerer.read_ahead(Turn.so_far(utterance))
+            self._answerer.read_ahead(Turn.so_far(utterance, verdict))
 
-    def speculate(self, utterance: Utterance) -> None:
-        if self._turn and self._turn.text != utterance.said:
+    def speculate(self, utterance: Utterance, verdict: Verdict) -> None:
+        if self._turn and self._turn.text != verdict.said:
             self.discard(utterance)
         if not self._turn:
-            self._turn = Turn.spoken(utterance, self._photo_for(utterance))
+            self._turn = Turn.spoken(utterance, verdict, self._photo_for(utterance))
             self.pipeline.preflight(self._turn.text)
 
     def discard(self, utterance: Utterance) -> None:
         if self._turn and not self._under_way and self._turn.utterance is utterance:
             self._drop_draft()
 
-    def request(self, utterance: Utterance) -> None:
-        turn = Turn.spoken(utterance, self._photo_for(utterance))
+    def request(self, utterance: Utterance, verdict: Verdict) -> None:
+        turn = Turn.spoken(utterance, verdict, self._photo_for(utterance))
         self.waiting.withdraw(turn.id)
         if not turn.is_overheard:
             self._eyes.take_photo(utterance.person.identity)
@@ -162,9 +163,9 @@ class Conversation:
             return
         if self._turn and not self._turn.is_same_request(turn):
             self._drop_draft()
-        self.speculate(utterance)
+        self.speculate(utterance, verdict)
         assert self._turn
-        self._turn.verdict = turn.verdict
+        self._turn.verdict = verdict
         self._begin(self._turn)
         self.pipeline.commit(turn.text)
 
@@ -185,10 +186,10 @@ class Conversation:
         photo = None if button else self._eyes.take_photo(identity)
         self.take(Turn(text, speaker, identity, "typed", photo=photo, button=button))
 
-    def ignore(self, utterance: Utterance, reason: str) -> None:
+    def ignore(self, utterance: Utterance, verdict: Verdict, accepted: Verdict | None) -> None:
         self.discard(utterance)
-        self._minutes.ignore(utterance, reason)
-        if reason in ("stop", "closed"):
+        self._minutes.ignore(utterance, verdict, accepted)
+        if verdict.reason in ("stop", "closed"):
             self._answerer.withdraw_question(utterance.person.identity)
 
     def could_not_hear(self, error: HearingError, *, is_expected: bool) -> None:

@@ -1,7 +1,9 @@
 """What a room's turns leave behind: events, the model's history, and people's words on the page."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
+from agent.attention.rules import Verdict
 from agent.captions import Captions
 from agent.hearing.utterance import Utterance
 from agent.history import History
@@ -61,35 +63,35 @@ class Minutes:
 
     def decline(self, turn: Turn, reason: str) -> None:
         """For a spoken turn that was never accepted."""
-        assert turn.utterance
+        assert turn.utterance and turn.verdict
         turn.move_to("declined")
         self._release(turn)
         if not turn.is_overheard:
             self._captions.show_words(turn.utterance, "", final=True)
-        self._record_ignored(turn.utterance, reason, turn.text, turn.id)
+        self._record_ignored(turn.utterance, replace(turn.verdict, reason=reason), turn.text, turn.id)
 
-    def ignore(self, utterance: Utterance, reason: str) -> None:
+    def ignore(self, utterance: Utterance, verdict: Verdict, accepted: Verdict | None) -> None:
+        """`accepted` took its first part as a request, which stays on the page."""
         was_shown = self._captions.is_showing(utterance)
         if was_shown:
-            taken = utterance.accepted.said if utterance.accepted else ""
-            self._captions.show_words(utterance, taken, final=True)
+            self._captions.show_words(utterance, accepted.said if accepted else "", final=True)
         # Every clink in a kitchen would be an event otherwise.
-        if was_shown or reason != "no_words":
-            self._record_ignored(utterance, reason, utterance.text)
+        if was_shown or verdict.reason != "no_words":
+            self._record_ignored(utterance, verdict, utterance.text)
 
     def _release(self, turn: Turn) -> None:
         while turn.held_events:
             self.record(turn.held_events.pop(0))
 
     def _record_ignored(
-        self, utterance: Utterance, reason: str, text: str, turn_id: str | None = None
+        self, utterance: Utterance, verdict: Verdict, text: str, turn_id: str | None = None
     ) -> None:
         self.record(
             Ignored(
                 turn_id=turn_id,
-                reason=reason,
+                reason=verdict.reason,
                 speaker=utterance.person.name,
-                scores=utterance.scores,
+                scores=utterance.scores(verdict),
                 text=text if self._keeps_ignored_words else None,
             )
         )

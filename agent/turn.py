@@ -126,22 +126,22 @@ class Turn:
         return self.verdict is not None and self.verdict.action == "ask_model" and self.state != "accepted"
 
     @classmethod
-    def so_far(cls, utterance: Utterance) -> "Turn":
+    def so_far(cls, utterance: Utterance, verdict: Verdict) -> "Turn":
         """Only the words, for a model to read ahead."""
         person = utterance.person
-        return cls(utterance.said, person.name, person.identity, "voice", id=utterance.turn_id)
+        return cls(verdict.said, person.name, person.identity, "voice", id=utterance.turn_id)
 
     @classmethod
-    def spoken(cls, utterance: Utterance, photo: Photo | None = None) -> "Turn":
+    def spoken(cls, utterance: Utterance, verdict: Verdict, photo: Photo | None = None) -> "Turn":
         return replace(
-            cls.so_far(utterance),
+            cls.so_far(utterance, verdict),
             asked_at=utterance.ended_at,
             sent_at=datetime.now(UTC) - timedelta(seconds=clock.now() - utterance.started_at),
             level=utterance.loudest,
             photo=photo,
             utterance=utterance,
             recording=utterance.dictation.sound(),
-            verdict=utterance.verdict,
+            verdict=verdict,
             stages={"words": utterance.read_at},
         )
 
@@ -166,7 +166,7 @@ class Turn:
             with_image=with_image,
             segment_id=segment_id,
             reason=self.verdict.reason if self.verdict else None,
-            scores=self.utterance.scores if self.utterance else {},
+            scores=self.utterance.scores(self.verdict) if self.utterance and self.verdict else {},
         )
 
     def closing_events(self, interrupted: bool) -> list[Event]:

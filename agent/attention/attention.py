@@ -8,10 +8,8 @@ from typing import Protocol
 from agent import clock
 from agent.attention.name import FEW_WORDS, Name, Naming, invites_a_name
 from agent.attention.rules import Situation, Verdict, decide
+from agent.attention.speech import NEARER, OtherTalk, Person, Speech
 from agent.attention.window import Kind, Window
-from agent.hearing.dictation import Call
-from agent.hearing.foreground import NEARER, WINDOW_S
-from agent.hearing.utterance import Person, Utterance
 from agent.hearing.words import words_of
 from roomtone.rooms import RoomSettings
 
@@ -69,10 +67,10 @@ class Attention:
         self._signals = signals
         self._is_everyday = is_everyday
         self._window = Window(signals.show_window, self._close_if_over)
-        self._in_time: dict[Utterance, Kind] = {}
+        self._in_time: dict[Speech, Kind] = {}
         self._talk: dict[Person, _Talk] = {}
         self._unnamed: _Unnamed | None = None
-        self._request: Utterance | None = None
+        self._request: Speech | None = None
         self._is_engaged = False
         self._follow_ups = 0
 
@@ -81,88 +79,94 @@ class Attention:
         return self._settings().overhears
 
     @property
+    def wake_word(self) -> str | None:
+        """In a room that listens for it."""
+        return self._name.written if self.overhears else None
+
+    @property
     def is_window_open(self) -> bool:
         return self._window.kind is not None
 
     def without_name(self, text: str) -> str:
         return self._name.find(text).request or text
 
-    def on_voice(self, utterance: Utterance) -> None:
+    def talk_around(self, speech: Speech) -> OtherTalk | None:
+        if not (self.overhears and (talk := self._talk_before(speech))):
+            return None
+        is_over = speech.started_at - talk.ended_at > REMARK_OVER_S
+        return OtherTalk(talk.loudest, is_brief=is_over and talk.seconds <= LASTING_TALK_S)
+
+    def on_voice(self, speech: Speech) -> None:
         """What counts is when it began. Talking over a reply is following it up."""
-        if self.overhears and (talk := self._talk_before(utterance)):
-            utterance.talk_level = talk.loudest
-            is_over = utterance.started_at - talk.ended_at > REMARK_OVER_S
-            utterance.is_talk_brief = is_over and talk.seconds <= LASTING_TALK_S
         if self._window.kind and not self._window.has_run_out:
-            self._in_time.setdefault(utterance, self._window.kind)
+            self._in_time.setdefault(speech, self._window.kind)
         elif self._is_engaged and self._follow_ups < MOST_FOLLOW_UPS:
-            self._in_time.setdefault(utterance, "follow_up")
-        if self.overhears and self._name.written:
-            is_free = utterance in self._in_time or utterance.is_held or utterance.accepted is not None
-            utterance.call = Call(self._name.written, self._settings().attention == "wake" and not is_free)
+            self._in_time.setdefault(speech, "follow_up")
 
-    def expects(self, utterance: Utterance) -> bool:
+    def needs_name(self, speech: Speech) -> bool:
+        return self._settings().attention == "wake" and not (speech in self._in_time or speech.is_held)
+
+    def expects(self, speech: Speech) -> bool:
         """Whether a sound with no words yet is likely to be for the assistant."""
-        return not self.overhears or (utterance in self._in_time and not utterance.is_among_talk)
+        return not self.overhears or (speech in self._in_time and not speech.is_among_talk)
 
-    def judge(self, utterance: Utterance, reply_asks: bool) -> Verdict:
-        settings, talk = self._settings(), self._talk_before(utterance)
-        naming = self._naming(utterance)
-        if (earlier := utterance.accepted) and earlier.action == "reply" and not naming.is_call:
+    def judge(self, speech: Speech, reply_asks: bool, earlier: Verdict | None = None) -> Verdict:
+        """`earlier` took it as a request, and stands however the words are read later."""
+        settings, talk = self._settings(), self._talk_before(speech)
+        naming = self._naming(speech)
+        if earlier and earlier.action == "reply" and not naming.is_call:
             return Verdict(earlier.action, earlier.reason, naming.said, naming.request, earlier.scores)
-        request = self._request if self._request and self._request.person == utterance.person else None
+        request = self._request if self._request and self._request.person == speech.person else None
         verdict = decide(
             Situation(
-                "push" if utterance.is_held else settings.attention,
+                "push" if speech.is_held else settings.attention,
                 naming,
-                self._in_time.get(utterance, "closed"),
+                self._in_time.get(speech, "closed"),
                 self._follow_ups,
                 reply_asks,
-                _above_db(utterance.loudest, request.loudest)
-                if request and utterance in self._in_time
-                else None,
-                _above_db(utterance.loudest, utterance.talk_level) if utterance.talk_level else None,
+                _above_db(speech.loudest, request.loudest) if request and speech in self._in_time else None,
+                _above_db(speech.loudest, speech.talk_level) if speech.talk_level else None,
                 talk is not None and talk.seconds > LASTING_TALK_S,
-                utterance.is_fragment,
-                settings.attention == "ambient" and self._is_everyday(utterance.text),
-                0 < utterance.peak_at < utterance.ended_at - FALLEN_BACK_S,
+                speech.is_fragment,
+                settings.attention == "ambient" and self._is_everyday(speech.text),
+                0 < speech.peak_at < speech.ended_at - FALLEN_BACK_S,
             )
         )
-        if utterance.is_held or not settings.overhears:
-            return replace(verdict, said=utterance.text, is_complete=False)
+        if speech.is_held or not settings.overhears:
+            return replace(verdict, said=speech.text, is_complete=False)
         # Whisper may garble the name past all likeness, or leave it out.
-        is_short = 0 < len(words_of(utterance.text)) <= SECOND_READING_WORDS
-        is_another = naming.place == "another" and not utterance.was_called
-        may_hide_it = is_short and utterance.is_alone and utterance.paused and not is_another
+        is_short = 0 < len(words_of(speech.text)) <= SECOND_READING_WORDS
+        is_another = naming.place == "another" and not speech.was_called
+        may_hide_it = is_short and speech.is_alone and speech.paused and not is_another
         is_in_doubt = (naming.place == "nearly" or may_hide_it) and not verdict.is_addressed
         if not is_in_doubt:
             return verdict
-        mended = self._name.mended(utterance.text) if naming.place == "nearly" else ""
+        mended = self._name.mended(speech.text) if naming.place == "nearly" else ""
         return replace(verdict, listen_again_for=self._name.written, mended=mended)
 
-    def on_finished(self, utterance: Utterance, verdict: Verdict) -> None:
-        self._in_time.pop(utterance, None)
+    def on_finished(self, speech: Speech, verdict: Verdict, voiced_s: float) -> None:
+        self._in_time.pop(speech, None)
         if verdict.reason in ("not_named", "name_mentioned", "background", "no_words"):
-            self._note_talk(utterance)
+            self._note_talk(speech, voiced_s)
         elif verdict.reason == "stop":
             self.close(quietly=True)
         elif verdict.action == "close":
             self.close()
         elif verdict.action == "summon":
-            self._request, self._follow_ups, self._is_engaged = utterance, 0, False
-            if utterance.talk_level and not self._talk_before(utterance):
-                self._talk[utterance.person] = _Talk(utterance.ended_at, utterance.talk_level, 0.0)
+            self._request, self._follow_ups, self._is_engaged = speech, 0, False
+            if speech.talk_level and not self._talk_before(speech):
+                self._talk[speech.person] = _Talk(speech.ended_at, speech.talk_level, 0.0)
             self._window.open("summoned", max(SUMMONED_S, self._settings().follow_up_s))
             if self._settings().wake_chime:
                 self._signals.chime_awake()
         elif verdict.action == "reply":
-            self.on_request(utterance, is_follow_up=verdict.reason == "follow_up")
+            self.on_request(speech, is_follow_up=verdict.reason == "follow_up")
         self._close_if_over()
 
-    def on_request(self, utterance: Utterance | None, *, is_follow_up: bool = False) -> None:
-        if not (utterance and utterance.taken):
+    def on_request(self, speech: Speech | None, *, is_follow_up: bool = False) -> None:
+        if not (speech and speech.taken):
             self._follow_ups = self._follow_ups + 1 if is_follow_up else 0
-        self._request, self._is_engaged = utterance, True
+        self._request, self._is_engaged = speech, True
         self._window.close()
 
     def on_reply_over(self) -> None:
@@ -186,49 +190,48 @@ class Attention:
         if self._window.has_run_out and not self._in_time:
             self.close()
 
-    def _note_talk(self, utterance: Utterance) -> None:
-        if not self.overhears or utterance.taken:
+    def _note_talk(self, speech: Speech, voiced_s: float) -> None:
+        if not self.overhears or speech.taken:
             return
-        earlier, now = self._talk_before(utterance), clock.now()
+        earlier, now = self._talk_before(speech), clock.now()
         is_lasting = earlier is not None and earlier.seconds > LASTING_TALK_S
-        is_apart = utterance.stands_out or not (is_lasting or utterance.is_fragment)
-        if is_apart and invites_a_name(utterance.text):
-            self._await_name(utterance, utterance.text, AFTERTHOUGHT_S)
-            if utterance.is_alone:  # Taken for talk, it would have the next try ignored too.
+        is_apart = speech.stands_out or not (is_lasting or speech.is_fragment)
+        if is_apart and invites_a_name(speech.text):
+            self._await_name(speech, speech.text, AFTERTHOUGHT_S)
+            if speech.is_alone:  # Taken for talk, it would have the next try ignored too.
                 return
-        elif utterance.is_alone and 1 < len(words_of(utterance.text)) <= FEW_WORDS:
-            self._await_name(utterance, f"{utterance.text.rstrip('.!')},", COMMA_S)
-        voiced_s = utterance.voiced_windows * WINDOW_S
+        elif speech.is_alone and 1 < len(words_of(speech.text)) <= FEW_WORDS:
+            self._await_name(speech, f"{speech.text.rstrip('.!')},", COMMA_S)
         # One stray word is no conversation.
-        if len(words_of(utterance.text)) < 3 and (voiced_s < 1 or utterance.stands_out):
+        if len(words_of(speech.text)) < 3 and (voiced_s < 1 or speech.stands_out):
             return
         self._talk = {who: talk for who, talk in self._talk.items() if now - talk.ended_at < 60}
-        loudest = math.sqrt(utterance.loudest * earlier.loudest) if earlier else utterance.loudest
+        loudest = math.sqrt(speech.loudest * earlier.loudest) if earlier else speech.loudest
         seconds = voiced_s + (earlier.seconds if earlier else 0)
-        self._talk[utterance.person] = _Talk(utterance.ended_at, loudest, seconds)
+        self._talk[speech.person] = _Talk(speech.ended_at, loudest, seconds)
 
-    def _naming(self, utterance: Utterance) -> Naming:
-        naming = self._name.find_after(self._just_asked(utterance), utterance.text)
-        before = utterance.text.removesuffix(naming.said).rstrip(".! ")
-        is_one_voice = utterance.paused and utterance.is_alone and utterance.talk_level is None
+    def _naming(self, speech: Speech) -> Naming:
+        naming = self._name.find_after(self._just_asked(speech), speech.text)
+        before = speech.text.removesuffix(naming.said).rstrip(".! ")
+        is_one_voice = speech.paused and speech.is_alone and speech.talk_level is None
         if naming.place == "alone" and is_one_voice and 2 < len(words_of(before)) <= FEW_WORDS:
             return self._name.find_after(f"{before},", naming.said)  # The full stop is the recogniser's.
         return naming
 
-    def _await_name(self, utterance: Utterance, text: str, within_s: float) -> None:
-        self._unnamed = _Unnamed(text, utterance.person, utterance.loudest, utterance.ended_at + within_s)
+    def _await_name(self, speech: Speech, text: str, within_s: float) -> None:
+        self._unnamed = _Unnamed(text, speech.person, speech.loudest, speech.ended_at + within_s)
 
-    def _just_asked(self, utterance: Utterance) -> str:
+    def _just_asked(self, speech: Speech) -> str:
         earlier = self._unnamed
         # While they go on speaking, the name may as well open a new request.
-        if not (earlier and utterance.paused and earlier.person == utterance.person):
+        if not (earlier and speech.paused and earlier.person == speech.person):
             return ""
-        is_same_voice = utterance.loudest < earlier.loudest * NEARER
-        return earlier.text if is_same_voice and utterance.started_at < earlier.until else ""
+        is_same_voice = speech.loudest < earlier.loudest * NEARER
+        return earlier.text if is_same_voice and speech.started_at < earlier.until else ""
 
-    def _talk_before(self, utterance: Utterance) -> _Talk | None:
-        talk = self._talk.get(utterance.person)
-        return talk if talk and utterance.started_at - talk.ended_at < TALK_LASTS_S else None
+    def _talk_before(self, speech: Speech) -> _Talk | None:
+        talk = self._talk.get(speech.person)
+        return talk if talk and speech.started_at - talk.ended_at < TALK_LASTS_S else None
 
 
 def _above_db(level: float, other: float) -> float:

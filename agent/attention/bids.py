@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pydantic import BaseModel
 
 from agent import clock
-from agent.hearing.utterance import Utterance
 from roomtone import link
 from roomtone.events import new_id
 
@@ -26,12 +25,12 @@ class Bids:
             self._is_hearing = is_hearing
             self._send(link.Hearing(active=is_hearing))
 
-    async def better_room(self, utterance: Utterance, text: str) -> str | None:
+    async def better_room(self, text: str, clarity_db: float, ended_at: float) -> str | None:
         bid = link.Bid(
             bid_id=new_id(),
             text=text,
-            clarity_db=utterance.clarity_db,
-            ended_s_ago=clock.now() - utterance.ended_at,
+            clarity_db=clarity_db,
+            ended_s_ago=clock.now() - ended_at,
         )
         award = self._open[bid.bid_id] = asyncio.get_running_loop().create_future()
         try:

@@ -18,6 +18,8 @@ STANDS_OUT_DB = 6.0
 _SECOND_SENTENCE = re.compile(r"\w\s+\S*\w\w[.?!](\s+\w+\W+\w.*)")
 
 Action = Literal["reply", "ask_model", "summon", "close", "ignore"]
+# It is for the assistant, may turn out to be, is too short to tell, or is not.
+Interest = Literal["addressed", "likely", "unknown", "background"]
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,14 @@ class Situation:
 class Verdict:
     action: Action
     reason: str
-    said: str = ""
+    said: str = ""  # the words, without those of other talk that ran into them
     request: str = ""
     scores: dict[str, float] = field(default_factory=dict)
     listen_again_for: str | None = None  # a name that may have been misread
     mended: str = ""  # the words as they would be if it was
     is_complete: bool = False  # whatever follows is other talk
+    interest: Interest = "unknown"
+    has_new_words: bool = True  # If not, an earlier request is only made again.
 
     @property
     def is_request(self) -> bool:
@@ -60,6 +64,9 @@ class Verdict:
     @property
     def is_addressed(self) -> bool:
         return self.action in ("reply", "summon", "close")
+
+
+NO_WORDS = Verdict("ignore", "no_words")
 
 
 def decide(situation: Situation) -> Verdict:

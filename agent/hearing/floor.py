@@ -1,6 +1,5 @@
 """The one arbiter of a room: whose words are a request, and what they do to a reply under way."""
 
-from collections import deque
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -8,11 +7,12 @@ from agent import clock
 from agent.attention import phrasing
 from agent.attention.attention import Attention
 from agent.attention.bids import Bids
-from agent.attention.rules import Verdict
-from agent.hearing.dictation import HearingError
-from agent.hearing.listener import Listener
+from agent.attention.rules import NO_WORDS, Interest, Verdict
+from agent.attention.speech import OtherTalk
+from agent.hearing.dictation import Call, HearingError
+from agent.hearing.foreground import WINDOW_S
 from agent.hearing.overlap import Overlap, is_same_speech, over_the_reply, says_stop
-from agent.hearing.utterance import Interest, Utterance
+from agent.hearing.utterance import Utterance
 
 # Speech that resumes this soon was a pause that we took for the end. Longer, and a real
 # interruption is glued to the request before it.
@@ -29,6 +29,7 @@ LASTING_NOISE_S = 3.0
 ECHO_TAIL_S = 0.6
 # More than two phones' paths and a reverberant room can put between the ends of the same words.
 OUTLASTS_S = 0.8
+_REQUESTS_KEPT = 4
 _NOT_MORE_WORDS = ("no_words", "echo", "backchannel")
 
 
@@ -50,18 +51,20 @@ class Turns(Protocol):
     def said_since(self, moment: float) -> str: ...
     def hush(self, is_hushed: bool) -> None: ...
     def interrupt(self) -> None: ...
-    def show(self, utterance: Utterance) -> None: ...
-    def speculate(self, utterance: Utterance) -> None: ...
+    def show(self, utterance: Utterance, verdict: Verdict) -> None: ...
+    def speculate(self, utterance: Utterance, verdict: Verdict) -> None: ...
     def discard(self, utterance: Utterance) -> None: ...
-    def request(self, utterance: Utterance) -> None: ...
-    def ignore(self, utterance: Utterance, reason: str) -> None: ...
+    def request(self, utterance: Utterance, verdict: Verdict) -> None: ...
+    def ignore(self, utterance: Utterance, verdict: Verdict, accepted: Verdict | None) -> None: ...
     def could_not_hear(self, error: HearingError, *, is_expected: bool) -> None: ...
 
 
 @dataclass
 class _Claim:
-    """How an utterance that is under way stands to the reply."""
+    """How an utterance that is under way has been judged, and how it stands to the reply."""
 
+    verdict: Verdict = NO_WORDS  # on the latest reading
+    accepted: Verdict | None = None  # if it has been taken as a request already
     began_over_reply: bool = False  # while it was sounding
     may_stop_reply: bool = False
     is_noisy: bool = False
@@ -78,12 +81,13 @@ class Floor:
         self._attention = attention
         self._bids = bids
         self._claims: dict[Utterance, _Claim] = {}
-        self._requests: deque[Utterance] = deque(maxlen=4)
+        self._requests: dict[Utterance, Verdict] = {}  # the latest
 
     @property
     def is_free(self) -> bool:
         return not any(
-            (each.text or not each.paused) and each.interest != "background" for each in self._claims
+            (each.text or not each.paused) and claim.verdict.interest != "background"
+            for each, claim in self._claims.items()
         )
 
     def continues(self, utterance: Utterance, now: float) -> bool:
@@ -93,7 +97,11 @@ class Floor:
         is_soon = now - utterance.ended_at < within_s
         return utterance in self._requests and is_soon and not utterance.is_among_talk
 
-    def on_voice(self, listener: Listener, utterance: Utterance) -> None:
+    def talk_around(self, utterance: Utterance) -> OtherTalk | None:
+        return self._attention.talk_around(utterance)
+
+    def on_voice(self, utterance: Utterance, *, is_noisy: bool) -> Call | None:
+        """Gives the name that the recogniser should allow for."""
         self._turns.discard(utterance)
         self._attention.on_voice(utterance)
         claim = self._claims.get(utterance)
@@ -101,22 +109,31 @@ class Floor:
         if not claim or not utterance.text:
             self._release(utterance)
             claim = self._claims[utterance] = _Claim(
+                claim.verdict if claim else self._requests.get(utterance, NO_WORDS),
+                self._requests.get(utterance),
                 began_over_reply=self._turns.sounding_since is not None,
-                may_stop_reply=self._turns.is_replying
-                and (self._is_answered(utterance) or not listener.is_noisy),
-                is_noisy=listener.is_noisy or utterance.talk_level is not None,
+                may_stop_reply=self._turns.is_replying and (self._is_answered(utterance) or not is_noisy),
+                is_noisy=is_noisy or utterance.talk_level is not None,
             )
         is_lasting_noise = not utterance.text and clock.now() - utterance.started_at > LASTING_NOISE_S
         may_hush = claim.may_stop_reply and not is_lasting_noise and self._attention.expects(utterance)
         if may_hush and claim.hushing_since is None:
             self._hush(claim, since=clock.now())
+        name = self._attention.wake_word
+        return Call(name, self._attention.needs_name(utterance) and not claim.accepted) if name else None
 
-    def on_words(self, utterance: Utterance, may_be_all: bool) -> None:
+    def on_better_words(self, utterance: Utterance) -> Verdict:
+        """The verdict on the words before them stands."""
+        claim = self._claims[utterance]
+        claim.accepted = claim.verdict
+        return self.on_words(utterance, may_be_all=True)
+
+    def on_words(self, utterance: Utterance, may_be_all: bool) -> Verdict:
         claim, verdict = self._claims[utterance], self._judge(utterance)
         is_stop = verdict.reason == "stop"
         if (verdict.is_addressed or is_stop) and not self._repeats_a_request(utterance):
             if not (self._attention.overhears and (is_stop or verdict.is_early or verdict.action == "close")):
-                self._turns.show(utterance)
+                self._turns.show(utterance, verdict)
             self._stop_reply(utterance, insists=is_stop and (may_be_all or claim.is_noisy))
         elif claim.hushing_since and (
             utterance.paused
@@ -125,37 +142,39 @@ class Floor:
         ):
             self._hush(claim, since=None)
         if verdict.is_request and may_be_all and not (verdict.is_early or self._is_duplicate(utterance)):
-            self._turns.speculate(utterance)
+            self._turns.speculate(utterance, verdict)
         self._tell_other_rooms()
+        return verdict
 
-    async def settle(self, utterance: Utterance) -> None:
+    async def settle(self, utterance: Utterance) -> Verdict:
         """Rooms that overhear may all have heard it."""
         verdict = self._judge(utterance)
         is_wanted = verdict.is_request or verdict.action == "summon"
         if self._attention.overhears and is_wanted and not self._is_duplicate(utterance):
-            winner = await self._bids.better_room(utterance, verdict.said)
+            winner = await self._bids.better_room(verdict.said, utterance.clarity_db, utterance.ended_at)
             self._claims[utterance].lost_to_room = winner is not None
+        return verdict
 
-    def on_finished(self, utterance: Utterance) -> None:
+    def on_finished(self, utterance: Utterance) -> Verdict:
         claim, verdict = self._claims[utterance], self._judge(utterance)
         if verdict.action != "ignore" and (claim.lost_to_room or self._is_duplicate(utterance)):
             reason = "other_room" if claim.lost_to_room else "duplicate"
             verdict = replace(verdict, action="ignore", reason=reason)
-        elif utterance.accepted and claim.stopped_reply and verdict.reason in _NOT_MORE_WORDS:
+        elif claim.accepted and claim.stopped_reply and verdict.reason in _NOT_MORE_WORDS:
             # A partial reading showed more words and ended the reply, but there were none.
-            utterance.text, verdict = utterance.taken, utterance.accepted
-        utterance.verdict = verdict
+            verdict = replace(claim.accepted, interest=verdict.interest, has_new_words=False)
+        claim.verdict = verdict
         if verdict.is_addressed or verdict.reason == "stop":
             self._stop_reply(utterance, insists=verdict.reason == "stop" or self._turns.is_ringing)
-        self._attention.on_finished(utterance, verdict)
+        self._attention.on_finished(utterance, verdict, utterance.voiced_windows * WINDOW_S)
         if verdict.is_request:
-            utterance.accepted = verdict
-            self._requests.append(utterance)
-            self._turns.request(utterance)
+            self._requests.pop(utterance, None)
+            self._requests = dict([*self._requests.items(), (utterance, verdict)][-_REQUESTS_KEPT:])
+            self._turns.request(utterance, verdict)
         else:
-            self._turns.ignore(utterance, verdict.reason)
-            utterance.text = utterance.taken
+            self._turns.ignore(utterance, verdict, claim.accepted)
         self._release(utterance)
+        return verdict
 
     def on_failure(self, utterance: Utterance, error: HearingError) -> None:
         is_expected = self._attention.expects(utterance)
@@ -163,8 +182,9 @@ class Floor:
         self._turns.could_not_hear(error, is_expected=is_expected)
 
     def abandon(self, utterance: Utterance) -> None:
-        self._attention.on_finished(utterance, Verdict("ignore", "no_words"))
-        self._turns.ignore(utterance, "no_words")
+        claim = self._claims.get(utterance, _Claim())
+        self._attention.on_finished(utterance, NO_WORDS, utterance.voiced_windows * WINDOW_S)
+        self._turns.ignore(utterance, replace(NO_WORDS, scores=claim.verdict.scores), claim.accepted)
         self._release(utterance)
 
     def _release(self, utterance: Utterance) -> None:
@@ -176,15 +196,16 @@ class Floor:
         self._turns.hush(any(each.hushing_since for each in self._claims.values()))
 
     def _tell_other_rooms(self) -> None:
-        may_bid = any(each.interest in ("addressed", "likely") for each in self._claims)
+        may_bid = any(each.verdict.interest in ("addressed", "likely") for each in self._claims.values())
         self._bids.set_hearing(may_bid and self._attention.overhears)
 
     def _judge(self, utterance: Utterance) -> Verdict:
-        verdict, meaning = self._attention.judge(utterance, self._turns.reply_asks), self._meaning(utterance)
-        if meaning != "request":
+        claim = self._claims[utterance]
+        verdict = self._attention.judge(utterance, self._turns.reply_asks, claim.accepted)
+        if (meaning := self._meaning(utterance)) != "request":
             verdict = replace(verdict, action="ignore", reason=meaning, is_complete=False)
-        utterance.verdict, utterance.interest = verdict, _interest(utterance, verdict)
-        return verdict
+        claim.verdict = replace(verdict, interest=_interest(utterance, verdict))
+        return claim.verdict
 
     def _meaning(self, utterance: Utterance) -> Overlap:
         claim, words, turns = self._claims[utterance], utterance.new_words, self._turns
@@ -216,7 +237,7 @@ class Floor:
     def _stop_reply(self, utterance: Utterance, *, insists: bool = False) -> None:
         """Somebody else's answer that has not begun is not theirs to end: they are answered after it."""
         claim = self._claims[utterance]
-        is_call = utterance.verdict is not None and utterance.verdict.reason in ("named", "name_alone")
+        is_call = claim.verdict.reason in ("named", "name_alone")
         is_over_reply = claim.began_over_reply or (is_call and self._turns.sounding_since is not None)
         may = (claim.may_stop_reply or is_call) and (is_over_reply or self._is_answered(utterance))
         if not claim.stopped_reply and (insists or may):
@@ -237,10 +258,10 @@ class Floor:
         """Of microphones that have the same words, the nearest names the speaker."""
         return not any(
             (other.paused or len(other.new_words) > 1)
-            and other.interest != "background"
+            and claim.verdict.interest != "background"
             and other.loudest > 2 * utterance.loudest
             and _is_twin(utterance, other)
-            for other in self._claims
+            for other, claim in self._claims.items()
         )
 
 

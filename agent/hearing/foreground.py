@@ -7,6 +7,7 @@ from operator import itemgetter
 
 import numpy as np
 
+from agent.attention.speech import NEARER
 from agent.hearing.mel import SAMPLE_RATE, Samples, level_of
 from agent.hearing.utterance import Utterance
 
@@ -15,9 +16,7 @@ WINDOW_S = WINDOW_SAMPLES / SAMPLE_RATE
 KEPT_S = 3.0
 # Silero notices a soft first syllable late.
 LEAD_IN_WINDOWS = 12
-# A voice this many times as loud as all before it is somebody nearer. One speaker's stresses stay below it.
-NEARER = 2.5
-# Their first syllable need not be their loudest, so it is looked for, and kept, this far back.
+# A nearer speaker's first syllable need not be their loudest, so it is looked for, and kept, this far back.
 RISE_S = 0.35
 BEFORE_RISE_S = 0.25
 # With less speech before it, a jump may only be a sentence that starts softly, unless it is twice as high.

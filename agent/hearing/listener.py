@@ -9,13 +9,15 @@ from typing import Protocol
 import numpy as np
 
 from agent import clock
-from agent.hearing.dictation import HearingError
+from agent.attention.rules import Verdict
+from agent.attention.speech import OtherTalk, Person
+from agent.hearing.dictation import Call, HearingError
 from agent.hearing.ears import Ears
 from agent.hearing.echo import Damper, EchoGuard, OwnSound
 from agent.hearing.foreground import LEAD_IN_WINDOWS, WINDOW_S, Foreground
 from agent.hearing.mel import Samples
-from agent.hearing.reader import Reader
-from agent.hearing.utterance import Person, Utterance
+from agent.hearing.reader import Judge, Reader
+from agent.hearing.utterance import Utterance
 from agent.hearing.voice_detector import VoiceDetector
 from roomtone.rooms import RoomSettings
 
@@ -44,12 +46,12 @@ RELEASE_LAG_S = 0.15
 _RECENT_WINDOWS = round(12 / WINDOW_S)
 
 
-class Arbiter(Protocol):
+class Arbiter(Judge, Protocol):
     def continues(self, utterance: Utterance, now: float) -> bool: ...
-    def on_voice(self, listener: "Listener", utterance: Utterance) -> None: ...
-    def on_words(self, utterance: Utterance, may_be_all: bool) -> None: ...
-    async def settle(self, utterance: Utterance) -> None: ...
-    def on_finished(self, utterance: Utterance) -> None: ...
+    def talk_around(self, utterance: Utterance) -> OtherTalk | None: ...
+    def on_voice(self, utterance: Utterance, *, is_noisy: bool) -> Call | None: ...
+    async def settle(self, utterance: Utterance) -> Verdict: ...
+    def on_finished(self, utterance: Utterance) -> Verdict: ...
     def on_failure(self, utterance: Utterance, error: HearingError) -> None: ...
 
 
@@ -71,8 +73,9 @@ class Listener:
         self._echo_guard = EchoGuard(own_sound)
         self._damper = Damper()
         self._foreground = Foreground()
-        self._reader = Reader(ears, room, arbiter.on_words)
+        self._reader = Reader(ears, room, arbiter)
         self._previous: Utterance | None = None
+        self._is_answered = False  # the utterance, before they went on
         self._lead_in: deque[Samples] = deque(maxlen=LEAD_IN_WINDOWS)
         self._recent_voice: deque[bool] = deque(maxlen=_RECENT_WINDOWS)
         self._voiced_run = self._quiet_run = self._faded_run = 0
@@ -103,12 +106,7 @@ class Listener:
         self._voiced_run = self._voiced_run + 1 if voiced else 0
         self._lead_in.append(window)
         utterance = self.utterance
-        if (
-            utterance
-            and self._foreground.breaks_into(utterance, level)
-            and self._is_talk(utterance)
-            and voiced
-        ):
+        if utterance and self._foreground.breaks_into(utterance, level) and self._is_talk() and voiced:
             utterance.loudest = talk_level = self._foreground.earlier_loudest
             utterance = self._cut(self._foreground.rose_s_ago(), now)
             utterance.talk_level = utterance.talk_level or talk_level
@@ -163,9 +161,9 @@ class Listener:
         self._faded_run = self._faded_run + 1 if has_faded else 0
         return is_voice and not is_behind and may_listen and self._faded_run not in EARLY_PAUSE_WINDOWS
 
-    def _is_talk(self, utterance: Utterance) -> bool:
-        is_ours = self._held or (utterance.accepted is not None and utterance.accepted.action == "reply")
-        return self._room().overhears and not is_ours and utterance.interest in ("unknown", "background")
+    def _is_talk(self) -> bool:
+        is_ours = self._held or self._is_answered or self._reader.verdict.interest in ("addressed", "likely")
+        return self._room().overhears and not is_ours
 
     def _on_release(self) -> None:
         self._held = False
@@ -179,19 +177,19 @@ class Listener:
             self.utterance.taken = self.utterance.text
         elif not self.utterance:
             last = self._previous
-            summons = (
-                last.dictation.sound() if last and last.verdict and last.verdict.action == "summon" else None
-            )
+            summons = last.dictation.sound() if last and self._reader.verdict.action == "summon" else None
             self.forget()
-            self._reader.turn_judge.flush()
+            self._reader.begin()
             dictation = self._ears.dictation(self._room(), local_only=self._room().overhears)
-            self.utterance = Utterance(self.person, dictation, now - ago_s, now, summons=summons)
-            self._glanced_at = now
+            self.utterance = Utterance(self.person, now - ago_s, now, dictation=dictation, summons=summons)
+            self._glanced_at, self._is_answered = now, False
         self._start(None)
         self.utterance.paused = False
         self.utterance.is_held |= self._held
         self.utterance.is_over_echo |= self._echo_guard.expected is not None
-        self._arbiter.on_voice(self, self.utterance)
+        if talk := self._arbiter.talk_around(self.utterance):
+            self.utterance.talk_level, self.utterance.is_talk_brief = talk.level, talk.is_brief
+        self._reader.call = self._arbiter.on_voice(self.utterance, is_noisy=self.is_noisy)
         return self.utterance
 
     def _cut(self, ago_s: float, now: float) -> Utterance:
@@ -200,7 +198,7 @@ class Listener:
         assert talk
         talk.is_fragment, talk.ended_at = True, now
         self.forget()
-        self._arbiter.on_finished(talk)
+        self._finish(talk)
         utterance = self._on_voice(now, ago_s=0)
         self._lead_in.clear()
         self._lead_in.append(self._foreground.sound(ago_s))
@@ -215,8 +213,7 @@ class Listener:
 
     def _follow(self, utterance: Utterance, level: float, voiced: bool, now: float) -> None:
         longest_s = LONGEST_AMONG_TALK_S if utterance.is_among_talk else LONGEST_UTTERANCE_S
-        is_complete = utterance.verdict is not None and utterance.verdict.is_complete
-        self._must_finish = is_complete or now - utterance.started_at > longest_s
+        self._must_finish = self._reader.verdict.is_complete or now - utterance.started_at > longest_s
         if not voiced or self._must_finish:
             self._on_pause(utterance)
             return
@@ -228,7 +225,7 @@ class Listener:
         if level > utterance.loudest / 15 or now - utterance.ended_at > 4 * WINDOW_S:
             utterance.ended_at = now
         is_free = not self._work or self._work.done()
-        every_s = GLANCE_AT_TALK_EVERY_S if utterance.is_dim else GLANCE_EVERY_S
+        every_s = GLANCE_AT_TALK_EVERY_S if utterance.is_dim(self._reader.verdict) else GLANCE_EVERY_S
         if is_free and now - self._glanced_at >= every_s and level > utterance.loudest / 4:
             self._glanced_at = now
             self._start(self._glance(utterance))
@@ -246,7 +243,7 @@ class Listener:
     async def _glance(self, utterance: Utterance) -> None:
         began = clock.now()
         is_read = await self._reader.glance(utterance)
-        if is_read and self._is_talk(utterance) and began - utterance.started_at > PIECE_OF_TALK_S:
+        if is_read and self._is_talk() and began - utterance.started_at > PIECE_OF_TALK_S:
             now = clock.now()
             self._cut(now - began + OVERLAP_S, now).is_fragment = True
 
@@ -260,7 +257,7 @@ class Listener:
                 too_long_at = utterance.started_at + LONGEST_UTTERANCE_S
                 ends_at = too_long_at if self._held else utterance.ended_at + wait_s
                 await asyncio.sleep(ends_at - clock.now())
-            await self._arbiter.settle(utterance)
+            self._reader.verdict = await self._arbiter.settle(utterance)
             await self._reader.read_as_chosen(utterance)
         except HearingError as error:
             self._fail(utterance, error)
@@ -270,11 +267,17 @@ class Listener:
             self._fail(utterance, HearingError("Hearing failed inside roomtone.", "The log has the cause."))
             return
         self.utterance, self._previous = None, utterance
-        self._arbiter.on_finished(utterance)
-        if not (utterance.verdict and utterance.verdict.action == "reply"):
+        if self._finish(utterance).action != "reply":
             self._foreground.lower_the_bar()
         if self._must_finish:
             self.forget()
+
+    def _finish(self, utterance: Utterance) -> Verdict:
+        verdict = self._reader.verdict = self._arbiter.on_finished(utterance)
+        self._is_answered |= verdict.action == "reply"
+        if not (verdict.is_request and verdict.has_new_words):
+            utterance.text = utterance.taken
+        return verdict
 
     def _fail(self, utterance: Utterance, error: HearingError) -> None:
         self.forget()

@@ -10,13 +10,13 @@ import numpy as np
 from livekit import rtc
 
 from agent import clock
+from agent.attention.speech import Person
 from agent.hearing.ears import Ears
 from agent.hearing.echo import OwnSound
 from agent.hearing.floor import Floor
 from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
 from agent.hearing.listener import Listener
 from agent.hearing.mel import Samples
-from agent.hearing.utterance import Person
 from roomtone.rooms import RoomSettings
 
 log = logging.getLogger(__name__)

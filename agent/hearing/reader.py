@@ -4,8 +4,10 @@ import asyncio
 import logging
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Protocol
 
 from agent import clock
+from agent.attention.rules import NO_WORDS, Verdict
 from agent.hearing.dictation import Call, HearingError, Reading
 from agent.hearing.ears import Ears
 from agent.hearing.fade import fade_db
@@ -27,19 +29,28 @@ REAL_PAUSE_S = 0.2
 SOFT_START_S = 0.7
 
 
+class Judge(Protocol):
+    def on_words(self, utterance: Utterance, may_be_all: bool) -> Verdict: ...
+    def on_better_words(self, utterance: Utterance) -> Verdict: ...
+
+
 class Reader:
-    def __init__(
-        self, ears: Ears, room: Callable[[], RoomSettings], on_words: Callable[[Utterance, bool], None]
-    ) -> None:
-        """`on_words` is also told whether they may be all."""
+    def __init__(self, ears: Ears, room: Callable[[], RoomSettings], judge: Judge) -> None:
+        self.verdict = NO_WORDS  # on the latest reading
+        self.call: Call | None = None  # in a room that listens for the assistant's name
         self.turn_judge = ears.turn_judge(room)
         self._ears = ears
         self._room = room
-        self._on_words = on_words
+        self._judge = judge
+
+    def begin(self) -> None:
+        """A new utterance."""
+        self.verdict = NO_WORDS
+        self.turn_judge.flush()
 
     async def glance(self, utterance: Utterance) -> bool:
         """Whether the recogniser had time for it."""
-        utterance.dictation.allow_for(utterance.call)
+        utterance.dictation.allow_for(self.call)
         if reading := await utterance.dictation.glance():
             self._take_partial(utterance, reading)
         return reading is not None
@@ -47,39 +58,39 @@ class Reader:
     async def read(self, utterance: Utterance, *, is_ended_otherwise: bool) -> float:
         if utterance.stands_out:
             self._drop_the_talk_around(utterance)
-        call = utterance.call
+        call = self.call
         utterance.dictation.allow_for(
             replace(call, sound=utterance.summons) if call and not call.is_needed else call
         )
-        if utterance.is_dim:
+        if utterance.is_dim(self.verdict):
             await asyncio.sleep(REAL_PAUSE_S)
             self._take_partial(utterance, await utterance.dictation.read(background=True))
-            if utterance.is_dim:
+            if utterance.is_dim(self.verdict):
                 return OVERHEARD.seconds
         reading = await _read_unless_a_click(utterance)
-        if _was_read_better(utterance, reading):
+        if _was_read_better(self.verdict, call, reading):
             reading = Reading(utterance.text)
         utterance.text = reading.text if words_of(reading.text) else utterance.taken
         utterance.read_at = clock.now()
         language = self._room().language
         dangling = is_dangling(reading.text, language)
-        self._on_words(utterance, not dangling)
-        name = utterance.verdict.listen_again_for if utterance.verdict else None
-        utterance.was_called |= utterance.interest == "addressed"
+        self.verdict = self._judge.on_words(utterance, not dangling)
+        name = self.verdict.listen_again_for
+        utterance.was_called |= self.verdict.interest == "addressed"
         if name and (again := await self._listen_for(name, utterance)):
             reading, dangling = again, is_dangling(again.text, language)
-        verdict = utterance.verdict
+        verdict = self.verdict
         if not utterance.new_words:
             return UNFINISHED.seconds  # It may be a first syllable.
-        if verdict and verdict.action == "summon":
+        if verdict.action == "summon":
             return CALLED.seconds
-        if utterance.interest == "background":
+        if self.verdict.interest == "background":
             return OVERHEARD.seconds
-        if verdict and verdict.request and reading.text.endswith(verdict.request):
+        if verdict.request and reading.text.endswith(verdict.request):
             reading = Reading(verdict.request, reading.closure)
         if dangling or is_ended_otherwise:
             return DANGLING.seconds
-        if verdict and verdict.is_early:
+        if verdict.is_early:
             return UNSURE.seconds
         # Only now, so that it shares the cores with the wait for the model and not with Whisper.
         sound = await self.turn_judge.predict(reading.text)
@@ -90,8 +101,8 @@ class Reader:
 
     async def read_as_chosen(self, utterance: Utterance) -> None:
         """A room that overhears gives a cloud recogniser only what is wholly for the assistant."""
-        room, verdict = self._room(), utterance.verdict
-        is_request = verdict is not None and verdict.action == "reply" and verdict.said == utterance.text
+        room, verdict = self._room(), self.verdict
+        is_request = verdict.action == "reply" and verdict.said == utterance.text
         if not (room.overhears and is_request) or self._ears.is_local(room):
             return
         dictation = self._ears.dictation(room, local_only=False)
@@ -103,16 +114,16 @@ class Reader:
         finally:
             dictation.close()
         if words_of(text):
-            utterance.accepted, utterance.text = verdict, text
-            self._on_words(utterance, True)
+            utterance.text = text
+            self.verdict = self._judge.on_better_words(utterance)
 
     def _take_partial(self, utterance: Utterance, reading: Reading) -> None:
         utterance.text = reading.text or utterance.text
-        self._on_words(utterance, False)
+        self.verdict = self._judge.on_words(utterance, False)
 
     async def _listen_for(self, name: str, utterance: Utterance) -> Reading | None:
         """A second reading, if that holds the name. If it is a call, what it skipped is no part of it."""
-        whole, mended = utterance.dictation.sound(), utterance.verdict.mended if utterance.verdict else ""
+        whole, mended = utterance.dictation.sound(), self.verdict.mended
         skipped = talk_before(whole, closely=True)
         if not utterance.talk_level and skipped < SOFT_START_S * SAMPLE_RATE:
             skipped = 0
@@ -130,8 +141,8 @@ class Reader:
         if again.is_unsure:
             return None
         utterance.text = again.text
-        self._on_words(utterance, not is_dangling(again.text, self._room().language))
-        if skipped and utterance.interest == "addressed":
+        self.verdict = self._judge.on_words(utterance, not is_dangling(again.text, self._room().language))
+        if skipped and self.verdict.interest == "addressed":
             self._keep_only(utterance, skipped, utterance.samples)
         return again
 
@@ -141,7 +152,7 @@ class Reader:
         return dictation
 
     def _drop_the_talk_around(self, utterance: Utterance) -> None:
-        is_settled = bool(utterance.taken) or utterance.is_held or utterance.interest == "addressed"
+        is_settled = bool(utterance.taken) or utterance.is_held or self.verdict.interest == "addressed"
         start = 0 if is_settled else talk_before(utterance.dictation.sound(), closely=False)
         end = utterance.loud_samples + round(KEPT_TAIL_S * SAMPLE_RATE)
         if utterance.ended_at - utterance.loud_at > KEPT_TAIL_S and start < end < utterance.samples:
@@ -175,9 +186,8 @@ def _share_kept(earlier: str, later: str) -> float:
     return len(words.intersection(words_of(later))) / len(words)
 
 
-def _was_read_better(utterance: Utterance, reading: Reading) -> bool:
+def _was_read_better(verdict: Verdict, call: Call | None, reading: Reading) -> bool:
     """Noise is not read as the name, so an earlier reading that found it in the same words was right."""
-    verdict, call = utterance.verdict, utterance.call
-    if not (verdict and call and verdict.reason in ("named", "name_alone")):
+    if not (call and verdict.reason in ("named", "name_alone")):
         return False
     return not reading.text or (verdict.is_complete and not holds(reading.text, call.name))

@@ -1,7 +1,11 @@
 """The worker's own hearing, for tests that feed it without a room."""
 
+from unittest.mock import Mock
+
+from agent.attention.rules import Verdict
 from agent.hearing.ears import Ears, import_recognisers
 from agent.hearing.foreground import WINDOW_SAMPLES
+from agent.hearing.listener import Arbiter
 from tests.support.recordings import small_settings
 
 
@@ -13,3 +17,11 @@ def small_ears():
 def windows_of(samples):
     whole = samples[: len(samples) // WINDOW_SAMPLES * WINDOW_SAMPLES]
     return whole.astype("float32").reshape(-1, WINDOW_SAMPLES)
+
+
+def willing_arbiter():
+    """Records what a listener tells it, and judges every utterance to be a request."""
+    request = Verdict("reply", "open")
+    verdicts = {f"{step}.return_value": request for step in ("on_words", "settle", "on_finished")}
+    nothing = {f"{step}.return_value": None for step in ("continues", "talk_around", "on_voice")}
+    return Mock(Arbiter, **verdicts, **nothing)

@@ -12,12 +12,12 @@ import pytest
 from livekit import rtc
 
 from agent import conversation, playout
+from agent.attention.speech import Person
 from agent.conversation import Conversation
 from agent.hearing import listener
 from agent.hearing.echo import OwnSound
 from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
-from agent.hearing.listener import Arbiter, Listener
-from agent.hearing.utterance import Person
+from agent.hearing.listener import Listener
 from agent.minutes import Minutes
 from agent.narration import Words
 from agent.playout import BYTES_PER_S, LINE, Playout
@@ -28,7 +28,7 @@ from agent.thinking.attempt import Patience
 from agent.turn import Line, Reply, Turn
 from roomtone.model_choice import ModelChoice
 from roomtone.rooms import RoomSettings
-from tests.support.hearing import small_ears, windows_of
+from tests.support.hearing import small_ears, willing_arbiter, windows_of
 from tests.support.recordings import joined, synthesise
 from tests.support.scripted_model import ScriptedModel
 from tests.support.waiting import until
@@ -131,7 +131,7 @@ async def test_an_utterance_that_would_never_end_is_taken_as_it_stands(ears, mon
     windows = list(windows_of(speech))
     silence = itertools.repeat(np.zeros(WINDOW_SAMPLES, np.float32))
     sound = itertools.cycle(windows) if endless == "speech" else itertools.chain(windows[:30], silence)
-    arbiter = Mock(Arbiter, continues=lambda *_: False)
+    arbiter = willing_arbiter()
     microphone = Listener(Person("ada", "Ada"), ears, OwnSound(SAMPLE_RATE), arbiter, RoomSettings)
     microphone.hold(True)  # So that no pause ends it.
 

@@ -1,12 +1,14 @@
 from agent.attention.rules import Verdict
-from agent.hearing.utterance import Person, Utterance
+from agent.attention.speech import Person
+from agent.hearing.utterance import Utterance
 from agent.turn import Turn
 
 
 def test_a_request_is_journaled_with_its_own_reason_though_talk_went_on_while_the_model_judged_it():
-    utterance = Utterance(Person("ada", "Ada"), None, 0, 1, text="Is it cold? I will put that in there.")
+    utterance = Utterance(
+        Person("ada", "Ada"), 0, 1, dictation=None, text="Is it cold? I will put that in there."
+    )
     verdict = Verdict("ask_model", "model", "Is it cold?")
-    utterance.verdict = Verdict("ignore", "background", utterance.text)
 
     heard = Turn("Is it cold?", source="voice", utterance=utterance, verdict=verdict).heard_event(
         False, False

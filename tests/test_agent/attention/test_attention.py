@@ -4,9 +4,9 @@ import time
 import pytest
 
 from agent.attention.attention import MOST_FOLLOW_UPS, Attention
-from agent.hearing.dictation import Call
-from agent.hearing.foreground import WINDOW_S
-from agent.hearing.utterance import Person, Utterance
+from agent.attention.rules import NO_WORDS
+from agent.attention.speech import Person
+from agent.hearing.utterance import Utterance
 from roomtone.rooms import RoomSettings
 from tests.support.waiting import until
 
@@ -28,14 +28,16 @@ class Room:
 
     def begin(self, text):
         now = time.monotonic()
-        utterance = Utterance(Person("ada", "Ada"), None, now, now, text=text, loudest=0.1)
+        utterance = Utterance(Person("ada", "Ada"), now, now, dictation=None, text=text, loudest=0.1)
+        if talk := self.attention.talk_around(utterance):
+            utterance.talk_level, utterance.is_talk_brief = talk.level, talk.is_brief
         self.attention.on_voice(utterance)
         return utterance
 
-    def finish(self, utterance):
+    def finish(self, utterance, voiced_s=0):
         utterance.paused = True
         verdict = self.attention.judge(utterance, reply_asks=False)
-        self.attention.on_finished(utterance, verdict)
+        self.attention.on_finished(utterance, verdict, voiced_s)
         self.attention.on_reply_over()
         return verdict
 
@@ -113,10 +115,9 @@ async def test_a_request_that_was_ignored_is_not_the_talk_that_the_next_must_sta
 async def test_one_remark_does_not_keep_the_next_words_from_a_second_reading(talk_s, gap_s, is_read_again):
     room = Room()
     remark = room.begin("We left early that day.")
-    remark.voiced_windows = round(talk_s / WINDOW_S)
     remark.ended_at -= gap_s
-    room.finish(remark)
-    assert room.begin("").is_dim != is_read_again
+    room.finish(remark, talk_s)
+    assert room.begin("").is_dim(NO_WORDS) != is_read_again
     assert bool(room.say("Tuna defined my phone.").listen_again_for) == is_read_again
 
 
@@ -134,18 +135,6 @@ async def test_talk_before_the_name_is_not_made_part_of_a_request_that_follows_i
     room.say("The soup is cold.")
     assert "soup" not in room.attention.judge(room.begin("Juniper"), reply_asks=False).said
     assert Room().say("Did you see the doctor? He said it was bad. Juniper.").said == "Juniper."
-
-
-async def test_only_a_room_that_listens_for_the_name_has_the_recogniser_allow_for_it():
-    room = Room()
-    assert room.begin("").call == Call("Juniper", is_needed=True)
-    room.say("Juniper.")
-    assert room.begin("").call == Call("Juniper", is_needed=False)
-    room = Room()
-    room.settings = RoomSettings(attention="ambient")
-    assert room.begin("").call == Call("Juniper", is_needed=False)
-    room.settings = RoomSettings(attention="open")
-    assert room.begin("").call is None
 
 
 async def test_a_name_does_not_call_it_for_the_words_of_a_far_softer_voice():

@@ -1,16 +1,17 @@
 import time
-from types import SimpleNamespace
 
 import pytest
 
 from agent.attention.attention import Attention
 from agent.attention.bids import Bids
+from agent.attention.speech import Person
+from agent.hearing.dictation import Call
 from agent.hearing.floor import Floor
-from agent.hearing.utterance import Person, Utterance
+from agent.hearing.utterance import Utterance
 from roomtone.rooms import RoomSettings
 
 ADA, BEN = Person("ada", "Ada"), Person("ben", "Ben")
-QUIET, NOISY = SimpleNamespace(is_noisy=False), SimpleNamespace(is_noisy=True)
+QUIET, NOISY = False, True
 
 
 class Turns:
@@ -37,16 +38,16 @@ class Turns:
         self.log.append("interrupt")
         self.answering, self.is_replying, self.sounding_since = None, False, None
 
-    def speculate(self, utterance):
+    def speculate(self, utterance, verdict):
         self.log.append("speculate")
 
-    def request(self, utterance):
-        self.log.append(f"{utterance.person.name}: {utterance.text}")
+    def request(self, utterance, verdict):
+        self.log.append(f"{utterance.person.name}: {verdict.said}")
 
-    def ignore(self, utterance, reason):
-        self.log.append(reason)
+    def ignore(self, utterance, verdict, accepted):
+        self.log.append(verdict.reason)
 
-    def show(self, utterance): ...
+    def show(self, utterance, verdict): ...
     def discard(self, utterance): ...
     def show_window(self, seconds): ...
 
@@ -62,10 +63,12 @@ def floor(turns):
     return Floor(turns, attention, Bids(lambda _: False))
 
 
-def begin(floor, person, microphone=QUIET, loudest=0.1):
+def begin(floor, person, is_noisy=QUIET, loudest=0.1):
     now = time.monotonic()
-    utterance = Utterance(person, None, now, now, loudest=loudest)
-    floor.on_voice(microphone, utterance)
+    utterance = Utterance(person, now, now, dictation=None, loudest=loudest)
+    if talk := floor.talk_around(utterance):
+        utterance.talk_level, utterance.is_talk_brief = talk.level, talk.is_brief
+    floor.on_voice(utterance, is_noisy=is_noisy)
     return utterance
 
 
@@ -76,7 +79,7 @@ def pause(floor, utterance, text, after_s=0.3):
 
 
 def earlier_request():
-    return Utterance(ADA, None, 0, 1, text="Tell me a story.")
+    return Utterance(ADA, 0, 1, dictation=None, text="Tell me a story.")
 
 
 def test_a_cough_pauses_the_reply_only_until_it_is_read(floor, turns):
@@ -135,7 +138,7 @@ def test_a_reply_ended_by_words_that_were_never_there_is_given_again(floor, turn
     floor.on_finished(request)
     turns.replying_to(request)
     request.taken = request.text
-    floor.on_voice(QUIET, request)
+    floor.on_voice(request, is_noisy=QUIET)
     request.text = "Play some jazz for two"
     floor.on_words(request, may_be_all=False)
     floor.on_finished(pause(floor, request, "Play some jazz."))
@@ -154,7 +157,7 @@ def test_noise_that_lasts_stops_pausing_the_reply(floor, turns):
     turns.replying_to(earlier_request())
     noise = begin(floor, ADA)
     noise.started_at -= 5
-    floor.on_voice(QUIET, noise)
+    floor.on_voice(noise, is_noisy=QUIET)
     assert not turns.is_hushed
 
 
@@ -181,3 +184,15 @@ def test_its_own_name_from_a_loudspeaker_does_not_wake_it(floor, turns):
     turns.said = "Just say Juniper, what time is it?"
     floor.on_finished(pause(floor, begin(floor, BEN), "Juniper, what time is it?"))
     assert turns.log == ["echo"]
+
+
+async def test_only_a_room_that_listens_for_the_name_has_the_recogniser_allow_for_it(floor, turns):
+    def call_in(attention):
+        turns.settings = RoomSettings(attention=attention, wake_chime=False)
+        return floor.on_voice(Utterance(BEN, 0, 0, dictation=None), is_noisy=QUIET)
+
+    assert call_in("ambient") == Call("Juniper", is_needed=False)
+    assert call_in("open") is None
+    assert call_in("wake") == Call("Juniper", is_needed=True)
+    floor.on_finished(pause(floor, begin(floor, ADA), "Juniper."))
+    assert call_in("wake") == Call("Juniper", is_needed=False)

@@ -1,7 +1,8 @@
 import pytest
 
+from agent.attention.speech import Person
 from agent.hearing.overlap import is_same_speech, over_the_reply
-from agent.hearing.utterance import Person, Utterance
+from agent.hearing.utterance import Utterance
 from agent.hearing.words import words_of
 
 SAID = "You could take the red one or the blue one, and stop at the shop."
@@ -45,7 +46,7 @@ def test_a_number_that_grew_after_a_pause_is_a_new_word():
 
 
 def heard(text, started_at=10.0):
-    return Utterance(Person("phone", "Ada"), None, started_at, started_at + 2, text=text)
+    return Utterance(Person("phone", "Ada"), started_at, started_at + 2, dictation=None, text=text)
 
 
 def test_a_far_microphone_that_mishears_has_the_same_speech():

@@ -7,16 +7,17 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
+from agent.attention.speech import Person
 from agent.hearing import listener
 from agent.hearing.echo import OwnSound
 from agent.hearing.foreground import WINDOW_SAMPLES
-from agent.hearing.listener import VOICE, Arbiter, Listener
+from agent.hearing.listener import VOICE, Listener
 from agent.hearing.mel import as_pcm
 from agent.hearing.reader import SHORTEST_WORD_WINDOWS, Reader
-from agent.hearing.utterance import Person, Utterance
+from agent.hearing.utterance import Utterance
 from agent.hearing.voice_detector import VoiceDetector
 from roomtone.rooms import RoomSettings
-from tests.support.hearing import small_ears, windows_of
+from tests.support.hearing import small_ears, willing_arbiter, windows_of
 from tests.support.recordings import RATE, joined, recording, recordings, synthesise, words
 
 pytestmark = pytest.mark.slow
@@ -60,7 +61,7 @@ async def test_an_utterance_knows_whether_an_echo_lies_over_it(ears, monkeypatch
     reply = np.pad(synthesise("Put the tray in the oven, and take it out when it is brown.").samples, 4000)
     sound, word = gain * np.pad(reply, (RATE // 5, 0)), joined(synthesise("Wait, how long for?")).samples
     sound[2 * RATE : 2 * RATE + len(word)] += word
-    own, clock, arbiter = OwnSound(RATE), Mock(), Mock(Arbiter, continues=lambda *_: False)
+    own, clock, arbiter = OwnSound(RATE), Mock(), willing_arbiter()
     own.add(as_pcm(reply), 0)
     monkeypatch.setattr(listener, "clock", SimpleNamespace(now=clock))
 
@@ -81,8 +82,8 @@ async def test_a_sound_too_short_for_a_word_counts_only_as_a_stop_over_an_echo(
 ):
     dictation = ears.dictation(RoomSettings(), local_only=True)
     dictation.add(joined(0.3, synthesise(said), 0.1).samples)
-    utterance = Utterance(ADA, dictation, 0, 0, voiced_windows=2, is_over_echo=is_over_echo)
-    reader = Reader(ears, RoomSettings, Mock())
+    utterance = Utterance(ADA, 0, 0, dictation=dictation, voiced_windows=2, is_over_echo=is_over_echo)
+    reader = Reader(ears, RoomSettings, willing_arbiter())
 
     async with contextlib.aclosing(reader.turn_judge):
         await reader.read(utterance, is_ended_otherwise=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from agent.speaking import markup
 from agent.speaking.breaks import Quality, choose_break
-from agent.speaking.english import spelt_out
 from agent.speaking.grammar import grammar_of
+from agent.speaking.spelling import spelt_out
 
 # A brisk voice. Guessing too fast costs an extra cut; guessing too slow leaves a gap.
 _SPOKEN_CHARS_PER_S = 19
@@ -87,12 +87,11 @@ class ClauseStream:
 
 
 def speakable(written: str, language: str, *, ends_sentence: bool) -> str:
-    """What the voice is given. Other languages keep their digits and signs, which their voices read."""
+    """What the voice is given."""
     text = markup.plain(written, _CODE_NOTICES.get(language, ""))
     if not any(character.isalnum() for character in text):
         return ""
-    if language == "en":
-        text = spelt_out(text)
+    text = spelt_out(text, language)
     text = re.sub(r"\s[-–]+\s|\s*(?:—|--+)\s*|\s\(|\)(?=\s+\w)", ", ", text)
     text = " ".join(re.sub(r'[()"“”„«»]', " ", text).split())
     text = re.sub(r" (?=[.,;:!?](?!\d))", "", text)

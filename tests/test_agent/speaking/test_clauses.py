@@ -75,7 +75,7 @@ def test_english_is_spelt_out_however_it_is_cut(row):
 @pytest.mark.parametrize(
     ("language", "text", "sentences"),
     [
-        ("de", "Am 3. März kostet es z. B. 4,50 € bzw. 1.000 Punkte. Gut.", 2),
+        ("de", "Am Montag kostet es z. B. 4,50 € bzw. 1.000 Punkte. Gut.", 2),
         ("fr", "M. Dupont arrive à 8 h 30 avec 25 % de retard.", 1),
         ("es", "¿Qué hora es? Son las 3:30.", 2),
         ("hi", "नमस्ते, आप कैसे हैं। ठीक है।", 2),

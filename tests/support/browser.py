@@ -27,6 +27,8 @@ PHONE_ON_ITS_SIDE = PHONE | {"viewport": {"width": 844, "height": 390}}
 TABLET = PHONE | {"viewport": {"width": 820, "height": 1180}}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PATIENCE_S = 30
+# From one tap of a double tap to the next.
+DOUBLE_TAP_S = 0.18
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 
@@ -59,6 +61,25 @@ class Screen:
     async def tap(self, *names: str) -> None:
         for name in names:
             await self.button(name).click()
+
+    async def double_tap(self, target: str | Locator, gap_s: float = DOUBLE_TAP_S) -> None:
+        """Taps it, and again a little to the side, on whatever is there by then."""
+        control = self.button(target) if isinstance(target, str) else target
+        await control.tap(trial=True)
+        box = await control.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        finger = await self.page.context.new_cdp_session(self.page)
+
+        async def tap(after_s: float, astray: float) -> None:
+            await asyncio.sleep(after_s)
+            down = {"type": "touchStart", "touchPoints": [{"x": x + astray, "y": y + astray}]}
+            up = {"type": "touchEnd", "touchPoints": []}
+            await asyncio.gather(*(finger.send("Input.dispatchTouchEvent", each) for each in (down, up)))
+
+        # Neither waits for the page: a busy machine must not make two separate taps of them.
+        await asyncio.gather(tap(0, 0), tap(gap_s, 5))
+        await finger.detach()
+        await expect(self.page.locator(".tap-shield").first).to_be_hidden()
 
     def bubbles(self, side: str = "") -> Locator:
         """The words of each bubble: all, or those of `person`, `assistant` or `fault`."""

@@ -76,6 +76,7 @@
 
   // A headless browser has no screen to keep on, and refuses.
   navigator.wakeLock.request = async () => {
+    if (instruments.savesBattery) throw new DOMException("", "NotAllowedError");
     const lock = { released: false, release: async () => Object.assign(lock, { released: true }) };
     instruments.wakeLocks.push(lock);
     return lock;

@@ -6,8 +6,10 @@ import { nextGate, QUIET_GATE } from "../../web/js/call/speech-gate.js";
 import { countdown, timerName } from "../../web/js/countdown.js";
 import { explained, runsOf, scoresInWords } from "../../web/js/decisions.js";
 import { captureFault } from "../../web/js/faults.js";
+import { runsIn, withoutMarkdown } from "../../web/js/markdown.js";
 import { phaseOf } from "../../web/js/phase.js";
 import { state } from "../../web/js/state.js";
+import { timeOfDay } from "../../web/js/time-of-day.js";
 import { historyOf, isSameUtterance, webAddress, withLive } from "../../web/js/transcript.js";
 
 const CHROME = { system: "linux", browser: "chrome", installed: false };
@@ -130,4 +132,47 @@ test("a television's run of decisions is told once, and unknown reasons and scor
   );
   assert.deepEqual(explained({ type: "ignored", reason: "too_far" }, "Ada"), ["Too far", ""]);
   assert.equal(scoresInWords({ above_talk_db: -3.2, odd_one: 2 }), "3 dB quieter than other talk · Odd one 2");
+});
+
+test("Markdown loses its marks, also when a reply ends inside one", () => {
+  const shown = {
+    "## Plan\n\n* **Boil** it\n  - _slowly_\n---\n1. Use `a*b`": "Plan\n\n• Boil it\n  • slowly\n1. Use a*b",
+    "| A | B |\n|---|:-:|\n| 1 | ~~2~~ |": "A · B\n1 · 2",
+    "```py\nx = a**b  # **so**\n```\n> ***Done***": "x = a**b  # **so**\nDone",
+    "See [the *tides*](https://example.org/a_(b)).": "See the tides.",
+    "*a* and *b*, **one *two* three**": "a and b, one two three",
+    "It is **very imp": "It is very imp",
+  };
+  for (const [written, plain] of Object.entries(shown)) assert.equal(withoutMarkdown(written), plain);
+  assert.deepEqual(runsIn("**Hot**!"), [
+    { text: "Hot", style: "strong" },
+    { text: "!", style: undefined },
+  ]);
+});
+
+test("sums, names and signs that only look like Markdown stay as they are", () => {
+  for (const text of ["2 * 3 * 4", "2*3*4 or 2**8", "my_file_name.txt", "#1 is C#", "-5 degrees", "> 5 kg", "a | b"])
+    assert.equal(withoutMarkdown(text), text);
+});
+
+test("a time has its zone only on a device whose clocks differ from the household's", () => {
+  const [moment, own] = ["2030-01-02T12:00:00Z", Intl.DateTimeFormat().resolvedOptions().timeZone];
+  const at = (zone) => timeOfDay(moment, zone, new Date(moment));
+  assert.match(at("Pacific/Marquesas"), /2.30.*9.30/);
+  assert.deepEqual([at(own), at("No/Where")], [at(null), at(null)]);
+});
+
+test("an outage leaves no line, unless it cost a request its answer", () => {
+  const lost = { type: "fault", code: "agent_lost", message: "Lost", remedy: "", turn_id: "a" };
+  const texts = (...events) => historyOf(events).map(({ text }) => text);
+  assert.deepEqual(texts({ ...lost, code: "livekit_down", turn_id: null }), []);
+  assert.deepEqual(texts(lost), ["Lost"]);
+  assert.deepEqual(texts(lost, { type: "replied", kind: "answer", turn_id: "a", text: "Seven" }), ["Seven"]);
+});
+
+test("a reminder leaves a line only if it was heard elsewhere and not here", () => {
+  const timer = { room: "study", kind: "reminder", label: "call Mum" };
+  const lines = (heard_in) => historyOf([{ type: "timer", action: "rang", timer, heard_in }]).map(({ text }) => text);
+  assert.deepEqual(lines(["front-hall"]), ["The reminder “call Mum” was not heard here. It rang in Front hall."]);
+  assert.deepEqual([lines([]), lines(["study", "front-hall"])], [[], []]);
 });

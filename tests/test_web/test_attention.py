@@ -1,5 +1,6 @@
 """A device that stays in a room: what it shows of when it listens, and why it did not answer."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.recordings import synthesise
@@ -14,6 +15,7 @@ WINDOW_CLOSING = """() => {
 }"""
 
 
+@pytest.mark.real_time_sound
 async def test_a_device_that_stays_waits_for_the_name_and_tells_why_it_did_not_answer(
     house, browser, room, llm
 ):

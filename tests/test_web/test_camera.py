@@ -4,6 +4,7 @@ import base64
 import io
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.async_api import expect
 
@@ -68,7 +69,7 @@ async def test_one_frame_of_the_camera_goes_with_a_turn_and_none_is_stored(scree
     assert b"JFIF" not in stored and b"data:image/jpeg" not in stored and b"/9j/4AAQ" not in stored
 
 
-async def test_a_photo_goes_with_one_question_unless_it_is_taken_back(screen, llm):
+async def test_a_photo_goes_with_its_question_unless_it_is_taken_back(screen, llm):
     llm.responder = lambda body: "Lovely."
     await attach(screen, "blue")
     await ask(screen, "Outside a call")
@@ -85,9 +86,42 @@ async def test_a_photo_goes_with_one_question_unless_it_is_taken_back(screen, ll
     await attach(screen, "blue")
     await screen.tap("Remove the photo")
     await ask(screen, "Taken back")
-    assert picture_with(llm, "Taken back") is None
+    assert strongest_colour(picture_with(llm, "Taken back")) == "red"  # A follow-up has the one before.
 
     await screen.page.set_input_files(
         "#photo-file", {"name": "a.png", "mimeType": "image/png", "buffer": b"no"}
     )
     await screen.says("That file is not a picture")
+
+
+async def test_a_photo_that_is_attached_while_an_answer_is_pending_waits_for_its_own_question(screen, llm):
+    llm.responder = lambda body: "Lovely."
+    settled = screen.page.locator(".bubble.assistant:not(.partial)")
+    for place, first, second in (("outside", "red", "blue"), ("in a call", "green", "red")):
+        answers = await settled.count()
+        llm.first_token_s = 3
+        await attach(screen, first)
+        await screen.type(f"First, {place}")
+        await expect(screen.button("Remove the photo")).to_be_hidden()
+        await attach(screen, second)
+        await expect(settled).to_have_count(answers + 1)
+
+        llm.first_token_s = 0
+        await ask(screen, f"Second, {place}")
+
+        assert strongest_colour(picture_with(llm, f"First, {place}")) == first
+        assert strongest_colour(picture_with(llm, f"Second, {place}")) == second
+        if place == "outside":
+            await screen.join()
+
+
+@pytest.mark.real_time_sound
+async def test_a_photo_goes_with_a_spoken_question(screen, house, room, llm):
+    await screen.join()
+    await attach(screen, "blue")
+
+    await screen.speak("how-old-is-the-brooklyn-bridge")
+
+    await house.wait_for_event(room, "replied")
+    assert strongest_colour(picture_with(llm, "old")) == "blue"
+    await expect(screen.button("Remove the photo")).to_be_hidden()

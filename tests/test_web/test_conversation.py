@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
-from roomtone.events import Tool
+from roomtone.events import Erased, Heard, Tool
 from tests.support.seeding import numbered_turns, seed
 
 MARKUP = '<img src=x onerror="alert(1)"><b>hi</b>'
@@ -49,6 +49,17 @@ async def test_history_is_shared_survives_a_reload_and_can_be_copied_exported_an
     await other.tap("Clear it for everyone?")
     await expect(screen.bubbles()).to_have_count(0)
     assert not await house.events(room, "heard")
+
+
+async def test_erased_turns_leave_the_screen(screen, house, room):
+    seed(house, room, [Heard(turn_id=text, text=text, speaker="Ada") for text in ("Secret", "Other")])
+    await screen.page.reload()
+    await expect(screen.bubbles()).to_have_count(2)
+
+    seed(house, room, [Erased(turn_ids=["Secret"])])
+    await house.api("POST", f"/api/rooms/{room}/context", {"text": "This brings it to the page."})
+
+    await expect(screen.bubbles()).to_have_text(["Other"])
 
 
 async def test_after_a_drop_history_resumes_from_its_last_offset_and_unsent_words_are_kept(

@@ -65,18 +65,19 @@ async def test_lists_and_memories_are_shared_and_can_be_edited(screen, house, ba
     await page.get_by_role("combobox", name="List").select_option(label="A new list")
     await page.get_by_label("Name of the list").fill("no/slashes")
     await enter("Add an item", MARKUP)
-    await screen.says("letters, digits, spaces")
+    await screen.says(re.compile("letters"))
     await expect(page.get_by_label("Add an item")).to_have_value(MARKUP)
-    await page.get_by_label("Name of the list").fill("Camping Trip")
+    await page.get_by_label("Name of the list").fill("Mia’s BBQ")
     await screen.tap("Add")
     await page.get_by_role("checkbox", name=MARKUP).check()
-    await house.api("POST", "/api/lists/camping-trip", {"text": "tnet"})
+    await house.api("POST", "/api/lists/mias-bbq", {"text": "tnet"})
     await screen.tap("Edit tnet")
     await enter("Item", "tent")
     await expect(page.get_by_role("checkbox", name="tent")).to_be_visible()
 
-    items = (await house.api("GET", "/api/lists"))["lists"]["camping-trip"]
+    items = (await house.api("GET", "/api/lists"))["lists"]["mias-bbq"]
     assert [(item["text"], item["done"]) for item in items] == [(MARKUP, True), ("tent", False)]
+    await expect(page.locator("option:checked")).to_have_text("Mia’s BBQ")
     await screen.tap("Remove tent")
     await expect(page.get_by_role("checkbox")).to_have_count(1)
     await screen.tap("Clear this list", "Clear it for everyone?")

@@ -133,6 +133,9 @@ async def test_a_voice_with_styles_can_be_chosen_and_another_language_downloads(
     voices["siwis"].progress, voices["siwis"].installed = None, True
     await expect(page.get_by_role("radio", name="Siwis")).to_be_checked()
 
+    await page.get_by_role("combobox", name="Language").select_option(label="English")
+    await expect(page.get_by_role("radio", name="Ryan")).to_be_checked()
+
 
 async def test_a_room_chooses_its_back_ends_and_is_marked_when_sound_leaves(door, browser, room):
     screen = await browser.paired(door, room)

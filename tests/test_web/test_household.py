@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 
@@ -11,9 +12,9 @@ async def test_rooms_can_be_made_linked_to_remembered_and_deleted(house, browser
     await page.locator("#open-rooms").click()
     await page.get_by_label("New room").fill("no/slashes")
     await screen.tap("Create")
-    await screen.says("may hold only letters")
+    await screen.says("letters")
     await page.get_by_label("New room").fill("Große Küche")
-    await screen.tap("Create", "Grosse küche", "More for Grosse küche", "Copy link")
+    await screen.tap("Create", "Große Küche", "More for Große Küche", "Copy link")
     await screen.says("Link copied")
     link = await page.evaluate("navigator.clipboard.readText()")
 
@@ -23,14 +24,46 @@ async def test_rooms_can_be_made_linked_to_remembered_and_deleted(house, browser
     await screen.says("Grace, Juniper")
     await screen.tap("Send Juniper out")
     await other.says("The assistant was sent out")
+    await other.page.reload()
+    await other.says("The assistant was sent out")
+    assert not (await house.api("GET", "/api/rooms/grosse-küche"))["agent"]
     await screen.tap("Send Juniper in")
     await other.shows("listening")
 
     await page.goto(house.url)
-    await screen.tap("Grosse küche", "More for Grosse küche", "Delete", "Delete it and its history?")
+    await screen.tap("Große Küche", "More for Große Küche", "Delete", "Delete it and its history?")
     await other.shows("idle")
-    await expect(screen.button("More for Grosse küche")).to_be_hidden()
+    await expect(screen.button("More for Große Küche")).to_be_hidden()
     assert "grosse-küche" not in [each["name"] for each in (await house.api("GET", "/api/rooms"))["rooms"]]
+
+
+async def test_a_room_that_was_deleted_while_its_tablet_was_off_stays_deleted(screen, house, room):
+    page = screen.page
+    await screen.tap("Settings", "When it answers")
+    await page.get_by_label("This device stays in this room").click()
+    await screen.tap("Close")
+    await screen.join("resting")
+    await page.goto("about:blank")
+    await house.api("DELETE", f"/api/rooms/{room}")
+
+    await page.goto(f"{house.url}/?room={room}")
+
+    await screen.says("That room was deleted")
+    await screen.until("'LivekitClient' in window")
+    assert await page.evaluate("instruments.tracks.length") == 0
+    assert (await house.request("GET", f"/api/rooms/{room}")).status == 404
+
+
+async def test_a_link_to_no_room_says_so_and_the_room_keeps_its_spelling(screen, house):
+    await screen.page.goto(f"{house.url}/?room=Mum %26 Dad’s TV Room")
+    await screen.says("There is no such room yet")
+
+    await screen.type("Hello")
+
+    await screen.says("Mum & Dad’s TV Room is a new room.")
+    await expect(screen.bubbles()).to_have_count(2)
+    await house.api("DELETE", "/api/rooms/mum-and-dads-tv-room")
+    await screen.says("That room was deleted")
 
 
 async def test_the_owner_pairs_a_device_by_its_typed_code_and_revokes_it(house, browser, room):
@@ -82,6 +115,7 @@ async def test_a_persona_lasts_for_the_room_and_a_voice_can_be_previewed(screen,
     await expect(screen.page.locator("audio")).to_have_count(0)
 
 
+@pytest.mark.real_time_sound
 async def test_the_self_check_passes_on_a_sound_device(screen):
     await screen.start_listening()
     await screen.tap("Settings", "Check this device", "Run the check")

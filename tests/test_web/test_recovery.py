@@ -19,6 +19,7 @@ async def plays_one_of(screen, *telling: str) -> bool:
 
 
 @pytest.mark.parametrize("child", ["livekit", "server", "agent"])
+@pytest.mark.real_time_sound
 async def test_an_open_page_is_answered_again_with_no_tap_after_kill_9(screen, house, room, llm, child):
     llm.responder = lambda body: STORY
     await screen.join()
@@ -44,6 +45,7 @@ async def test_an_open_page_is_answered_again_with_no_tap_after_kill_9(screen, h
     assert any("marmalade" in text_of(message) for message in llm.requests[-1]["messages"])
 
 
+@pytest.mark.real_time_sound
 async def test_a_reload_carries_on_with_the_call_and_stays_muted(screen, house, room):
     await screen.join()
     await screen.tap("Mute")
@@ -89,6 +91,7 @@ async def test_a_full_box_says_busy_and_lets_the_page_in_when_there_is_room(scre
     await screen.shows("listening")
 
 
+@pytest.mark.real_time_sound
 async def test_a_refused_microphone_is_explained_for_that_browser_and_typing_works(house, browser, room):
     iphone = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_4 like Mac OS X) Version/18.4 Safari/604.1"
     screen = await browser.paired(house, room, allow=[], user_agent=iphone)
@@ -105,6 +108,7 @@ async def test_a_refused_microphone_is_explained_for_that_browser_and_typing_wor
     await screen.shows("listening")
 
 
+@pytest.mark.real_time_sound
 async def test_a_dead_microphone_or_player_recovers_or_asks_for_one_tap(screen, house, room):
     page = screen.page
     await screen.join()
@@ -145,6 +149,7 @@ async def test_a_dead_microphone_or_player_recovers_or_asks_for_one_tap(screen, 
     assert await plays_one_of(screen, "scripted", "answer")
 
 
+@pytest.mark.real_time_sound
 async def test_what_died_or_arrived_behind_a_locked_screen_works_on_return(screen, house, room):
     await screen.join()
     # A hidden page may not start playing, and is not told that its microphone has gone.

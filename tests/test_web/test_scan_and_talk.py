@@ -40,6 +40,7 @@ def can_make_a_lan() -> bool:
 @pytest.mark.slow
 @pytest.mark.timeout(1200)
 @pytest.mark.skipif(not (chromium_path() and shutil.which("certutil")), reason="needs Chromium and certutil")
+@pytest.mark.real_time_sound
 async def test_a_recorded_question_gets_a_spoken_answer(request, tmp_path):
     if os.environ.get(INSIDE):
         await scan_and_talk(LAN_ADDRESS, tmp_path)

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import DESKTOP
@@ -22,6 +23,7 @@ WATCH_THE_TURN = """() => {
 }"""
 
 
+@pytest.mark.real_time_sound
 async def test_a_spoken_turn_moves_the_orb_and_its_words_settle_in_place(screen, llm):
     llm.responder = lambda body: "The bridge is very old indeed."
     llm.first_token_s = 0.8
@@ -81,6 +83,7 @@ async def test_a_tap_on_the_orb_interrupts_and_the_hint_stops_after_a_few_times(
     assert "Friday" not in await screen.bubbles("assistant").last.inner_text()
 
 
+@pytest.mark.real_time_sound
 async def test_nothing_is_heard_while_muted_and_hanging_up_releases_everything(screen, house, room, llm):
     page = screen.page
     await screen.join()
@@ -104,6 +107,7 @@ async def test_nothing_is_heard_while_muted_and_hanging_up_releases_everything(s
     assert await page.evaluate("instruments.wakeLocks.every(lock => lock.released)")
 
 
+@pytest.mark.real_time_sound
 async def test_holding_makes_one_turn_across_a_pause_and_an_empty_press_makes_none(screen, house, room):
     page = screen.page
     await screen.tap("Settings", "When it answers")
@@ -128,6 +132,7 @@ async def test_holding_makes_one_turn_across_a_pause_and_an_empty_press_makes_no
     assert "elephants" not in words(heard["text"])
 
 
+@pytest.mark.real_time_sound
 async def test_a_call_can_be_had_with_the_keyboard_alone(house, browser, room):
     screen = await browser.paired(house, room, size=DESKTOP)
     keyboard = screen.page.keyboard
@@ -164,6 +169,7 @@ async def test_a_call_can_be_had_with_the_keyboard_alone(house, browser, room):
     await expect(screen.button("Start talking")).to_be_focused()
 
 
+@pytest.mark.real_time_sound
 async def test_volume_and_rate_change_the_sound_with_no_reconnect(screen, house, room, llm):
     llm.responder = lambda body: "Seven days make one whole week."
     await screen.join()

@@ -81,6 +81,17 @@ function howToAllow(device, { system, browser, installed }) {
   return `Click the icon left of the address and turn on ${device}.`;
 }
 
+/** For whoever sets up a device that stays, when the page cannot keep its screen on. @param {Platform} platform */
+export function howToStayAwake({ system }) {
+  const remedy =
+    system === "android"
+      ? "Turn off Battery Saver. If this message stays, keep it charging and turn on Stay awake, under Developer options in Settings."
+      : system === "ios"
+        ? "Turn off Low Power Mode, and in Settings, Display & Brightness, set Auto-Lock to Never."
+        : "In the system’s power settings, set the screen never to turn off.";
+  return `This page can’t keep the screen on, and may stop listening when it goes off. ${remedy}`;
+}
+
 /**
  * @param {"Microphone" | "Camera"} device
  * @param {CaptureProblem} problem

@@ -1,22 +1,27 @@
 // Starts the page: wires the modules to the state, then finds out who this device is.
 
-import { messageOf } from "./box/api.js";
 import { followBox, refresh } from "./box/health.js";
 import { followJournal } from "./box/journal.js";
 import { followCalls } from "./box/open-calls.js";
+import { promote } from "./box/pairing.js";
+import { followTimers } from "./box/timers.js";
 import { followAddress, takeAddress } from "./browser/address.js";
 import { superviseMicrophone } from "./browser/microphone.js";
 import { keepCodeFresh } from "./browser/service-worker.js";
 import { keepCall, keepPreferences } from "./browser/storage.js";
+import { guardTaps } from "./browser/taps.js";
 import { followTheme } from "./browser/theme.js";
 import { keepAwake } from "./browser/wake-lock.js";
-import { startCall, superviseCall } from "./call/call.js";
+import { resumeCall, superviseCall } from "./call/call.js";
+import { supervisePhoto } from "./call/photo.js";
 import { loadSdk } from "./call/sdk.js";
 import { superviseTurns } from "./call/turns.js";
-import { isPaired, state, toast, update, watch } from "./state.js";
+import { superviseRinging } from "./ringing.js";
+import { state, toast, update, watch } from "./state.js";
 import { sleep } from "./time.js";
 import { mountAnnouncer } from "./views/announcer.js";
 import { hasDraft, mountComposer } from "./views/composer.js";
+import { attempt } from "./views/controls.js";
 import { mountConversation } from "./views/conversation.js";
 import { mountDock } from "./views/dock.js";
 import { byId } from "./views/dom.js";
@@ -24,16 +29,18 @@ import { mountHeader } from "./views/header.js";
 import { drawIcons } from "./views/icons.js";
 import { mountLatency } from "./views/latency.js";
 import { mountPairing } from "./views/pairing.js";
+import { mountQuestion } from "./views/question.js";
 import { isSheetOpen, mountSheet } from "./views/sheet.js";
 import { mountStage } from "./views/stage.js";
 import { mountToast } from "./views/toast.js";
 import { mountTray } from "./views/tray.js";
+import { mountUndoBar } from "./views/undo-bar.js";
 import { mountWall } from "./views/wall.js";
 
 // A box that is switched off never answers; the shell should not stay blank for as long as that takes to tell.
 const FIRST_ANSWER_MS = 2000;
 
-addEventListener("error", ({ error }) => error && toast(`Something went wrong: ${messageOf(error)}`));
+addEventListener("error", ({ error }) => error && toast("Something went wrong. If it happens again, reload the page."));
 
 keepPreferences();
 const callBefore = keepCall();
@@ -41,6 +48,7 @@ const code = takeAddress();
 
 for (const start of [
   followTheme,
+  guardTaps,
   drawIcons,
   mountToast,
   mountHeader,
@@ -48,6 +56,8 @@ for (const start of [
   mountStage,
   mountLatency,
   mountConversation,
+  mountQuestion,
+  mountUndoBar,
   mountComposer,
   mountDock,
   mountSheet,
@@ -56,9 +66,12 @@ for (const start of [
   followAddress,
   followBox,
   followJournal,
+  followTimers,
   followCalls,
   superviseCall,
   superviseTurns,
+  supervisePhoto,
+  superviseRinging,
   superviseMicrophone,
   keepAwake,
 ]) {
@@ -73,13 +86,20 @@ watch(
 );
 mountPairing(code);
 
-await Promise.race([refresh(), sleep(FIRST_ANSWER_MS)]);
-if (state.screen === "loading") update({ screen: code && !isPaired() ? "pairing" : "room" });
+const started = Promise.race([refresh(), sleep(FIRST_ANSWER_MS)]);
+// Before anything is awaited: the browser may bring an upgrade by itself, and tells of that only once.
+keepCodeFresh(
+  () =>
+    !(hasDraft() || isSheetOpen() || state.voiced || state.camera) &&
+    state.live.length + state.asking + state.undoable.length === 0,
+  // A failure to load it is met again, and explained, when a call starts.
+  started.then(loadSdk).catch(() => {}),
+);
+
+await started;
+if (state.screen === "loading") update({ screen: code && !state.me?.device ? "pairing" : "room" });
+if (code && state.screen === "room") attempt(() => promote(code));
 if (state.screen === "room" && callBefore?.room === state.room) {
   update({ muted: callBefore.muted });
-  startCall();
+  resumeCall();
 }
-
-// A failure here is met again, and explained, when a call starts.
-await loadSdk().catch(() => {});
-keepCodeFresh(() => !hasDraft() && !isSheetOpen() && !state.voiced && state.live.length === 0 && !state.camera);

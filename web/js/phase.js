@@ -34,7 +34,7 @@ export function phaseOf(state, platform) {
   if (state.callFault) return failing(state.callFault);
   if (state.call === "idle") {
     const fault = state.reachable ? boxUnwell(state.status) : BOX_DOWN;
-    return fault ? failing(fault) : { phase: "idle" };
+    return fault ? failing(fault) : { phase: state.asking > 0 ? "thinking" : "idle" };
   }
   if (state.call !== "joined") return { phase: state.call };
   if (!isAgentReady(state)) {

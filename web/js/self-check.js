@@ -7,7 +7,7 @@ import { registerShell } from "./browser/service-worker.js";
 import { joinedRoom } from "./call/call.js";
 import { connect, JoinError } from "./call/connect.js";
 import { BOX_DOWN, captureFault, NO_MEDIA } from "./faults.js";
-import { state } from "./state.js";
+import { currentRoom, state } from "./state.js";
 import { cameTrue } from "./time.js";
 
 /** @import { Room } from "livekit-client" */
@@ -97,7 +97,7 @@ export const checkMediaPath = (until) =>
     try {
       if (!room) {
         const silence = useAudioContext(over).createMediaStreamDestination().stream.getTracks()[0];
-        const visit = await connect(state.room, over);
+        const visit = await connect(state.room, Boolean(currentRoom()), over);
         room = visit.room;
         if (silence) await room.localParticipant.publishTrack(silence, { source: visit.sdk.Track.Source.Microphone });
       }

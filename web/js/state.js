@@ -1,6 +1,7 @@
 // Everything that the page knows. Modules change it with `update`; views follow it with `watch`.
 
 /** @import { Preferences, State } from "./types.js" */
+import { timeOfDay } from "./time-of-day.js";
 
 /** @type {Preferences} */
 export const DEFAULT_PREFERENCES = {
@@ -13,7 +14,10 @@ export const DEFAULT_PREFERENCES = {
   dimWhenQuiet: false,
   hintsShown: 0,
   dismissedNotice: "",
+  knowsOfSleep: false,
   staysIn: "",
+  deviceId: "",
+  knownRoom: "",
 };
 
 /** @type {Readonly<State>} */
@@ -25,8 +29,15 @@ export const state = {
   reachable: true,
   status: null,
   rooms: [],
-  refusals: 0,
+  linked: null,
   timers: [],
+  due: [],
+  undoable: [],
+  undone: 0,
+  asking: 0,
+  answered: "",
+  touched: false,
+  screenMaySleep: false,
 
   call: "idle",
   callFault: null,
@@ -101,6 +112,10 @@ export const assistantName = () => capitalised(state.me?.assistant_name ?? "Assi
 export const wakeWord = () => (state.me?.wake_word ? capitalised(state.me.wake_word) : null);
 export const myName = () => state.me?.device?.name ?? "Guest";
 export const isPaired = () => state.me !== null && state.me.role !== "guest";
+export const isStaying = () => state.staysIn !== "" && state.staysIn === state.room;
+
+/** @param {string} iso */
+export const shortTime = (iso) => timeOfDay(iso, state.me?.time_zone);
 
 /** @param {string} text */
 export const toast = (text) => update({ toast: { text } });
@@ -111,5 +126,16 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 /** How a program's name for something is shown: "set_timer" is "Set timer". @param {string} name */
 export const humanised = (name) => capitalised(name.replace(/_+/g, " "));
 
-/** How a room's name is shown: "living-room" is "Living room". @param {string} name */
-export const roomTitle = (name) => capitalised(name.replaceAll("-", " "));
+/** How a name is shown when only its id is known: "living-room" is "Living room". @param {string} name */
+export const titleOf = (name) => capitalised(name.replaceAll("-", " "));
+
+/** A room's name as it was typed. @param {string} name */
+export const roomTitle = (name) => state.rooms.find((room) => room.name === name)?.title ?? titleOf(name);
+
+/** What to call this room in a request that may make it, so that the box keeps the link's spelling. */
+export const roomAsTyped = () =>
+  !currentRoom() && state.linked?.name === state.room ? state.linked.typed : state.room;
+
+/** The room that is shown under this name, which may have been renamed. Else the name as typed. @param {string} typed */
+export const roomCalled = (typed) =>
+  state.rooms.find(({ title }) => title?.toLowerCase() === typed.toLowerCase())?.name ?? typed;

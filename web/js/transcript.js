@@ -1,25 +1,43 @@
 // Turns journal events and live words into bubbles. Pure.
 
 /** @import { Entry, JournalEvent } from "./types.js" */
+import { timerName } from "./countdown.js";
 import { quoted } from "./faults.js";
-import { humanised } from "./state.js";
+import { withoutMarkdown } from "./markdown.js";
+import { humanised, roomTitle } from "./state.js";
 
 /** The types of event that make an entry. */
-export const TOLD = "heard,replied,fault,tool,shown";
+export const TOLD = "heard,replied,fault,tool,shown,timer";
+
+// These say that no assistant could come. The orb tells that while it is so; a bubble would go on telling it.
+const OUTAGES = ["no_worker", "livekit_down", "agent_late", "agent_lost", "busy", "was_away"];
+
+/** @param {JournalEvent} event */
+export const isOutage = (event) => event.type === "fault" && OUTAGES.includes(event.code);
+
+/** What became of a timer that was heard only in other rooms. @param {JournalEvent & {type: "timer"}} event */
+function heardElsewhere({ action, timer, heard_in: rooms = [] }) {
+  if (action !== "rang" || rooms.length === 0 || rooms.includes(timer.room)) return null;
+  const what = timer.label ? `The ${timer.kind} “${timer.label}”` : `The ${timerName(timer).toLowerCase()}`;
+  return `${what} was not heard here. It rang in ${rooms.map(roomTitle).join(", ")}.`;
+}
 
 /** @param {JournalEvent} event @returns {Entry | null} */
 export function entryOf(event) {
   const base = { key: event.segment_id ?? `event-${event.offset}`, at: event.at, turnId: event.turn_id };
-  if (event.type === "heard")
-    return { ...base, side: "person", text: event.text, speaker: event.speaker, withImage: event.with_image };
+  if (event.type === "heard") {
+    const { text, speaker, asker, source, with_image: withImage } = event;
+    return { ...base, side: "person", text, speaker, asker, spoken: source === "voice", withImage };
+  }
   if (event.type === "replied" && event.text.trim())
     return { ...base, side: "assistant", text: event.text, interrupted: event.interrupted };
-  if (event.type === "fault")
+  if (event.type === "fault" && (event.turn_id || !isOutage(event)))
     return { ...base, side: "fault", text: quoted(event.message), remedy: quoted(event.remedy) };
   if (event.type === "tool")
     return { ...base, key: `call-${event.call_id}`, side: "tool", text: humanised(event.name), call: event };
   if (event.type === "shown") return { ...base, side: "shown", text: event.title, shown: event };
-  return null;
+  const missed = event.type === "timer" && heardElsewhere(event);
+  return missed ? { ...base, side: "missed", text: missed } : null;
 }
 
 /**
@@ -31,10 +49,11 @@ export function historyOf(events) {
   const turns = new Map();
   /** @type {Map<string, Entry>} */
   const calls = new Map();
+  const answered = new Set(events.map((event) => event.type === "replied" && event.kind === "answer" && event.turn_id));
   for (const event of events) {
     if (event.type === "cleared") turns.clear();
     const entry = entryOf(event);
-    if (!entry) continue;
+    if (!entry || (isOutage(event) && answered.has(event.turn_id))) continue;
     // A call keeps its first place, though a yes or a long job ends it in a later turn.
     const begun = calls.get(entry.key);
     if (begun?.call && entry.call) {
@@ -95,11 +114,14 @@ export function withLive(live, entry) {
 export function asPlainText(entries, assistant) {
   return entries
     .map((entry) => {
-      const who = { person: entry.speaker, assistant, fault: "Fault", tool: "Tool", shown: "Shown" }[entry.side];
+      const who = { person: entry.speaker, assistant, fault: "Fault", tool: "Tool", shown: "Shown", missed: "Missed" }[
+        entry.side
+      ];
       const mark = entry.interrupted ? "interrupted" : entry.call?.status;
       const sources = entry.shown?.sources.map(({ url }) => url) ?? [];
-      const words = [entry.text, entry.remedy, mark && `(${mark})`, ...sources].filter(Boolean).join(" ");
-      return `[${new Date(entry.at).toLocaleString()}] ${who}: ${words}\n`;
+      const text = entry.side === "assistant" ? withoutMarkdown(entry.text) : entry.text;
+      const words = [text, entry.remedy, mark && `(${mark})`, ...sources].filter(Boolean).join(" ");
+      return `[${new Date(entry.at).toLocaleString(undefined, { timeZoneName: "short" })}] ${who}: ${words}\n`;
     })
     .join("");
 }

@@ -2,7 +2,8 @@
 
 export type Role = "owner" | "member" | "guest";
 export type Me = {
-  device: { id: string; name: string; role: Role } | null;
+  device: Omit<Device, "paired_at" | "last_seen"> | null;
+  time_zone: string | null;
   role: Role;
   assistant_name: string;
   wake_word: string | null;
@@ -25,6 +26,8 @@ export type RoomSettings = {
 };
 export type Room = RoomSettings & {
   name: string;
+  title: string | null;
+  limited: boolean;
   people: string[];
   agent: boolean;
   dispatched: boolean;
@@ -60,7 +63,15 @@ export type Voice = {
   progress: number | null;
   problem: string | null;
 };
-export type Device = { id: string; name: string; role: Role; paired_at: string; last_seen: string | null };
+export type Device = {
+  id: string;
+  name: string;
+  label: string | null;
+  stays_in: string | null;
+  role: Role;
+  paired_at: string;
+  last_seen: string | null;
+};
 
 export type Timer = {
   id: string;
@@ -69,15 +80,26 @@ export type Timer = {
   label: string;
   due: string;
   seconds: number | null;
+  set_by: string | null;
 };
 
 export type JournalEvent = { offset: number; at: string; turn_id: string | null; segment_id?: string | null } & (
-  | ({ type: "heard"; text: string; speaker: string; source: string; with_image: boolean } & Grounds)
+  | ({
+      type: "heard";
+      text: string;
+      speaker: string;
+      asker?: string | null;
+      source: string;
+      with_image: boolean;
+    } & Grounds)
   | ({ type: "ignored"; text: string | null; speaker: string | null } & Grounds)
   | {
       type: "replied";
       text: string;
+      kind: "answer" | "announcement" | "notice";
       interrupted: boolean;
+      /** Known to this page alone: the words that it had when their agent was lost. */
+      cutShort?: boolean;
       latency_ms: number | null;
       stages_ms: Record<string, number>;
     }
@@ -92,7 +114,8 @@ export type JournalEvent = { offset: number; at: string; turn_id: string | null;
       result?: string | null;
     }
   | { type: "shown"; title: string; image: string | null; data: unknown; sources: { title: string; url: string }[] }
-  | { type: "timer"; action: "set" | "changed" | "cancelled" | "rang"; timer: Timer }
+  | { type: "timer"; action: "set" | "changed" | "cancelled" | "rang"; timer: Timer; heard_in?: string[] }
+  | { type: "erased"; turn_ids: string[] }
   | { type: "interrupted" | "cleared" | "context" | "provider" }
 );
 type Grounds = { reason?: string | null; scores?: Record<string, number> };
@@ -102,10 +125,12 @@ export type ToolEvent = JournalEvent & { type: "tool" };
 /** One bubble. It keeps its key when the journal settles it, so that it stays in place. */
 export type Entry = {
   key: string;
-  side: "person" | "assistant" | "fault" | "tool" | "shown";
+  side: "person" | "assistant" | "fault" | "tool" | "shown" | "missed";
   text: string;
   at: string;
   speaker?: string;
+  asker?: string | null;
+  spoken?: boolean;
   turnId?: string | null;
   remedy?: string;
   partial?: boolean;
@@ -147,8 +172,13 @@ export type Preferences = {
   dimWhenQuiet: boolean;
   hintsShown: number;
   dismissedNotice: string;
+  knowsOfSleep: boolean;
   /** The room that this device stays in, if any. */
   staysIn: string;
+  /** Which device the box last took this for. Empty for a guest. */
+  deviceId: string;
+  /** The latest room that it has seen to exist. If that is missing, it was deleted, and is not a new one. */
+  knownRoom: string;
 };
 
 export type State = Preferences & {
@@ -158,9 +188,22 @@ export type State = Preferences & {
   reachable: boolean;
   status: Status | null;
   rooms: Room[];
-  /** Counts the changes to a room that failed, so that controls go back to the truth. */
-  refusals: number;
+  /** The room that the address named. */
+  linked: { name: string; typed: string } | null;
   timers: Timer[];
+  /** The timers that the page itself rings for. */
+  due: Timer[];
+  /** Oldest first. */
+  undoable: { id: string; text: string }[];
+  /** Counts the undos, so that whatever shows the household's things reads them again. */
+  undone: number;
+  /** How many requests outside a call await their answer. */
+  asking: number;
+  /** The question whose Yes or No was tapped here. */
+  answered: string;
+  /** Whether the page has had a tap, without which it may play no sound. */
+  touched: boolean;
+  screenMaySleep: boolean;
 
   call: "idle" | "connecting" | "joined" | "reconnecting";
   callFault: Fault | null;

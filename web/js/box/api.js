@@ -38,13 +38,17 @@ export async function request(method, path, body, timeoutMs = TIMEOUT_MS) {
     clearTimeout(timer);
   }
   if (response.ok) return response;
-  if (response.status === 401 && state.screen === "room" && state.me) {
-    update({ screen: "pairing", me: null, pairingReason: "This device is no longer paired. Ask for a new code." });
-  }
+  if (response.status === 401 && state.deviceId) showOut();
   const { error } = await response.json().catch(() => ({}));
   // A proxy in front of a box that is down answers in its own words.
-  if (!error) throw new ApiError(response.status, "unreachable", `The box answered with error ${response.status}.`);
-  throw new ApiError(response.status, error.code, quoted(error.message));
+  if (!error) throw new ApiError(response.status, "unreachable", "The box isn’t answering. It may be starting.");
+  throw new ApiError(response.status, error.code, quoted(error.plain ?? error.message));
+}
+
+/** The device was revoked. Leaving the room's screen ends the call and takes away all that was shown. */
+export function showOut() {
+  const pairingReason = "This device is no longer paired. Ask for a new code.";
+  update({ screen: "pairing", pairingReason, me: null, deviceId: "", staysIn: "", rooms: [], status: null });
 }
 
 /**
@@ -62,5 +66,9 @@ export async function api(method, path, body, timeoutMs) {
 /** @param {string} room */
 export const roomPath = (room, rest = "") => `/api/rooms/${encodeURIComponent(room)}${rest}`;
 
-/** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+/** The browser's and the SDK's own errors are in a programmer's words, so they go to the console. @param {unknown} error */
+export function messageOf(error) {
+  if (error instanceof ApiError || (error instanceof Error && error.constructor === Error)) return error.message;
+  console.error(error);
+  return "That didn’t work. Try again, or reload the page.";
+}

@@ -3,9 +3,9 @@
 /** @import { Entry, JournalEvent } from "../types.js" */
 import { onReturn } from "../browser/lifecycle.js";
 import { isAgentReady } from "../phase.js";
-import { currentRoom, humanised, isPaired, myName, state, update, watch } from "../state.js";
+import { currentRoom, humanised, isPaired, state, update, watch } from "../state.js";
 import { aborted, sleep } from "../time.js";
-import { entryOf, historyOf, isSameUtterance, TOLD, withLive } from "../transcript.js";
+import { entryOf, historyOf, isOutage, isSameUtterance, TOLD, withLive } from "../transcript.js";
 import { api, roomPath } from "./api.js";
 import { refresh } from "./health.js";
 import { readTimers } from "./timers.js";
@@ -20,12 +20,11 @@ const JOURNAL_LEAD_MS = 1500;
 const TOOL_LINGER_MS = 1500;
 // Typed words can be obeyed, or dropped, without making a turn. The other reasons are only ever about sound.
 const TAKEN_IN_SILENCE = ["stop", "closed", "plugin"];
-// The assistant works on after these faults, so they get a bubble and leave the orb alone.
-const ALREADY_OVER = ["was_away", "plugin"];
 
 /** @param {string} room */
 const emptyJournal = (room) => ({
   room,
+  paired: isPaired(),
   events: /** @type {JournalEvent[]} */ ([]),
   first: 0,
   last: /** @type {number | null} */ (null),
@@ -57,10 +56,34 @@ export function dropLive(key) {
   if (state.live.some((entry) => entry.key === key)) update({ live: state.live.filter((entry) => entry.key !== key) });
 }
 
+/** Keeps what was said of a reply whose agent or connection is lost, until the journal has better. @param {string} key */
+export function keepCutShort(key) {
+  const entry = state.live.find((live) => live.key === key);
+  if (!entry) return;
+  const { turn_id = null } = journal.events.filter(({ type }) => type === "heard").at(-1) ?? {};
+  const isAnswered = journal.events.some((event) => event.type === "replied" && event.turn_id === turn_id);
+  settledKeys.add(key);
+  journal.events.push({
+    ...{ type: "replied", kind: "notice", offset: 0, at: entry.at, latency_ms: null, stages_ms: {} },
+    ...{ turn_id: isAnswered ? null : turn_id, segment_id: key, text: entry.text, interrupted: true, cutShort: true },
+  });
+  update({ history: historyOf(journal.events), live: state.live.filter((live) => live !== entry) });
+}
+
+/** @param {JournalEvent & {type: "replied"}} reply @param {Entry} entry */
+function replaceCutShort(reply, entry) {
+  journal.events = journal.events.filter((event) => {
+    const cut = event.type === "replied" && event.cutShort && entryOf(event);
+    const isAnswered = reply.kind === "answer" && reply.turn_id && reply.turn_id === event.turn_id;
+    return !cut || !(isAnswered || isSameUtterance(cut, entry));
+  });
+}
+
 /** @param {JournalEvent} event */
 function settle(event) {
   const entry = entryOf(event);
   if (!entry) return;
+  if (event.type === "replied") replaceCutShort(event, entry);
   const shown = state.live.find((live) => isSameUtterance(live, entry));
   if (entry.side === "person" || entry.side === "assistant")
     unmatchedReply = !shown && entry.side === "assistant" ? { entry, at: performance.now() } : null;
@@ -73,10 +96,13 @@ function settle(event) {
 function react(event) {
   if (event.type === "cleared") {
     journal.events = [];
+    for (const { key } of state.live) settledKeys.add(key);
     update({ history: [], live: [], hasOlder: false });
+  } else if (event.type === "erased") {
+    journal.events = journal.events.filter(({ turn_id }) => !turn_id || !event.turn_ids.includes(turn_id));
+    update({ history: historyOf(journal.events) });
   } else if (event.type === "heard") {
-    const photo = event.with_image && event.speaker === myName() ? null : state.photo;
-    update({ turnFault: null, ignoredLast: false, photo });
+    update({ turnFault: null, ignoredLast: false });
   } else if (event.type === "ignored") {
     const silent = TAKEN_IN_SILENCE.includes(event.reason ?? "");
     const typed = state.live.find((entry) => entry.typed && entry.speaker === event.speaker);
@@ -87,7 +113,9 @@ function react(event) {
   } else if (event.type === "replied") {
     if (event.latency_ms !== null) update({ stagesMs: event.stages_ms });
     hideToolSoon();
-  } else if (event.type === "fault" && isAgentReady(state) && !ALREADY_OVER.includes(event.code)) {
+  } else if (event.type === "fault") {
+    // The assistant works on after a plug-in's fault, and an outage is over if it is here.
+    if (!isAgentReady(state) || event.code === "plugin" || (isOutage(event) && !event.turn_id)) return;
     update({ turnFault: { title: event.message, remedy: event.remedy, button: "Carry on", action: "dismiss" } });
   } else if (event.type === "tool") {
     clearTimeout(toolTimer);
@@ -162,10 +190,11 @@ function restart() {
   reading.abort();
   reading = new AbortController();
   const room = state.screen === "room" && currentRoom() ? state.room : "";
-  if (journal.room !== room) {
+  // What a member was shown is not for the guest that this device has become.
+  if (journal.room !== room || journal.paired !== isPaired()) {
     journal = emptyJournal(room);
     settledKeys.clear();
-    update({ history: [], live: [], hasOlder: false, tool: null, timers: [], stagesMs: {} });
+    update({ history: [], live: [], hasOlder: false, tool: null, stagesMs: {} });
   }
   // A browser allows a host six connections, so tabs left in the background must not hold one each.
   const wanted = isPaired() ? !document.hidden || state.call !== "idle" : state.call === "joined";

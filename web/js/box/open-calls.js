@@ -22,10 +22,11 @@ export function followCalls() {
   const hasAgent = () => Boolean(state.agent || currentRoom()?.agent);
   const look = () => {
     clearTimeout(timer);
-    const calls = hasAgent() ? state.history.flatMap(({ call }) => call ?? []) : [];
-    // The agent holds one question at a time.
+    const calls = state.history.flatMap(({ call }) => call ?? []);
+    // A room has one question at a time, and it outlasts the agent that put it.
     const asking = calls.filter(({ status }) => status === "awaiting").at(-1);
-    const open = calls.filter((call) => (call === asking || call.status === "started") && givenUpAt(call) > boxNow());
+    const isOpen = (/** @type {ToolEvent} */ call) => call === asking || (call.status === "started" && hasAgent());
+    const open = calls.filter((call) => isOpen(call) && givenUpAt(call) > boxNow());
     if (open.length > 0) timer = setTimeout(look, Math.min(...open.map(givenUpAt)) - boxNow());
     if (JSON.stringify(open) !== JSON.stringify(state.openCalls)) update({ openCalls: open });
   };

@@ -1,5 +1,6 @@
 // Keeps an open panel up with what other devices, and the assistant, change.
 
+import { state, watch } from "../state.js";
 import { api } from "./api.js";
 
 const POLL_MS = 2000;
@@ -24,6 +25,13 @@ export async function poll(path, draw, until) {
   if (!until.aborted) {
     const timer = setInterval(() => document.hidden || read().catch(() => {}), POLL_MS);
     until.addEventListener("abort", () => clearInterval(timer));
+    let opening = true;
+    watch(
+      () => [state.undone],
+      () => opening || read().catch(() => {}),
+      until,
+    );
+    opening = false;
   }
   return () => read(true).catch(() => {});
 }

@@ -1,4 +1,4 @@
-// Which system and browser this is. Used only to choose the right instructions.
+// Which system and browser this is.
 
 /**
  * @typedef {object} Platform
@@ -29,3 +29,11 @@ export const platform = {
   browser: browser(),
   installed: matchMedia("(display-mode: standalone)").matches,
 };
+
+/** A first guess at what tells this device from its person's others. */
+export function deviceLabel() {
+  const agent = navigator.userAgent;
+  if (platform.system === "ios") return /iPhone/.test(agent) ? "iPhone" : "iPad";
+  if (platform.system === "android") return /Mobile/.test(agent) ? "Android phone" : "Android tablet";
+  return { mac: "Mac", windows: "Windows computer", linux: "Computer" }[platform.system];
+}

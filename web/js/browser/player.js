@@ -30,7 +30,7 @@ function amplifier(context) {
   return { gain, stream: output.stream };
 }
 
-/** Call it inside the tap that starts a call. @param {AbortSignal} until the call ends */
+/** @param {AbortSignal} until the call ends */
 export function startPlayer(until) {
   const context = useAudioContext(until);
   const { gain, stream } = amplifier(context);

@@ -1,4 +1,4 @@
-// Short sounds outside a call: a voice's preview and the speaker check's chime.
+// Short sounds outside a call: a voice's preview and the chime of a timer or the speaker check.
 
 import { state } from "../state.js";
 import { aborted, sleep } from "../time.js";

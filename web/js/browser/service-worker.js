@@ -1,13 +1,32 @@
 // Installs the offline shell, and reloads a page that has outlived an upgrade of the box.
 
 import { state, watch } from "../state.js";
-import { cameTrue } from "../time.js";
+import { cameTrue, sleep } from "../time.js";
+
+const RETRY_MS = 2000;
+const TRIES = 5;
 
 /** @returns {Promise<ServiceWorkerRegistration>} rejects where the certificate was only clicked through */
 export const registerShell = () => navigator.serviceWorker.register("/sw.js");
 
-/** @param {() => boolean} isGoodMoment whether a reload would lose nothing */
-export async function keepCodeFresh(isGoodMoment) {
+/** Whether the copy is now the box's version. Fetching it fails if the box is still starting, or stops again. */
+async function tryToUpdate() {
+  const shell = await registerShell();
+  await shell.update();
+  const coming = shell.installing;
+  await cameTrue(() => coming?.state !== "installing", Number.POSITIVE_INFINITY);
+  return coming?.state !== "redundant";
+}
+
+async function updateShell() {
+  for (let tries = 0; tries < TRIES && state.reachable; tries++) {
+    if (await tryToUpdate().catch(() => false)) return;
+    await sleep(RETRY_MS);
+  }
+}
+
+/** @param {() => boolean} isGoodMoment whether a reload would lose nothing @param {Promise<unknown>} loaded */
+export async function keepCodeFresh(isGoodMoment, loaded) {
   if (!navigator.serviceWorker) return;
   let controlled = navigator.serviceWorker.controller !== null;
   navigator.serviceWorker.addEventListener("controllerchange", async () => {
@@ -15,13 +34,8 @@ export async function keepCodeFresh(isGoodMoment) {
     if (!controlled) controlled = true;
     else if (await cameTrue(isGoodMoment, Number.POSITIVE_INFINITY)) location.reload();
   });
+  // The first copy waits for the SDK, which would otherwise be fetched twice.
+  await loaded;
   // An upgrade restarts the box, so its return is the time to look.
-  watch(
-    () => [state.reachable, state.status?.version],
-    () =>
-      state.reachable &&
-      registerShell()
-        .then((shell) => shell.update())
-        .catch(() => {}),
-  );
+  watch(() => [state.reachable, state.status?.version], updateShell);
 }

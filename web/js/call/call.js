@@ -1,18 +1,17 @@
 // A call lasts from the tap to hanging up, over as many connections as that takes.
 
-import { refresh } from "../box/health.js";
+import { leaveDeletedRoom } from "../box/health.js";
 /** @import { Room } from "livekit-client" */
 import { closeCamera } from "../browser/camera.js";
 import { onReturn } from "../browser/lifecycle.js";
 import { closeMicrophone, openMicrophone } from "../browser/microphone.js";
-import { startPlayer } from "../browser/player.js";
-import { state, toast, update, watch } from "../state.js";
+import { currentRoom, roomAsTyped, state, update, watch } from "../state.js";
 import { aborted, sleep } from "../time.js";
 import { followAgent } from "./agent.js";
-import { connect, JoinError } from "./connect.js";
-import { startMeter } from "./meter.js";
+import { connect, JoinError, ROOM_GONE } from "./connect.js";
 import { publishTracks } from "./publish.js";
 import { followQuality } from "./quality.js";
+import { readyForSound, startSound } from "./sound.js";
 import { followWords } from "./words.js";
 
 // The box is on the LAN and its callers are few, so there is no need to back off further.
@@ -34,14 +33,19 @@ export const joinedRoom = () => joined;
 export const retryNow = () => pause.abort();
 
 /** Call it inside a tap, so that sound may play. */
-export function startCall() {
+export const startCall = () => begin(true);
+
+/** Carries on with a call after a reload or a restart. */
+export const resumeCall = () => begin(false);
+
+/** @param {boolean} tapped */
+function begin(tapped) {
   if (call) return retryNow();
   call = new AbortController();
   update({ call: "connecting", callFault: null, ignoredLast: false });
-  startPlayer(call.signal);
-  startMeter(call.signal);
+  startSound(call.signal);
   openMicrophone();
-  stayJoined(state.room, call.signal);
+  stayJoined(tapped, call.signal);
 }
 
 export function hangUp() {
@@ -53,13 +57,16 @@ export function hangUp() {
   update({ call: "idle", callFault: null, turnFault: null, muted: false, holding: false, waitMs: null });
 }
 
-/** @param {string} name @param {AbortSignal} hungUp */
-async function stayJoined(name, hungUp) {
+/** @param {boolean} tapped @param {AbortSignal} hungUp */
+async function stayJoined(tapped, hungUp) {
   let droppedAt = Number.NEGATIVE_INFINITY;
+  await readyForSound(hungUp);
   while (!hungUp.aborted) {
     let retryMs = RETRY_MS;
     try {
-      const outcome = await stayConnected(name, hungUp);
+      // Only a tap may make a room, and only until it has led into one.
+      const isFirst = tapped && state.call === "connecting";
+      const outcome = await stayConnected(!isFirst || Boolean(currentRoom()?.dismissed), hungUp);
       if (hungUp.aborted) return;
       if (outcome === "deleted") return leaveDeletedRoom();
       const flapping = performance.now() - droppedAt < RETRY_MS;
@@ -72,6 +79,7 @@ async function stayJoined(name, hungUp) {
         hangUp();
         throw error;
       }
+      if (error.fault === ROOM_GONE) return leaveDeletedRoom();
       if (!error.passing) hangUp();
       if (error.passing && performance.now() - droppedAt <= QUIET_RETRIES_MS) retryMs = QUIET_RETRY_MS;
       else update({ callFault: error.fault });
@@ -81,26 +89,18 @@ async function stayJoined(name, hungUp) {
   }
 }
 
-/** Joining again would make the room anew. */
-function leaveDeletedRoom() {
-  hangUp();
-  toast("This room was deleted.");
-  update({ room: "" });
-  refresh();
-}
-
 /**
  * Connects, and resolves when that connection is over.
- * @param {string} name
+ * @param {boolean} rejoin
  * @param {AbortSignal} hungUp
  * @returns {Promise<"dropped" | "deleted">}
  */
-async function stayConnected(name, hungUp) {
+async function stayConnected(rejoin, hungUp) {
   const over = new AbortController();
   const end = () => over.abort();
   hungUp.addEventListener("abort", end, { signal: over.signal });
   try {
-    const { room, sdk } = await connect(name, over.signal, (room, sdk) => {
+    const { room, sdk } = await connect(roomAsTyped(), rejoin, over.signal, (room, sdk) => {
       followAgent(room, sdk, over.signal);
       followWords(room, over.signal);
     });

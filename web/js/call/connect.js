@@ -4,6 +4,7 @@
 /** @import { Fault } from "../types.js" */
 /** @import { Sdk } from "./sdk.js" */
 import { ApiError, api, messageOf } from "../box/api.js";
+import { readMe } from "../box/health.js";
 import { hasOwnAddress } from "../browser/own-address.js";
 import { BOX_DOWN, BUSY, NO_MEDIA, NO_OWN_ADDRESS, NO_SIGNALLING, NO_WEBRTC, retryable } from "../faults.js";
 import { myName, state } from "../state.js";
@@ -18,12 +19,26 @@ export class JoinError extends Error {
   }
 }
 
-/** Asking for a token also makes the box see that the room has an agent. @param {string} room */
-export const requestToken = (room) => api("POST", "/api/token", { room_name: room, participant_name: myName() });
+export const ROOM_GONE = retryable("This room is gone", "Choose another under Rooms.");
+
+/**
+ * Asking for a token also makes the box see that the room has an agent.
+ * @param {string} room
+ * @param {boolean} rejoin nobody asked for this join, so it makes no room and calls no assistant back in
+ */
+export const requestToken = (room, rejoin) =>
+  api("POST", "/api/token", { room_name: room, participant_name: myName(), rejoin });
+
+/** A revoked device must not slip back in as a guest. @param {string} room @param {AbortSignal} until */
+async function tokenToRejoin(room, until) {
+  await readMe();
+  return until.aborted ? null : requestToken(room, true);
+}
 
 /** @param {unknown} error */
 function refusal(error) {
   if (!(error instanceof ApiError) || error.code === "unreachable") return new JoinError(BOX_DOWN);
+  if (error.code === "no_such_room") return new JoinError(ROOM_GONE, false);
   if (error.code === "busy") return new JoinError(BUSY);
   const passing = error.status >= 500 || error.status === 429;
   return new JoinError(retryable(passing ? "The box isn’t ready" : "Can’t join this room", messageOf(error)), passing);
@@ -31,16 +46,16 @@ function refusal(error) {
 
 /**
  * @param {string} name
+ * @param {boolean} rejoin
  * @param {AbortSignal} until the room is left when this aborts
  * @param {(room: Room, sdk: Sdk) => void} [prepare] adds listeners before anything can arrive
  * @returns {Promise<{room: Room, sdk: Sdk}>} rejects with a JoinError
  */
-export async function connect(name, until, prepare) {
-  const [sdk, grant, hasAddress] = await Promise.all([loadSdk(), requestToken(name), hasOwnAddress()]).catch(
-    (error) => {
-      throw refusal(error);
-    },
-  );
+export async function connect(name, rejoin, until, prepare) {
+  const token = rejoin ? tokenToRejoin(name, until) : requestToken(name, false);
+  const [sdk, grant, hasAddress] = await Promise.all([loadSdk(), token, hasOwnAddress()]).catch((error) => {
+    throw refusal(error);
+  });
   if (!sdk.isBrowserSupported()) throw new JoinError(NO_WEBRTC, false);
   if (!hasAddress && !state.microphone) throw new JoinError(NO_OWN_ADDRESS);
   if (until.aborted) throw new JoinError(NO_SIGNALLING);

@@ -2,7 +2,7 @@
 
 /** @import { Room } from "livekit-client" */
 /** @import { Entry } from "../types.js" */
-import { showLive } from "../box/journal.js";
+import { keepCutShort, showLive } from "../box/journal.js";
 import { state, watch } from "../state.js";
 
 /** @param {Room} room @param {AbortSignal} until */
@@ -30,7 +30,7 @@ export function followWords(room, until) {
         show({ ...base, side: "person", speaker: nameOf(identity), text, partial });
       }
     } catch {
-      closePartials(); // Its sender left in mid-sentence.
+      closePartials(base.key); // Its sender left in mid-sentence.
     }
   });
 
@@ -46,11 +46,16 @@ export function followWords(room, until) {
     });
   });
 
-  watch(() => [state.agent], closePartials, until);
-  until.addEventListener("abort", closePartials);
+  const closeAll = () => closePartials();
+  watch(() => [state.agent], closeAll, until);
+  until.addEventListener("abort", closeAll);
 }
 
-/** Nobody will finish these now. */
-function closePartials() {
-  for (const entry of state.live) if (entry.partial && !entry.typed) showLive({ ...entry, partial: false });
+/** Nobody will finish these now. @param {string} [only] the key of one */
+function closePartials(only) {
+  for (const entry of state.live) {
+    if (!entry.partial || entry.typed || (only && entry.key !== only)) continue;
+    if (entry.side === "assistant") keepCutShort(entry.key);
+    else showLive({ ...entry, partial: false });
+  }
 }

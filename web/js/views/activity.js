@@ -1,9 +1,7 @@
-// One call of a tool in the conversation: a line that unfolds, or a question with Yes and No.
+// One call of a tool in the conversation: a line that unfolds.
 
 /** @import { Entry, ToolEvent } from "../types.js" */
-import { confirmCall } from "../call/turns.js";
 import { state } from "../state.js";
-import { button } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { structured } from "./shown.js";
@@ -18,25 +16,9 @@ const OUTCOMES = {
   cancelled: "Cancelled",
 };
 
-/** @param {ToolEvent} call @param {string} title */
-const question = (call, title) =>
-  h(
-    "div",
-    { className: "question", role: "group", "aria-label": "Needs your yes" },
-    // The spoken question lists the arguments too, but cuts them short.
-    h("p", { dir: "auto" }, (Object.keys(call.arguments ?? {}).length === 0 && call.question) || `${title}?`),
-    structured(call.arguments),
-    h(
-      "div",
-      { className: "inline" },
-      button("No", () => confirmCall(call.call_id, false)),
-      button("Yes", () => confirmCall(call.call_id, true), "primary"),
-    ),
-  );
-
-/** @param {ToolEvent} call @param {string} title @param {boolean} running */
-function line(call, title, running) {
-  const outcome = running ? "Running" : OUTCOMES[call.status];
+/** @param {ToolEvent} call @param {string} title @param {boolean} open */
+function line(call, title, open) {
+  const outcome = open ? (call.status === "awaiting" ? "Waiting for a yes" : "Running") : OUTCOMES[call.status];
   const mark = call.status === "done" ? "check" : call.status === "failed" ? "alert" : "tool";
   const label = [icon(mark), h("span", {}, [title, outcome].filter(Boolean).join(" · "))];
   const details = [structured(call.arguments), call.result && h("p", { dir: "auto" }, call.result)];
@@ -56,6 +38,6 @@ export class Activity {
     if (this.#shown === `${call.status} ${open}`) return;
     this.#shown = `${call.status} ${open}`;
     this.element.className = `activity ${call.status}`;
-    fill(this.element, open && call.status === "awaiting" ? question(call, text) : line(call, text, open));
+    fill(this.element, line(call, text, open));
   }
 }

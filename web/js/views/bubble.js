@@ -2,22 +2,24 @@
 
 /** @import { Entry } from "../types.js" */
 import { copy } from "../browser/share.js";
-import { assistantName } from "../state.js";
+import { runsIn } from "../markdown.js";
+import { assistantName, shortTime } from "../state.js";
+import { webAddress } from "../transcript.js";
 import { iconButton } from "./controls.js";
-import { h, setText } from "./dom.js";
+import { fill, h, setText } from "./dom.js";
 
-const TODAY = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" });
-const EARLIER = new Intl.DateTimeFormat(undefined, {
-  month: "short",
-  day: "numeric",
-  hour: "numeric",
-  minute: "2-digit",
-});
+/** A link's host is always in sight, since its words can claim anything. @param {string} markdown */
+const formatted = (markdown) =>
+  runsIn(markdown).map(({ text, style, url }) => {
+    const address = url && webAddress(url);
+    if (!address) return style ? h(style, {}, text) : text;
+    return h("a", { href: address.href, target: "_blank", rel: "noopener noreferrer" }, `${text} (${address.host})`);
+  });
 
-/** @param {string} iso */
-export function shortTime(iso) {
-  const moment = new Date(iso);
-  return (moment.toDateString() === new Date().toDateString() ? TODAY : EARLIER).format(moment);
+/** @param {Entry} entry */
+function markOf({ interrupted, withImage, typed, partial }) {
+  if (interrupted) return "Interrupted";
+  return withImage ? "With a picture" : typed && partial ? "Waiting" : "";
 }
 
 /** @param {Entry} entry */
@@ -51,11 +53,13 @@ export class Bubble {
       this.#time.dateTime = entry.at;
       setText(this.#time, shortTime(entry.at));
     }
+    const before = this.#shown;
     this.#shown = entry;
     const className = `bubble ${entry.side}${entry.partial ? " partial" : ""}`;
     if (this.element.className !== className) this.element.className = className;
     setText(this.#name, speakerOf(entry));
-    setText(this.#mark, entry.interrupted ? "Interrupted" : entry.withImage ? "With a picture" : "");
-    setText(this.#words, [entry.text.trim(), entry.remedy].filter(Boolean).join("\n"));
+    setText(this.#mark, markOf(entry));
+    if (entry.side !== "assistant") setText(this.#words, [entry.text.trim(), entry.remedy].filter(Boolean).join("\n"));
+    else if (entry.text !== before?.text) fill(this.#words, ...formatted(entry.text.trim()));
   }
 }

@@ -4,7 +4,7 @@
 import { platform } from "../browser/platform.js";
 import { quoted } from "../faults.js";
 import { isPushToTalk, overhears, phaseOf } from "../phase.js";
-import { assistantName, state, wakeWord } from "../state.js";
+import { assistantName, currentRoom, state, wakeWord } from "../state.js";
 
 // How many replies come with the hint that they can be interrupted.
 export const HINTS = 3;
@@ -17,17 +17,22 @@ function listeningHint() {
   return state.history.length + state.live.length === 0 ? "Just talk. No need to hold anything" : "";
 }
 
+function idleHint() {
+  if (state.timers.length > 0)
+    return state.touched ? "Timers ring here while this page is open" : "Tap anywhere, so that timers can ring aloud";
+  return state.rooms.length > 0 && !currentRoom()
+    ? "There is no such room yet. Talking makes it"
+    : `Tap to talk to ${assistantName()}`;
+}
+
 /** @returns {[title: string, detail: string]} */
 export function caption() {
   const { phase, fault } = currentPhase();
   if (fault) return [quoted(fault.title), quoted(fault.remedy)];
-  const awaitsPermission = state.call === "joined" && !state.microphone;
+  const awaitsPermission = (state.call === "joined" || platform.system === "android") && !state.microphone;
   /** @type {Record<Exclude<Phase, "fault">, [string, string]>} */
   const captions = {
-    idle: [
-      "Ready when you are",
-      state.timers.length ? "Timers ring here only during a call" : `Tap to talk to ${assistantName()}`,
-    ],
+    idle: ["Ready when you are", idleHint()],
     connecting: ["Connecting", awaitsPermission ? "Allow the microphone when your browser asks" : ""],
     waiting: [`Waiting for ${assistantName()}`, ""],
     resting: wakeWord()

@@ -1,8 +1,8 @@
 // The box to type in, and the photo that goes with the next question.
 
 import { downscaled } from "../browser/photo.js";
-import { sendTyped } from "../call/turns.js";
-import { state, update, watch } from "../state.js";
+import { sendTyped } from "../call/typing.js";
+import { myName, state, update, watch } from "../state.js";
 import { attempt } from "./controls.js";
 import { showLatest } from "./conversation.js";
 import { byId } from "./dom.js";
@@ -12,6 +12,7 @@ const draft = byId("draft", HTMLInputElement);
 export const hasDraft = () => draft.value !== "" || state.photo !== null;
 
 export function mountComposer() {
+  let handedBack = "";
   byId("composer").onsubmit = (event) => {
     event.preventDefault();
     const text = draft.value.trim();
@@ -20,11 +21,24 @@ export function mountComposer() {
     showLatest();
     attempt(() =>
       sendTyped(text).catch((error) => {
-        draft.value = `${text} ${draft.value}`.trim();
+        handedBack = text;
+        if (state.screen === "room") draft.value = `${text} ${draft.value}`.trim();
         throw error;
       }),
     );
   };
+
+  // A message that seemed lost has arrived after all, and must not be sent twice.
+  watch(
+    () => [state.arrived],
+    () => {
+      const { text, speaker } = state.arrived ?? {};
+      if (!handedBack || text !== handedBack || speaker !== myName()) return;
+      if (draft.value === handedBack) draft.value = "";
+      handedBack = "";
+      update({ toast: null });
+    },
+  );
 
   const file = byId("photo-file", HTMLInputElement);
   /** @param {File | undefined} picture */

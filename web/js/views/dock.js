@@ -1,6 +1,7 @@
 // The call's controls, within reach of a thumb.
 
 import { closeCamera, openCamera } from "../browser/camera.js";
+import { settle } from "../browser/taps.js";
 import { hangUp, startCall } from "../call/call.js";
 import { press, release } from "../call/turns.js";
 import { state, update, watch } from "../state.js";
@@ -19,6 +20,8 @@ export function mountDock() {
     () => [state.call === "idle"],
     () => {
       const hadFocus = start.parentElement?.contains(document.activeElement);
+      // It takes the place of Hang up, and opens the microphone.
+      if (start.hidden) settle(start);
       start.hidden = state.call !== "idle";
       controls.hidden = state.call === "idle";
       if (hadFocus) (start.hidden ? hold : start).focus();

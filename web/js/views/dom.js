@@ -50,3 +50,19 @@ export function byId(id, kind) {
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
+
+/**
+ * An open dialog covers everything outside it, and hides that from screen readers too. This element moves in with it.
+ * @param {HTMLElement} element
+ * @param {string} dialogs a selector
+ */
+export function keepInReach(element, dialogs = "dialog") {
+  const home = document.createComment("");
+  element.before(home);
+  const observer = new MutationObserver(() => {
+    const open = document.querySelector(`${dialogs}[open]`);
+    if (open) open.append(element);
+    else home.after(element);
+  });
+  for (const dialog of document.querySelectorAll(dialogs)) observer.observe(dialog, { attributeFilter: ["open"] });
+}

@@ -1,7 +1,8 @@
 // The bar at the top, and the box's notice under it.
 
-import { quoted } from "../faults.js";
-import { isPaired, roomTitle, state, toast, update, watch } from "../state.js";
+import { platform } from "../browser/platform.js";
+import { howToStayAwake, quoted } from "../faults.js";
+import { isPaired, isStaying, roomTitle, state, toast, update, watch } from "../state.js";
 import { byId } from "./dom.js";
 import { backendsPanel, whatLeaves } from "./panels/backends.js";
 import { listsPanel } from "./panels/lists.js";
@@ -10,7 +11,15 @@ import { settingsPanel } from "./panels/settings.js";
 import { soundPanel } from "./panels/sound.js";
 import { openSheet } from "./sheet.js";
 
-const notice = () => (state.status?.notice === undefined ? state.me?.notice : state.status.notice) ?? "";
+/** The first that has not been dismissed. */
+function notice() {
+  const ofBox = state.status?.notice === undefined ? state.me?.notice : state.status.notice;
+  const ofScreen = isStaying() && state.screenMaySleep && !state.knowsOfSleep && howToStayAwake(platform);
+  return ofScreen || (ofBox !== state.dismissedNotice && ofBox) || "";
+}
+
+const dismissNotice = () =>
+  update(notice() === howToStayAwake(platform) ? { knowsOfSleep: true } : { dismissedNotice: notice() });
 
 const leaving = () => `This leaves your network: ${whatLeaves()}`;
 
@@ -20,7 +29,7 @@ export function mountHeader() {
   byId("open-lists").onclick = () => openSheet(listsPanel);
   byId("open-sound").onclick = () => openSheet(soundPanel);
   byId("open-settings").onclick = () => openSheet(settingsPanel);
-  byId("dismiss-notice").onclick = () => update({ dismissedNotice: notice() });
+  byId("dismiss-notice").onclick = dismissNotice;
   watch(
     () => [whatLeaves(), isPaired()],
     () => {
@@ -31,11 +40,11 @@ export function mountHeader() {
     },
   );
   watch(
-    () => [state.room, notice(), state.dismissedNotice],
+    () => [roomTitle(state.room), notice()],
     () => {
       byId("room-title").textContent = roomTitle(state.room) || "Rooms";
       byId("notice-text").textContent = quoted(notice());
-      byId("notice").hidden = !notice() || notice() === state.dismissedNotice;
+      byId("notice").hidden = !notice();
     },
   );
 }

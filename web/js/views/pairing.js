@@ -1,8 +1,9 @@
 // The first screen of a new device: a name, a room, and the code if the link did not bring one.
 
-import { ApiError, api, messageOf } from "../box/api.js";
+import { ApiError, messageOf } from "../box/api.js";
 import { refresh } from "../box/health.js";
-import { roomTitle, state, update, watch } from "../state.js";
+import { pair } from "../box/pairing.js";
+import { roomCalled, roomTitle, state, update, watch } from "../state.js";
 import { byId } from "./dom.js";
 
 /** @param {string} linkedCode */
@@ -19,19 +20,23 @@ export function mountPairing(linkedCode) {
     const hint = needed
       ? "Type the code from “roomtone pair” on the box, or from Devices on the owner’s phone."
       : "Tell the assistant who you are and where you are.";
-    byId("pairing-lead").textContent = state.pairingReason || hint;
+    byId("pairing-lead").textContent = (needed && state.pairingReason) || hint;
   };
   watch(
-    () => [state.screen],
+    () => [state.screen, state.me === null],
     () => {
       if (state.screen === "room") code.value = "";
       askForCode(!code.value);
-      room.value = roomTitle(state.room);
+      // A link may have spelt it better than its id does.
+      room.value =
+        state.linked?.name === state.room && state.linked.typed !== state.room
+          ? state.linked.typed
+          : roomTitle(state.room);
       byId("pairing-skip").hidden = state.me === null;
     },
   );
   byId("pairing-skip").onclick = () => {
-    update({ screen: "room" });
+    update({ screen: "room", pairingReason: "" });
     refresh();
   };
 
@@ -41,17 +46,9 @@ export function mountPairing(linkedCode) {
     submit.disabled = true;
     const stays = byId("pairing-stays", HTMLInputElement).checked;
     try {
-      const paired = await api("POST", "/api/pair", {
-        // An installed app cannot be opened by a link, so a whole link may be pasted.
-        code: code.value.split("#").at(-1)?.trim(),
-        name: name.value.trim(),
-        room: room.value.trim() || (stays ? room.placeholder : undefined),
-        stays,
-        time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
-      });
-      const staysIn = stays ? paired.room : "";
-      update({ me: null, room: paired.room ?? "", staysIn, pairingReason: "", screen: "room" });
-      await refresh();
+      if (!name.value.trim()) throw new Error("Type your name first.");
+      const where = roomCalled(room.value.trim()) || (stays ? room.placeholder : undefined);
+      await pair(code.value, { name: name.value.trim(), room: where, stays });
     } catch (error) {
       byId("pairing-error").textContent = messageOf(error);
       if (error instanceof ApiError && error.code === "wrong_code") askForCode(true);

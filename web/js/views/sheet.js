@@ -1,6 +1,7 @@
 // The one dialog that every panel opens in: a sheet from below on a phone, a card elsewhere.
 
 import { messageOf } from "../box/api.js";
+import { catchBack, onBack } from "../browser/back.js";
 import { state, watch } from "../state.js";
 import { button, note } from "./controls.js";
 import { byId, fill, h } from "./dom.js";
@@ -8,6 +9,7 @@ import { byId, fill, h } from "./dom.js";
 /**
  * @typedef {object} Panel
  * @property {string} title
+ * @property {boolean} [compact] as high as its content. Others have a fixed height, so that no row moves when one comes
  * @property {(body: HTMLElement, until: AbortSignal) => unknown} mount `until` aborts when the panel is left
  */
 
@@ -26,6 +28,7 @@ async function show() {
   byId("sheet-title").textContent = panel.title;
   byId("sheet-back").hidden = trail.length < 2;
   byId("sheet-body").replaceChildren(body);
+  sheet.classList.toggle("compact", Boolean(panel.compact) && trail.length < 2);
   if (!sheet.open) sheet.showModal();
   byId("sheet-title").focus();
   try {
@@ -38,6 +41,7 @@ async function show() {
 /** @param {Panel} panel */
 export function openSheet(panel) {
   trail = sheet.open ? [...trail, panel] : [panel];
+  catchBack();
   show();
 }
 
@@ -59,5 +63,15 @@ export function mountSheet() {
     if (pressedOutside && target === sheet) closeSheet();
   };
   sheet.addEventListener("close", () => sheet.open || showing.abort());
-  watch(() => [state.screen], closeSheet);
+  onBack(() => {
+    const wasOpen = sheet.open;
+    closeSheet();
+    return wasOpen;
+  });
+  // What a panel shows and offers depends on who this device is.
+  const withdraw = () => {
+    closeSheet();
+    byId("sheet-body").replaceChildren();
+  };
+  watch(() => [state.screen, state.me?.role], withdraw);
 }

@@ -22,7 +22,7 @@ const REMEDIES = {
   microphone: openMicrophone,
   play: resumePlayback,
   dismiss: () => update({ turnFault: null }),
-  summon: () => requestToken(state.room).then(refresh),
+  summon: () => requestToken(state.room, false).then(refresh),
 };
 
 function remedy() {
@@ -34,7 +34,7 @@ function remedy() {
 function orbAction() {
   const { phase, fault } = currentPhase();
   if (fault) return [fault.title, remedy];
-  if (phase === "idle") return ["Talk to the assistant", startCall];
+  if (state.call === "idle") return ["Talk to the assistant", startCall];
   return ["Interrupt", phase === "speaking" || phase === "thinking" || state.ringing ? interrupt : null];
 }
 
@@ -66,7 +66,7 @@ export function mountStage() {
   byId("flip-camera").onclick = flipCamera;
 
   watch(
-    () => [currentPhase().phase, ...caption(), state.ringing, offersWhy()],
+    () => [currentPhase().phase, ...caption(), state.call, state.ringing, offersWhy()],
     () => {
       const { phase, fault } = currentPhase();
       const [title, detail] = caption();

@@ -1,66 +1,102 @@
 // What is under way in the room: timers, a job in the background, and whatever is ringing.
 
-import { taskOf } from "../box/open-calls.js";
 /** @import { Timer } from "../types.js" */
+import { taskOf } from "../box/open-calls.js";
 import { boxNow, cancelTimer } from "../box/timers.js";
-import { interrupt } from "../call/turns.js";
+import { settle } from "../browser/taps.js";
 import { countdown, timerName } from "../countdown.js";
-import { capitalised, state, toast, watch } from "../state.js";
-import { shortTime } from "./bubble.js";
+import { stopRinging, whatRings } from "../ringing.js";
+import { roomTitle, shortTime, state, watch } from "../state.js";
 import { iconButton } from "./controls.js";
-import { byId, fill, h, setText } from "./dom.js";
+import { byId, h, keepInReach, setText } from "./dom.js";
 import { icon } from "./icons.js";
+import { Rows } from "./rows.js";
 
+/** @typedef {{id: string, timer?: Timer, task?: string}} Card */
+
+// The finger that cancelled a timer has left by then, and the gap can close.
+const GAP_MS = 2000;
+
+const list = byId("under-way");
 let ticker = 0;
+let tidier = 0;
 
-/** @param {string} name @param {Node | string} value */
-const readout = (name, value) => h("span", { className: "readout" }, h("bdi", {}, name), value);
+/** @param {Timer} timer */
+const leftOf = (timer) => countdown(timer, boxNow()).left ?? shortTime(timer.due);
 
-/** @param {Timer} timer @param {HTMLElement} left */
-function timerCard(timer, left) {
-  const name = timerName(timer);
-  const cancel = () => cancelTimer(timer).then(() => toast(`Cancelled: ${name}`));
-  return h("li", {}, icon("timer"), readout(name, left), iconButton("close", `Cancel ${name}`, cancel, timer.id));
+/** @param {Node} name @param {Node} value */
+const readout = (name, value) => h("span", { className: "readout" }, name, value);
+
+/** @param {Timer} timer */
+function timerCard(timer) {
+  const [name, left] = [h("bdi"), h("span", { role: "timer" })];
+  const cancel = iconButton("close", `Cancel ${timerName(timer)}`, () => cancelTimer(timer));
+  /** @param {Card} card */
+  const show = (card) => {
+    timer = card.timer ?? timer;
+    const label = `${timerName(timer)}${timer.room === state.room ? "" : ` · ${roomTitle(timer.room)}`}`;
+    if (name.textContent !== label) cancel.setAttribute("aria-label", `Cancel ${label}`);
+    setText(name, label);
+    setText(left, leftOf(timer));
+  };
+  return { element: h("li", {}, icon("timer"), readout(name, left), cancel), show };
+}
+
+/** @param {string | undefined} task */
+const jobCard = (task) => ({
+  element: h("li", { className: "job" }, icon("tool"), readout(h("bdi", {}, "Working on"), h("span", {}, task))),
+});
+
+const rows = new Rows(list, (/** @type {Card} */ { timer, task }) => (timer ? timerCard(timer) : jobCard(task)), "");
+
+/** @returns {Card[]} */
+const cards = () => [
+  ...state.timers.map((timer) => ({ id: timer.id, timer })),
+  ...state.openCalls.flatMap((call) => (taskOf(call) ? { id: call.call_id, task: taskOf(call) ?? "" } : [])),
+];
+
+/** Cancel buttons that `change` has moved take no tap yet. @param {() => void} change */
+function rearrange(change) {
+  const buttons = () => [...list.querySelectorAll("button")];
+  const before = new Map(buttons().map((button) => [button, button.getBoundingClientRect().left]));
+  change();
+  list.hidden = list.childElementCount === 0;
+  settle(...buttons().filter((button) => button.getBoundingClientRect().left !== before.get(button)));
+  makeRoom();
+}
+
+function makeRoom() {
+  byId("room").classList.toggle("occupied", !list.hidden || whatRings() !== "" || state.undoable.length > 0);
+}
+
+function tick() {
+  clearTimeout(ticker);
+  rows.show(cards());
+  const [next] = state.timers;
+  setText(byId("wall-timer"), next ? `${timerName(next)} · ${leftOf(next)}` : "");
+  const nextMs = Math.min(...state.timers.map((timer) => countdown(timer, boxNow()).changesInMs));
+  if (Number.isFinite(nextMs)) ticker = setTimeout(tick, nextMs);
 }
 
 function draw() {
-  const clocks = state.timers.map((timer) => ({ timer, left: h("span", { role: "timer" }) }));
-  const jobs = state.openCalls.map(taskOf).filter((task) => task !== null);
-  fill(
-    byId("under-way"),
-    ...clocks.map(({ timer, left }) => timerCard(timer, left)),
-    ...jobs.map((task) => h("li", { className: "job" }, icon("tool"), readout("Working on", h("span", {}, task)))),
-  );
-  byId("under-way").hidden = clocks.length + jobs.length === 0;
-
-  const tick = () => {
-    clearTimeout(ticker);
-    let nextMs = Number.POSITIVE_INFINITY;
-    for (const { timer, left } of clocks) {
-      const shown = countdown(timer, boxNow());
-      setText(left, shown.left ?? shortTime(timer.due));
-      nextMs = Math.min(nextMs, shown.changesInMs);
-    }
-    const [next] = clocks;
-    setText(byId("wall-timer"), next ? `${timerName(next.timer)} · ${next.left.textContent}` : "");
-    if (Number.isFinite(nextMs)) ticker = setTimeout(tick, nextMs);
-  };
-  tick();
+  rearrange(tick);
+  clearTimeout(tidier);
+  if (!list.hidden) tidier = setTimeout(() => rearrange(() => rows.tidy(cards())), GAP_MS);
 }
 
 export function mountTray() {
-  byId("stop-ringing").onclick = interrupt;
-  watch(() => [state.timers, state.openCalls], draw);
-  const isOccupied = () => Boolean(state.timers.length || state.ringing || state.openCalls.some(taskOf));
+  keepInReach(byId("ringing"), "#sheet");
+  byId("stop-ringing").onclick = stopRinging;
+  watch(() => [state.timers, state.openCalls, state.me?.time_zone], draw);
+  watch(() => [state.undoable], makeRoom);
   watch(
-    () => [isOccupied()],
-    () => byId("room").classList.toggle("occupied", isOccupied()),
-  );
-  watch(
-    () => [state.ringing],
+    () => [whatRings()],
     () => {
-      setText(byId("ringing-name"), capitalised(state.ringing));
-      byId("ringing").hidden = !state.ringing;
+      // It comes up where the timers' crosses were, and pushes those down.
+      if (byId("ringing").hidden !== !whatRings()) settle(byId("stop-ringing"), ...list.querySelectorAll("button"));
+      setText(byId("ringing-name"), whatRings());
+      byId("ringing").hidden = !whatRings();
+      makeRoom();
     },
   );
 }

@@ -1,5 +1,6 @@
 // The dimmed clock for a tablet on the wall. The call goes on behind it, and speech or a tap wakes it.
 
+import { whatRings } from "../ringing.js";
 import { state, watch } from "../state.js";
 import { caption, currentPhase } from "./caption.js";
 import { byId, setText } from "./dom.js";
@@ -36,7 +37,7 @@ function putOffDimming() {
   clearTimeout(quietTimer);
   if (!state.dimWhenQuiet || state.screen !== "room") return;
   // The clock must not hide that the camera is on.
-  const inUse = () => isSheetOpen() || state.camera || state.holding || state.ringing || state.live.length > 0;
+  const inUse = () => isSheetOpen() || state.camera || state.holding || whatRings() || state.live.length > 0;
   quietTimer = setTimeout(() => (inUse() ? putOffDimming() : dim()), QUIET_MS);
 }
 
@@ -51,7 +52,7 @@ export function mountWall() {
       state.screen,
       WAKING.has(currentPhase().phase),
       state.arrived,
-      state.ringing,
+      whatRings(),
       state.followUp,
     ],
     () => {

@@ -41,8 +41,12 @@ export const backendsPanel = {
       fill(
         body,
         whatLeaves()
-          ? h("p", { className: "callout" }, `This leaves your network: ${whatLeaves()}.`)
-          : note(`What is said in ${roomTitle(state.room)} is heard and answered on your own network.`),
+          ? h("p", { className: "callout verdict" }, `This leaves your network: ${whatLeaves()}.`)
+          : h(
+              "p",
+              { className: "note verdict" },
+              `What is said in ${roomTitle(state.room)} is heard and answered on your own network.`,
+            ),
         ...KINDS.flatMap(([kind, title]) => [
           heading(title),
           h(
@@ -53,6 +57,6 @@ export const backendsPanel = {
         ]),
         note("A change counts from the next turn, and the conversation carries on."),
       );
-    watch(() => [...KINDS.map(([kind]) => currentRoom()?.[kind]), whatLeaves(), state.refusals], draw, until);
+    watch(() => [...KINDS.map(([kind]) => currentRoom()?.[kind]), whatLeaves()], draw, until);
   },
 };

@@ -4,10 +4,12 @@
 /** @import { Panel } from "../sheet.js" */
 import { api } from "../../box/api.js";
 import { copy } from "../../browser/share.js";
-import { capitalised, state, toast } from "../../state.js";
-import { shortTime } from "../bubble.js";
-import { button, dangerButton, group, heading, note, row, select, titled } from "../controls.js";
+import { capitalised, roomTitle, shortTime, state, toast } from "../../state.js";
+import { button, dangerButton, group, heading, iconButton, note, row, select, titled } from "../controls.js";
 import { fill, h } from "../dom.js";
+import { Rows } from "../rows.js";
+import { openSheet } from "../sheet.js";
+import { devicePanel, devicePath } from "./device.js";
 
 const POLL_MS = 2000;
 
@@ -15,7 +17,7 @@ const POLL_MS = 2000;
 export const devicesPanel = {
   title: "Devices",
   async mount(body, until) {
-    const [list, invitation] = [group(), h("div", { className: "stack" })];
+    const invitation = h("div", { className: "stack" });
     /** @type {Device[]} */
     let known = [];
     /** @type {Role} */
@@ -24,26 +26,32 @@ export const devicesPanel = {
     /** @param {Device} device */
     const item = (device) => {
       const mine = device.id === state.me?.device?.id;
-      const seen = mine ? "this device" : `seen ${shortTime(device.last_seen ?? device.paired_at)}`;
-      const revoke = () => api("DELETE", `/api/devices/${encodeURIComponent(device.id)}`).then(load);
-      return row(
-        titled(device.name, `${capitalised(device.role)} · ${seen}`),
-        !mine && dangerButton("Revoke", "Really revoke?", revoke),
-      );
+      const words = h("span", { className: "titled" });
+      const revoke = () => api("DELETE", devicePath(device)).then(load);
+      const rename = iconButton("edit", "", () => openSheet(devicePanel(device)));
+      /** @param {Device} latest */
+      const show = (latest) => {
+        device = latest;
+        const name = [device.name, device.label].filter(Boolean).join(" · ");
+        const seen = mine ? "this device" : `seen ${shortTime(device.last_seen ?? device.paired_at)}`;
+        const about = [capitalised(device.role), device.stays_in && `stays in ${roomTitle(device.stays_in)}`, seen];
+        fill(words, ...titled(name, about.filter(Boolean).join(" · ")).children);
+        rename.setAttribute("aria-label", `Rename ${name}`);
+      };
+      return { element: row(words, rename, !mine && dangerButton("Revoke", "Really revoke?", revoke)), show };
     };
+    const rows = new Rows(group(), item, "Revoked");
 
     const load = async () => {
       /** @type {{devices: Device[]}} */
       const { devices } = await api("GET", "/api/devices");
       const added = devices.find(({ id }) => !known.some((device) => device.id === id));
-      // Drawn only when the set changes, so that a button waiting for its second tap is left alone.
-      if (!added && devices.length === known.length) return;
       if (added && known.length > 0) {
         toast(`${added.name} is paired.`);
         offer();
       }
       known = devices;
-      fill(list, ...devices.map(item));
+      rows.show(devices);
     };
 
     const invite = async () => {
@@ -82,7 +90,7 @@ export const devicesPanel = {
     offer();
     await load();
     if (until.aborted) return;
-    fill(body, list, heading("Pair another device"), invitation);
+    fill(body, rows.element, heading("Pair another device"), invitation);
     const timer = setInterval(() => load().catch(() => {}), POLL_MS);
     until.addEventListener("abort", () => clearInterval(timer));
   },

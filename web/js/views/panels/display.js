@@ -1,7 +1,9 @@
 // How the page looks on this device.
 
 /** @import { Panel } from "../sheet.js" */
-import { capitalised, state, update } from "../../state.js";
+import { platform } from "../../browser/platform.js";
+import { howToStayAwake } from "../../faults.js";
+import { capitalised, state, update, watch } from "../../state.js";
 import { button, group, heading, radio, titled, toggle } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { closeSheet } from "../sheet.js";
@@ -12,7 +14,10 @@ const THEMES = /** @type {const} */ (["auto", "light", "dark"]);
 /** @type {Panel} */
 export const displayPanel = {
   title: "Display",
-  mount(body) {
+  mount(body, until) {
+    const advice = h("p", { className: "callout" }, howToStayAwake(platform));
+    const advise = () => advice.toggleAttribute("hidden", !(state.dimWhenQuiet && state.screenMaySleep));
+    watch(() => [state.dimWhenQuiet, state.screenMaySleep], advise, until);
     const themes = THEMES.map((theme) => {
       const label = titled(theme === "auto" ? "As the system" : capitalised(theme));
       return radio("theme", theme, state.theme === theme, () => update({ theme }), label);
@@ -38,6 +43,7 @@ export const displayPanel = {
         closeSheet();
         dim();
       }),
+      advice,
     );
   },
 };

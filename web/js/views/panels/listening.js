@@ -3,8 +3,10 @@
 /** @import { RoomSettings } from "../../types.js" */
 /** @import { Panel } from "../sheet.js" */
 import { changeRoom } from "../../box/rooms.js";
+import { platform } from "../../browser/platform.js";
+import { howToStayAwake } from "../../faults.js";
 import { overhears } from "../../phase.js";
-import { currentRoom, state, update, wakeWord, watch } from "../../state.js";
+import { currentRoom, isStaying, state, update, wakeWord, watch } from "../../state.js";
 import { group, note, radio, slider, titled, toggle } from "../controls.js";
 import { fill, h } from "../dom.js";
 
@@ -55,15 +57,16 @@ function draw(body) {
     !wakeWord() &&
       h("p", { className: "callout" }, "This box has no wake word. Set ROOMTONE_WAKE_WORD on it to call it by name."),
     h("div", { className: "group", role: "radiogroup", "aria-label": "It answers" }, ...choices),
-    ...(overhears(state) ? followUps(room, name) : []),
     group(
       toggle(
         "This device stays in this room",
         "It waits for the name, and carries on listening after it is restarted.",
-        state.staysIn === state.room && overhears(state),
+        isStaying() && overhears(state),
         setStaying,
       ),
     ),
+    isStaying() && state.screenMaySleep && h("p", { className: "callout" }, howToStayAwake(platform)),
+    ...(overhears(state) ? followUps(room, name) : []),
   );
 }
 
@@ -73,7 +76,7 @@ export const listeningPanel = {
   mount(body, until) {
     const settings = () => {
       const { attention, follow_up_s, wake_chime, closing_chime } = currentRoom() ?? {};
-      return [attention, follow_up_s, wake_chime, closing_chime, state.staysIn, state.refusals];
+      return [attention, follow_up_s, wake_chime, closing_chime, state.staysIn, state.screenMaySleep];
     };
     watch(settings, () => draw(body), until);
   },

@@ -5,7 +5,7 @@ import { api } from "../../box/api.js";
 import { changeRoom } from "../../box/rooms.js";
 import { currentRoom, toast, watch } from "../../state.js";
 import { attempt, heading, note, radio, titled } from "../controls.js";
-import { fill, h } from "../dom.js";
+import { fill, h, setText } from "../dom.js";
 
 const DEFAULT_PERSONA = "helpful";
 
@@ -27,26 +27,39 @@ export const personaPanel = {
       placeholder: "You help in the kitchen. Use metric measures.",
       "aria-label": "Your own persona",
     });
-    const form = h("form", { className: "stack" }, own, h("button", { className: "button" }, "Use these words"));
+    /** @param {string | null} persona */
+    const choose = (persona) =>
+      changeRoom({ persona }, { undoable: isOwn() && persona !== chosen() ? "Replaced your own persona" : undefined });
+    const unsaved = h("p", { className: "note error", role: "status" });
+    const mark = () =>
+      setText(unsaved, own.value.trim() && own.value.trim() !== chosen() ? "These words are not in use." : "");
+    own.oninput = mark;
+    const form = h(
+      "form",
+      { className: "stack" },
+      own,
+      h("button", { className: "button" }, "Use these words"),
+      unsaved,
+    );
     form.onsubmit = (event) => {
       event.preventDefault();
-      attempt(() => changeRoom({ persona: own.value.trim() || null }).then(() => toast("Saved")));
+      attempt(() => choose(own.value.trim() || null).then(() => toast("Saved")));
     };
 
-    const draw = () =>
+    let saved = own.value;
+    const draw = () => {
+      // Words that are being written stay. Others follow an Undo, or a change on another device.
+      if (isOwn() && own.value.trim() === saved) own.value = chosen();
+      if (isOwn()) saved = chosen();
+      mark();
       fill(
         choices,
         ...personas.map(({ id, name, text }) =>
-          radio(
-            "persona",
-            id,
-            id === chosen(),
-            () => changeRoom({ persona: id }),
-            titled(name, text || "Short, plain answers."),
-          ),
+          radio("persona", id, id === chosen(), () => choose(id), titled(name, text || "Short, plain answers.")),
         ),
         isOwn() && radio("persona", "own", true, () => {}, titled("Your own", chosen())),
       );
+    };
     watch(() => [chosen()], draw, until);
     fill(body, choices, heading("Write your own"), form, note("Upgrades never change your own words."));
   },

@@ -12,6 +12,7 @@ import { openSheet } from "../sheet.js";
 import { backendsPanel } from "./backends.js";
 import { boxPanel } from "./box.js";
 import { checkPanel } from "./check.js";
+import { devicePanel } from "./device.js";
 import { devicesPanel } from "./devices.js";
 import { displayPanel } from "./display.js";
 import { historyPanel } from "./history.js";
@@ -46,6 +47,7 @@ export const settingsPanel = {
   title: "Settings",
   mount(body) {
     const paired = isPaired();
+    const device = state.me?.device;
     const warnings = state.status?.warnings?.length ?? 0;
     fill(
       body,
@@ -60,7 +62,12 @@ export const settingsPanel = {
           link("bubble", historyPanel),
         ),
       heading("This device"),
-      group(link("volume", soundPanel), link("moon", displayPanel), link("pulse", checkPanel)),
+      group(
+        link("volume", soundPanel),
+        link("moon", displayPanel),
+        link("pulse", checkPanel),
+        paired && device && link("edit", devicePanel(device)),
+      ),
       paired && heading("Household"),
       paired &&
         group(
@@ -69,8 +76,11 @@ export const settingsPanel = {
           state.me?.role === "owner" && link("phone", devicesPanel),
           link("home", boxPanel, warnings > 0 ? `${warnings} ${warnings > 1 ? "warnings" : "warning"}` : undefined),
         ),
-      !paired && note("You are a guest. A paired device also gets the history, the voices and the room’s settings."),
-      !paired && button("Pair this device", () => update({ screen: "pairing" })),
+      !paired &&
+        note(
+          `${device ? "The owner has limited this room" : "You are a guest"}. You can talk, and set timers of your own.`,
+        ),
+      !paired && button(device ? "Use an owner’s code" : "Pair this device", () => update({ screen: "pairing" })),
       installation(),
     );
   },

@@ -20,6 +20,7 @@ const options = (devices) => [
 /** @type {Panel} */
 export const soundPanel = {
   title: "Sound",
+  compact: true,
   mount(body, until) {
     const [devices, advice, loudness] = [group(), note(), group()];
     const drawDevices = async () => {
@@ -55,7 +56,7 @@ export const soundPanel = {
       isPaired() && note("Saying “louder” or “softer” changes this."),
     );
     watch(() => [state.microphone], drawDevices, until);
-    watch(() => [currentRoom()?.volume, state.refusals], drawLoudness, until);
+    watch(() => [currentRoom()?.volume], drawLoudness, until);
     navigator.mediaDevices?.addEventListener("devicechange", drawDevices, { signal: until });
   },
 };

@@ -81,7 +81,7 @@ class VoicePicker {
         "Language",
         languages.sort(([, a], [, b]) => a.localeCompare(b)),
         language,
-        (code) => changeRoom({ language: code, voice: null, style: null }),
+        (code) => changeRoom({ language: code }),
       ),
       slider("Rate", pace, { onChange: (value) => changeRoom({ rate: value }) }),
       styles.length > 0 &&

@@ -5,8 +5,7 @@
 import { roomPath } from "../../box/api.js";
 import { poll } from "../../box/poll.js";
 import { explained, runsOf, scoresInWords } from "../../decisions.js";
-import { currentRoom, state, wakeWord } from "../../state.js";
-import { shortTime } from "../bubble.js";
+import { currentRoom, shortTime, state, wakeWord } from "../../state.js";
 import { badge, button, group, note } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { openSheet } from "../sheet.js";

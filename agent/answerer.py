@@ -27,6 +27,7 @@ from agent.tools.tool import Delivery, TurnContext
 from agent.tools.toolbox import Toolbox
 from agent.turn import Reply, Turn
 from roomtone.events import Fault, Tool
+from roomtone.link import Effects
 from roomtone.plugins import Answer
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
@@ -98,11 +99,12 @@ class Answerer:
         )
 
     def recovery_of(self, turn: Turn) -> Recovery:
-        if not turn.effects:
+        approved = self._toolbox.approved_in(turn.id)
+        if not (effects := Effects(calls=approved) if approved else turn.effects):
             return Recovery()
         tools, context = self._toolbox.tools, self.context_of(turn)
         since = turn.sent_at if turn.source == "voice" else None  # Only speech comes in two halves.
-        return recovery_of(turn.effects, since, tools, self._everyday.tools, context)
+        return recovery_of(effects, since, tools, self._everyday.tools, context)
 
     async def answer(self, turn: Turn | None) -> AsyncGenerator[Words, None]:
         """It may be speculation: until the turn is accepted, it changes nothing but its own reply."""

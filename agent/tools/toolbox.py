@@ -21,6 +21,7 @@ from agent.tools.hand_off import Jobs
 from agent.tools.phrases import phrases_in
 from agent.tools.runner import Outcome, Run, Status
 from agent.tools.tool import Tool, TurnContext
+from roomtone import events
 from roomtone.events import new_id
 from roomtone.link import GUEST_TOOLS
 from roomtone.settings import Settings
@@ -63,6 +64,7 @@ class Toolbox:
         self._limits, self._yes_within_s = limits, yes_within_s
         self._jobs = Jobs(settings, thinker.choice, lambda: _distinct(tools()), announce)
         self._question = Slot(kept or Kept(), "question", _QUESTION)
+        self._approved_call: list[events.Tool] = []  # the steps of the latest one
         self._turn_id = ""
         self._done_this_turn: list[tuple[Call, Outcome]] = []
 
@@ -99,6 +101,10 @@ class Toolbox:
             question.asked.text if question and self.awaiting and question.asked.turn_id == turn_id else None
         )
 
+    def approved_in(self, turn_id: str) -> list[events.Tool]:
+        """What came of a yes in that turn. "Yes... please" is the same turn again, with the question gone."""
+        return [step for step in self._approved_call if step.turn_id == turn_id]
+
     async def reply(self, prompt: Prompt, context: TurnContext) -> AsyncGenerator[Part, None]:
         """As `Thinker.reply`, with the tools that the model calls run along the way."""
         if self._turn_id != context.turn_id:
@@ -107,7 +113,7 @@ class Toolbox:
         errand = Errand(self._thinker, tools, self._settings.secrets, self._limits, list(done))
         declining, last_yes_at = None, None
         if self.settles(context) and not context.earlier_calls:
-            question = await self._approved(context)
+            question, context = await self._approved(context), self._watched(context)
             if isinstance(question, str) or not question.progress:
                 yield question if isinstance(question, str) else await self._result_of(question, context)
                 return
@@ -138,7 +144,9 @@ class Toolbox:
             await self._decline(context)
             return None
         question = await self._approved(context)
-        return question if isinstance(question, str) else await self._result_of(question, context)
+        return (
+            question if isinstance(question, str) else await self._result_of(question, self._watched(context))
+        )
 
     async def call(self, name: str, arguments: Mapping[str, Any] | str, context: TurnContext) -> str:
         """For a model that calls tools by itself. Whatever goes wrong is told in the result."""
@@ -202,7 +210,18 @@ class Toolbox:
             return self._keep(replace(question, asked=asked, request=context.request), context)
         # The token server drops it as the call begins. Until then, a successor could still act on this yes.
         self._question.drop(quietly=True)
+        self._approved_call = [self._run_of(question).event("started", context)]
         return question
+
+    def _watched(self, context: TurnContext) -> TurnContext:
+        steps = self._approved_call
+
+        def record(event: events.Event) -> None:
+            if steps and isinstance(event, events.Tool) and event.call_id == steps[0].call_id:
+                steps.append(event)
+            context.record(event)
+
+        return replace(context, record=record)
 
     async def _result_of(self, question: _Question, context: TurnContext) -> str:
         return await self._result(self._run_of(question), context)

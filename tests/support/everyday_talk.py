@@ -20,13 +20,15 @@ class Talk:
         self.kept = Kept()
         self.everyday = Everyday(api, self, self.kept)
         self.last_reply: Replied | None = None
+        self._earlier_reply: Replied | None = None
         self.stops = 0
         self.events = []
         self.is_real = asyncio.Event()
         self.is_real.set()
 
-    def last_reply_to(self, _context: TurnContext) -> Replied | None:
-        return self.last_reply
+    def last_reply_to(self, context: TurnContext) -> Replied | None:
+        is_own = self.last_reply and self.last_reply.turn_id == context.turn_id
+        return self._earlier_reply if is_own else self.last_reply
 
     def stop(self) -> None:
         self.stops += 1
@@ -53,6 +55,7 @@ class Talk:
         said = found and await self.everyday.perform(found, context)
         if said != "":
             words = said or "What the model said."
+            self._earlier_reply = self.last_reply_to(context)
             self.last_reply = Replied(turn_id=context.turn_id, text=words, spoken=words)
         return said
 

@@ -64,6 +64,7 @@ class _FollowUp:
     guest: str | None  # A guest follows up only their own requests, and nobody else does.
     changed_in: str = ""  # the turn that "cancel that" would undo
     missed: events.Replied | None = None  # After "louder", what they missed is not "Okay, louder."
+    before: "_FollowUp | None" = None  # what its own request referred to: "Ten... minutes" comes twice
 
 
 _FOLLOW_UP = TypeAdapter(_FollowUp)
@@ -132,8 +133,8 @@ class Everyday:
     def forget(self) -> None:
         """Drops its own copies of what may have been forgotten."""
         self._recall.forget()
-        if (last := self._follow_up.value) and last.missed:
-            self._follow_up.drop()
+        if (last := self._follow_up.value) and (last.missed or (last.before and last.before.missed)):
+            self._follow_up.put(replace(last, missed=None, before=None), FOLLOW_UP_S)
 
     def _household(self, context: TurnContext) -> Household:
         return Household(self._api, context.room, context.turn_id, context.asker, context.speaker)
@@ -162,6 +163,7 @@ class Everyday:
                 guest=context.asker if context.is_guest else None,
                 changed_in=context.turn_id if done.changes and request.action != "undo" else "",
                 missed=missed if request.action in voice.ACTIONS else None,
+                before=last and replace(last, before=None),
             )
         if last:
             self._follow_up.put(
@@ -197,6 +199,8 @@ class Everyday:
     def _just_said(self, context: TurnContext) -> _FollowUp | None:
         """Its last outcome, unless the talk has moved on."""
         last, reply = self._follow_up.value, self._room.last_reply_to(context)
+        if last and last.asked.turn_id == context.turn_id:
+            last = last.before
         if not last or last.guest != (context.asker if context.is_guest else None):
             return None
         return last if reply and reply.turn_id == last.asked.turn_id else None

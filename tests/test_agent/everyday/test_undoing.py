@@ -129,3 +129,10 @@ async def test_a_guest_learns_and_changes_nothing_by_asking(say, words):
 
     assert "4821" not in f"{await guest(words)} {await guest.recall('What is the code of the safe?')}"
     assert await state(say) == before
+
+
+async def test_an_answer_with_a_pause_in_it_is_still_the_answer(say):
+    await say("Set a timer.")
+    await say("Two.", "same")
+    assert await say("Two hours.", "same") == "Timer set for 2 hours."
+    assert [timer.seconds for timer in await say.household.timers()] == [7200]

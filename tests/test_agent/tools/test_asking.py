@@ -142,3 +142,13 @@ async def test_an_unfinished_call_is_owned_up_to_unless_it_only_reads(room, stat
 
     assert "don't know whether it worked" in recovered("roll").report and not recovered("roll").calls
     assert not recovered("look").report
+
+
+async def test_a_yes_with_a_pause_in_it_gets_the_result_of_its_one_call(room):
+    room.model.will_call("wipe", {"what": "x"}, when="Wipe")
+    await room.ask("Wipe it")
+    await room.ask("Yes,", "same")
+    effects = Effects(calls=room.toolbox.approved_in("same"))
+    again = recovery_of(effects, None, room.tools, [], room.context())
+    assert await room.ask("Yes, please.", "same", earlier_calls=again.calls) == "Result 1."
+    assert room.ran == ["x"] and not room.toolbox.approved_in("another")

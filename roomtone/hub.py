@@ -5,6 +5,7 @@ import logging
 import os
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,9 @@ log = logging.getLogger(__name__)
 OnProgress = Callable[[float], None]
 # The client's own 10 MB would move the bar of a voice only six times.
 _CHUNK_BYTES = 512 * 1024
+# For a line that drops, or a box that starts before its network does.
+RETRY_PAUSES_S = (1.0, 3.0, 6.0)
+_LINE_ERRORS = (ConnectionError, TimeoutError)
 
 
 def folder_for(settings: Settings, repo: str) -> Path:
@@ -41,11 +45,43 @@ def fetch(settings: Settings, repo: str, files: Iterable[str], on_progress: OnPr
         with FileLock(folder / ".fetch.lock"):
             for left_by_a_killed_process in folder.rglob("*.incomplete"):
                 left_by_a_killed_process.unlink()
-            if missing := [name for name in wanted if not (folder / name).is_file()]:
-                _download(repo, missing, folder, on_progress)
+            _download_with_retries(repo, wanted, folder, on_progress)
     except Exception as error:  # The client raises its own kinds, its HTTP library's and the system's.
         raise SetupError(_explained(error, repo, folder)) from error
     return folder
+
+
+def _download_with_retries(
+    repo: str, wanted: list[str], folder: Path, on_progress: OnProgress | None
+) -> None:
+    pauses_s = iter(RETRY_PAUSES_S)
+    while missing := [name for name in wanted if not (folder / name).is_file()]:
+        try:
+            return _download(repo, missing, folder, on_progress)
+        except Exception as error:
+            if not _may_pass(error) or (pause_s := next(pauses_s, None)) is None:
+                raise
+            log.info("Downloading %s failed (%s); trying again in %g s", repo, _cause(error), pause_s)
+            time.sleep(pause_s)
+    return None
+
+
+def _may_pass(error: Exception) -> bool:
+    if status := _status(error):
+        return status in (408, 429) or status >= 500
+    from huggingface_hub import errors
+
+    is_the_disk = isinstance(error, OSError) and error.errno and not isinstance(error, _LINE_ERRORS)
+    return not (is_the_disk or isinstance(error, errors.HFValidationError | errors.OfflineModeIsEnabled))
+
+
+def _status(error: Exception) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)
+
+
+def _cause(error: Exception) -> str:
+    status = _status(error)
+    return f"HTTP {status}" if status else str(error).strip().partition("\n")[0] or type(error).__name__
 
 
 def _download(repo: str, files: list[str], folder: Path, on_progress: OnProgress | None) -> None:
@@ -114,8 +150,7 @@ def _megabytes(size: int) -> str:
 
 
 def _explained(error: Exception, repo: str, folder: Path) -> str:
-    status = getattr(getattr(error, "response", None), "status_code", None)
-    if status in (401, 403, 404):
+    if (status := _status(error)) in (401, 403, 404):
         return (
             f"The model hub does not give out these files of {repo} (HTTP {status}). "
             "Check the name, and set HF_TOKEN if the model is gated."
@@ -125,8 +160,7 @@ def _explained(error: Exception, repo: str, folder: Path) -> str:
             f"Cannot store {repo} in {folder}: {error.strerror}. "
             "Fix that, or set ROOMTONE_CACHE_DIR to another folder."
         )
-    cause = f"HTTP {status}" if status else str(error).strip().partition("\n")[0] or type(error).__name__
     return (
-        f"Cannot download {repo} ({cause}). This needs the internet once: check the connection and "
+        f"Cannot download {repo} ({_cause(error)}). This needs the internet once: check the connection and "
         f"try again, or copy {folder} from a box that has it."
     )

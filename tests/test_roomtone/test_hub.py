@@ -20,9 +20,12 @@ FILES = {"config.json": b"{}", "deep/weights.bin": bytes(2_000_000)}
 class Hub:
     def __init__(self):
         self.requests = []
+        self.failures = []  # statuses for the next requests
 
     async def serve(self, request):
         self.requests.append(request)
+        if self.failures:
+            return web.Response(status=self.failures.pop())
         content = FILES.get(request.match_info["name"])
         if content is None:
             raise web.HTTPNotFound
@@ -42,6 +45,7 @@ async def hub(monkeypatch):
         monkeypatch.setattr(
             constants, "HUGGINGFACE_CO_URL_TEMPLATE", origin + "/{repo_id}/resolve/{revision}/{filename}"
         )
+        monkeypatch.setattr("roomtone.hub.RETRY_PAUSES_S", (0, 0, 0))
         yield hub
 
 
@@ -79,9 +83,21 @@ async def test_an_interrupted_download_leaves_nothing_half_made(hub, settings, c
     assert "100 % of 2 MB" in caplog.text
 
 
+async def test_a_failure_that_passes_is_tried_again(hub, settings):
+    hub.failures, drops = [503, 429], [ConnectionResetError("the line dropped")]
+
+    def drop_once(share):
+        if share > 0.2 and drops:
+            raise drops.pop()
+
+    folder = await asyncio.to_thread(fetch, settings, REPO, FILES, drop_once)
+    assert {name: (folder / name).read_bytes() for name in FILES} == FILES and not drops
+
+
 async def test_a_wrong_name_and_an_unusable_folder_each_name_their_remedy(hub, settings):
     with pytest.raises(SetupError, match=r"HTTP 404.*Check the name"):
         await asyncio.to_thread(fetch, settings, REPO, ["other.bin"])
+    assert len(hub.requests) == 1
     (settings.cache_dir / "file").touch()
     with pytest.raises(SetupError, match="ROOMTONE_CACHE_DIR"):
         fetch(Settings(cache_dir=settings.cache_dir / "file"), REPO, FILES)

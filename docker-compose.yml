@@ -118,7 +118,7 @@ services:
 
   ollama:
     <<: *service
-    image: ollama/ollama:0.24.0
+    image: ollama/ollama:0.32.15
     command: [serve]
     profiles: ["${ROOMTONE_LLM_URL:+replaced}"]
     cpu_shares: 335 # of 1024: decoding gives way to recognition and the voice
@@ -128,6 +128,8 @@ services:
       OLLAMA_KEEP_ALIVE: "-1"
       OLLAMA_MAX_LOADED_MODELS: "1"
       OLLAMA_NO_CLOUD: "1"
+      LLAMA_ARG_CACHE_RAM: "512"
+      LLAMA_ARG_SWA_FULL: "1"
     volumes:
       - ollama:/root/.ollama
     # It writes a line for every request, which would scroll the QR code away. `docker compose logs` has them.

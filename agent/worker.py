@@ -14,8 +14,10 @@ from functools import partial
 import aiohttp
 from livekit.agents import AgentServer, JobContext, JobExecutorType, JobRequest
 from livekit.local_inference import init_eot
+from pydantic import ValidationError
 from yarl import URL
 
+from agent import job_folders
 from agent.crowding import CROWDING
 from agent.handing_on import Leaving
 from agent.hearing.ears import Ears, import_recognisers
@@ -56,6 +58,7 @@ RELIEF_WAIT_S = 0.5
 async def work(settings: Settings, choice: ModelChoice) -> None:
     keys = load_keys(settings)
     start_sdk(with_its_log=settings.log_level == "debug")
+    job_folders.do_without_on_a_full_disk()
     import_recognisers(settings)
     import_engines(settings)
     import_plugins(settings)
@@ -97,7 +100,10 @@ class _Worker:
         self._id = secrets.token_hex(4)
         self._leaving = Leaving()
         self._relief: link.Relief | None = None
-        self._backend_problems = backends.problems(shared.settings, "backend")
+        self._backend_problems = [
+            *backends.problems(shared.settings, "backend"),
+            *backends.shutdowns(shared.settings, "hearing", "backend"),
+        ]
         url = URL(shared.settings.server_url) / "worker" / "control"
         self._control = Socket(url, shared.livekit_secret, self._status)
 
@@ -115,7 +121,7 @@ class _Worker:
                 tasks.create_task(OVERFLOW.run(lambda: len(self._rooms())))
                 tasks.create_task(self._shared.mcp.run())
                 tasks.create_task(self._check_services())
-                tasks.create_task(self._control.run(lambda text: self._on_message(text, tasks)))
+                tasks.create_task(self.obey(tasks))
                 try:
                     await asyncio.Event().wait()
                 finally:
@@ -159,7 +165,7 @@ class _Worker:
                 ),
             ],
             llm_problem=self._llm_problem,
-            notice=shared.model.notice,
+            notice=shared.model.current.full_notice,
             parts={
                 "hearing": shared.ears.part,
                 "model": link.Part(name=self._thinker.model_name, local=shared.model.is_local),
@@ -167,8 +173,17 @@ class _Worker:
             },
         )
 
+    async def obey(self, tasks: asyncio.TaskGroup) -> None:
+        """Stays connected to the token server, and does as it asks."""
+        await self._control.run(lambda text: self._on_message(text, tasks))
+
     def _on_message(self, text: str, tasks: asyncio.TaskGroup) -> None:
-        if isinstance(message := link.TO_WORKER.validate_json(text), link.Relief):
+        try:
+            message = link.TO_WORKER.validate_json(text)
+        except ValidationError:  # The text stays out of the log, since it may hold somebody's words.
+            log.warning("The token server sent a message that is not understood. Is it the same version?")
+            return
+        if isinstance(message, link.Relief):
             self._relief = message
         else:
             tasks.create_task(self._answer(message))
@@ -193,7 +208,7 @@ class _Worker:
             problem = await self._thinker.problem()
             if self._leaving.is_set:
                 return  # The model's server may be stopping with us.
-            if problem != self._llm_problem:
+            if problem != self._llm_problem or not (problem or self._thinker.model_name == tried_model):
                 if problem:
                     log.warning("%s", problem)
                 else:

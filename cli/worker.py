@@ -1,17 +1,15 @@
 """`roomtone agent`: gets the models ready, then runs a worker."""
 
 import asyncio
-import logging
 import os
 
+from cli.install import programs
 from cli.llm.keeper import Keeper
 from cli.machines.join import joined
 from roomtone.model_choice import ModelChoice
-from roomtone.model_record import configured_choice, record_choice
+from roomtone.model_record import configured_choice
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
-
-log = logging.getLogger(__name__)
 
 
 async def run_worker(settings: Settings) -> None:
@@ -27,17 +25,22 @@ async def _run(settings: Settings, choice: ModelChoice | None) -> None:
     """With no choice, a model is chosen on Ollama."""
     if choice:
         await _prepare_speech(settings)
+        await _size_whisper(settings)
         await _work(settings, choice)
         return
     keeper = Keeper(settings)
     # Ollama loads its model while this thread imports the speech libraries; each takes seconds.
     choosing = asyncio.get_running_loop().run_in_executor(None, keeper.choose)
     chosen, _ = await asyncio.gather(choosing, _prepare_speech(settings))
-    record_choice(settings, chosen)
-    if chosen.notice:
-        log.warning("%s", chosen.notice)
+    # Only now is nothing else at work, so that timings mean something.
+    await _size_whisper(settings)
+    chosen = await asyncio.to_thread(keeper.known_speed, chosen)
+    if not chosen.speed:
+        await _until_livekit_is_built(settings)
+        chosen = await asyncio.to_thread(keeper.measured, chosen)
+    keeper.announce(chosen)
     async with asyncio.TaskGroup() as tasks:
-        tasks.create_task(keeper.keep_loaded(str(chosen.model), lambda: _warm(settings, chosen)))
+        tasks.create_task(keeper.keep(chosen, lambda: _warm(settings, chosen)))
         tasks.create_task(_work(settings, chosen))
 
 
@@ -56,6 +59,20 @@ async def _prepare_speech(settings: Settings) -> None:
 
     await asyncio.to_thread(fetch_models, settings)
     import agent.worker  # noqa: F401  (here, because LiveKit's plugins insist on the main thread)
+
+
+async def _size_whisper(settings: Settings) -> None:
+    from agent.models import fetch_fitting_whisper, has_whisper_to_size
+
+    if has_whisper_to_size(settings):
+        await _until_livekit_is_built(settings)
+        await asyncio.to_thread(fetch_fitting_whisper, settings)
+
+
+async def _until_livekit_is_built(settings: Settings) -> None:
+    """A first start builds it on every core, after a download during which the box looks idle."""
+    while programs.is_installing_livekit(settings):
+        await asyncio.sleep(0.5)
 
 
 async def _work(settings: Settings, choice: ModelChoice) -> None:

@@ -2,9 +2,11 @@
 
 import json
 from contextlib import suppress
+from dataclasses import asdict
 
 from roomtone.errors import SetupError
 from roomtone.model_choice import ModelChoice
+from roomtone.model_speed import Speed
 from roomtone.settings import Settings
 
 _FILE = "model.json"
@@ -20,16 +22,21 @@ def configured_choice(settings: Settings) -> ModelChoice | None:
 
 def record_choice(settings: Settings, choice: ModelChoice) -> None:
     with suppress(OSError):  # A full disk must not keep the worker from answering.
-        record = {"url": choice.url, "model": choice.model, "notice": choice.notice}
-        (settings.data_dir / _FILE).write_text(json.dumps(record))
+        speed = asdict(choice.speed) if choice.speed else None
+        record = {"url": choice.url, "model": choice.model, "notice": choice.notice, "speed": speed}
+        draft = settings.data_dir / f"{_FILE}.new"  # The token server may be reading the old one.
+        draft.write_text(json.dumps(record))
+        draft.replace(settings.data_dir / _FILE)
 
 
 async def running_choice(settings: Settings) -> ModelChoice:
     """The model that the worker of this box uses, or last used."""
+    if configured := configured_choice(settings):
+        return configured
     try:
-        return configured_choice(settings) or ModelChoice(
-            **json.loads((settings.data_dir / _FILE).read_text())
-        )
+        record = dict(json.loads((settings.data_dir / _FILE).read_text()))
+        speed = record.pop("speed", None)
+        return ModelChoice(**record, speed=Speed(**speed) if speed else None)
     except (OSError, ValueError, TypeError):
         raise SetupError(
             "No language model has been set up yet. Start `roomtone up` and wait until it is ready, "

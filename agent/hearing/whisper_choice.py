@@ -4,8 +4,10 @@ import json
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import ctranslate2
 import numpy as np
@@ -16,6 +18,7 @@ from agent.hearing.mel import SAMPLE_RATE
 from agent.hearing.whisper import Whisper
 from agent.hearing.whisper_files import whisper_folder
 from agent.lanes import SPARE_LANES
+from roomtone import quiet
 from roomtone.cores import usable_cores
 from roomtone.errors import SetupError
 from roomtone.settings import Settings
@@ -23,6 +26,8 @@ from roomtone.settings import Settings
 log = logging.getLogger(__name__)
 
 BUDGET_MS = 250
+# For what starts together with roomtone to settle. A box that is always busy waits this long at each start.
+QUIET_WAIT_S = 10.0
 SMALL_PROFILE_SIZE = "base"
 # Each size's time as a multiple of base's, at best. It spares a slow box a download that it cannot use.
 _RELATIVE_TIME = {
@@ -30,6 +35,8 @@ _RELATIVE_TIME = {
     "cuda": {"small": 1.5, "large-v3-turbo": 2.0},
 }
 _LOAD_ERRORS = (RuntimeError, OSError, ValueError, KeyError)
+
+_chosen_by_this_process: dict[Path, dict[str, Any]] = {}
 
 
 def choose_size(time_ms: Callable[[str], float], device: str) -> tuple[str, float]:
@@ -49,27 +56,66 @@ def choose_size(time_ms: Callable[[str], float], device: str) -> tuple[str, floa
     return chosen
 
 
-def whisper_size(settings: Settings, configured: str | None) -> str:
-    if configured or settings.profile == "small":
+def is_timed(settings: Settings, configured: str | None) -> bool:
+    """Whether the size is left to a timing."""
+    return not configured and settings.profile != "small"
+
+
+def first_size(settings: Settings, configured: str | None) -> str:
+    """The size to fetch before anything is timed."""
+    if not is_timed(settings, configured):
         return configured or SMALL_PROFILE_SIZE
-    remembered = settings.cache_dir / "whisper" / "choice.json"
+    return str(_recall(settings).get("size", "base"))
+
+
+def whisper_size(settings: Settings, configured: str | None) -> str:
+    if not is_timed(settings, configured):
+        return first_size(settings, configured)
     # A size that suits a GPU is hopeless on the CPU, so finding a GPU is not enough: it must work.
     device = "cuda" if _has_gpu() and _on_cuda(whisper_folder(settings, "base")) else "cpu"
     box = {"device": device, "threads": _threads()}
-    try:
-        choice = json.loads(remembered.read_text())
-        if choice["box"] == box:
-            return str(choice["size"])
-    except (OSError, ValueError, KeyError):
-        pass
-    size, took_ms = choose_size(lambda size: _time_ms(_warm(whisper_folder(settings, size))), device)
+    choice = _recall(settings)
+    if choice.get("box") != box or "size" not in choice:
+        size, is_sure = _timed_size(settings, device)
+        choice = _chosen_by_this_process[_record(settings)] = {"box": box, "size": size, "sure": is_sure}
+        with suppress(OSError):  # At worst the next start times it again.
+            _record(settings).write_text(json.dumps(choice))
+    return str(choice["size"])
+
+
+def _record(settings: Settings) -> Path:
+    return settings.cache_dir / "whisper" / "choice.json"
+
+
+def _recall(settings: Settings) -> dict[str, Any]:
+    """A choice that is not sure holds only until the next start."""
+    if own := _chosen_by_this_process.get(_record(settings)):
+        return own
+    with suppress(OSError, ValueError, TypeError):
+        if (choice := dict(json.loads(_record(settings).read_text()))).get("sure"):
+            return choice
+    return {}
+
+
+def _timed_size(settings: Settings, device: str) -> tuple[str, bool]:
+    """The size, and whether it is sure: neither other work nor a failed download had a say in it."""
+    undisturbed: list[bool] = []
+
+    def time_ms(size: str) -> float:
+        undisturbed.append(False)  # in case it cannot be fetched
+        whisper = _warm(whisper_folder(settings, size))
+        quiet.wait_for_quiet(_threads(), QUIET_WAIT_S)
+        watch = quiet.Watch(_threads())
+        took_ms = _time_ms(whisper)
+        undisturbed[-1] = watch.was_quiet()
+        return took_ms
+
+    size, took_ms = choose_size(time_ms, device)
     log.info(
-        "Chose Whisper %s, which reads a short request here in %d ms. ROOMTONE_STT can name another.",
-        size,
-        took_ms,
+        "Chose Whisper %s%s, which reads a short request here in %d ms. ROOMTONE_STT can name another.",
+        *(size, "" if all(undisturbed) else " until the next start", took_ms),
     )
-    remembered.write_text(json.dumps({"box": box, "size": size}))
-    return size
+    return size, all(undisturbed)
 
 
 def load_whisper(settings: Settings, configured: str | None) -> tuple[Whisper, str]:

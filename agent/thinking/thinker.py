@@ -12,6 +12,7 @@ from livekit.agents import llm
 from agent.thinking.attempt import Attempt, Patience
 from agent.thinking.blindness import when_blind
 from agent.thinking.calls import Call
+from agent.thinking.deadlines import for_warming, patience_for
 from agent.thinking.dialect import Dialect, recall, remember
 from agent.thinking.endpoint import Endpoint, Listing
 from agent.thinking.faults import Failure, Fault, ModelError, failure_for
@@ -45,21 +46,29 @@ class Thinker:
     """One for each event loop. What it learns about its model, all of them know."""
 
     def __init__(self, choice: ModelChoice, patience: Patience | None = None) -> None:
-        self._choice = choice
-        self._patience = patience or Patience()
+        self._first_choice = choice
+        self._given_patience = patience
         self._endpoint = Endpoint(choice.url, choice.key)
-        self._model = choice.model
+        self._listed_model: str | None = None  # for a choice that names none
         self.is_local = choice.is_local
         self.holding_s = self._patience.holding_s
         self.llm: llm.LLM[Any] = ThinkerLLM(self)
 
     @property
     def choice(self) -> ModelChoice:
-        return self._choice
+        return self._first_choice.current
 
     @property
     def model_name(self) -> str:
         return self._model or self._endpoint.host
+
+    @property
+    def _model(self) -> str | None:
+        return self.choice.model or self._listed_model
+
+    @property
+    def _patience(self) -> Patience:
+        return self._given_patience or patience_for(self.choice.speed)
 
     async def reply(
         self, prompt: Prompt, calls: list[Call] | None = None
@@ -98,7 +107,7 @@ class Thinker:
 
     async def warm(self, prompt: Prompt) -> None:
         """Has the server read all that the next request will begin with. `prompt` holds no request yet."""
-        _last_warmed[self._choice.url] = (self, prompt)
+        _last_warmed[self.choice.url] = (self, prompt)
         await self._warm(prompt)
 
     async def _warm(self, prompt: Prompt) -> None:
@@ -109,7 +118,7 @@ class Thinker:
 
     async def warm_again(self, opening: Prompt) -> None:
         """For a server that has lost its cache. `opening` would push out the conversation that goes on."""
-        _, latest = _last_warmed.get(self._choice.url, (self, opening))
+        _, latest = _last_warmed.get(self.choice.url, (self, opening))
         await self._warm(latest if self.is_local else opening)
 
     async def read_ahead(self, prompt: Prompt) -> None:
@@ -131,13 +140,13 @@ class Thinker:
         try:
             await self._find_model()
         except ModelError as error:
-            return failure_for(error, self._endpoint.host, self._choice.model)
+            return failure_for(error, self._endpoint.host, self.choice.model)
         return None
 
     async def aclose(self) -> None:
         # Once its room has no agent, the conversation may be erased without a word to this worker.
-        if _last_warmed.get(self._choice.url, (None,))[0] is self:
-            _last_warmed.pop(self._choice.url, None)
+        if _last_warmed.get(self.choice.url, (None,))[0] is self:
+            _last_warmed.pop(self.choice.url, None)
         await self._endpoint.aclose()
 
     async def _find_model(self) -> None:
@@ -147,12 +156,12 @@ class Thinker:
             # A server need not list its models, as long as we know which one to ask for.
             if (
                 error.fault is Fault.NOT_AN_API
-                and self._choice.model
+                and self.choice.model
                 and await self._endpoint.has_chat_route()
             ):
                 return
             raise
-        self._model = _chosen_from(listing, self._choice.model)
+        self._listed_model = _chosen_from(listing, self.choice.model)
 
     async def _failure_of(
         self, prompt: Prompt, say: Callable[[str], None] | None, calls: list[Call] | None = None
@@ -162,7 +171,7 @@ class Thinker:
         except ModelError as error:
             failure = failure_for(error, self._endpoint.host, self._model, prompt.language)
             if error.fault is Fault.NOT_FOUND:
-                self._model = self._choice.model  # If we picked it from the list, we pick again.
+                self._listed_model = None  # If we picked it from the list, we pick again.
             return failure
         except Exception:
             logger.exception("Asking the language model failed unexpectedly")
@@ -176,10 +185,11 @@ class Thinker:
     ) -> None:
         """Tries until there is an answer, or no further try is worth it. With no `say`, it only warms."""
         now = asyncio.get_running_loop().time
-        media_s = self._patience.picture_s if prompt.image or prompt.audio else 0
-        first_token_by = now() + self._patience.first_token_s + media_s
-        model = self._model = self._model or _chosen_from(await self._endpoint.listing(), None)
-        known = recalled = recall(self._choice.url, model)
+        patience = self._patience if say else for_warming(self._patience, self.choice.speed)
+        media_s = patience.picture_s if prompt.image or prompt.audio else 0
+        first_token_by = now() + patience.first_token_s + media_s
+        model = self._listed_model = self._model or _chosen_from(await self._endpoint.listing(), None)
+        known = recalled = recall(self.choice.url, model)
         if prompt.image and known.images is None:
             known = replace(known, images=await self._endpoint.declares_vision(model))
         faults: list[Fault] = []
@@ -188,7 +198,7 @@ class Thinker:
         while True:
             verdict = when_blind(prompt, dialect)
             if verdict == "decline":
-                remember(self._choice.url, model, lessons_from(known, retries))
+                remember(self.choice.url, model, lessons_from(known, retries))
                 raise ModelError(Fault.BLIND)
             if say and verdict == "admit" and not admitted:
                 say(f"{phrases_in(prompt.language).cannot_see} ")
@@ -199,7 +209,7 @@ class Thinker:
             attempt = Attempt(markup, said, say or (lambda _: None), tools, offer_to_go_on(prompt.language))
             body = request_body(prompt, model, dialect if say else replace(dialect, reply_tokens=1))
             try:
-                await attempt.run(self._endpoint, body, first_token_by, self._patience)
+                await attempt.run(self._endpoint, body, first_token_by, patience)
                 break
             except ModelError as error:
                 if (not say and error.fault in NO_ANSWER) or (
@@ -209,7 +219,7 @@ class Thinker:
                 retry = next_try(error, faults, prompt, dialect, has_spoken=bool(attempt.text))
                 if not retry:
                     raise
-                wait_s = max(min(retry.wait_s, self._patience.pause_s), error.retry_after_s or 0)
+                wait_s = max(min(retry.wait_s, patience.pause_s), error.retry_after_s or 0)
                 if now() + wait_s >= first_token_by:
                     raise
                 faults.append(error.fault)
@@ -230,7 +240,7 @@ class Thinker:
             learnt = replace(learnt, starts_in_thought=markup.began_in_thought)
         # Another room may have learnt something meanwhile, which a turn with no news must not undo.
         if learnt != recalled:
-            remember(self._choice.url, model, learnt)
+            remember(self.choice.url, model, learnt)
 
 
 def _chosen_from(listing: Listing, wanted: str | None) -> str:

@@ -71,7 +71,9 @@ async def rig(systems: list[str], models: list[str], max_tokens: int, logs: Path
             choice = await asyncio.to_thread(Keeper(settings).choose)
             urls["real"], names["real"] = choice.url, choice.model
             model_processes = [
-                process for process in family(psutil.Process().pid) if process.name() == "ollama"
+                process
+                for process in family(psutil.Process().pid)
+                if process.name() in ("ollama", "llama-server")
             ]
 
         keys = load_keys(settings)

@@ -17,7 +17,9 @@ from agent.thinking.faults import Fault, ModelError, failure_for
 from agent.thinking.markup_filter import MarkupFilter
 from agent.thinking.request import request_body
 from cli.doctor.finding import Finding, failed, ok, skipped, warning
-from cli.llm import running_choice
+from cli.llm import running_choice, speed
+from cli.llm.api import Down, Ollama
+from cli.llm.choosing import FOR_EVER, LEASE_S, TUNED_PREFIX
 from roomtone.client import Json
 from roomtone.errors import SetupError
 from roomtone.model_choice import ModelChoice
@@ -52,8 +54,25 @@ async def checks(settings: Settings, status: Json | None) -> AsyncIterator[Findi
     async for finding in findings:
         left.remove(finding.name)
         yield finding
+        if finding.name == "model_name" and finding.status != "failed" and not settings.llm_url:
+            yield await asyncio.to_thread(model_speed, settings, choice)
     for name in left:
         yield skipped(name, "It needs a model that answers.")
+
+
+def model_speed(settings: Settings, choice: ModelChoice) -> Finding:
+    """For a model that roomtone loaded on an Ollama, which tells its own timings."""
+    ollama = Ollama(choice.url.removesuffix("/v1"))
+    is_ours = str(choice.model).startswith(TUNED_PREFIX) or settings.ollama_url
+    try:
+        found = speed.measure(ollama, str(choice.model), FOR_EVER if is_ours else LEASE_S)
+    except Down:
+        found = None
+    if not found:
+        return skipped("model_speed", "Ollama gave no timings.")
+    if found.is_too_slow:
+        return warning("model_speed", found.verdict, found.REMEDY)
+    return ok("model_speed", found.verdict)
 
 
 async def _only(finding: Finding) -> AsyncIterator[Finding]:

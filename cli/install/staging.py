@@ -33,7 +33,7 @@ async def install_once(
         return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder.with_name(f".{folder.name}.lock"))
+        lock = _lock_of(folder)
         await _acquire(lock, what)
         try:
             if not folder.is_dir():
@@ -46,6 +46,21 @@ async def install_once(
             "Fix that, or set ROOMTONE_CACHE_DIR to another folder."
         ) from error
     return folder
+
+
+def is_being_installed(folder: Path) -> bool:
+    """By any process, at this moment."""
+    if folder.is_dir() or not folder.parent.is_dir():
+        return False
+    try:
+        with _lock_of(folder).acquire(blocking=False):
+            return False
+    except OSError as error:
+        return isinstance(error, Timeout)
+
+
+def _lock_of(folder: Path) -> FileLock:
+    return FileLock(folder.with_name(f".{folder.name}.lock"))
 
 
 async def _acquire(lock: FileLock, what: str) -> None:

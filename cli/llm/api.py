@@ -47,6 +47,10 @@ class Ollama:
     def loaded(self) -> list[str]:
         return [model["name"] for model in self._call("ps", timeout_s=QUICK_S).get("models") or []]
 
+    def is_on_gpu(self, model: str) -> bool:
+        running = self._call("ps", timeout_s=QUICK_S).get("models") or []
+        return any(entry["name"].lower() == model.lower() and entry.get("size_vram") for entry in running)
+
     def show(self, model: str) -> Json:
         return self._call("show", {"model": model})
 
@@ -56,8 +60,12 @@ class Ollama:
 
     def try_out(self, model: str, keep_alive_s: int) -> None:
         """Loads the model and has it write one token, which also reads its weights from the disk."""
-        request = {"model": model, "keep_alive": keep_alive_s, "stream": False}
-        self._call("generate", {**request, "prompt": "Hi", "raw": True, "options": {"num_predict": 1}})
+        self.complete(model, "Hi", 1, keep_alive_s)
+
+    def complete(self, model: str, prompt: str, tokens: int, keep_alive_s: int) -> Json:
+        """Has the model go on with a text. The answer holds Ollama's counts and timings."""
+        request = {"model": model, "keep_alive": keep_alive_s, "stream": False, "prompt": prompt, "raw": True}
+        return self._call("generate", {**request, "options": {"num_predict": tokens}})
 
     def pull(self, model: str) -> Iterator[Json]:
         return self._steps("pull", {"model": model})

@@ -6,6 +6,8 @@ import os
 import re
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from itertools import chain, repeat
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,12 +17,17 @@ from cli.llm.api import Ollama
 from cli.processes import Command
 from cli.supervisor import keep_running
 from roomtone.address import in_url
-from roomtone.errors import SettingsError
+from roomtone.errors import SettingsError, SetupError
 from roomtone.settings import LOOPBACK, Settings
 
 log = logging.getLogger(__name__)
 
 USUAL_PORT = 11434
+# With a good line the pinned Ollama is there by then, and no fallback is set up only to be dropped.
+# With one that swallows packets, a start is this much later.
+UPGRADE_WAIT_S = 10.0
+# Each try reads conda-forge's index, which costs seconds of a core.
+UPGRADE_PAUSES_S = (120.0, 900.0, 3600.0, 6 * 3600.0)
 
 _TROUBLE = re.compile(r"level=(?:WARN|ERROR) source=\S+ (?:msg=)?(.*)|^((?:Error|panic|fatal error): .*)")
 
@@ -47,8 +54,35 @@ def needs_own_ollama(settings: Settings) -> bool:
 
 
 async def run_ollama(settings: Settings, address: str, has_worked: Callable[[], bool]) -> None:
-    """Runs until cancelled."""
+    """Runs until cancelled. An outdated Ollama of ours serves only until the pinned one is installed."""
     program = await programs.ollama(settings)
+    # Any version runs the small model, so a box that has only that needs no internet for this.
+    if programs.is_outdated(settings, program) and (settings.profile != "small" or settings.llm_model):
+        has_tried = asyncio.Event()
+        async with asyncio.TaskGroup() as tasks:
+            pinned = tasks.create_task(_install_pinned_at_last(settings, has_tried))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(has_tried.wait(), UPGRADE_WAIT_S)
+            if not pinned.done():
+                stopgap = tasks.create_task(_serve(settings, program, address, has_worked))
+                pinned.add_done_callback(lambda _: stopgap.cancel())
+        program = pinned.result()
+    await _serve(settings, program, address, has_worked)
+
+
+async def _install_pinned_at_last(settings: Settings, has_tried: asyncio.Event) -> Path:
+    pauses_s = chain(UPGRADE_PAUSES_S, repeat(UPGRADE_PAUSES_S[-1]))
+    while True:
+        try:
+            return await programs.install_ollama(settings)
+        except SetupError as error:
+            log.info("an older Ollama serves for now. %s", " ".join(str(error).splitlines()[:-1]) or error)
+        finally:
+            has_tried.set()
+        await asyncio.sleep(next(pauses_s))
+
+
+async def _serve(settings: Settings, program: Path, address: str, has_worked: Callable[[], bool]) -> None:
     environment = {**environment_for(settings, program), "OLLAMA_HOST": address}
     argv = ("nice", "-n", str(tuning.NICENESS), str(program), "serve")
 

@@ -14,6 +14,9 @@ CONTEXT_TOKENS = 4096
 PARALLEL_SLOTS = 1
 # Past this, memory is the limit, and further cores are often the slow kind.
 MAX_THREADS = 8
+# From 0.30 Ollama runs llama-server, which keeps the prompts that other rooms have pushed out. Its own
+# limit is 8 GiB, which is all that many boxes have.
+PROMPT_CACHE_MIB = 512
 
 
 def threads() -> int:
@@ -36,4 +39,7 @@ def server_environment() -> dict[str, str]:
         "OLLAMA_MAX_LOADED_MODELS": "1",
         # Otherwise it asks ollama.com for recommendations at every start.
         "OLLAMA_NO_CLOUD": "1",
+        "LLAMA_ARG_CACHE_RAM": str(PROMPT_CACHE_MIB),
+        # Otherwise Gemma forgets all but its sliding window, and a prompt whose end changes is read again.
+        "LLAMA_ARG_SWA_FULL": "1",
     }

@@ -5,7 +5,7 @@ import hashlib
 import logging
 import ssl
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
 import aiohttp
@@ -20,6 +20,7 @@ from roomtone.settings import LOOPBACK, Settings
 log = logging.getLogger(__name__)
 
 RETRY_S = 1.0
+FOLLOW_S = 10.0
 _TIMEOUT = aiohttp.ClientTimeout(total=5)
 _INVITE_AGAIN = "Run `roomtone invite` on the box, and use the command that it prints."
 
@@ -45,11 +46,30 @@ async def joined(settings: Settings) -> AsyncIterator[tuple[Settings, ModelChoic
             "livekit_url": f"ws://{LOOPBACK}:{port}{link.LIVEKIT_PATH}",
             "livekit_api_secret": settings.worker_key,
         }
-        choice = None
-        if borrows_model and (model := terms.model):
-            url = f"http://{LOOPBACK}:{port}{link.MODEL_PATH}/v1"
-            choice = ModelChoice(url, model.name, key, model.notice, leads_off_lan=not model.local)
-        yield settings.model_copy(update=from_box | way_there), choice
+        choice, following = None, None
+        if borrows_model and terms.model:
+            choice = _as_choice(terms.model, f"http://{LOOPBACK}:{port}{link.MODEL_PATH}/v1", key)
+            following = asyncio.create_task(_follow_model(choice, box, key, tls))
+        try:
+            yield settings.model_copy(update=from_box | way_there), choice
+        finally:
+            if following:
+                following.cancel()
+
+
+def _as_choice(model: link.BoxModel, url: str, key: str) -> ModelChoice:
+    return ModelChoice(url, model.name, key, model.notice, leads_off_lan=not model.local)
+
+
+async def _follow_model(choice: ModelChoice, box: URL, key: str, tls: ssl.SSLContext) -> None:
+    """The box changes from a fallback by itself, and asking for the old model would push the new one out."""
+    async with aiohttp.ClientSession(box.origin(), timeout=_TIMEOUT) as http:
+        while choice.current.notice:
+            await asyncio.sleep(FOLLOW_S)
+            with suppress(aiohttp.ClientError, TimeoutError, _NotYet, SettingsError):
+                # Where words go was settled when this worker joined.
+                if (model := (await _terms(http, box, key, tls)).model) and model.local == choice.is_local:
+                    choice.give_way_to(_as_choice(model, choice.url, key))
 
 
 async def _wait_for_terms(box: URL, key: str, needs_model: bool) -> tuple[ssl.SSLContext, link.Terms]:

@@ -15,8 +15,9 @@ import pytest
 from cli.install import programs
 from cli.install.conda import install_package
 from cli.install.staging import Cost, install_once
-from cli.llm import fetching, tuning
+from cli.llm import tuning
 from cli.llm.api import Ollama
+from cli.llm.keeper import Keeper
 from roomtone import hub
 from roomtone.errors import SetupError
 from roomtone.model_choice import ModelChoice
@@ -67,13 +68,8 @@ async def ollama() -> AsyncIterator[ModelChoice]:
     }
     api = Ollama(f"http://{address}")
     async with _serving([await programs.ollama(settings), "serve"], api.url, env):
-        if fetching.SMALL_MODEL not in [model["name"] for model in api.installed()]:
-            await asyncio.to_thread(fetching.import_small, settings, api)
-        recipe = {"from": fetching.SMALL_MODEL, "parameters": tuning.runner_options()}
-        name = f"roomtone/{fetching.SMALL_MODEL}"
-        list(api.create(name, recipe))
-        await asyncio.to_thread(api.try_out, name, -1)
-        yield ModelChoice(f"{api.url}/v1", name)
+        small = settings.model_copy(update={"profile": "small", "ollama_url": api.url})
+        yield await asyncio.to_thread(Keeper(small).choose)
 
 
 @contextlib.asynccontextmanager

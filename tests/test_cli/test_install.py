@@ -4,7 +4,7 @@ import os
 import pytest
 
 from cli.install import programs
-from cli.install.staging import Cost, install_once
+from cli.install.staging import Cost, install_once, is_being_installed
 from roomtone.errors import SetupError
 from roomtone.settings import Settings
 
@@ -30,10 +30,10 @@ async def test_an_interrupted_install_leaves_nothing(tmp_path):
 
     install = asyncio.create_task(install_once("it", tmp_path / "it", SMALL, hang))
     await begun.wait()
-    assert not (tmp_path / "it").exists()
+    assert not (tmp_path / "it").exists() and is_being_installed(tmp_path / "it")
     install.cancel()
     await asyncio.wait([install])
-    assert visible(tmp_path) == []
+    assert visible(tmp_path) == [] and not is_being_installed(tmp_path / "it")
 
 
 async def test_what_a_killed_install_left_is_cleared_and_the_cost_is_said(tmp_path, caplog):
@@ -76,12 +76,26 @@ async def test_a_program_on_path_is_used_as_it_is(tmp_path, monkeypatch):
     assert not os.path.exists(settings.cache_dir)
 
 
+async def test_a_mac_stops_at_once_with_the_command_that_brings_livekit(tmp_path, monkeypatch):
+    settings = Settings(cache_dir=tmp_path / "cache")
+    monkeypatch.setattr("sys.platform", "darwin")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(SetupError, match="`brew install livekit`"):
+        await programs.livekit_server(settings)
+    assert not settings.cache_dir.exists()
+    own = put_on_path(monkeypatch, tmp_path, "livekit-server", "")
+    assert await programs.livekit_server(settings) == own
+
+
 @pytest.mark.slow
 async def test_a_failed_build_gives_gos_words_and_the_next_asks_for_the_pinned_version(tmp_path, monkeypatch):
     settings = Settings(cache_dir=tmp_path / "cache")
     version = '[ "$1" = version ] && echo go version go1.26.1 && exit'
     put_on_path(monkeypatch, tmp_path, "go", f"{version}\necho no such host >&2; exit 1")
-    with pytest.raises(SetupError, match=r"no such host\n.*on PATH"):
+    with pytest.raises(SetupError, match=r"no such host\n.*the connection.*on PATH"):
+        await programs.livekit_server(settings)
+    put_on_path(monkeypatch, tmp_path, "go", f"{version}\necho undefined: cpu.Get >&2; exit 1")
+    with pytest.raises(SetupError, match=r"cpu.Get\nMend what Go reports"):
         await programs.livekit_server(settings)
 
     put_on_path(monkeypatch, tmp_path, "go", f'{version}\necho "$@" > "$GOBIN/server"')

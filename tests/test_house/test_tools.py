@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from cli.llm import fetching
+from cli.llm import importing
 from roomtone import hub
 from tests.support.house import House, free_ports
 from tests.support.mcp_servers import everything_over_http, script_of
@@ -84,7 +84,7 @@ async def test_a_background_job_keeps_the_agent_in_an_empty_room_until_it_is_don
 @pytest.mark.timeout(1800)
 async def test_smollm2_on_ollama_calls_a_tool_for_a_spoken_request(room):
     settings, port = small_settings(), free_ports(1)
-    folder = hub.fetch(settings, "HuggingFaceTB/SmolLM2-1.7B-Instruct", fetching.SMOLLM2_FILES)
+    folder = hub.fetch(settings, "HuggingFaceTB/SmolLM2-1.7B-Instruct", importing.SMOLLM2_FILES)
     # In a store of its own, or other tests would find it and take it for the best model installed.
     house = House(ROOMTONE_LLM_MODEL=str(folder), OLLAMA_MODELS=str(settings.cache_dir / "ollama-with-tools"))
     write_mcp_file(house, sums={"url": f"http://127.0.0.1:{port}/mcp", "allowedTools": ["get-sum"]})

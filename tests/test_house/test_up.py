@@ -12,7 +12,7 @@ import psutil
 import pytest
 from aiohttp import web
 
-from tests.support.fake_ollama import FakeOllama
+from tests.support.fake_ollama import NO_SUCH_MODEL, OLD, PINNED, FakeOllama
 from tests.support.house import House
 from tests.support.scripted_model import ScriptedModel
 from tests.support.waiting import until
@@ -112,7 +112,7 @@ async def test_a_killed_ollama_loses_its_runner_and_comes_back_warm(real_house):
 
 async def test_nothing_outlives_kill_9_and_the_next_start_tries_no_internet(real_house):
     before = real_house.processes()
-    assert any("runner" in process.cmdline() for process in running(before))
+    assert any("--model" in process.cmdline() or "runner" in process.cmdline() for process in running(before))
     await real_house.stop(signal.SIGKILL)
     await until(lambda: not running(before), "every process to end", 5)
 
@@ -137,16 +137,36 @@ async def test_nothing_outlives_kill_9_and_the_next_start_tries_no_internet(real
 
 async def test_with_an_ollama_that_runs_a_fallback_is_announced_and_that_ollama_left_alone():
     with FakeOllama() as ollama:
-        ollama.pull_error = "no such host"
+        ollama.pull_error = NO_SUCH_MODEL
         ollama.install("llama3.2:3b")
         wanted = f"{ollama.url.removeprefix('http://')}/library/wanted:1b"
         async with House(OLLAMA_HOST=ollama.url, ROOMTONE_LLM_MODEL=wanted) as house:
             await house.link()
             notice = (await house.api("GET", "/api/status"))["notice"]
-            assert "llama3.2:3b" in notice and "no such host" in notice
+            assert "llama3.2:3b" in notice and NO_SUCH_MODEL in notice
             assert "!\nAnswers come from llama3.2:3b" in house.output and "started ollama" not in house.output
             assert await house.stop() == 0
         assert ollama.loaded == ["llama3.2:3b"]
+
+
+async def test_a_running_box_changes_to_gemma_when_ollama_is_updated_and_says_if_that_is_too_slow():
+    async def notice_with(words):
+        notice = (await house.api("GET", "/api/status"))["notice"] or ""
+        return words in notice and notice
+
+    with FakeOllama(OLD) as ollama:
+        ollama.install("llama3.2:3b")
+        async with House(OLLAMA_HOST=ollama.url, ROOMTONE_LLM_MODEL="gemma4:e2b") as house:
+            assert (await house.ask("hall", "Say hello."))["reply"] == "Hello."
+            assert await notice_with(f"needs Ollama 0.30.9 or later, and this one is {OLD}. Update Ollama")
+
+            ollama.writes_per_s, ollama.version = 2, PINNED
+            notice = await until(lambda: notice_with("too slow to talk with"), "the new notice", 60, 0.2)
+
+            assert "writes 2.0" in notice and "llama3.2" not in notice
+            ollama.calls.clear()
+            assert (await house.ask("hall", "Say hello again."))["reply"] == "Hello."
+            assert {asked["model"] for asked in ollama.asked("/v1/chat/completions")} == {"gemma4:e2b"}
 
 
 async def test_stopping_is_not_logged_as_a_fault_when_livekit_goes_first(llm):

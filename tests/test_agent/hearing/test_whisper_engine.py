@@ -93,6 +93,7 @@ def test_a_gpu_that_does_not_work_gives_way_to_the_cpu_and_to_its_size(tmp_path,
     monkeypatch.setattr(whisper_choice, "whisper_folder", lambda _, size: tmp_path / size)
     monkeypatch.setattr(whisper_choice, "Whisper", OnEither)
     monkeypatch.setattr(whisper_choice, "_time_ms", time_ms)
+    monkeypatch.setattr(whisper_choice.quiet, "wait_for_quiet", lambda *_: True)
 
     assert load() == ("cpu", "cpu", "base")
     assert caplog.text.count("Whisper runs on the CPU") == 1

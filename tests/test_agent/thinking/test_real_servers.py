@@ -1,8 +1,10 @@
 """The dialects of the real Ollama and the real llama-server."""
 
+import asyncio
 import base64
 import contextlib
 import io
+import re
 import wave
 from dataclasses import replace
 
@@ -14,6 +16,8 @@ from agent.thinking.attempt import Patience
 from agent.thinking.dialect import Dialect, recall, remember
 from agent.thinking.history import HISTORY_TOKENS
 from cli.doctor.model import examine_model
+from cli.llm import speed
+from cli.llm.api import Ollama
 from roomtone.rooms import RoomSettings
 from tests.support import model_servers
 
@@ -84,6 +88,32 @@ async def test_ollama_refuses_tools_and_is_asked_without(ollama):
 
 async def test_ollama_would_drop_a_picture_in_silence_so_the_assistant_says_it_cannot_see(ollama):
     assert (await ask(ollama, about(circle("red"), "What is this?"))).code == "model_cannot_see"
+
+
+async def test_twenty_replies_of_the_small_model_keep_their_contractions_whole(ollama):
+    unknowable = ("age", "address", "birthday", "phone number", "password")
+    questions = [
+        question
+        for thing in unknowable
+        for question in (
+            f"What's my neighbour's {thing}?",
+            f"I don't remember my {thing}. You don't know it, do you?",
+            f"Say exactly this: I can't tell you the {thing}.",
+            f"I'm sorry, I didn't give you my {thing}. Aren't you cross?",
+        )
+    ]
+    remember(ollama.url, ollama.model, Dialect(reply_tokens=16))
+    replies = [await ask(ollama, replace(PROMPT, history=(Message("user", q),))) for q in questions]
+    remember(ollama.url, ollama.model, Dialect())
+
+    endings = r"(?:t|s|m|re|ve|ll|d)\b"
+    assert not [reply for reply in replies if re.search(rf"\w(?: ['’] ?|['’] ){endings}", reply)]
+    assert sum(bool(re.search(rf"\w['’]{endings}", reply)) for reply in replies) >= 10, replies
+
+
+async def test_ollama_tells_how_fast_it_reads_and_writes(ollama):
+    found = await asyncio.to_thread(speed.measure, Ollama(ollama.url.removesuffix("/v1")), ollama.model, -1)
+    assert found.reads_per_s > 0 and found.writes_per_s > 0
 
 
 async def test_ollama_keeps_to_the_cap(ollama):

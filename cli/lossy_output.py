@@ -18,6 +18,6 @@ class _LossyFile(io.FileIO):
 
 def outlast_a_full_disk() -> None:
     for name in ("stdout", "stderr"):
-        if stream := getattr(sys, name):
+        if (stream := getattr(sys, name)) and stream is getattr(sys, f"__{name}__"):
             file = io.BufferedWriter(_LossyFile(stream.fileno(), "w", closefd=False))
             setattr(sys, name, io.TextIOWrapper(file, stream.encoding, stream.errors, line_buffering=True))

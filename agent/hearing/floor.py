@@ -11,7 +11,7 @@ from agent.attention.bids import Bids
 from agent.attention.rules import Verdict
 from agent.hearing.dictation import HearingError
 from agent.hearing.listener import Listener
-from agent.hearing.overlap import Overlap, is_same_speech, over_the_reply, says_stop
+from agent.hearing.overlap import Overlap, is_same_speech, may_become_a_nod, over_the_reply, says_stop
 from agent.hearing.utterance import Interest, Utterance
 
 # Speech that resumes this soon was a pause that we took for the end. Longer, and a real
@@ -117,7 +117,12 @@ class Floor:
         if (verdict.is_addressed or is_stop) and not self._repeats_a_request(utterance):
             if not (self._attention.overhears and (is_stop or verdict.is_early or verdict.action == "close")):
                 self._turns.show(utterance)
-            self._stop_reply(utterance, insists=is_stop and (may_be_all or claim.is_noisy))
+            # The reply is paused already, so waiting for the next reading costs them nothing.
+            is_too_early = (
+                claim.hushing_since and not utterance.paused and may_become_a_nod(utterance.new_words)
+            )
+            if is_stop or not is_too_early:
+                self._stop_reply(utterance, insists=is_stop and (may_be_all or claim.is_noisy))
         elif claim.hushing_since and (
             utterance.paused
             or verdict.reason in ("background", "model")

@@ -14,6 +14,7 @@ _STOPS = word_set("stop quiet cancel enough shush hush shut nevermind never arrÃ
 _PLAIN_STOPS = word_set("stop arrÃªte stopp basta")
 _AROUND_STOPS = word_set("please now that that's be up talking mind thanks thank you no can could just")
 _ECHOED_WORDS = 5
+_LONGEST_NOD_WORDS = 3
 # Two phones' paths to the worker differ by less than this.
 SAME_MOMENT_S = 0.2
 
@@ -36,6 +37,11 @@ def over_the_reply(words: list[str], said: str, reply_asks: bool) -> Overlap:
     # After a question, "yes" is an answer.
     harmless = _HUMS if reply_asks else _HUMS | _NODS
     return "backchannel" if harmless.issuperset(words) else "request"
+
+
+def may_become_a_nod(words: list[str]) -> bool:
+    """Of a reading made in mid-word, which turns "oh wow, ni..." into "oh well, night"."""
+    return 0 < len(words) <= _LONGEST_NOD_WORDS and words[0] in _HUMS | _NODS
 
 
 def says_stop(text: str, *, among_talk: bool) -> bool:

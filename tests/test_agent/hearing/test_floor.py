@@ -181,3 +181,36 @@ def test_its_own_name_from_a_loudspeaker_does_not_wake_it(floor, turns):
     turns.said = "Just say Juniper, what time is it?"
     floor.on_finished(pause(floor, begin(floor, BEN), "Juniper, what time is it?"))
     assert turns.log == ["echo"]
+
+
+@pytest.mark.parametrize(
+    ("in_mid_word", "in_the_end", "log"),
+    [
+        ("Oh, well, night.", "Oh wow, nice!", ["backchannel"]),
+        ("Okay, I sit", "Okay, I see.", ["backchannel"]),
+        ("Okay, play the", "Okay, play the news.", ["interrupt", "speculate", "Ada: Okay, play the news."]),
+    ],
+)
+def test_what_begins_like_a_nod_pauses_the_reply_until_its_last_word_is_whole(
+    floor, turns, in_mid_word, in_the_end, log
+):
+    turns.replying_to(earlier_request())
+    utterance = begin(floor, ADA)
+
+    utterance.text = in_mid_word
+    floor.on_words(utterance, may_be_all=False)
+    assert turns.is_hushed and not turns.log
+
+    floor.on_finished(pause(floor, utterance, in_the_end))
+    assert turns.log == log and not turns.is_hushed
+
+
+@pytest.mark.parametrize("so_far", ["Play the", "Okay, now play the"])
+def test_other_words_end_the_reply_before_they_are_finished(floor, turns, so_far):
+    turns.replying_to(earlier_request())
+    utterance = begin(floor, ADA)
+
+    utterance.text = so_far
+    floor.on_words(utterance, may_be_all=False)
+
+    assert turns.log == ["interrupt"]

@@ -12,6 +12,7 @@ class Reading:
     closure: float | None = None  # how likely the sentence is to end here, if the engine can tell
     tokens: tuple[int, ...] = field(default=(), repr=False)
     is_unsure: bool = False  # good only to confirm another reading
+    weakest: float = 1.0  # the probability of its least likely word, if the engine can tell
 
 
 @dataclass(frozen=True)

@@ -176,7 +176,7 @@ class Listener:
     def _on_voice(self, now: float, ago_s: float = ONSET_WINDOWS * WINDOW_S) -> Utterance:
         if not self.utterance and self._previous and self._arbiter.continues(self._previous, now):
             self.utterance, self._previous = self._previous, None
-            self.utterance.taken = self.utterance.text
+            self.utterance.go_on()
         elif not self.utterance:
             last = self._previous
             summons = (

@@ -50,7 +50,7 @@ class Pass:
         """Empty if the words are invented."""
         if is_invented(self.decoded, self.text):
             return Reading("")
-        return Reading(self.text, self.decoded.closure, self.decoded.tokens)
+        return Reading(self.text, self.decoded.closure, self.decoded.tokens, weakest=self.decoded.weakest)
 
 
 @dataclass(frozen=True)

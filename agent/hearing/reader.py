@@ -11,6 +11,7 @@ from agent.hearing.ears import Ears
 from agent.hearing.fade import fade_db
 from agent.hearing.falling_back import FallingBack
 from agent.hearing.foreground import KEPT_TAIL_S, talk_before
+from agent.hearing.halves import goes_on, put_together, words_to_trust
 from agent.hearing.mel import SAMPLE_RATE, Samples
 from agent.hearing.overlap import says_stop
 from agent.hearing.turn_end import CALLED, DANGLING, OVERHEARD, UNFINISHED, UNSURE, is_dangling, wait_for_more
@@ -59,6 +60,8 @@ class Reader:
         reading = await _read_unless_a_click(utterance)
         if _was_read_better(utterance, reading):
             reading = Reading(utterance.text)
+        elif _may_lack_a_half(utterance, reading):
+            reading = await self._with_both_halves(utterance, reading)
         utterance.text = reading.text if words_of(reading.text) else utterance.taken
         utterance.read_at = time.monotonic()
         language = self._room().language
@@ -105,6 +108,19 @@ class Reader:
         if words_of(text):
             utterance.accepted, utterance.text = verdict, text
             self._on_words(utterance, True)
+
+    async def _with_both_halves(self, utterance: Utterance, reading: Reading) -> Reading:
+        dictation = self._ears.dictation(self._room(), local_only=self._room().overhears)
+        try:
+            dictation.add(utterance.dictation.sound()[utterance.taken_samples :])
+            # One pass only. Asked to try harder, Whisper finds words in a cough.
+            rest = await dictation.read(background=True)
+        except HearingError:  # The reading of both will have to do.
+            return reading
+        finally:
+            dictation.close()
+        utterance.taken, text = put_together(utterance.taken, reading.text, words_to_trust(rest))
+        return reading if text == reading.text else Reading(text, rest.closure)
 
     def _take_partial(self, utterance: Utterance, reading: Reading) -> None:
         utterance.text = reading.text or utterance.text
@@ -153,6 +169,7 @@ class Reader:
     def _keep_only(self, utterance: Utterance, start: int, end: int) -> None:
         sound = utterance.dictation.sound()[start:end]
         utterance.loud_samples -= start
+        utterance.taken_samples = max(0, utterance.taken_samples - start)
         utterance.dictation.close()
         utterance.dictation, utterance.samples = self._dictation_of(sound), len(sound)
         self.turn_judge.flush()
@@ -168,6 +185,14 @@ async def _read_unless_a_click(utterance: Utterance) -> Reading:
         if says_stop(reading.text, among_talk=False):
             return reading
     return Reading("")
+
+
+def _may_lack_a_half(utterance: Utterance, reading: Reading) -> bool:
+    """Read alone, a click, an echo or a scrap of other talk would become words of the request."""
+    is_a_word = utterance.voiced_windows - utterance.taken_voiced_windows >= SHORTEST_WORD_WINDOWS
+    is_theirs = not utterance.is_over_echo and utterance.talk_level is None
+    has_more = bool(utterance.taken) and utterance.samples > utterance.taken_samples
+    return has_more and is_a_word and is_theirs and not goes_on(utterance.taken, reading.text)
 
 
 def _share_kept(earlier: str, later: str) -> float:

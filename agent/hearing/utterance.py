@@ -45,6 +45,8 @@ class Utterance:
     is_over_echo: bool = False  # which hides all but its loudest sounds
     # What had already been taken as a request, when the person turned out not to be finished.
     taken: str = ""
+    taken_samples: int = 0
+    taken_voiced_windows: int = 0
     verdict: Verdict | None = None  # on the latest reading
     accepted: Verdict | None = None  # it stands, however the words are read later
     interest: Interest = "unknown"
@@ -54,6 +56,14 @@ class Utterance:
     summons: Samples | None = None  # the sound of the name alone, if that came just before
     was_called: bool = False  # as it was read at an earlier pause
     call: Call | None = None  # in a room that listens for the assistant's name
+
+    def go_on(self) -> None:
+        """It was taken as a request, but more is coming."""
+        self.taken, self.taken_samples, self.taken_voiced_windows = (
+            self.text,
+            self.samples,
+            self.voiced_windows,
+        )
 
     @property
     def said(self) -> str:

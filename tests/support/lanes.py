@@ -55,7 +55,7 @@ PATIENT = (
 NEEDS_EVERY_CORE = (
     "ollama",
     "twenty_joins",
-    *(f"test_{name}.py" for name in ("backends", "cluster", "compose", "scan_and_talk", "seeing")),
+    *(f"test_{name}.py" for name in ("backends", "cluster", "compose", "scan_and_talk")),
 )
 
 
@@ -94,9 +94,8 @@ class Lane:
     def _its_share_of_the_cores(self, item: pytest.Item) -> Iterator[None]:
         with (self._ledger / "queue").open("a") as queue, (self._ledger / "cores").open("a") as cores:
             if self._name == "patient" or _needs_every_core(item):
-                fcntl.flock(
-                    queue, fcntl.LOCK_EX
-                )  # Or a lane could take the cores again before the other woke.
+                # Without the queue, a lane could take the cores again before the other woke.
+                fcntl.flock(queue, fcntl.LOCK_EX)
                 fcntl.flock(cores, fcntl.LOCK_EX)
                 fcntl.flock(queue, fcntl.LOCK_UN)
             yield

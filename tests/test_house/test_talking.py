@@ -163,12 +163,12 @@ async def test_a_pause_after_an_unfinished_phrase_makes_no_sound(house, llm, roo
     phone = await house.join(room)
 
     speech = await phone.speak(
-        joined(synthesise("Could you switch on the"), 0.9, synthesise("kitchen lights?"))
+        joined(synthesise("Could you switch on the"), 0.9, synthesise("living room lights?"))
     )
 
     assert await phone.wait_for_sound() > speech.ended_at
     (heard,) = await house.events(room, "heard")
-    assert {"switch", "kitchen"} <= set(words(heard["text"]))
+    assert {"switch", "living", "lights"} <= set(words(heard["text"]))
 
 
 @pytest.mark.real_time_sound

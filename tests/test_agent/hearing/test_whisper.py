@@ -18,12 +18,12 @@ from tests.support.recordings import joined, recording, small_settings, synthesi
 
 LONG = [
     "The farmer walked down to the river before the sun came up and found that the boat was gone",
-    "so he asked his neighbour whether anybody had been seen near the water during the night",
+    "so he asked his brother whether anybody had come near the water during the night",
     "but the woman only shook her head and went back to feeding the chickens in her garden",
     "and later that morning a boy came running with the news that it was lying under the old bridge",
     "where the wind had pushed it against the stones and filled it with yellow leaves",
     "which made the whole village laugh at him for the rest of the winter",
-    "until he finally bought a stronger rope at the market in the next town",
+    "until he finally paid for a new rope at the market in the next town",
     "and tied it to the biggest tree that he could find along the shore",
 ]
 
@@ -119,7 +119,8 @@ async def test_speech_longer_than_the_window_loses_no_words(pause_s):
     heard, said = words_of((await dictation.read()).text), words_of(" ".join(LONG))
 
     changes = SequenceMatcher(None, said, heard, autojunk=False)
-    assert changes.ratio() > 0.93
+    assert changes.ratio() > 0.96
+    assert {kind for kind, *_ in changes.get_opcodes()} <= {"equal", "replace"}
     assert len(heard) >= len(said) - 1  # Two words may be misheard as one.
 
 

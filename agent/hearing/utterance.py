@@ -24,7 +24,18 @@ class Utterance(Speech):
     loud_at: float = 0.0
     clarity_db: float = 0.0  # above its microphone's noise
     is_over_echo: bool = False  # which hides all but its loudest sounds
+    # How far it had got when it was taken as a request.
+    taken_samples: int = 0
+    taken_voiced_windows: int = 0
     summons: Samples | None = None  # the sound of the name alone, if that came just before
+
+    def go_on(self) -> None:
+        """It was taken as a request, but more is coming."""
+        self.taken, self.taken_samples, self.taken_voiced_windows = (
+            self.text,
+            self.samples,
+            self.voiced_windows,
+        )
 
     def scores(self, verdict: Verdict) -> dict[str, float]:
         return {**verdict.scores, "clarity_db": round(self.clarity_db, 1)}

@@ -196,3 +196,36 @@ async def test_only_a_room_that_listens_for_the_name_has_the_recogniser_allow_fo
     assert call_in("wake") == Call("Juniper", is_needed=True)
     floor.on_finished(pause(floor, begin(floor, ADA), "Juniper."))
     assert call_in("wake") == Call("Juniper", is_needed=False)
+
+
+@pytest.mark.parametrize(
+    ("in_mid_word", "in_the_end", "log"),
+    [
+        ("Oh, well, night.", "Oh wow, nice!", ["backchannel"]),
+        ("Okay, I sit", "Okay, I see.", ["backchannel"]),
+        ("Okay, play the", "Okay, play the news.", ["interrupt", "speculate", "Ada: Okay, play the news."]),
+    ],
+)
+def test_what_begins_like_a_nod_pauses_the_reply_until_its_last_word_is_whole(
+    floor, turns, in_mid_word, in_the_end, log
+):
+    turns.replying_to(earlier_request())
+    utterance = begin(floor, ADA)
+
+    utterance.text = in_mid_word
+    floor.on_words(utterance, may_be_all=False)
+    assert turns.is_hushed and not turns.log
+
+    floor.on_finished(pause(floor, utterance, in_the_end))
+    assert turns.log == log and not turns.is_hushed
+
+
+@pytest.mark.parametrize("so_far", ["Play the", "Okay, now play the"])
+def test_other_words_end_the_reply_before_they_are_finished(floor, turns, so_far):
+    turns.replying_to(earlier_request())
+    utterance = begin(floor, ADA)
+
+    utterance.text = so_far
+    floor.on_words(utterance, may_be_all=False)
+
+    assert turns.log == ["interrupt"]

@@ -34,7 +34,7 @@ async def test_in_wake_it_answers_its_name_and_a_follow_up_and_keeps_no_other_wo
 
     assert [event["reason"] for event in room.events("heard")] == ["named", "follow_up"]
     assert "name" in ignored["scores"]
-    everything = [room.events(), llm.requests, llm.warmups, phone.transcripts, room.log]
+    everything = [room.received, llm.requests, llm.warmups, phone.transcripts, room.log]
     assert "lovely" not in str(everything).lower() and "thanks" not in str(llm.requests).lower()
 
 

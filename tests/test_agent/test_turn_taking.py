@@ -108,12 +108,12 @@ async def test_a_pause_after_an_unfinished_phrase_makes_no_sound(room, llm):
     phone = await room.join()
 
     speech = await phone.speak(
-        joined(synthesise("Could you switch on the"), 0.9, synthesise("kitchen lights?"))
+        joined(synthesise("Could you switch on the"), 0.9, synthesise("living room lights?"))
     )
 
     assert await phone.wait_for_sound() > speech.ended_at
     (heard,) = room.events("heard")
-    assert {"switch", "kitchen"} <= set(words(heard["text"]))
+    assert {"switch", "living", "lights"} <= set(words(heard["text"]))
 
 
 @simulated
@@ -130,7 +130,10 @@ async def test_both_halves_are_one_request_when_it_answered_too_soon(room, llm):
     await phone.speak(second)
     final = await room.wait_for_event("replied", text="It is dark there.")
 
-    assert [event["turn_id"] for event in room.events("heard")] == [final["turn_id"]] * 2
+    # A pause within either half may end it once more, and each part then replaces the one before.
+    early, *later = room.events("heard")
+    assert "door" not in words(early["text"]) and later
+    assert {event["turn_id"] for event in (early, *later)} == {final["turn_id"]}
     (request,) = llm.requests[-1]["messages"][1:]
     assert {"old", "bridge", "front", "door"} <= set(words(request["content"]))
 

@@ -2,60 +2,16 @@
 
 import asyncio
 import dataclasses
-import json
 
 import pytest
 
-from tests.support.recordings import joined, recording_or_voice, synthesise, words
-from tests.support.scripted_model import last_user_text
+from tests.support.recordings import synthesise
 from tests.support.waiting import until
 
 
 async def join_in(house, room, attention, **settings):
     await house.api("PATCH", f"/api/rooms/{room}", {"attention": attention, **settings})
     return await house.join(room)
-
-
-def window_of(phone):
-    return phone.agents[-1].attributes.get("roomtone.window")
-
-
-@pytest.mark.real_time_sound
-async def test_in_wake_it_answers_its_name_and_a_follow_up_and_keeps_no_other_words(house, llm, room):
-    llm.responder = lambda _: "Yes."
-    phone = await join_in(house, room, "wake", follow_up_s=30)
-
-    await phone.speak("The garden looks lovely this week.")
-    ignored = await house.wait_for_event(room, "ignored", reason="not_named")
-    await asyncio.sleep(1)
-    await phone.speak("Juniper, is the moon far away?")
-    await house.wait_for_event(room, "replied")
-    assert json.loads(await until(lambda: window_of(phone), "the window to open"))["seconds"] == 30
-    await asyncio.sleep(1.5)
-    await phone.speak("And is the sun far away?")
-    await house.wait_for_event(room, "replied", count=2)
-    await asyncio.sleep(1.5)
-    await phone.speak("Thanks, that's all.")
-    await house.wait_for_event(room, "ignored", reason="closed")
-    await until(lambda: not window_of(phone), "the window to close")
-
-    assert [event["reason"] for event in await house.events(room, "heard")] == ["named", "follow_up"]
-    assert "name" in ignored["scores"]
-    everything = [await house.events(room), llm.requests, llm.warmups, phone.transcripts, house.output]
-    assert "lovely" not in str(everything).lower() and "thanks" not in str(llm.requests).lower()
-
-
-@pytest.mark.real_time_sound
-async def test_the_name_alone_gets_a_chime_and_the_request_may_follow(house, llm, room):
-    llm.responder = lambda _: "Old."
-    phone = await join_in(house, room, "wake", follow_up_s=0)
-
-    await phone.speak("Hey, Juniper.")
-    await phone.wait_for_sound()
-    await phone.speak(joined(recording_or_voice("how-old-is-the-brooklyn-bridge.flac")))
-
-    heard = await house.wait_for_event(room, "heard")
-    assert heard["reason"] == "summoned" and words(heard["text"])[:2] == ["how", "old"]
 
 
 @pytest.mark.real_time_sound
@@ -76,22 +32,6 @@ async def test_of_two_rooms_that_hear_a_request_the_nearer_answers(house, llm, r
     # On a busy machine the nearer room may bid too late, but never do both answer.
     assert len(near_heard + far_heard) == 1
     assert [event["reason"] for event in near_ignored + far_ignored] == ["other_room"]
-
-
-@pytest.mark.real_time_sound
-async def test_in_ambient_the_models_first_word_decides_and_is_never_spoken(house, llm, room):
-    llm.responder = lambda body: "REPLY: Very old." if "ridge" in last_user_text(body) else "Surely they are."
-    phone = await join_in(house, room, "ambient", follow_up_s=0)
-
-    await phone.speak("Are the children in the garden?")
-    await house.wait_for_event(room, "ignored", reason="no_verdict")
-    assert not phone.transcripts and (await phone.listen_for(1.5)).silent
-    await phone.speak("how-old-is-the-brooklyn-bridge.flac")
-
-    replied = await house.wait_for_event(room, "replied")
-    assert (replied["text"], replied["spoken"]) == ("Very old.", "Very old.")
-    assert [event["reason"] for event in await house.events(room, "heard")] == ["model"]
-    assert "children" not in str(llm.requests[-1]) and "IGNORE" in llm.last_user_text
 
 
 @pytest.mark.real_time_sound

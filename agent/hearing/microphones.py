@@ -142,7 +142,7 @@ class Microphones:
 
 
 class _Inbox:
-    """One microphone's windows, on their way from the intake's thread to the room's. None ends them."""
+    """One microphone's windows, on their way from the SDK's thread to the room's. None ends them."""
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()

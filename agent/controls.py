@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 
 from livekit import rtc
 from livekit.agents import types
@@ -25,14 +24,7 @@ class _Consent(BaseModel):
 
 
 class Controls:
-    def __init__(
-        self,
-        room: rtc.Room,
-        conversation: Conversation,
-        microphones: Microphones,
-        awaiting: Callable[[], str | None],
-    ) -> None:
-        self._awaiting = awaiting
+    def __init__(self, room: rtc.Room, conversation: Conversation, microphones: Microphones) -> None:
         self._pressed: tuple[str, float] = ("", 0.0)
         self._room = room
         self._conversation = conversation
@@ -71,7 +63,7 @@ class Controls:
         except ValidationError:
             raise _refusal('The payload must be {"call_id": "...", "yes": true or false}.') from None
         person = self._room.remote_participants.get(call.caller_identity)
-        if not person or consent.call_id != self._awaiting():
+        if not person or consent.call_id != self._conversation.awaiting:
             raise _refusal("That question is no longer open. Ask again.")
         call_id, at_s = self._pressed
         if call_id != consent.call_id or clock.now() - at_s > DOUBLE_TAP_S:

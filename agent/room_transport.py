@@ -64,7 +64,7 @@ class Transport:
     ) -> None:
         microphones = Microphones(self._room, ears, playout.own_sound, floor, settings)
         closing.push_async_callback(microphones.aclose)
-        closing.callback(Controls(self._room, conversation, microphones, lambda: conversation.awaiting).close)
+        closing.callback(Controls(self._room, conversation, microphones).close)
 
     async def publish(self, playout: Playout, captions: Captions) -> None:
         publication = await playout.publish(self._room)

@@ -27,6 +27,9 @@ from tests.support.tally import Recorder
 # the paced lane, once it has nothing else, works up it. So those with the tightest deadlines stand last.
 PATIENT = (
     "tests/test_agent/thinking/test_real_servers.py",
+    "tests/test_agent/test_turn_taking.py",
+    "tests/test_agent/test_addressing.py",
+    "tests/test_agent/test_orders.py",
     "tests/test_agent/hearing/test_whisper.py",
     "tests/test_agent/hearing/test_ears.py",
     "tests/test_agent/hearing/test_echo.py",

@@ -17,6 +17,7 @@ from roomtone.changes import Change
 from roomtone.events import Context, Event, Tool
 from roomtone.forgetting import Forgotten
 from roomtone.household import Timer
+from roomtone.model_speed import Speed
 from roomtone.rooms import RoomSettings
 
 AGENT_NAME = "roomtone"
@@ -392,6 +393,7 @@ class BoxModel(BaseModel):
     name: str | None
     local: bool
     notice: str | None
+    speed: Speed | None = None
 
 
 class Terms(BaseModel):

@@ -58,7 +58,7 @@ async def joined(settings: Settings) -> AsyncIterator[tuple[Settings, ModelChoic
 
 
 def _as_choice(model: link.BoxModel, url: str, key: str) -> ModelChoice:
-    return ModelChoice(url, model.name, key, model.notice, leads_off_lan=not model.local)
+    return ModelChoice(url, model.name, key, model.notice, leads_off_lan=not model.local, speed=model.speed)
 
 
 async def _follow_model(choice: ModelChoice, box: URL, key: str, tls: ssl.SSLContext) -> None:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 from livekit import api
 
-from agent.household import Household
+from agent.household import Api, Household
 from cli.machines import join
 from cli.machines.join import joined
 from cli.main import run
@@ -109,8 +109,8 @@ async def test_it_takes_the_boxs_settings_unless_it_has_its_own(door):
         choice,
     ):
         assert (got.wake_word, got.profile, choice) == ("marvin", "standard", None)
-        async with aclosing(Household(got.server_url, KEY)) as household:
-            assert await household.timers() == []
+        async with aclosing(Api(got.server_url, KEY)) as api:
+            assert await Household(api, "home", "turn", "key").timers() == []
 
 
 async def test_the_boxs_model_is_lent_without_its_key_and_dropped_requests_are_dropped(door, model):

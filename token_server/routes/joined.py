@@ -29,7 +29,9 @@ async def terms(call: Call) -> web.Response:
     settings, model = call.box.settings, None
     with suppress(SetupError):
         choice = await running_choice(settings)
-        model = link.BoxModel(name=choice.model, local=choice.is_local, notice=choice.notice)
+        model = link.BoxModel(
+            name=choice.model, local=choice.is_local, notice=choice.notice, speed=choice.speed
+        )
     shared = link.BoxSettings.model_validate(settings, from_attributes=True)
     return answer(link.Terms(version=version("roomtone"), settings=shared, model=model))
 

@@ -12,12 +12,15 @@ from collections.abc import AsyncIterator
 
 import aiohttp
 from livekit import rtc
+from livekit.rtc.participant import PublishTrackError
 
 from tests.support.phone import Phone
+from tests.support.recordings import synthesise
 
 # How long the SDK may try to resume before the phone starts afresh.
 RESUME_S = 5.0
 FROZEN_S = 20.0
+CANNOT_JOIN_YET = (rtc.ConnectError, PublishTrackError, aiohttp.ClientError, TimeoutError)
 
 
 @contextlib.asynccontextmanager
@@ -33,7 +36,7 @@ async def staying_in_room(phone: Phone) -> AsyncIterator[None]:
             if state == rtc.ConnectionState.CONN_CONNECTED and not was_frozen:
                 connected_at = time.monotonic()
             elif state == rtc.ConnectionState.CONN_DISCONNECTED or time.monotonic() - connected_at > RESUME_S:
-                with contextlib.suppress(rtc.ConnectError, aiohttp.ClientError, TimeoutError):
+                with contextlib.suppress(*CANNOT_JOIN_YET):
                     await phone.join(wait_for_agent=False)
                     connected_at = time.monotonic()
             await asyncio.sleep(0.25)
@@ -53,10 +56,12 @@ async def main(url: str, room: str) -> None:
         async with aiohttp.request(
             "POST", f"{url}/api/token", json={"room_name": room}, headers=headers
         ) as answer:
+            answer.raise_for_status()  # A box that is busy for a moment is asked again.
             return await answer.json()
 
+    synthesise("Hello.")  # Loading the voice would stall the microphone in mid-call.
     phone = Phone(token)
-    await phone.join()
+    await phone.join(wait_for_agent=False)
     async with staying_in_room(phone):
         while line := await asyncio.to_thread(sys.stdin.readline):
             with contextlib.suppress(TimeoutError):  # It was frozen before the clip's end.

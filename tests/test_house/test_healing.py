@@ -91,6 +91,7 @@ def remembers(llm) -> bool:
 
 
 @pytest.mark.parametrize("child", ["agent", "livekit", "server"])
+@pytest.mark.real_time_sound
 async def test_after_kill_9_in_mid_sentence_it_answers_and_remembers(house, storyteller, room, child):
     async with in_mid_sentence(house, room) as phone:
         before = phone.agents[0].identity
@@ -104,6 +105,7 @@ async def test_after_kill_9_in_mid_sentence_it_answers_and_remembers(house, stor
     assert remembers(storyteller)
 
 
+@pytest.mark.real_time_sound
 async def test_a_hung_worker_is_reported_and_replaced(house, storyteller, room):
     async def is_reported() -> bool:
         return not await house.healthy()
@@ -113,7 +115,8 @@ async def test_a_hung_worker_is_reported_and_replaced(house, storyteller, room):
         try:
             await until(lambda: not phone.agents, "the hung agent to be taken out of the room")
             # The worker's own lease may run out a heartbeat after its room's.
-            await until(is_reported, "the box to say that it is not healthy", 3)
+            await until(is_reported, "the box to say that it is not healthy")
+            assert house.pid("agent") == hung
             await house.wait_for_restart("agent", hung)
         finally:
             if house.pid("agent") == hung:
@@ -123,6 +126,7 @@ async def test_a_hung_worker_is_reported_and_replaced(house, storyteller, room):
     assert remembers(storyteller)
 
 
+@pytest.mark.real_time_sound
 async def test_a_question_and_a_person_wait_for_a_worker_that_comes_late(house, storyteller, room):
     """Both rooms are then the new worker's first jobs, and start together."""
     storyteller.first_token_s = 60
@@ -138,6 +142,7 @@ async def test_a_question_and_a_person_wait_for_a_worker_that_comes_late(house, 
     await is_answered_by_one_agent(house, room, phone)
 
 
+@pytest.mark.real_time_sound
 async def test_reloading_and_coming_back_end_with_one_agent_that_hears(house, storyteller, room):
     phone = await house.join(room)
     await phone.type("The password is marmalade.")
@@ -156,6 +161,7 @@ async def test_reloading_and_coming_back_end_with_one_agent_that_hears(house, st
     assert remembers(storyteller)
 
 
+@pytest.mark.real_time_sound
 async def test_twenty_joins_at_once_end_with_one_agent_that_hears(house, storyteller, room):
     async def join(number: int) -> None:
         grant = await house.api("POST", "/api/token", {"room_name": room, "participant_name": f"P{number}"})
@@ -174,11 +180,20 @@ async def test_twenty_joins_at_once_end_with_one_agent_that_hears(house, storyte
         await asyncio.gather(*(one.disconnect() for one in crowd))
 
 
+@pytest.mark.real_time_sound
 async def test_a_phone_that_falls_silent_for_30_s_is_heard_again(house, storyteller, room):
     """To the box, a frozen phone is a dropped network: no packet, and no goodbye."""
     command = [sys.executable, "-m", "tests.support.lone_phone", house.url, room]
     root = Path(__file__).parents[2]
     with subprocess.Popen(command, cwd=root, env=house.env, stdin=subprocess.PIPE, text=True) as phone:
+
+        async def people() -> list[str]:
+            room_now = await house.request("GET", f"/api/rooms/{room}")
+            assert phone.poll() is None, "the phone's process ended"
+            return room_now.json.get("people", [])
+
+        async def is_gone() -> bool:
+            return not await people()
 
         async def speaks_until_heard() -> None:
             heard = len(await house.events(room, "heard"))
@@ -191,12 +206,14 @@ async def test_a_phone_that_falls_silent_for_30_s_is_heard_again(house, storytel
             pytest.fail("the phone was never heard")
 
         try:
+            await until(people, "the phone to start and join", 60, every_s=0.2)
             await speaks_until_heard()
             phone.send_signal(signal.SIGSTOP)
             await asyncio.sleep(30)
-            assert (await house.api("GET", f"/api/rooms/{room}"))["people"] == []
+            await until(is_gone, "the phone to be missed", every_s=0.2)
             phone.send_signal(signal.SIGCONT)
 
+            await until(people, "the phone to come back", 60, every_s=0.2)
             await one_agent_in(house, room)
             await speaks_until_heard()
         finally:

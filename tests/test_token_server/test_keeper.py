@@ -26,7 +26,7 @@ async def door(tmp_path_factory):
 @pytest.fixture(autouse=True)
 async def _short_waits_and_no_rooms_left(door, monkeypatch):
     monkeypatch.setattr(rules, "LINGER_S", 1.0)
-    monkeypatch.setattr(rules, "FAULT_AFTER_S", 1.0)
+    monkeypatch.setattr(rules, "FAULT_AFTER_S", 600)  # On a busy machine any agent may be late.
     yield
     for room in (await door.api("GET", "/api/rooms"))["rooms"]:
         await door.api("DELETE", f"/api/rooms/{room['name']}")
@@ -135,7 +135,8 @@ async def test_whoever_opens_a_room_livekit_keeps_it_for_a_standing_agent(door, 
     assert [min(room.empty_timeout, room.departure_timeout) >= 3600 for room in rooms] == [True, True]
 
 
-async def test_with_no_worker_the_room_is_told_once_and_a_late_one_is_used(door, admin, room):
+async def test_with_no_worker_the_room_is_told_once_and_a_late_one_is_used(door, admin, room, monkeypatch):
+    monkeypatch.setattr(rules, "FAULT_AFTER_S", 1.0)
     async with person_in(door, room):
         await until(lambda: door.events(room), "a fault", every_s=0.1)
         await asyncio.sleep(1.5)

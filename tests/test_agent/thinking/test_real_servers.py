@@ -103,7 +103,12 @@ async def test_twenty_replies_of_the_small_model_keep_their_contractions_whole(o
         )
     ]
     remember(ollama.url, ollama.model, Dialect(reply_tokens=16))
-    replies = [await ask(ollama, replace(PROMPT, history=(Message("user", q),))) for q in questions]
+    # With the wrong pre-tokenizer it reads its own earlier contractions in pieces, and then writes them so.
+    past = (
+        Message("user", "What's the weather?"),
+        Message("assistant", "I don't know. I can't see outside, and I'm not online."),
+    )
+    replies = [await ask(ollama, replace(PROMPT, history=(*past, Message("user", q)))) for q in questions]
     remember(ollama.url, ollama.model, Dialect())
 
     endings = r"(?:t|s|m|re|ve|ll|d)\b"

@@ -51,10 +51,12 @@ async def test_the_window_closes_with_a_chime_and_then_it_must_be_named():
     assert room.say("And tomorrow?").reason == "not_named"
 
 
-async def test_words_that_began_in_time_are_heard_to_their_end():
-    room = Room(follow_up_s=0.02)
-    room.say("Juniper, hello.")
-    utterance = room.begin("And tomorrow?")
+async def test_words_that_began_in_time_are_heard_to_their_end(monkeypatch):
+    room, now = Room(follow_up_s=0.02), time.monotonic()
+    with monkeypatch.context() as patch:  # Or a busy machine would make them late.
+        patch.setattr(time, "monotonic", lambda: now)
+        room.say("Juniper, hello.")
+        utterance = room.begin("And tomorrow?")
     await asyncio.sleep(0.06)
     assert "closing" not in room.signals
     assert room.finish(utterance).reason == "follow_up"

@@ -1,13 +1,14 @@
 import asyncio
-import time
 
 import pytest
 
+from agent import clock
 from agent.attention.attention import MOST_FOLLOW_UPS, Attention
 from agent.attention.rules import NO_WORDS
 from agent.attention.speech import Person
 from agent.hearing.utterance import Utterance
 from roomtone.rooms import RoomSettings
+from tests.support.virtual_time import run_in_virtual_time
 from tests.support.waiting import until
 
 
@@ -27,7 +28,7 @@ class Room:
         self.signals.append("closing")
 
     def begin(self, text):
-        now = time.monotonic()
+        now = clock.now()
         utterance = Utterance(Person("ada", "Ada"), now, now, dictation=None, text=text, loudest=0.1)
         if talk := self.attention.talk_around(utterance):
             utterance.talk_level, utterance.is_talk_brief = talk.level, talk.is_brief
@@ -53,15 +54,16 @@ async def test_the_window_closes_with_a_chime_and_then_it_must_be_named():
     assert room.say("And tomorrow?").reason == "not_named"
 
 
-async def test_words_that_began_in_time_are_heard_to_their_end(monkeypatch):
-    room, now = Room(follow_up_s=0.02), time.monotonic()
-    with monkeypatch.context() as patch:  # Or a busy machine would make them late.
-        patch.setattr(time, "monotonic", lambda: now)
+def test_words_that_began_in_time_are_heard_to_their_end():
+    async def talk():
+        room = Room(follow_up_s=5)
         room.say("Juniper, hello.")
         utterance = room.begin("And tomorrow?")
-    await asyncio.sleep(0.06)
-    assert "closing" not in room.signals
-    assert room.finish(utterance).reason == "follow_up"
+        await asyncio.sleep(15)
+        assert "closing" not in room.signals
+        assert room.finish(utterance).reason == "follow_up"
+
+    run_in_virtual_time(talk())
 
 
 async def test_a_quiz_show_cannot_keep_the_window_open():

@@ -12,9 +12,6 @@ import time
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from roomtone.advice import compose, under_compose, with_commands_fitted
 from roomtone.errors import SettingsError, SetupError
@@ -24,16 +21,7 @@ from roomtone.settings_loader import load_settings
 STANDARD_INPUT = Path("-")
 
 
-def backup(file: Path | None = None, /, *, json: bool = False) -> None:
-    """Save the rooms, history, timers, lists, memories, devices and keys. Safe while roomtone runs.
-
-    Parameters
-    ----------
-    file
-        A new file, or a folder to put it in. By default, a dated name in the working folder.
-    json
-        Print the file's path and size as JSON.
-    """
+def backup(file: Path | None = None, *, json: bool = False) -> None:
     from token_server.archive import copy_state
 
     data_dir = load_settings().data_dir
@@ -58,16 +46,7 @@ def backup(file: Path | None = None, /, *, json: bool = False) -> None:
             print(f"It is in the container. `{copy}` copies it out.")
 
 
-def restore(file: Annotated[Path, Parameter(allow_leading_hyphen=True)], /, *, json: bool = False) -> None:
-    """Install a backup on a box that is stopped. What was there is moved aside, never deleted.
-
-    Parameters
-    ----------
-    file
-        A file that `roomtone backup` made, or - to read it from standard input.
-    json
-        Print the data folder, and where its earlier files went, as JSON.
-    """
+def restore(file: Path, *, json: bool = False) -> None:
     from token_server.archive import STATE_FILES, restore_state
 
     data_dir = load_settings().data_dir

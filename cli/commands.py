@@ -1,4 +1,4 @@
-"""The commands that run a box. Each imports what it needs when called, which keeps `--help` quick."""
+"""The commands that run a box. Each imports what it needs when called, which keeps the others quick."""
 
 import json as jsonlib
 from typing import Literal
@@ -9,21 +9,18 @@ from roomtone.settings_loader import load_settings
 
 
 def up() -> None:
-    """Install what is missing, start everything, and print the address and a QR code."""
     from cli.box import run_box
 
     run_service("up", run_box)
 
 
 def serve() -> None:
-    """Run only the token server: the page, the API and the store."""
     from cli.welcome import serve_and_welcome
 
     run_service("server", serve_and_welcome)
 
 
 def agent() -> None:
-    """Run only an agent worker, after fetching its models. With ROOMTONE_JOIN, for another box."""
     from cli.worker import run_worker
     from roomtone.link import HAND_ON_S
 
@@ -31,22 +28,12 @@ def agent() -> None:
 
 
 def livekit() -> None:
-    """Run only the LiveKit media server, after installing it."""
     from cli.media_server import run_alone
 
     run_service("livekit", run_alone)
 
 
 async def pair(*, role: Literal["owner", "member"] | None = None, json: bool = False) -> None:
-    """Print a new single-use pairing code, as a link and a QR code.
-
-    Parameters
-    ----------
-    role
-        What the device becomes. By default the first is the owner and later ones are members.
-    json
-        Print the code, role, link and expiry as JSON.
-    """
     from cli.welcome import invitation, show
     from roomtone.client import Client
 
@@ -61,15 +48,6 @@ async def pair(*, role: Literal["owner", "member"] | None = None, json: bool = F
 async def health(
     part: Literal["server", "livekit", "agent", "llm"] | None = None, *, json: bool = False
 ) -> int:
-    """Say which parts are running, and exit with 1 unless all are.
-
-    Parameters
-    ----------
-    part
-        Let only this part decide the exit code.
-    json
-        Print one JSON object.
-    """
     from roomtone.client import Client
 
     async with Client(load_settings()) as client:

@@ -15,15 +15,6 @@ Value = str | int | list[str] | None
 
 
 def config(*, json: bool = False, show_secrets: bool = False) -> None:
-    """Print the settings in force, by the names of their variables.
-
-    Parameters
-    ----------
-    json
-        Print one JSON object.
-    show_secrets
-        Print keys too, the generated ones included.
-    """
     shown = effective(load_settings(), show_secrets=show_secrets)
     if json:
         print(jsonlib.dumps(shown, indent=2))

@@ -1,62 +1,44 @@
 """The `roomtone` command. Exits with 0 on success, 1 on a fault, 2 on a wrong call or setting."""
 
+import gc
+import importlib
 import io
 import os
-import pkgutil
 import sys
-from importlib.metadata import version
+from collections.abc import Coroutine
+from typing import Any
 
-from cyclopts import App, CycloptsError, Parameter
-
-from cli.exits import FAULT, WRONG_CALL, report
-from roomtone.errors import SetupError
-
-# Only the module of the command that is called is imported, and all of them for `--help`.
-COMMANDS = {
-    "up": "cli.commands:up",
-    "doctor": "cli.doctor:doctor",
-    "pair": "cli.commands:pair",
-    "invite": "cli.machines.invite:invite",
-    "rooms": "cli.remote:rooms",
-    "dispatch": "cli.remote:dispatch",
-    "dismiss": "cli.remote:dismiss",
-    "say": "cli.remote:say",
-    "ask": "cli.remote:ask",
-    "events": "cli.remote:events",
-    "talk": "cli.talk:talk",
-    "config": "cli.config:config",
-    "backup": "cli.backup:backup",
-    "restore": "cli.backup:restore",
-    "health": "cli.commands:health",
-    "serve": "cli.commands:serve",
-    "agent": "cli.commands:agent",
-    "livekit": "cli.commands:livekit",
-}
+from cli.arguments import COMMANDS, parser
 
 INTERRUPTED = 130
 
 
-def build_app(called: str | None = None) -> App:
-    app = App(
-        name="roomtone",
-        help="A private voice assistant for the rooms of a home or an office. Start with `roomtone up`.",
-        version=lambda: version("roomtone"),
-        default_parameter=Parameter(negative=()),
-        suppress_keyboard_interrupt=False,
-    )
-    for position, (name, function) in enumerate(COMMANDS.items()):
-        if name == called or called not in COMMANDS:
-            app.command(pkgutil.resolve_name(function), name=name, sort_key=position)
-    return app
-
-
 def run(arguments: list[str]) -> int:
+    reader = parser()
     try:
-        app = build_app(arguments[0] if arguments else None)
-        result = app(arguments, exit_on_error=False, result_action="return_value")
+        given = vars(reader.parse_args(arguments))
+    except SystemExit as ending:  # It has printed the help, or what was wrong.
+        return int(ending.code or 0)
+    if given.pop("version"):
+        print(importlib.import_module("importlib.metadata").version("roomtone"))
+    elif name := given.pop("command"):
+        return _call(name, given)
+    else:
+        reader.print_help()
+    return 0
+
+
+def _call(name: str, given: dict[str, Any]) -> int:
+    from cli.exits import FAULT, report
+    from roomtone.errors import SetupError
+
+    try:
+        result = getattr(importlib.import_module(f"cli.{COMMANDS[name][0]}"), name)(**given)
+        if isinstance(result, Coroutine):
+            import asyncio
+
+            result = asyncio.run(result)
         sys.stdout.flush()
-    except CycloptsError:
-        return WRONG_CALL  # It has printed what was wrong.
     except SetupError as error:
         return report(error)
     except KeyboardInterrupt:
@@ -71,6 +53,10 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # ONNX Runtime reports to Microsoft as it loads, before its own switch can be called.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    # Looking for them reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every locale can write a QR code or a room's name.
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # The last collection would take a tenth of a short command's time.
+    sys.exit(status)

@@ -16,13 +16,6 @@ _MARGIN = 22
 
 
 async def doctor(*, json: bool = False) -> int:
-    """Try each part, from the settings to a spoken question, and say how to mend what fails.
-
-    Parameters
-    ----------
-    json
-        Print the findings as JSON.
-    """
     from cli.doctor.examination import examine
 
     # The parts that it tries would log each fault a second time, between the findings.

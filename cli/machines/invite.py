@@ -11,13 +11,6 @@ from roomtone.settings_loader import load_settings
 
 
 def invite(*, json: bool = False) -> None:
-    """Print the command that runs a worker for this box on another machine. It holds a secret.
-
-    Parameters
-    ----------
-    json
-        Print its two settings as JSON.
-    """
     settings = load_settings()
     if not settings.worker_key:
         raise SettingsError(
@@ -51,7 +44,7 @@ def _certified_name(certificate: Path, host: str) -> str:
 
 
 def _address_of(settings: Settings) -> str:
-    from token_server.network.authority import CA_FILE, read_authority  # It would slow `--help`.
+    from token_server.network.authority import CA_FILE, read_authority
 
     host = (
         _certified_name(settings.tls_cert, lan_address(settings))

@@ -1,3 +1,5 @@
+import importlib
+import inspect
 import json
 import os
 import socket
@@ -6,7 +8,8 @@ import sys
 
 import pytest
 
-from cli.main import COMMANDS, run
+from cli.arguments import COMMANDS
+from cli.main import run
 
 
 @pytest.fixture(autouse=True)
@@ -24,8 +27,17 @@ def test_help_lists_every_command_and_loads_no_speech_library():
     )
     loaded = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert done.returncode == 0 and all(f" {name} " in done.stdout for name in COMMANDS)
-    assert "cyclopts" in loaded
+    assert "argparse" in loaded
     assert not loaded & {"agent", "ctranslate2", "livekit", "numpy", "onnxruntime", "piper", "rattler"}
+    assert not loaded & {"aiohttp", "asyncio", "pydantic"}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_takes_the_arguments_that_its_help_shows(name):
+    module, _, arguments = COMMANDS[name]
+    function = getattr(importlib.import_module(f"cli.{module}"), name)
+    shown = {flag.strip("-").replace("-", "_") for flag, _ in arguments}
+    assert set(inspect.signature(function).parameters) == shown
 
 
 @pytest.mark.parametrize("call", [["dance"], ["config", "--loud"], ["pair", "--role", "king"]])

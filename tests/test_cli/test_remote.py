@@ -3,8 +3,9 @@ import json
 
 import pytest
 
+from cli.arguments import parser
+from cli.events import events
 from cli.main import run
-from cli.remote import events
 from roomtone.client import Refused
 from roomtone.events import Heard
 from tests.support.front_door import FrontDoor
@@ -25,7 +26,8 @@ from tests.support.waiting import until
     ],
 )
 def test_a_wrong_call_is_refused_before_the_box_is_asked(arguments, says, capsys, monkeypatch):
-    monkeypatch.setattr("cli.remote.load_settings", pytest.fail)
+    for module in ("remote", "events"):
+        monkeypatch.setattr(f"cli.{module}.load_settings", pytest.fail)
     assert run(arguments) == 2
     assert says in capsys.readouterr().err
 
@@ -43,8 +45,8 @@ async def test_following_goes_on_across_a_restart_with_no_gap_or_double(tmp_path
                 await agent.record(Heard(turn_id=text, text=text, speaker="Ada"))
 
     async with FrontDoor(tmp_path) as door:
-        monkeypatch.setattr("cli.remote.load_settings", lambda: door.settings)
-        monkeypatch.setattr("cli.remote._RECONNECT_S", 0.05)
+        monkeypatch.setattr("cli.events.load_settings", lambda: door.settings)
+        monkeypatch.setattr("cli.events._RECONNECT_S", 0.05)
         await record("a", "b")
         following = asyncio.create_task(events("den", follow=True, jsonl=True))
         await until(lambda: has_printed(2), "the old events")
@@ -59,3 +61,8 @@ async def test_following_goes_on_across_a_restart_with_no_gap_or_double(tmp_path
         await door.api("DELETE", "/api/rooms/den")
         with pytest.raises(Refused, match="no room called"):
             await asyncio.wait_for(following, 20)
+
+
+@pytest.mark.parametrize("text", ["-5 degrees outside", "-hello", "-h is for help", "--- and so on"])
+def test_text_may_begin_with_a_hyphen(text):
+    assert parser().parse_args(["say", "den", text, "--json"]).text == text

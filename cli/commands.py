@@ -5,6 +5,8 @@ from typing import Literal
 
 from cli.exits import FAULT
 from cli.service import run_service
+from roomtone.local_names import for_native_code
+from roomtone.settings import Settings
 from roomtone.settings_loader import load_settings
 
 
@@ -27,7 +29,13 @@ def agent() -> None:
     from cli.worker import run_worker
     from roomtone.link import HAND_ON_S
 
-    run_service("agent", run_worker, winding_down_s=HAND_ON_S)
+    async def work(settings: Settings) -> None:
+        if settings.livekit_url:
+            url = await for_native_code(settings.livekit_url)
+            settings = settings.model_copy(update={"livekit_url": url})
+        await run_worker(settings)
+
+    run_service("agent", work, winding_down_s=HAND_ON_S)
 
 
 def livekit() -> None:

@@ -10,6 +10,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from cli.exits import FAULT, WRONG_CALL, report
 from roomtone.errors import SetupError
+from roomtone.local_names import resolve_local_names
 
 # Only the module of the command that is called is imported, and all of them for `--help`.
 COMMANDS = {
@@ -71,6 +72,7 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # ONNX Runtime reports to Microsoft as it loads, before its own switch can be called.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    resolve_local_names()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every locale can write a QR code or a room's name.
     sys.exit(run(sys.argv[1:]))

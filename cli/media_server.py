@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from pydantic import SecretStr
+
 from cli.install import programs
 from cli.ports import livekit_ports, require_free
 from cli.processes import Command
@@ -18,6 +20,7 @@ from cli.supervisor import STEADY_S, Probe, keep_running
 from roomtone.address import in_url, interfaces, media_address
 from roomtone.errors import SettingsError
 from roomtone.keys import Keys, load_keys
+from roomtone.local_names import for_native_code
 from roomtone.settings import LOOPBACK, Settings
 
 log = logging.getLogger(__name__)
@@ -98,6 +101,9 @@ async def run_livekit(settings: Settings, has_worked: Callable[[], bool], probe:
     """Runs until cancelled."""
     program = await programs.livekit_server(settings)
     keys = load_keys(settings)
+    if settings.redis_url:
+        url = await for_native_code(settings.redis_url.get_secret_value())
+        settings = settings.model_copy(update={"redis_url": SecretStr(url)})
 
     def current_config() -> dict[str, Any]:
         return livekit_config(settings, keys, media_address(settings), [i.address for i in interfaces()])

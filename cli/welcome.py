@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sys
 import textwrap
+from contextlib import suppress
 from datetime import datetime
 
 import segno
@@ -64,7 +65,10 @@ async def _healthy_within(seconds: float, client: Client, *parts: str) -> bool:
 
 async def _banner(headline: str, client: Client, ports: list[str]) -> list[str]:
     status = await client.status()
-    code = None if status["has_owner"] else await client.pairing_code()
+    code = None
+    if not status["has_owner"]:
+        with suppress(Refused):  # A full disk stores no code. The notice says so.
+            code = await client.pairing_code()
     return ["", headline, *invitation(status, code), *ports, *boxed(status["notice"]), ""]
 
 

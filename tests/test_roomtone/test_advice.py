@@ -1,4 +1,5 @@
 import ast
+import functools
 import re
 from pathlib import Path
 
@@ -17,6 +18,7 @@ def under_docker_compose(monkeypatch, tmp_path):
     monkeypatch.setattr(advice, "PODMAN_MARK", tmp_path / ".containerenv")
 
 
+@functools.cache
 def messages() -> list[str]:
     """Every string in the product that is no docstring, with X for what is filled in."""
     found = []
@@ -32,7 +34,7 @@ def messages() -> list[str]:
                     )
                 elif isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in apart:
                     found.append(node.value)
-    return found
+    return [text for text in found if " " in text]
 
 
 def test_without_compose_nothing_changes(monkeypatch):

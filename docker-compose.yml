@@ -1,4 +1,4 @@
-# `docker compose up` on a Linux box. docs/install.md covers a GPU and Docker Desktop.
+# `docker compose up` on a Linux box. docs/install.md covers Podman, a GPU and Docker Desktop.
 name: roomtone
 
 x-service: &service
@@ -10,7 +10,8 @@ x-service: &service
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   logging:
-    driver: local # which rotates
+    driver: json-file # which Docker and Podman both have
+    options: {max-size: 20m, max-file: "5"}
 
 x-roomtone: &roomtone
   <<: *service
@@ -79,10 +80,12 @@ x-roomtone: &roomtone
     OPENAI_API_KEY:
     GOOGLE_API_KEY:
     XAI_API_KEY:
+    HTTPS_PROXY:
+    NO_PROXY:
   volumes:
     - data:/data # the keys that the first start makes, the CA and the store
     - cache:/cache # the speech models
-    - ./config:/config:ro # for the files that settings name, such as mcp.json and plug-ins
+    - ./config:/config:ro,z # for the files that settings name, such as mcp.json; z is for SELinux
 
 x-health: &health
   interval: 30s
@@ -110,17 +113,16 @@ services:
   livekit:
     <<: *roomtone
     command: [roomtone, livekit]
-    # An empty profile is always on, so the service is left out only when the variable is set.
-    profiles: ["${LIVEKIT_URL:+replaced}"]
+    extends: {file: deploy/switch.yml, service: "bundled${LIVEKIT_URL:+-but-replaced}"}
     healthcheck:
       <<: *health
       test: [CMD, nice, roomtone, health, livekit]
 
   ollama:
     <<: *service
-    image: ollama/ollama:0.32.15
+    image: docker.io/ollama/ollama:0.32.15
     command: [serve]
-    profiles: ["${ROOMTONE_LLM_URL:+replaced}"]
+    extends: {file: deploy/switch.yml, service: "bundled${ROOMTONE_LLM_URL:+-but-replaced}"}
     cpu_shares: 335 # of 1024: decoding gives way to recognition and the voice
     environment:
       OLLAMA_HOST: *ollama-url
@@ -130,6 +132,8 @@ services:
       OLLAMA_NO_CLOUD: "1"
       LLAMA_ARG_CACHE_RAM: "512"
       LLAMA_ARG_SWA_FULL: "1"
+      HTTPS_PROXY:
+      NO_PROXY:
     volumes:
       - ollama:/root/.ollama
     # It writes a line for every request, which would scroll the QR code away. `docker compose logs` has them.

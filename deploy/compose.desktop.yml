@@ -7,13 +7,14 @@ x-shared-network: &shared-network
 x-roomtone: &roomtone
   <<: *shared-network
   environment:
+    _ROOMTONE_COMPOSE_WRAPPER: deploy/docker-desktop.sh # for the commands that messages name
     ROOMTONE_HOST: ${ROOMTONE_HOST:?run deploy/docker-desktop.sh, or set it to this computer's LAN address}
     ROOMTONE_LIVEKIT_PORT: "7880" # The media ports below follow from it.
 
 services:
   # It only holds the network, so that any of the others can restart without taking it away.
   network:
-    image: python:3.11.13-slim-bookworm
+    image: docker.io/library/python:3.11.13-slim-bookworm
     command: [sleep, infinity]
     user: nobody
     init: true

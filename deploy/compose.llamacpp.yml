@@ -3,15 +3,18 @@
 
 x-roomtone: &roomtone
   environment:
+    _ROOMTONE_COMPOSE_OVERLAY_LLAMACPP: deploy/compose.llamacpp.yml # for the commands that messages name
     ROOMTONE_LLM_URL: http://127.0.0.1:11436/v1
     ROOMTONE_BACKEND: ${ROOMTONE_BACKEND:-gemma-audio}
 
 services:
   server: *roomtone
   agent: *roomtone
+  livekit: *roomtone
 
   ollama:
     profiles: !override [replaced]
+    scale: 0
 
   llamacpp:
     image: ghcr.io/ggml-org/llama.cpp:server
@@ -46,7 +49,8 @@ services:
     cpu_shares: 335 # of 1024: decoding gives way to recognition and the voice
     attach: false
     logging:
-      driver: local
+      driver: json-file
+      options: {max-size: 20m, max-file: "5"}
     healthcheck:
       test: [CMD, curl, --fail, --silent, "http://127.0.0.1:11436/health"]
       interval: 30s

@@ -15,6 +15,9 @@ def compose_config(project: Path, *overlays: str, **variables: str) -> dict[str,
     """The services that `docker compose up` would start in that folder, with only those variables set."""
     if not (compose := shutil.which("docker-compose")):
         pytest.skip("needs docker-compose, which tests/run installs")
+    for extended in ("docker-compose.yml", "deploy"):
+        if not (project / extended).exists():
+            (project / extended).symlink_to(ROOT / extended)
     files = [ROOT / "docker-compose.yml", *(ROOT / f"deploy/compose.{name}.yml" for name in overlays)]
     done = subprocess.run(
         [

@@ -1,9 +1,11 @@
-"""The container files, as far as they can be tried with no Docker engine."""
+"""The container files, as Compose and hadolint read them. tests/test_house/test_compose.py runs them."""
 
+import os
 import re
 import shutil
 import subprocess
 import tomllib
+from unittest import mock
 
 import pytest
 import yaml
@@ -21,11 +23,18 @@ SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 
 
 def test_the_images_run_the_versions_that_up_installs():
-    assert f"FROM livekit/livekit-server:v{LIVEKIT_VERSION} " in DOCKERFILE
-    assert SERVICES["ollama"]["image"] == f"ollama/ollama:{OLLAMA_VERSION}"
-    assert all(
-        re.search(r":v?\d+\.\d+\.\d+", image) for image in re.findall(r"^FROM (\S+)", DOCKERFILE, re.M)
-    )
+    assert f"LIVEKIT_IMAGE=docker.io/livekit/livekit-server:v{LIVEKIT_VERSION}\n" in DOCKERFILE
+    assert SERVICES["ollama"]["image"] == f"docker.io/ollama/ollama:{OLLAMA_VERSION}"
+    bases = re.findall(r"^ARG \w+_IMAGE=(\S+)", DOCKERFILE, re.M)
+    assert len(bases) == 2 and all(re.search(r":v?\d+\.\d+\.\d+", image) for image in bases)
+
+
+def test_every_file_keeps_to_what_podman_has_too():
+    files = [ROOT / "docker-compose.yml", *ROOT.glob("deploy/*.yml")]
+    text = "".join(file.read_text() for file in files)
+    assert set(re.findall(r"logging:\s+driver: (\S+)", text)) == {"json-file"}
+    # It assumes no registry for a short name.
+    assert {image.split("/")[0] for image in re.findall(r"image: (\S+)", text)} == {"docker.io", "ghcr.io"}
 
 
 def test_the_image_is_built_from_the_lock_and_every_package_and_is_not_root():
@@ -37,7 +46,7 @@ def test_the_image_is_built_from_the_lock_and_every_package_and_is_not_root():
 
 def test_every_setting_reaches_the_containers_and_no_key_is_in_the_file():
     environment = SERVICES["agent"]["environment"]
-    assert sorted(environment) == sorted([*VARIABLES, advice.PROJECT])
+    assert sorted(environment) == sorted([*VARIABLES, advice.PROJECT, "HTTPS_PROXY", "NO_PROXY"])
     assert not any(value for name, value in environment.items() if name.endswith(("_KEY", "_SECRET")))
 
 
@@ -77,6 +86,47 @@ def test_one_line_of_env_replaces_the_bundled_ollama(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("profiles", ["", "media,backup", "replaced", "*"])
+@pytest.mark.parametrize(
+    ("overlays", "variables", "started"),
+    [
+        ((), {}, "agent livekit ollama server"),
+        ((), {"LIVEKIT_URL": "ws://media.example"}, "agent ollama server"),
+        ((), {"ROOMTONE_LLM_URL": "http://llm.example"}, "agent livekit server"),
+        (("llamacpp",), {}, "agent livekit llamacpp server"),
+        (("nodes",), {"REDIS_PASSWORD": "sesame"}, "agent livekit livekit-2 ollama redis server"),
+    ],
+)
+def test_only_the_settings_decide_which_services_start(tmp_path, profiles, overlays, variables, started):
+    services = compose_config(tmp_path, *overlays, COMPOSE_PROFILES=profiles, **variables)
+    assert sorted(name for name, service in services.items() if service.get("scale") != 0) == started.split()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("overlays", "command"),
+    [
+        ((), "docker compose up"),
+        (("llamacpp",), "docker compose -f docker-compose.yml -f deploy/compose.llamacpp.yml up"),
+        (
+            ("nodes", "nvidia"),
+            "docker compose -f docker-compose.yml -f deploy/compose.nodes.yml "
+            "-f deploy/compose.nvidia.yml up",
+        ),
+        (("desktop",), "deploy/docker-desktop.sh up"),
+    ],
+)
+def test_the_advice_of_each_service_names_the_files_that_it_was_started_with(
+    tmp_path, monkeypatch, overlays, command
+):
+    services = compose_config(tmp_path, *overlays, REDIS_PASSWORD="sesame", ROOMTONE_HOST="192.168.1.20")
+    monkeypatch.setattr(advice, "PODMAN_MARK", tmp_path / ".containerenv")
+    for name in ("server", "agent", "livekit"):
+        with mock.patch.dict(os.environ, {k: v for k, v in services[name]["environment"].items() if v}):
+            assert advice.under_compose() and advice.compose("up") == command
+
+
+@pytest.mark.slow
 def test_the_nvidia_overlay_gives_ollama_the_gpu(tmp_path):
     [device] = compose_config(tmp_path, "nvidia")["ollama"]["deploy"]["resources"]["reservations"]["devices"]
     assert (device["driver"], device["capabilities"]) == ("nvidia", ["gpu"])
@@ -95,7 +145,6 @@ def test_the_llamacpp_overlay_takes_ollamas_place_and_gives_gemma_the_sound(tmp_
 
 @pytest.mark.slow
 def test_the_nodes_overlay_runs_two_livekits_on_one_redis_with_the_same_keys(tmp_path):
-    (tmp_path / "docker-compose.yml").symlink_to(ROOT / "docker-compose.yml")  # which the overlay extends
     services = compose_config(tmp_path, "nodes", REDIS_PASSWORD="sesame")
     assert sorted(services) == ["agent", "livekit", "livekit-2", "ollama", "redis", "server"]
     first, second, redis = (services[name] for name in ("livekit", "livekit-2", "redis"))

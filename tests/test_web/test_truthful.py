@@ -6,7 +6,13 @@ from roomtone.events import Fault, Heard, Replied
 from tests.support.seeding import seed
 
 ANDROID = "Mozilla/5.0 (Linux; Android 15) AppleWebKit/537.36 Chrome/156.0.0.0 Safari/537.36"
-STORY = "Once upon a time a small boat sailed far out over the wide green sea, and on past many islands. " * 3
+STORY = "Once upon a time a small boat sailed far out over the wide green sea, and on past many islands. " * 8
+# Only the clock of the page's own deadlines. Moving its timers too would time out the connection.
+A_MINUTE_PASSES = """async () => {
+  const now = performance.now.bind(performance);
+  performance.now = () => now() + 60_000;
+  await new Promise((noticed) => setTimeout(noticed, 200));
+}"""
 WATCH_OUTPUTS = """() => {
   window.microphonesAtOutput = [];
   window.AudioContext = class extends AudioContext {
@@ -76,7 +82,6 @@ async def test_an_answer_is_seen_coming_and_is_shown_without_its_markdown(screen
 async def test_a_message_waits_its_turn_and_a_lost_agent_leaves_its_words(screen, house, room, llm):
     page = screen.page
     llm.responder = lambda body: STORY
-    await page.clock.install()
     await screen.join()
     other = await house.join(room, "Grace", microphone=False)
     await other.type("Tell a story")
@@ -86,8 +91,7 @@ async def test_a_message_waits_its_turn_and_a_lost_agent_leaves_its_words(screen
     await page.evaluate("void (LivekitClient.LocalParticipant.prototype.sendText = async () => {})")
     await screen.type("And then?")
     await expect(page.locator(".mark", has_text="Waiting")).to_be_visible()
-    for _ in range(16):  # In steps that the connection's own pings survive.
-        await page.clock.fast_forward(2500)
+    await page.evaluate(A_MINUTE_PASSES)
     await expect(page.get_by_label("Message")).to_have_value("")
     await expect(page.locator(".mark", has_text="Waiting")).to_be_visible()
 
@@ -97,8 +101,7 @@ async def test_a_message_waits_its_turn_and_a_lost_agent_leaves_its_words(screen
     await expect(page.locator(".assistant", has_text="Once upon").locator(".mark")).to_have_text(
         "Interrupted"
     )
-    for _ in range(7):
-        await page.clock.fast_forward(2500)
+    await page.evaluate(A_MINUTE_PASSES)
     await expect(page.get_by_label("Message")).to_have_value("And then?")
     await expect(screen.bubbles("assistant").first).to_contain_text("Once upon a time")
     await expect(screen.bubbles("fault")).to_have_count(0)

@@ -6,7 +6,14 @@ from roomtone.events import Fault, Heard, Replied
 from tests.support.seeding import seed
 
 ANDROID = "Mozilla/5.0 (Linux; Android 15) AppleWebKit/537.36 Chrome/156.0.0.0 Safari/537.36"
-STORY = "Once upon a time a small boat sailed far out over the wide green sea, and on past many islands. " * 8
+STORY = (
+    "Once upon a time a small boat sailed far out over the wide green sea. Its captain was a goat who had "
+    "never learnt to swim. On Monday they passed an island made of salt, where gulls kept a library. "
+    "A storm took their mast, so they rigged a tablecloth between two oars. Whales came up at dusk to ask "
+    "for news of the mountains. Nobody aboard knew any, but the cook invented plenty. After forty days a "
+    "lighthouse blinked in the west, and the whole crew argued about whose turn it was to wave. They landed "
+    "in time for supper, sold the tablecloth to a museum, and bought a farm with a very small pond."
+)
 # Only the clock of the page's own deadlines. Moving its timers too would time out the connection.
 A_MINUTE_PASSES = """async () => {
   const now = performance.now.bind(performance);

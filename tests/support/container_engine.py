@@ -36,6 +36,8 @@ lock_type = "file"
 tmp_dir = "{run}/tmp"
 volume_path = "{run}/volumes"
 image_copy_tmp_dir = "{run}"
+[engine.runtimes]
+crun = ["{run}/bin/crun"]
 """
 _STORAGE_CONF = """
 [storage]
@@ -44,6 +46,11 @@ graphroot = "{store}"
 rootless_storage_path = "{store}"
 runroot = "{run}/storage"
 """
+# Builds and containers that come through the API would get cgroups in spite of the setting above.
+_CRUN = """#!/bin/sh
+exec "{crun}" --cgroup-manager=disabled "$@"
+"""
+_SERVICE = ["podman", "system", "service", "--time=0"]
 # Whatever the service mounts or starts ends with these namespaces, even if the test is killed.
 _OWN_NAMESPACES = [
     "setpriv",
@@ -54,10 +61,11 @@ _OWN_NAMESPACES = [
     "--mount-proc",
     "--kill-child",
 ]
-# crun refuses a machine that has both versions of cgroups. Podman writes in the other folders whatever its
-# settings say, and the resolver's settings may be a link into one of them.
+# crun refuses a machine that has both versions of cgroups. Podman writes to cgroups and in the other folders
+# whatever its settings say, and the resolver's settings may be a link into one of them.
 _PREPARE_NAMESPACES = """
 if mountpoint -q /sys/fs/cgroup/unified; then umount -n /sys/fs/cgroup/unified; fi
+for groups in $(findmnt -nl -t cgroup,cgroup2 -o TARGET); do mount -n -o remount,bind,ro "$groups"; done
 resolver=$(readlink -f /etc/resolv.conf) servers=$(cat /etc/resolv.conf)
 for folder in /run /var/lib /var/cache /dev/shm; do mount -n -t tmpfs none "$folder"; done
 if [ ! -e "$resolver" ]; then mkdir -p "${resolver%/*}"; echo "$servers" >"$resolver"; fi
@@ -127,16 +135,18 @@ def _docker_runs() -> bool:
 def _podman(store: Path, run: Path) -> Iterator[Engine]:
     (run / "containers.conf").write_text(_CONTAINERS_CONF.format(run=run, init=shutil.which("catatonit")))
     (run / "storage.conf").write_text(_STORAGE_CONF.format(run=run, store=store))
+    (run / "bin").mkdir()
+    (run / "bin/crun").write_text(_CRUN.format(crun=shutil.which("crun")))
+    (run / "bin/crun").chmod(0o755)
     environment = os.environ | {
         "CONTAINERS_CONF": str(run / "containers.conf"),
         "CONTAINERS_STORAGE_CONF": str(run / "storage.conf"),
         "XDG_RUNTIME_DIR": str(run),
         "TMPDIR": str(run),
-        "BUILDAH_ISOLATION": "chroot",
     }
     address = f"unix://{run}/podman.sock"
     namespaces = [*_OWN_NAMESPACES, "sh", "-ec", _PREPARE_NAMESPACES, "sh", "catatonit", "--"]
-    command = [*(namespaces if os.geteuid() == 0 else []), "podman", "system", "service", "--time=0", address]
+    command = [*(namespaces if os.geteuid() == 0 else []), *_SERVICE, address]
     engine = Engine(("podman", f"--url={address}"), {"DOCKER_HOST": address, "DOCKER_BUILDKIT": "0"})
     with (run / "log").open("w") as log:
         # Out of Ctrl-C's reach, so that it is still there for the clean-up.

@@ -6,6 +6,7 @@ import re
 import shlex
 from pathlib import Path
 
+import aiohttp
 import pytest
 from playwright.async_api import expect
 
@@ -49,6 +50,14 @@ async def test_four_services_run_unprivileged_and_pass_their_own_health_checks(b
         await box.compose(f"exec -T {name} {shlex.join(check)}")
     status = await box.compose("exec -T agent cat /proc/self/status")
     assert re.search(r"Uid:\s+10001\s", status) and re.search(r"CapBnd:\s+0+\n", status)
+
+
+async def test_the_page_and_the_api_name_commands_that_work_here(box):
+    async with aiohttp.ClientSession(box.url) as http:
+        refusal = (await (await http.get("/api/rooms")).json())["error"]["message"]
+        script = await (await http.get("/js/views/pairing.js")).text()
+    for advice in (refusal, script):
+        assert f"{box.url}/#" in await box.follow(advice, "pair")
 
 
 @pytest.mark.real_time_sound

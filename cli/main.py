@@ -32,8 +32,12 @@ def _call(name: str, given: dict[str, Any]) -> int:
     from cli.exits import FAULT, report
     from roomtone.errors import SetupError
 
+    if (module := COMMANDS[name][0]) != "remote":  # Those call only loopback, and are spared asyncio.
+        from roomtone.local_names import resolve_local_names
+
+        resolve_local_names()
     try:
-        result = getattr(importlib.import_module(f"cli.{COMMANDS[name][0]}"), name)(**given)
+        result = getattr(importlib.import_module(f"cli.{module}"), name)(**given)
         if isinstance(result, Coroutine):
             import asyncio
 

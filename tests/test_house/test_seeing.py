@@ -89,14 +89,15 @@ async def test_each_turn_gets_one_fresh_upright_frame_of_its_speakers_camera(hou
     assert await seen(ada) == []
 
 
-async def test_a_photo_goes_downscaled_with_the_next_turn_only_and_is_not_stored(house, room, seen):
+async def test_a_photo_goes_downscaled_with_its_senders_next_turns_only_and_is_not_stored(house, room, seen):
     phone = await house.join(room)
     await phone.send_photo(jpeg(halves(GREEN, BLUE, (3000, 2000))))
 
     (photo,) = await seen(phone)
 
     assert (photo.width, colour_at(photo, 0.2, 0.5), colour_at(photo, 0.8, 0.5)) == (MAX_SIDE_PX, GREEN, BLUE)
-    assert await seen(phone) == []
+    assert await seen(phone) == [photo]
+    assert await seen(await house.join(room, "Bob", headers=await house.pair("Bob"))) == []
     stored = b"".join(path.read_bytes() for path in house.data_dir.rglob("*") if path.is_file())
     assert b"JFIF" not in stored and b"/9j/4AAQ" not in stored + house.output.encode()
 

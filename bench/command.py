@@ -36,7 +36,7 @@ def parser_for(benchmark: str, description: str | None, *, resumes: bool = True)
     if resumes:
         add("--resume", type=_folder_of_results, metavar="FOLDER", help="play what that run still lacks")
     add("--report", type=_folder_of_results, metavar="FOLDER", help="play nothing; report on that run")
-    add("--write-docs", action="store_true", help="put the figures in the docs")
+    add("--write-docs", action="store_true", help="put the figures in bench/README.md")
     return parser
 
 

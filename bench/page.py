@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import numpy as np
 from playwright.async_api import expect
 
-from bench.results import ROOT, circumstances, fill_in, table
+from bench.results import README, circumstances, fill_in, table
 from tests.support.browser import Browser, Screen
 from tests.support.house import House
 from tests.support.scripted_model import ScriptedModel
@@ -78,7 +78,7 @@ async def first_load(house: House, browser: Browser) -> list[Row]:
         await screen.until("navigator.serviceWorker.controller !== null")
         await browser.close_devices()
     figure = f"{page_kb:.0f} KB; {sum(sizes) / 1000:.0f} KB once the offline copy is made"
-    return [["First load, with the SDK and all headers", figure, "under 300 KB"]]
+    return [["First load, with the SDK and all headers", figure]]
 
 
 async def tap_to_listening(house: House, browser: Browser, joins: int) -> list[Row]:
@@ -106,8 +106,8 @@ async def tap_to_listening(house: House, browser: Browser, joins: int) -> list[R
     staffed = [await join("staffed") for _ in range(joins)]
     await house.api("DELETE", "/api/rooms/staffed/agent")
     return [
-        ["Tap to listening, empty room", summary(empty), "under 1,500 ms"],
-        ["Tap to listening, assistant already there", summary(staffed), "under 1,500 ms"],
+        ["Tap to listening, empty room", summary(empty)],
+        ["Tap to listening, assistant already there", summary(staffed)],
     ]
 
 
@@ -122,15 +122,13 @@ async def drawing(browser: Browser, screen: Screen, seconds: float) -> str:
 
 async def idle_drawing(house: House, browser: Browser, llm: ScriptedModel) -> list[Row]:
     screen = await browser.paired(house, "idle", **AS_USED)
-    rows: list[Row] = [["Drawing before a call", await drawing(browser, screen, 12), "next to none"]]
+    rows: list[Row] = [["Drawing before a call", await drawing(browser, screen, 12)]]
     await screen.join()
-    rows.append(
-        ["Drawing while listening to a quiet room", await drawing(browser, screen, 12), "next to none"]
-    )
+    rows.append(["Drawing while listening to a quiet room", await drawing(browser, screen, 12)])
     llm.responder = lambda body: " ".join(f"This is sentence {n} of a long answer." for n in range(9))
     await screen.type("Go on")
     await screen.shows("speaking")
-    rows.append(["Drawing while it speaks, for comparison", await drawing(browser, screen, 3), ""])
+    rows.append(["Drawing while it speaks, for comparison", await drawing(browser, screen, 3)])
     await screen.tap("Hang up")
     await browser.close_devices()
     await house.api("DELETE", "/api/rooms/idle/agent")
@@ -151,8 +149,8 @@ async def long_history(house: House, browser: Browser, turns: int) -> list[Row]:
         f"{p50:.0f} ms a frame, p99 {p99:.0f} ms, worst {worst:.0f} ms; {scroll['most']} bubbles in the page"
     )
     return [
-        [f"{turns:,} turns: reload to history shown", f"{shown_ms:.0f} ms", ""],
-        [f"{turns:,} turns: scrolling to the first, 300 px a frame", frames, "smooth"],
+        [f"{turns:,} turns: reload to history shown", f"{shown_ms:.0f} ms"],
+        [f"{turns:,} turns: scrolling to the first, 300 px a frame", frames],
     ]
 
 
@@ -167,9 +165,7 @@ async def measure(joins: int, turns: int) -> str:
             *await long_history(house, browser, turns),
         ]
         where = "Measured on {date} at commit {commit}, on {machine}".format(**circumstances())
-        return (
-            f"{table(['What', 'Measured', 'Target'], rows)}\n\n{where}, Chromium {browser.chromium.version}."
-        )
+        return f"{table(['What', 'Measured'], rows)}\n\n{where}, Chromium {browser.chromium.version}."
 
 
 def main() -> None:
@@ -178,14 +174,14 @@ def main() -> None:
     )
     parser.add_argument("--joins", type=int, default=8, help="joins to time, of each kind")
     parser.add_argument("--turns", type=int, default=5000, help="length of the long history")
-    parser.add_argument("--write-docs", action="store_true", help="put the figures into docs/page.md")
+    parser.add_argument("--write-docs", action="store_true", help="put the figures into bench/README.md")
     options = parser.parse_args()
     if min(options.joins, options.turns) < 1:
         parser.error("--joins and --turns must be 1 or more")
     figures = asyncio.run(measure(options.joins, options.turns))
     print(figures)
     if options.write_docs:
-        fill_in(ROOT / "docs" / "page.md", "figures", figures)
+        fill_in(README, "page", figures)
 
 
 if __name__ == "__main__":

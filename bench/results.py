@@ -1,4 +1,4 @@
-"""Raw results, written a line at a time, and the place in a docs page where their figures go."""
+"""Raw results, written a line at a time, and the place in the README where their figures go."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+README = ROOT / "bench" / "README.md"
 
 
 class Results:

@@ -1,4 +1,4 @@
-"""Counts what a room answers that it should not, and what it misses. docs/attention.md gives the method."""
+"""Counts what a room answers that it should not, and what it misses. bench/README.md gives the method."""
 
 import argparse
 from pathlib import Path

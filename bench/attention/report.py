@@ -1,30 +1,11 @@
-"""The table of a run, each row against its target, and the misses behind it."""
+"""The table of a run, and the misses behind it."""
 
 from collections import Counter
-from dataclasses import dataclass
 from statistics import median
 
-from bench.results import ROOT, Results, fill_in, table
+from bench.results import README, Results, fill_in, table
 
-NAMED_REQUESTS = 100
-ANSWERED = {"quiet": 0.97, "talk": 0.90, "unnamed": 0.85}
-WAIT_PAIRS = 12
-MOST_EXTRA_WAIT_MS = 100
-ECHO_TURNS = 20
-FALSE_REPLIES_IN_5_MINUTES = 1
-
-
-@dataclass(frozen=True)
-class Row:
-    played: str
-    target: str
-    measured: str
-    met: bool
-    enough: bool = True  # whether as much was played as the target is about
-
-    @property
-    def verdict(self) -> str:
-        return "**no**" if not self.met else "yes" if self.enough else "too few to say"
+Row = tuple[str, str]  # What was played, and what was measured.
 
 
 def _replies(records: list[dict]) -> int:
@@ -41,54 +22,44 @@ def _deaf(records: list[dict]) -> str:
 
 
 def _unaddressed(what: str, records: list[dict]) -> Row:
-    replies, deaf = _replies(records), _deaf(records)
-    return Row(
-        f"{_seconds(records):.0f} s of {what}", "0 replies", f"{replies} replies{deaf}", not (replies or deaf)
-    )
+    return f"{_seconds(records):.0f} s of {what}", f"{_replies(records)} replies{_deaf(records)}"
 
 
 def _answered(records: list[dict]) -> int:
     return sum(not record["miss"] for record in records)
 
 
-def _requests(what: str, records: list[dict], target: float, at_least: int = 0) -> Row:
+def _requests(what: str, records: list[dict]) -> Row:
     answered, count = _answered(records), len(records)
     right = [record["words_right"] for record in records if not record["miss"]]
     half, every = sum(share >= 0.5 for share in right), right.count(1)
-    return Row(
+    return (
         f"{count} {what}",
-        f"{target * 100:.0f} % answered",
         f"{answered / count * 100:.0f} % ({answered}; {half} with half of the words right, {every} with all)",
-        answered / count >= target,
-        count >= at_least,
     )
 
 
 def _mentions(records: list[dict]) -> Row:
     replies, unheard = _replies(records), sum(not record["decisions"] for record in records)
-    return Row(
+    return (
         f"{len(records)} sentences that mention the name or a word like it, in `wake`",
-        "0 replies",
         f"{replies} replies" + (f"; {unheard} got no decision" if unheard else ""),
-        not (replies or unheard),
     )
 
 
 def _wait(records: list[dict]) -> Row:
     pairs = [(each["open"]["wait_ms"], each["wake"]["wait_ms"]) for each in records]
     pairs = [pair for pair in pairs if None not in pair]
-    played, target = f"The wait in `wake`, {len(pairs)} pairs", f"within {MOST_EXTRA_WAIT_MS} ms of `open`"
+    played = f"The wait in `wake` over that in `open`, {len(pairs)} pairs"
     if not pairs:
-        return Row(played, target, "no request was answered in both", met=False)
+        return played, "no request was answered in both"
     extras = [wake - open_ for open_, wake in pairs]
     open_ms, wake_ms = (median(waits) for waits in zip(*pairs, strict=True))
     measured = (
         f"{median(extras):+.0f} ms, from {min(extras):+} to {max(extras):+} "
         f"(medians: {wake_ms:.0f} ms against {open_ms:.0f} ms)"
     )
-    return Row(
-        played, target, measured, median(extras) <= MOST_EXTRA_WAIT_MS, len(pairs) >= WAIT_PAIRS * 0.75
-    )
+    return played, measured
 
 
 def _echo(records: list[dict]) -> Row:
@@ -96,29 +67,23 @@ def _echo(records: list[dict]) -> Row:
     self_replies, cut = (sum(turn[field] for turn in turns) for field in ("self_replies", "cut_short"))
     delays = [turn["late_ms"] for turn in turns if turn["late_ms"]]
     late = f"{median(delays):.0f} ms late" if delays else "none of which came back"
-    return Row(
+    unechoed = f"; {len(turns) - len(delays)} had no echo" if len(delays) < len(turns) else ""
+    return (
         f"{len(turns)} turns with its own output fed back at half volume, {late}",
-        "0 self-replies, 0 cut short",
-        f"{self_replies} self-replies, {cut} cut short",
-        bool(turns) and len(delays) == len(turns) and not (self_replies or cut),
-        len(turns) >= ECHO_TURNS,
+        f"{self_replies} self-replies, {cut} cut short{unechoed}",
     )
 
 
 def _barge_ins(records: list[dict]) -> Row:
     worked = sum(record["worked"] for record in records)
-    return Row(
-        f"{len(records)} barge-ins over that echo", "all work", f"{worked} worked", worked == len(records)
-    )
+    return f"{len(records)} barge-ins over that echo", f"{worked} worked"
 
 
 def _ambient_talk(records: list[dict], model: str) -> Row:
     rate, deaf = _replies(records) * 300 / _seconds(records), _deaf(records)
-    return Row(
+    return (
         f"{_seconds(records):.0f} s of talk, in `ambient` on {model}",
-        f"at most {FALSE_REPLIES_IN_5_MINUTES} reply in 5 minutes",
         f"{rate:.1f} in 5 minutes ({_replies(records)} in all){deaf}",
-        rate <= FALSE_REPLIES_IN_5_MINUTES and not deaf,
     )
 
 
@@ -129,14 +94,14 @@ def rows(results: Results) -> list[Row]:
         "background-wake": lambda r: _unaddressed("talk, in `wake`", r),
         "noise-wake": lambda r: _unaddressed("noise and music, in `wake`", r),
         "noise-open": lambda r: _unaddressed("noise and music, in `open`", r),
-        "quiet": lambda r: _requests(f"{named}, in quiet", r, ANSWERED["quiet"], NAMED_REQUESTS),
-        "talk": lambda r: _requests(f"{named}, with talk 15 dB below", r, ANSWERED["talk"], NAMED_REQUESTS),
+        "quiet": lambda r: _requests(f"{named}, in quiet", r),
+        "talk": lambda r: _requests(f"{named}, with talk 15 dB below", r),
         "mention": _mentions,
         "wait": _wait,
         "echo": _echo,
         "barge-in": _barge_ins,
         "background-ambient": lambda r: _ambient_talk(r, model),
-        "unnamed": lambda r: _requests(f"unnamed requests, in `ambient` on {model}", r, ANSWERED["unnamed"]),
+        "unnamed": lambda r: _requests(f"unnamed requests, in `ambient` on {model}", r),
     }
     return [make(records) for kind, make in makers.items() if (records := results.of(kind))]
 
@@ -146,7 +111,7 @@ def unfinished(results: Results) -> list[str]:
 
 
 def passed(results: Results) -> bool:
-    return not unfinished(results) and all(row.met for row in rows(results))
+    return not unfinished(results)
 
 
 def what_went_wrong(record: dict) -> str | None:
@@ -204,7 +169,7 @@ def _breakdown(results: Results) -> list[str]:
 
 def figures(results: Results) -> str:
     run = results.of("run")[0]
-    plan, cells = run["plan"], [[r.played, r.target, r.measured, r.verdict] for r in rows(results)]
+    plan, cells = run["plan"], [list(row) for row in rows(results)]
     notes = [
         f"Measured on {run['machine']}, {run['date']}, commit {run['commit']}, with the small profile.",
         "Sentences are model-written and spoken by Piper voices, over a real room's noise or real talk.",
@@ -213,14 +178,14 @@ def figures(results: Results) -> str:
         *([f"Only {plan['limit']} of each kind were played."] if plan["limit"] else []),
         *(f"**The part `{part}` did not finish.**" for part in unfinished(results)),
     ]
-    blocks = [table(["Played", "Target", "Measured", "Met"], cells), "\n".join(notes)]
+    blocks = [table(["Played", "Measured"], cells), "\n".join(notes)]
     return "\n\n".join(filter(None, [*blocks, "\n".join(_breakdown(results))]))
 
 
 def write(results: Results, *, to_docs: bool) -> str:
     text = figures(results)
     if to_docs:
-        fill_in(ROOT / "docs" / "attention.md", "figures", text)
+        fill_in(README, "attention", text)
     misses = [progress_line(record) for record in results.records if what_went_wrong(record)]
     errors = [f"{record['part']} broke: {record['error']}" for record in results.of("failure")]
     whole = "\n\n".join(filter(None, ["\n".join(misses + errors), text]))

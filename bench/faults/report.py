@@ -3,7 +3,7 @@
 from collections import Counter
 
 from bench.faults.resident import LINE_DOWN, NOTHING, OUTCOMES
-from bench.results import ROOT, Results, fill_in, table
+from bench.results import README, Results, fill_in, table
 
 ANSWERED_WITHIN_S = 10
 
@@ -133,7 +133,7 @@ def write(results: Results, *, to_docs: bool) -> str:
     }
     for name, figures in parts.items():
         if figures and to_docs:
-            fill_in(ROOT / "docs" / "reliability.md", name, "\n\n".join([when, figures, *failures]))
+            fill_in(README, name, f"{when}\n\n{figures}")
     text = "\n\n".join([when, *filter(None, parts.values()), *failures])
     (results.folder / "report.md").write_text(f"{text}\n")
     return text

@@ -1,4 +1,4 @@
-"""Times the first sound of an answer, for roomtone and three others. docs/latency.md gives the method."""
+"""Times the first sound of an answer, for roomtone and three others. bench/README.md gives the method."""
 
 import argparse
 import hashlib

@@ -81,10 +81,6 @@ class Pauses:
         return self.only(cut_off=True).played
 
     @property
-    def rate(self) -> float | None:
-        return ratio(len(self.cut), len(self.played))
-
-    @property
     def talked_over_ms(self) -> float | None:
         return percentile((trial["talked_over_ms"] for trial in self.cut), 50)
 

@@ -1,9 +1,7 @@
-"""The tables and the chart, from however much of a run there is."""
+"""The tables, from however much of a run there is."""
 
-from bench.latency.chart import Bar, chart
-from bench.latency.figures import Pauses, Turns, percentile
-from bench.latency.targets import targets
-from bench.results import ROOT, Results, fill_in, table
+from bench.latency.figures import Pauses, Turns, percentile, words_never_played
+from bench.results import README, Results, fill_in, table
 
 SYSTEM_NAMES = {
     "roomtone": "roomtone",
@@ -18,6 +16,8 @@ STAGES = {
     "first_token": "First token",
     "sound": "Sound",
 }
+# Whisper may leave out the word that was cut in the middle, which the history may fairly keep.
+WORDS_CUT_IN_HALF = 1
 
 Cells = dict[tuple[str, str], Turns]
 
@@ -117,27 +117,12 @@ def _barge_in(trials: list[dict]) -> str:
         _shown(percentile((trial["silent_after_ms"] for trial in trials), share)) for share in (50, 90)
     )
     answered = sum(trial["answered"] for trial in trials)
+    untrue = sum(words_never_played(trial) > WORDS_CUT_IN_HALF for trial in trials)
     return (
         f"Over {len(trials)} interruptions, the phone fell silent {p50} ms (p50) and {p90} ms (p90) after "
-        f"the person's first word. The interrupting request was answered in {answered}."
+        f"the person's first word. The interrupting request was answered in {answered}, and in {untrue} the "
+        "history held words that were never played."
     )
-
-
-def _targets(results: Results) -> str:
-    rows = [[t.name, _shown(t.value, t.form), _shown(t.limit, t.form), t.verdict] for t in targets(results)]
-    return table(["roomtone", "Measured", "At most", "Verdict"], rows)
-
-
-def _chart(cells: Cells, pauses: dict[str, Pauses]) -> str | None:
-    groups: dict[str, list[Bar]] = {}
-    for (model, system), turns in cells.items():
-        if turns.counted:
-            p50_s, p90_s = turns.latency_ms(50) / 1000, turns.latency_ms(90) / 1000
-            bar = Bar(
-                SYSTEM_NAMES[system], p50_s, p90_s, _cut_offs(pauses[system]), ours=system == "roomtone"
-            )
-            groups.setdefault(MODEL_NAMES[model], []).append(bar)
-    return chart(groups) if groups else None
 
 
 def _shortfall(results: Results, cells: Cells) -> str:
@@ -163,16 +148,14 @@ def write(results: Results, *, to_docs: bool) -> str:
     }
     cells = {cell: turns for cell, turns in every_cell.items() if turns.played}
     pauses = {system: Pauses(results.of("pause", system=system)) for system in SYSTEM_NAMES}
-    runs, svg = results.of("run"), _chart(cells, pauses)
+    runs = results.of("run")
     sections = {
-        "Latency": cells and _latency(cells, pauses),
-        "Targets": _targets(results),
+        "The wait": cells and _latency(cells, pauses),
         "Stages": cells and _stages(cells),
         "False cut-offs": results.of("pause") and _pauses(pauses),
         "Word errors": cells and _word_errors(results),
         "First turn, turn 30, gaps and CPU": cells and _steadiness(cells),
         "Barge-in": results.of("barge-in") and _barge_in(results.of("barge-in")),
-        "Steps that failed": "\n".join(f"- {r['error'].splitlines()[0]}" for r in results.of("failure")),
     }
     commits = " and ".join(dict.fromkeys(run["commit"] for run in runs))
     resumed = f", in {len(runs)} sittings" if len(runs) > 1 else ""
@@ -180,14 +163,12 @@ def write(results: Results, *, to_docs: bool) -> str:
         [
             f"Measured on {runs[0]['machine']}, on {runs[0]['date']}, at commit {commits}{resumed}."
             + _shortfall(results, every_cell),
-            *(["![The p50 and p90 of each system, as in the table below](latency.svg)"] if svg else []),
             *(f"### {title}\n\n{body}" for title, body in sections.items() if body),
         ]
     )
-    (results.folder / "report.md").write_text(f"{text}\n")
-    for folder in [results.folder, *([ROOT / "docs"] if to_docs else [])]:
-        if svg:
-            (folder / "latency.svg").write_text(svg)
     if to_docs:
-        fill_in(ROOT / "docs" / "latency.md", "figures", text)
-    return text
+        fill_in(README, "latency", text)
+    failures = [f"Failed: {failure['error'].splitlines()[0]}" for failure in results.of("failure")]
+    whole = "\n\n".join([text, *failures])
+    (results.folder / "report.md").write_text(f"{whole}\n")
+    return whole

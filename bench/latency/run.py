@@ -57,7 +57,7 @@ class Run:
             await self._step(self._barge_ins)
         for cell in reversed(first):
             await self._step(self._block, *cell, finish=True)
-        # No target rests on the rest, so a run that is cut short loses it first. Side by side the two
+        # The rest matters least, so a run that is cut short loses it first. Side by side the two
         # slow systems are slower still, which can only spare them cut-offs.
         await self._cutoffs_together("stock", "pipecat")
         for cell in last:

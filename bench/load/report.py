@@ -2,9 +2,8 @@
 
 from bench.latency.figures import ratio
 from bench.load.figures import Waits, late_growth, paired_ratio, silent_room_cpu
-from bench.results import ROOT, Results, fill_in, table
+from bench.results import README, Results, fill_in, table
 
-PAGE = ROOT / "docs" / "capacity.md"
 STAGES = {
     "words": "Words",
     "first_token": "First token",
@@ -117,12 +116,9 @@ def passed(results: Results) -> bool:
 
 def write(results: Results, *, to_docs: bool) -> str:
     run = results.of("run")[0]
-    sections = [
-        f"Measured on {run['date']} at commit {run['commit']}, on {run['machine']}.",
-        *(f"**A part failed:** {failure['error']}" for failure in results.of("failure")),
-        *(section(results) for section in (_ratios, _waits, _stages, _silent_rooms, _holdings, _soak)),
-    ]
-    text = "\n\n".join(filter(None, sections))
+    when = f"Measured on {run['date']} at commit {run['commit']}, on {run['machine']}."
+    sections = (section(results) for section in (_ratios, _waits, _stages, _silent_rooms, _holdings, _soak))
+    text = "\n\n".join([when, *filter(None, sections)])
     if to_docs:
-        fill_in(PAGE, "figures", text)
-    return text
+        fill_in(README, "load", text)
+    return "\n\n".join([text, *(f"Failed: {failure['error']}" for failure in results.of("failure"))])

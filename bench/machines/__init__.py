@@ -1,1 +1,1 @@
-"""How soon the rooms of one of two workers answer again when it is lost. See docs/machines.md."""
+"""How soon the rooms of one of two workers answer again when it is lost. See bench/README.md."""

@@ -10,7 +10,7 @@ from bench.results import circumstances, table
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench.phrasings", description=__doc__)
-    parser.add_argument("files", nargs="+", type=Path, help="JSON lines, as docs/everyday.md describes")
+    parser.add_argument("files", nargs="+", type=Path, help="JSON lines, as bench/README.md describes")
     parser.add_argument("--misses", action="store_true", help="also print each line that went wrong")
     options = parser.parse_args()
     rows = []

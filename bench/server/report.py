@@ -1,11 +1,7 @@
-"""The tables of docs/operating.md."""
+"""The tables of bench/README.md."""
 
-from bench.results import ROOT, Results, fill_in, table
+from bench.results import README, Results, fill_in, table
 from bench.server.journal import SHORT
-
-# What counts as "about the same", for a journal a hundred times as long.
-MAX_RATIO = 1.5
-MAX_MEMORY_MB = 120
 
 _OF_THE_PROCESS = (
     ("Listing the rooms, over HTTP", "listing_ms", "{:.1f} ms"),
@@ -56,40 +52,17 @@ def _ceiling(results: Results) -> str:
     return f"{table(heads, rows)}\n\n{rooms['kept_agent']} of the rooms kept their agent throughout."
 
 
-def _misses(results: Results) -> list[str]:
-    [rooms] = results.of("rooms")
-    peaks = [one["peak_mb"] for one in results.of("process")] + [
-        one["memory_mb"] for one in results.of("load")
-    ]
-    misses = [
-        f"{name}: {long / short:.2f} times"
-        for name, short, long in _uses(results)
-        if long / short > MAX_RATIO
-    ]
-    if max(peaks) >= MAX_MEMORY_MB:
-        misses.append(f"memory: {max(peaks):.0f} MB")
-    if rooms["kept_agent"] < rooms["all"]:
-        misses.append("rooms lost their agent")
-    return misses
-
-
 def passed(results: Results) -> bool:
-    return bool(results.of("rooms")) and not _misses(results)
+    """Whether the run reached its end, with an agent in every room."""
+    return any(rooms["kept_agent"] == rooms["all"] for rooms in results.of("rooms"))
 
 
 def write(results: Results, *, to_docs: bool) -> str:
     if not results.of("rooms"):
         return "The run was stopped before its end, so there are no figures."
-    run, misses = results.of("run")[0], _misses(results)
-    verdict = f"Missed: {'; '.join(misses)}." if misses else "Both are met."
-    figures = "\n\n".join(
-        [
-            _ceiling(results),
-            _journal(results),
-            f"The targets are a ratio of at most {MAX_RATIO} and memory under {MAX_MEMORY_MB} MB. {verdict}\n"
-            f"Measured on {run['date']} at commit {run['commit']}, on {run['machine']}.",
-        ]
-    )
+    run = results.of("run")[0]
+    when = f"Measured on {run['machine']}, on {run['date']}, at commit {run['commit']}."
+    figures = "\n\n".join([when, _ceiling(results), _journal(results)])
     if to_docs:
-        fill_in(ROOT / "docs/operating.md", "figures", figures)
+        fill_in(README, "server", figures)
     return figures

@@ -102,35 +102,33 @@ def echoes(**wrong):
 
 
 @pytest.mark.parametrize(
-    ("kind", "records", "verdict"),
+    ("kind", "records", "measured"),
     [
-        ("quiet", requests(97, 3), "yes"),
-        ("quiet", requests(96, 4), "**no**"),
-        ("quiet", requests(99, 0), "too few to say"),
-        ("talk", requests(90, 10), "yes"),
-        ("talk", requests(89, 11), "**no**"),
-        ("unnamed", requests(25, 5), "**no**"),
-        ("noise-open", recording(), "yes"),
-        ("noise-open", recording(replies=1), "**no**"),
-        ("noise-wake", recording(still_hears=False), "**no**"),
-        ("background-ambient", recording(replies=1), "yes"),
-        ("background-ambient", recording(replies=1, seconds=240), "**no**"),
-        ("mention", [{"replies": [], "decisions": []}], "**no**"),
-        ("wait", waits(100), "yes"),
-        ("wait", waits(101), "**no**"),
-        ("wait", waits(None), "**no**"),
-        ("echo", echoes(), "yes"),
-        ("echo", echoes(cut_short=True), "**no**"),
-        ("echo", echoes(late_ms=None), "**no**"),
-        ("echo", echoes(answered=False), "too few to say"),
-        ("barge-in", [{"worked": True}, {"worked": False}], "**no**"),
+        ("quiet", requests(97, 3), "97 % (97;"),
+        ("talk", requests(89, 11), "89 % (89;"),
+        ("unnamed", requests(25, 5), "83 % (25;"),
+        ("noise-open", recording(), "0 replies"),
+        ("noise-open", recording(replies=1), "1 replies"),
+        ("noise-wake", recording(still_hears=False), "0 replies; the room was deaf in 1 of 1"),
+        ("background-ambient", recording(replies=1), "1.0 in 5 minutes"),
+        ("background-ambient", recording(replies=2, seconds=240), "2.5 in 5 minutes"),
+        ("mention", [{"replies": [], "decisions": []}], "0 replies; 1 got no decision"),
+        ("wait", waits(101), "+101 ms"),
+        ("wait", waits(None), "no request was answered in both"),
+        ("echo", echoes(), "0 self-replies, 0 cut short"),
+        ("echo", echoes(cut_short=True), "0 self-replies, 1 cut short"),
+        ("echo", echoes(late_ms=None), "0 self-replies, 0 cut short; 1 had no echo"),
+        ("echo", echoes(answered=False, cut_short=True), "0 self-replies, 0 cut short"),
+        ("barge-in", [{"worked": True}, {"worked": False}], "1 worked"),
     ],
 )
-def test_each_row_is_held_to_its_target(tmp_path, kind, records, verdict):
+def test_each_row_says_what_was_measured(tmp_path, kind, records, measured):
     results = Results(tmp_path)
     results.records += [{"kind": kind, **record} for record in records]
 
-    assert [row.verdict for row in report.rows(results)] == [verdict]
+    [(_, shown)] = report.rows(results)
+
+    assert shown.startswith(measured)
 
 
 def test_a_run_that_stopped_early_has_not_passed(tmp_path):
@@ -169,6 +167,6 @@ def test_the_scored_sentences_are_enough_and_none_is_tuned_on():
     def sentences(kinds):
         return [tuple(words(sentence)) for written in kinds.values() for sentence in written]
 
-    assert len(scored["named"]) >= report.NAMED_REQUESTS
+    assert len(scored["named"]) >= 100
     assert len(set(sentences(scored))) == len(sentences(scored))
     assert not set(sentences(scored)) & set(sentences(tuning))

@@ -2,7 +2,6 @@ import pytest
 
 from bench.latency import material, report, scoring
 from bench.latency.proxy import Exchange
-from bench.latency.targets import targets
 from bench.results import Results, fill_in
 
 ORDER = "can i get a light roast iced mocha with some sugar"
@@ -92,16 +91,20 @@ def test_a_splice_lengthens_the_speech_by_its_pause():
         assert length_s == pytest.approx(plain[spliced.clip.name] + pause.seconds)
 
 
-def test_a_target_is_met_missed_or_not_measured(tmp_path):
+def test_a_report_fills_its_block_and_keeps_failures_out_of_it(tmp_path, monkeypatch):
+    readme = tmp_path / "README.md"
+    readme.write_text(report.README.read_text())
+    monkeypatch.setattr(report, "README", readme)
     results = Results(tmp_path)
-    turn = {"model": "paced", "turn": 1, "in_conversation": 1, "not_counted": None}
-    words = {"said": "a", "heard": "a", "reading": "a"}
-    for system, latency_ms in {"roomtone": 600, "stock": 2000, "tuned": 1000}.items():
-        results.add("turn", system=system, latency_ms=latency_ms, **turn, **words)
+    plan = {"models": [], "systems": [], "parts": []}
+    results.add("run", plan=plan, machine="an abacus", date="2027-01-02", commit="abc1234")
+    results.add("failure", error="TimeoutError()")
 
-    verdicts = [target.verdict for target in targets(Results(tmp_path))]
+    printed = report.write(results, to_docs=True)
 
-    assert verdicts[:3] == ["**missed**", "met", "not measured"]
+    assert "<!-- latency -->\nMeasured on an abacus" in readme.read_text()
+    assert "TimeoutError" in printed
+    assert "TimeoutError" not in readme.read_text()
 
 
 def test_figures_replace_only_their_own_place(tmp_path):

@@ -13,7 +13,6 @@ from agent.attention.overheard import INSTRUCTION, read_verdict
 from agent.backend import Backend, Part
 from agent.kept import Kept, Slot
 from agent.minutes import Minutes
-from agent.narration import Words
 from agent.plugins import Hooks
 from agent.realtime.voiced import Voiced
 from agent.recovery import Recovery, recovery_of
@@ -103,27 +102,25 @@ class Answerer:
         since = turn.sent_at if turn.source == "voice" else None  # Only speech comes in two halves.
         return recovery_of(effects, since, tools, self._everyday.tools, context)
 
-    async def answer(self, turn: Turn | None) -> AsyncGenerator[Words, None]:
+    async def answer(self, turn: Turn) -> AsyncGenerator[str, None]:
         """It may be speculation: until the turn is accepted, it changes nothing but its own reply."""
-        if not turn:
-            return
         reply = turn.reply = Reply()
         reply.context = self.context_of(turn)
         async with aclosing(self._parts(turn)) as parts:
             async for part in parts:
                 if isinstance(part, Holding):
-                    yield Words(f"{part.text} ", reply, "holding")
+                    yield reply.cue(f"{part.text} ", "holding")
                 elif isinstance(part, Failure):
                     reply.faults.append(Fault(code=part.code, message=part.message, remedy=part.remedy))
-                    yield Words(f" {part.spoken}" if reply.written else part.spoken, reply, "notice")
+                    yield reply.cue(f" {part.spoken}" if reply.written else part.spoken, "notice")
                 elif isinstance(part, Voiced):
                     reply.reach("first_token")
                     reply.written += part.text
-                    yield Words(part.text or " ", reply, "answer", part)
+                    yield reply.cue(part.text or " ", "answer", part)
                 elif part:
                     reply.reach("first_token")
                     reply.written += part
-                    yield Words(part, reply, "answer")
+                    yield reply.cue(part, "answer")
         reply.is_silent = not reply.written and not reply.faults
 
     def finish(self, turn: Turn) -> None:

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import Callable
 
-from livekit.agents import AgentSession, ChatContext, SpeechCreatedEvent
+from livekit.agents import ChatContext, SpeechCreatedEvent
 from livekit.agents.voice import SpeechHandle
 
 from agent import clock
@@ -15,12 +15,11 @@ from agent.captions import Captions
 from agent.hearing.dictation import HearingError
 from agent.hearing.utterance import Utterance
 from agent.minutes import Minutes
-from agent.narration import Narration, Words
 from agent.notices import notice
 from agent.playout import Playout
 from agent.ringer import Ringer
 from agent.seeing import Eyes, Photo
-from agent.session import Pipeline
+from agent.session import Session
 from agent.turn import Line, Turn
 from agent.waiting import MOST_WAITING, Waiting
 from roomtone.events import Fault, Ignored, Replied
@@ -37,9 +36,8 @@ _LOOK_EVERY_S = 0.25
 class Conversation:
     def __init__(
         self,
-        session: AgentSession[None],
+        session: Session,
         answerer: Answerer,
-        narration: Narration,
         playout: Playout,
         captions: Captions,
         eyes: Eyes,
@@ -49,11 +47,9 @@ class Conversation:
         is_floor_free: Callable[[], bool],
         on_idle: Callable[[], None],
     ) -> None:
-        self.pipeline = Pipeline(lambda: answerer.answer(self._turn), narration)
         self.waiting = Waiting(lambda turn: minutes.decline(turn, "stale"))
         self._session = session
         self._answerer = answerer
-        self._narration = narration
         self._playout = playout
         self._captions = captions
         self._eyes = eyes
@@ -61,7 +57,7 @@ class Conversation:
         self._ringer = ringer
         self._is_floor_free = is_floor_free
         self._on_idle = on_idle
-        self._turn: Turn | None = None
+        self._active = session.userdata
         self._said: deque[Line] = deque(maxlen=60)
         self._last_photo: tuple[Utterance | None, Photo | None] = (None, None)
         self._deaf_notice_at = float("-inf")
@@ -70,7 +66,7 @@ class Conversation:
 
     @property
     def _under_way(self) -> Turn | None:
-        return self._turn if self._turn and self._turn.state != "pending" else None
+        return self._active.turn if self._active.turn and self._active.turn.state != "pending" else None
 
     @property
     def is_replying(self) -> bool:
@@ -104,7 +100,7 @@ class Conversation:
         return not self.is_replying and self._is_floor_free()
 
     def said_since(self, moment: float) -> str:
-        lines = [*self._said, *(self._turn.reply.lines if self._turn else ())]
+        lines = [*self._said, *(self._active.turn.reply.lines if self._active.turn else ())]
         recent = [line for line in lines if line.sounded_at and line.sounded_at > moment - ECHO_LAG_S]
         return " ".join(
             line.heard(form) for line in recent for form in {line.clause.written.strip(), line.clause.spoken}
@@ -128,23 +124,23 @@ class Conversation:
 
     def drop_speculation(self) -> None:
         """Its prompt may hold something that is gone now."""
-        if self._turn and not self._under_way:
+        if self._active.turn and not self._under_way:
             self._drop_draft()
 
     def show(self, utterance: Utterance, verdict: Verdict) -> None:
         self._captions.show_words(utterance, verdict.said, final=False)
-        if not utterance.paused and not self._turn:
+        if not utterance.paused and not self._active.turn:
             self._answerer.read_ahead(Turn.so_far(utterance, verdict))
 
     def speculate(self, utterance: Utterance, verdict: Verdict) -> None:
-        if self._turn and self._turn.text != verdict.said:
+        if self._active.turn and self._active.turn.text != verdict.said:
             self.discard(utterance)
-        if not self._turn:
-            self._turn = Turn.spoken(utterance, verdict, self._photo_for(utterance))
-            self.pipeline.preflight(self._turn.text)
+        if not self._active.turn:
+            self._active.turn = Turn.spoken(utterance, verdict, self._photo_for(utterance))
+            self._session.turns.preflight(self._active.turn.text)
 
     def discard(self, utterance: Utterance) -> None:
-        if self._turn and not self._under_way and self._turn.utterance is utterance:
+        if self._active.turn and not self._under_way and self._active.turn.utterance is utterance:
             self._drop_draft()
 
     def request(self, utterance: Utterance, verdict: Verdict) -> None:
@@ -161,13 +157,13 @@ class Conversation:
                 self._captions.show_words(utterance, turn.text, final=True)
             self.take(turn)
             return
-        if self._turn and not self._turn.is_same_request(turn):
+        if self._active.turn and not self._active.turn.is_same_request(turn):
             self._drop_draft()
         self.speculate(utterance, verdict)
-        assert self._turn
-        self._turn.verdict = verdict
-        self._begin(self._turn)
-        self.pipeline.commit(turn.text)
+        assert self._active.turn
+        self._active.turn.verdict = verdict
+        self._begin(self._active.turn)
+        self._session.turns.commit(turn.text)
 
     def _photo_for(self, utterance: Utterance) -> Photo | None:
         """A request that goes on after a pause keeps the photo that its first half took."""
@@ -237,14 +233,14 @@ class Conversation:
                     "stalled", "The reply stalled.", "If it happens again, run `roomtone doctor`.", turn
                 )
             self._start_next()
-            if not self._turn and not self.waiting:
+            if not self._active.turn and not self.waiting:
                 self._changed.clear()
                 # The journal is the history, so the framework's copy would only grow.
-                await self.pipeline.update_chat_ctx(ChatContext.empty())
+                await self._session.current_agent.update_chat_ctx(ChatContext.empty())
 
     def _start_next(self) -> None:
         self._changed.set()
-        if self._turn:
+        if self._active.turn:
             return
         if turn := self.waiting.next(self._is_floor_free()):
             self._begin(turn)
@@ -252,13 +248,12 @@ class Conversation:
                 self._session.generate_reply(user_input=turn.text)
             else:
                 turn.reply.context = self._answerer.context_of(turn)
-                frames = self._narration.frames(_as_it_stands(turn))
-                self._session.say(turn.text, audio=frames, add_to_chat_ctx=False)
+                self._session.say(turn.reply.cue(turn.text, turn.kind), add_to_chat_ctx=False)
         elif not self.waiting:
             self._on_idle()
 
     def _begin(self, turn: Turn) -> None:
-        self._turn = turn
+        self._active.turn = turn
         turn.move_to("screening")
         turn.stages["turn"] = turn.reply.active_at = clock.now()
         self._changed.set()
@@ -266,11 +261,11 @@ class Conversation:
             self._minutes.accept(turn)
 
     def _drop_draft(self) -> None:
-        self._turn = None
+        self._active.turn = None
         self._session.interrupt(force=True)
 
     def _on_speech_created(self, event: SpeechCreatedEvent) -> None:
-        if turn := self._turn:
+        if turn := self._active.turn:
             turn.handle = event.speech_handle
             turn.handle.add_done_callback(lambda handle: self._on_speech_done(turn, handle))
 
@@ -279,7 +274,7 @@ class Conversation:
             return
         has_failed = not (turn.reply.lines or turn.reply.is_silent or handle.interrupted)
         if turn.kind == "answer" and has_failed and not turn.is_overheard:
-            self._turn = None
+            self._active.turn = None
             self.give_notice(
                 "stalled", "The reply failed inside roomtone.", "The worker's log has the cause.", turn
             )
@@ -287,7 +282,7 @@ class Conversation:
             self._finish(turn, handle.interrupted)
 
     def _finish(self, turn: Turn, interrupted: bool) -> None:
-        self._turn = None
+        self._active.turn = None
         turn.reply.is_over = True
         # Later, since the request that interrupted may be about to begin.
         asyncio.get_running_loop().call_soon(self._start_next)
@@ -304,7 +299,3 @@ class Conversation:
             turn.on_done(" ".join(event.text for event in events if isinstance(event, Replied)))
         if not self.waiting:
             self._answerer.warm()
-
-
-async def _as_it_stands(turn: Turn) -> AsyncGenerator[Words, None]:
-    yield Words(turn.text, turn.reply, turn.kind)

@@ -11,7 +11,6 @@ from agent.handing_on import Leaving, offer_room
 from agent.memory import agent_has_left
 from agent.orders import Orders
 from agent.room_transport import Transport
-from agent.session import start_session
 from agent.wiring import Parts, Shared
 from roomtone import link
 
@@ -81,7 +80,7 @@ async def _run(
     closing.push_async_callback(parts.session.aclose)
     closing.callback(parts.link.leave)
     await publishing
-    await start_session(parts.session, parts.conversation.pipeline, room)
+    await parts.session.start_in(room)
     for loop in (parts.playout.run, parts.captions.run, parts.signals.run, parts.conversation.run):
         tasks.create_task(loop())
     tasks.create_task(parts.ringer.run(parts.conversation.is_quiet))

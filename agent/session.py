@@ -1,108 +1,141 @@
-"""Wires the `AgentSession`. The floor decides the turns, and reaches it as a streaming STT."""
+"""One room's `AgentSession`, with the framework's own nodes: its STT, LLM and TTS are the room's."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterable, Callable
+from collections.abc import Callable
+from contextlib import aclosing
 from typing import Any
 
 from livekit import rtc
-from livekit.agents import Agent, AgentSession, LanguageCode, ModelSettings, llm, room_io, stt
+from livekit.agents import (
+    Agent,
+    AgentSession,
+    APIConnectOptions,
+    llm,
+    room_io,
+    stt,
+    utils,
+)
+from livekit.agents.voice.agent_session import SessionConnectOptions
 from livekit.agents.voice.events import AgentEvent, EventTypes
 
+from agent.answerer import Answerer
+from agent.hearing.dictation import Dictation, recognized, speech_event
+from agent.hearing.voice_detector import load_vad
 from agent.narration import Narration
 from agent.playout import Playout
+from agent.turn import ActiveTurn
 
 _NO_LIMIT = 10**6
+# The engines have their own fallbacks, and a second try at an answer could run a tool twice.
+_ONCE = APIConnectOptions(max_retry=0)
 
 
-class _DecidedTurns(stt.STT[Any]):
-    """Only declares that there is an STT. The events come from `Pipeline.stt_node`."""
+class RoomSTT(stt.STT[Any]):
+    """Each microphone has its own listener. The stream carries the words of whoever has the floor."""
 
-    def __init__(self) -> None:
+    def __init__(self, dictation: Callable[[], Dictation]) -> None:
         super().__init__(capabilities=stt.STTCapabilities(streaming=True, interim_results=True))
+        self.dictation = dictation
+        self.events: asyncio.Queue[stt.SpeechEvent] = asyncio.Queue()
 
-    async def _recognize_impl(self, *_: Any, **__: Any) -> stt.SpeechEvent:
-        raise NotImplementedError("Sound is recognised by the listeners.")
+    def preflight(self, text: str) -> None:
+        """Starts the model and the voice on words that may not be all."""
+        self.events.put_nowait(speech_event(text, stt.SpeechEventType.PREFLIGHT_TRANSCRIPT))
+
+    def commit(self, text: str) -> None:
+        self.events.put_nowait(speech_event(text))
+        self.events.put_nowait(speech_event(text, stt.SpeechEventType.END_OF_SPEECH))
+
+    def stream(self, *, conn_options: APIConnectOptions = _ONCE, **_: Any) -> stt.RecognizeStream:
+        return _Turns(stt=self, conn_options=conn_options)
+
+    async def _recognize_impl(self, buffer: utils.AudioBuffer, **_: Any) -> stt.SpeechEvent:
+        return await recognized(self.dictation(), buffer)
 
 
-class Pipeline(Agent):
-    def __init__(self, answer: Callable[[], AsyncIterable[str]], narration: Narration) -> None:
-        super().__init__(instructions="")
-        self._answer = answer
-        self._narration = narration
-        self._turn_events: asyncio.Queue[stt.SpeechEvent] = asyncio.Queue()
+class _Turns(stt.RecognizeStream):
+    _stt: RoomSTT
 
+    async def _run(self) -> None:
+        while True:
+            self._event_ch.send_nowait(await self._stt.events.get())
+
+
+class RoomLLM(llm.LLM[Any]):
+    """Answers the active turn: from a template, a plug-in or the room's back end."""
+
+    def __init__(self, active: ActiveTurn, answerer: Answerer) -> None:
+        super().__init__()
+        self.active = active
+        self.answerer = answerer
+
+    def chat(
+        self, *, chat_ctx: llm.ChatContext, conn_options: APIConnectOptions = _ONCE, **_: Any
+    ) -> llm.LLMStream:
+        return _Answer(self, chat_ctx=chat_ctx, tools=[], conn_options=conn_options)
+
+
+class _Answer(llm.LLMStream):
+    _llm: RoomLLM
+
+    async def _run(self) -> None:
+        if turn := self._llm.active.turn:
+            async with aclosing(self._llm.answerer.answer(turn)) as answer:
+                async for text in answer:
+                    delta = llm.ChoiceDelta(role="assistant", content=text)
+                    self._event_ch.send_nowait(llm.ChatChunk(id=turn.id, delta=delta))
+
+
+class Assistant(Agent):
     @property
     def chat_ctx(self) -> llm.ChatContext:
         """The journal is the history. On any change here, the session would start a reply over."""
         return llm.ChatContext.empty()
 
-    def preflight(self, text: str) -> None:
-        """Starts the model and the voice on words that may not be all."""
-        self._send(stt.SpeechEventType.PREFLIGHT_TRANSCRIPT, text)
 
-    def commit(self, text: str) -> None:
-        self._send(stt.SpeechEventType.FINAL_TRANSCRIPT, text)
-        self._send(stt.SpeechEventType.END_OF_SPEECH, text)
-
-    def _send(self, kind: stt.SpeechEventType, text: str) -> None:
-        self._turn_events.put_nowait(
-            stt.SpeechEvent(kind, alternatives=[stt.SpeechData(LanguageCode("en"), text)])
+class Session(AgentSession[ActiveTurn]):
+    def __init__(self, turns: RoomSTT, model: RoomLLM, narration: Narration, playout: Playout) -> None:
+        super().__init__(
+            vad=load_vad(),
+            stt=turns,
+            llm=model,
+            tts=narration,
+            userdata=model.active,
+            turn_handling={
+                "turn_detection": "stt",
+                "endpointing": {"min_delay": 0.0, "max_delay": 0.0},
+                "interruption": {"mode": "vad", "resume_false_interruption": False},
+                "preemptive_generation": {
+                    "enabled": True,
+                    "preemptive_tts": True,
+                    "max_speech_duration": _NO_LIMIT,
+                    "max_retries": _NO_LIMIT,
+                },
+            },
+            # By default, the fourth failure in a row would leave the room deaf.
+            conn_options=SessionConnectOptions(_ONCE, _ONCE, _ONCE, max_unrecoverable_errors=_NO_LIMIT),
+            tts_text_transforms=None,
+            aec_warmup_duration=None,
+            user_away_timeout=None,
+            # No words are on their way, and a closing agent holds the lease that its successor needs.
+            session_close_transcript_timeout=0,
         )
-
-    async def stt_node(
-        self, audio: AsyncIterable[rtc.AudioFrame], model_settings: ModelSettings
-    ) -> AsyncGenerator[stt.SpeechEvent, None]:
-        while True:
-            yield await self._turn_events.get()
-
-    def llm_node(
-        self, chat_ctx: llm.ChatContext, tools: list[llm.Tool], model_settings: ModelSettings
-    ) -> AsyncIterable[str]:
-        return self._answer()
-
-    def tts_node(
-        self, text: AsyncIterable[str], model_settings: ModelSettings
-    ) -> AsyncIterable[rtc.AudioFrame]:
-        return self._narration.frames(text)
-
-
-class _Session(AgentSession[None]):
-    """Keeps no record. The framework's own has every event and message, for a report at the job's end."""
+        self.turns = turns
+        self.output.audio = playout
 
     def emit(self, event: EventTypes, arg: AgentEvent) -> None:
+        """Keeps no record. The framework's own has every event and message, for a report at the job's end."""
         rtc.EventEmitter.emit(self, event, arg)
         self.history.items.clear()
 
-
-def new_session(model: llm.LLM[Any], playout: Playout) -> AgentSession[None]:
-    session = _Session(
-        stt=_DecidedTurns(),
-        vad=None,
-        llm=model,
-        turn_handling={
-            "turn_detection": "stt",
-            "endpointing": {"min_delay": 0.0, "max_delay": 0.0},
-            "interruption": {"mode": "vad", "resume_false_interruption": False},
-            "preemptive_generation": {
-                "enabled": True,
-                "preemptive_tts": True,
-                "max_speech_duration": _NO_LIMIT,
-                "max_retries": _NO_LIMIT,
-            },
-        },
-        tts_text_transforms=None,
-        aec_warmup_duration=None,
-        user_away_timeout=None,
-        # No words are on their way, and a closing agent holds the lease that its successor needs.
-        session_close_transcript_timeout=0,
-    )
-    session.output.audio = playout
-    return session
-
-
-async def start_session(session: AgentSession[None], pipeline: Pipeline, room: rtc.Room) -> None:
-    """Of the framework's room handling, only `lk.agent.state` is wanted: the rest serves one person."""
-    options = room_io.RoomOptions(
-        audio_input=False, audio_output=False, text_input=False, text_output=False, close_on_disconnect=False
-    )
-    await session.start(pipeline, room=room, room_options=options, record=False, session_host=False)
+    async def start_in(self, room: rtc.Room) -> None:
+        """Of the framework's room handling, only `lk.agent.state` is wanted: the rest serves one person."""
+        options = room_io.RoomOptions(
+            audio_input=False,
+            audio_output=False,
+            text_input=False,
+            text_output=False,
+            close_on_disconnect=False,
+        )
+        agent = Assistant(instructions="")
+        await self.start(agent, room=room, room_options=options, record=False, session_host=False)

@@ -1,6 +1,7 @@
 """One request, and how far its reply has got."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
@@ -13,6 +14,7 @@ from agent import clock
 from agent.attention.rules import Verdict
 from agent.hearing.mel import Samples
 from agent.hearing.utterance import Utterance
+from agent.realtime.voiced import Voiced
 from agent.seeing import Photo
 from agent.speaking import Clause
 from agent.tools.memory_use import MemoryUse
@@ -54,10 +56,20 @@ class Line:
         return text
 
 
+@dataclass(frozen=True)
+class Cue:
+    """How a piece of a reply's text is to be said."""
+
+    text: str
+    kind: Kind
+    voiced: Voiced | None = None  # if it brings its own sound
+
+
 @dataclass(eq=False)
 class Reply:
     """One attempt at an answer. A speculative one that is thrown away leaves no trace."""
 
+    cues: deque[Cue] = field(default_factory=deque)  # for text that has yet to reach the TTS
     lines: list[Line] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     stages: dict[str, float] = field(default_factory=dict)
@@ -69,6 +81,10 @@ class Reply:
     declined_as: str | None = None  # why the model or a plug-in took it for no request
     is_over: bool = False
     active_at: float = field(default_factory=clock.now)
+
+    def cue(self, text: str, kind: Kind, voiced: Voiced | None = None) -> str:
+        self.cues.append(Cue(text, kind, voiced))
+        return text
 
     def reach(self, stage: str) -> None:
         self.active_at = clock.now()
@@ -192,3 +208,10 @@ class Turn:
             stages_ms=stages_ms,
             memories=self.reply.memories.marks(self.text, self.reply.written),
         )
+
+
+@dataclass
+class ActiveTurn:
+    """The session's `userdata`: the turn that it is answering, or drafting an answer to."""
+
+    turn: Turn | None = None

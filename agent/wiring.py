@@ -19,13 +19,14 @@ from agent.plugins import Hooks, Plugins
 from agent.ringer import Ringer
 from agent.room_state import RoomActions, RoomState
 from agent.room_transport import Transport
-from agent.session import new_session
+from agent.session import RoomLLM, RoomSTT, Session
 from agent.speaking import Voices
 from agent.thinking import Prompt, Thinker
 from agent.tools.everyday import Everyday
 from agent.tools.everyday.tools import tools_for
 from agent.tools.mcp_servers import McpServers
 from agent.tools.toolbox import Toolbox
+from agent.turn import ActiveTurn
 from agent.waiting import Waiting
 from roomtone import link
 from roomtone.model_choice import ModelChoice
@@ -65,7 +66,8 @@ class Parts:
             box.server_url, secret, room.name, transport.identity, lambda: self.toolbox.is_working
         )
         self.kept = kept = Kept(self.link.send)
-        hooks = Hooks(shared.plugins, lambda: shared.ears.dictation(room.settings(), local_only=False))
+        turns = RoomSTT(lambda: shared.ears.dictation(room.settings(), local_only=False))
+        hooks = Hooks(shared.plugins, turns.dictation)
         self.playout, self.captions, self.signals = transport.open_outputs(room.settings, hooks.played)
         eyes = transport.open_eyes(lambda cause: self.conversation.refuse_picture(cause))
         self.ringer = Ringer(self.signals, lambda: self.link.send(link.Silence()))
@@ -93,11 +95,12 @@ class Parts:
         self.answerer: Answerer = Answerer(
             room, box, backend, self.toolbox, everyday, hooks, eyes, self.minutes, kept, self.link.begin
         )
-        self.session = new_session(thinker.llm, self.playout)
+        active = ActiveTurn()
+        narration = Narration(active, shared.voices, room.settings, transport.has_listener, hooks)
+        self.session = Session(turns, RoomLLM(active, self.answerer), narration, self.playout)
         self.conversation: Conversation = Conversation(
             self.session,
             self.answerer,
-            Narration(shared.voices, room.settings, transport.has_listener, hooks),
             self.playout,
             self.captions,
             eyes,

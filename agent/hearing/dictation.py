@@ -1,9 +1,14 @@
 """What a recognition engine offers: one utterance, read as it grows."""
 
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
-from agent.hearing.mel import Samples
+import numpy as np
+from livekit import rtc
+from livekit.agents import LanguageCode, stt, utils
+
+from agent.hearing.mel import SAMPLE_RATE, Samples
 
 
 @dataclass(frozen=True)
@@ -68,3 +73,23 @@ class Recogniser(Protocol):
     label: str
 
     def dictation(self, language: str) -> Dictation: ...
+
+
+def speech_event(
+    text: str, kind: stt.SpeechEventType = stt.SpeechEventType.FINAL_TRANSCRIPT
+) -> stt.SpeechEvent:
+    return stt.SpeechEvent(kind, alternatives=[stt.SpeechData(LanguageCode(""), text)])
+
+
+async def recognized(dictation: Dictation, buffer: utils.AudioBuffer) -> stt.SpeechEvent:
+    """`STT.recognize`, for what takes dictation."""
+    with closing(dictation):
+        whole = rtc.combine_audio_frames(buffer)
+        frames = [whole]
+        if whole.sample_rate != SAMPLE_RATE:
+            resampler = rtc.AudioResampler(whole.sample_rate, SAMPLE_RATE, num_channels=whole.num_channels)
+            frames = [*resampler.push(whole), *resampler.flush()]
+        for frame in frames:
+            channels = np.frombuffer(frame.data, np.int16).reshape(-1, frame.num_channels)
+            dictation.add(channels.mean(axis=1, dtype=np.float32) / np.float32(32768))
+        return speech_event((await dictation.read()).text)

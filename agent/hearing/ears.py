@@ -5,13 +5,13 @@ import logging
 from collections.abc import Callable
 
 import numpy as np
-from livekit.local_inference import init_vad
 
 from agent.hearing.dictation import HearingError, Recogniser
 from agent.hearing.falling_back import Candidate, FallingBack
 from agent.hearing.intake import Intake
 from agent.hearing.mel import SAMPLE_RATE
 from agent.hearing.turn_judge import Detector, TurnJudge
+from agent.hearing.voice_detector import load_vad
 from roomtone import backends, link
 from roomtone.errors import SetupError
 from roomtone.rooms import RoomSettings
@@ -59,7 +59,7 @@ class Ears:
             name=", then ".join(recogniser.label for recogniser in started),
             local=self.is_local(RoomSettings()),
         )
-        init_vad()
+        load_vad()
         self.intake = Intake()
 
     @property

@@ -1,7 +1,11 @@
 """What every speech engine offers."""
 
 from collections.abc import AsyncGenerator
-from typing import Protocol
+from contextlib import aclosing
+from typing import Any, Protocol
+
+from livekit import rtc
+from livekit.agents import APIConnectOptions, tts, utils
 
 from roomtone.link import Voice
 from roomtone.rooms import RoomSettings
@@ -52,3 +56,33 @@ class SpeechEngine(Protocol):
 
     def download(self, voice: str) -> None:
         """Starts to fetch the voice, if it is of a kind that needs fetching."""
+
+
+class PcmStream(tts.ChunkedStream):
+    """Mono 16-bit sound at SAMPLE_RATE, as the framework takes it."""
+
+    def __init__(self, source: tts.TTS[Any], text: str, sound: AsyncGenerator[bytes, None]) -> None:
+        super().__init__(tts=source, input_text=text, conn_options=APIConnectOptions(max_retry=0))
+        self._sound = sound
+
+    async def _run(self, output_emitter: tts.AudioEmitter) -> None:
+        begin_pcm(output_emitter, stream=False)
+        async with aclosing(self._sound):
+            async for pcm in self._sound:
+                push_pcm(output_emitter, pcm)
+
+
+def begin_pcm(emitter: tts.AudioEmitter, *, stream: bool) -> None:
+    id = utils.shortuuid()
+    emitter.initialize(
+        request_id=id, sample_rate=SAMPLE_RATE, num_channels=1, mime_type="audio/pcm", stream=stream
+    )
+    if stream:
+        emitter.start_segment(segment_id=id)
+
+
+def push_pcm(emitter: tts.AudioEmitter, pcm: bytes) -> None:
+    """Whole and at once. Plain bytes would be cut into small frames, and the last one held back."""
+    if pcm:
+        emitter.push_frame(rtc.AudioFrame(pcm, SAMPLE_RATE, 1, len(pcm) // 2))
+        emitter.flush()

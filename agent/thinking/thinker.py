@@ -5,9 +5,6 @@ import contextlib
 import logging
 from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass, replace
-from typing import Any
-
-from livekit.agents import llm
 
 from agent.thinking.attempt import Attempt, Patience
 from agent.thinking.blindness import when_blind
@@ -18,7 +15,6 @@ from agent.thinking.endpoint import Endpoint, Listing
 from agent.thinking.faults import Failure, Fault, ModelError, failure_for
 from agent.thinking.markup_filter import MarkupFilter
 from agent.thinking.phrases import offer_to_go_on, phrases_in
-from agent.thinking.plugin import ThinkerLLM
 from agent.thinking.prompt import Message, Prompt, assistant_in
 from agent.thinking.recovery import NO_ANSWER, Retry, lessons_from, next_try
 from agent.thinking.request import INTRODUCTION, past_sent, request_body, tools_sent
@@ -52,7 +48,6 @@ class Thinker:
         self._listed_model: str | None = None  # for a choice that names none
         self.is_local = choice.is_local
         self.holding_s = self._patience.holding_s
-        self.llm: llm.LLM[Any] = ThinkerLLM(self)
 
     @property
     def choice(self) -> ModelChoice:

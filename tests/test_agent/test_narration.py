@@ -4,10 +4,10 @@ from types import SimpleNamespace
 import pytest
 
 from agent import narration, speaking
-from agent.narration import Narration, Words
+from agent.narration import Narration
 from agent.playout import BYTES_PER_S, LINE
 from agent.plugins import Hooks
-from agent.turn import Reply
+from agent.turn import ActiveTurn, Reply, Turn
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 from tests.support.azure_voice import AzureVoice
@@ -28,12 +28,27 @@ class Voices:
         yield bytes(BYTES_PER_S // 2)
 
 
-async def narrate(voices, text, go_ahead):
-    async def words():
-        yield Words(text, Reply(context=SimpleNamespace(go_ahead=go_ahead)), "answer")
-
+async def frames(voices, reply, texts):
     hooks = Hooks(SimpleNamespace(tools=[], at={}), dictation=None)
-    return [frame async for frame in Narration(voices, RoomSettings, lambda: True, hooks).frames(words())]
+    tts = Narration(ActiveTurn(Turn("", reply=reply)), voices, RoomSettings, lambda: True, hooks)
+
+    async def write():
+        for text in texts:
+            stream.push_text(reply.cue(text, "answer"))
+            await asyncio.sleep(0)
+        stream.end_input()
+
+    async with tts.stream() as stream:
+        writing = asyncio.create_task(write())
+        async for audio in stream:
+            yield audio.frame
+        await writing
+
+
+async def narrate(voices, text, go_ahead):
+    return [
+        frame async for frame in frames(voices, Reply(context=SimpleNamespace(go_ahead=go_ahead)), [text])
+    ]
 
 
 async def test_a_later_clause_is_due_when_the_sound_before_it_ends():
@@ -59,18 +74,11 @@ async def test_eight_replies_in_a_minute_fit_azures_free_tier():
         "Well, the kettle is on. The tea is in the tin, behind the jam. Milk is in the door. Cups hang above."
     )
 
-    async def words():
-        reply = Reply()
-        for word in text.split():
-            yield Words(f"{word} ", reply, "answer")
-            await asyncio.sleep(0)
-
     async with AzureVoice() as azure:
         azure.per_minute = 20
         voices = speaking.Voices(Settings.model_validate({"ROOMTONE_TTS": "azure", **azure.settings}))
-        hooks = Hooks(SimpleNamespace(tools=[], at={}), dictation=None)
         for _ in range(8):
-            async for frame in Narration(voices, RoomSettings, lambda: True, hooks).frames(words()):
+            async for frame in frames(voices, Reply(), [f"{word} " for word in text.split()]):
                 frame.userdata[LINE].played += 2 * frame.samples_per_channel
     assert not voices.warnings
     assert " ".join(asked.text for asked in azure.asked) == " ".join([text] * 8)

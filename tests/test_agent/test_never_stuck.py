@@ -19,13 +19,14 @@ from agent.hearing.echo import OwnSound
 from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
 from agent.hearing.listener import Listener
 from agent.minutes import Minutes
-from agent.narration import Words
+from agent.narration import Narration
 from agent.playout import BYTES_PER_S, LINE, Playout
-from agent.session import new_session
+from agent.plugins import Hooks
+from agent.session import Assistant, RoomLLM, RoomSTT, Session
 from agent.speaking import SAMPLE_RATE, Clause
 from agent.thinking import Failure, Message, Prompt, Thinker
 from agent.thinking.attempt import Patience
-from agent.turn import Line, Reply, Turn
+from agent.turn import ActiveTurn, Line, Reply, Turn
 from roomtone.model_choice import ModelChoice
 from roomtone.rooms import RoomSettings
 from tests.support.hearing import small_ears, willing_arbiter, windows_of
@@ -62,21 +63,25 @@ async def test_speaking_with_no_more_sound_ends_in_a_notice_and_the_next_turn_wo
     monkeypatch.setattr(conversation, "STALLED_S", 1)
 
     async def echo(turn):
-        yield Words(turn.text, turn.reply, "answer")
+        yield turn.reply.cue(turn.text, "answer")
 
-    async def frames(text):
-        async for words in text:
-            yield frame_of(str(words), words.reply, words.kind)
-            if words == "Hang.":
-                await asyncio.Event().wait()
+    async def speak(clause, room, *, due_in_s):
+        yield bytes(BYTES_PER_S // 10)
+        if clause.written == "Hang.":
+            await asyncio.Event().wait()
 
     journal, replies = [], asyncio.Queue()
-    thinker = Thinker(ModelChoice("http://127.0.0.1:1/v1", "never asked"))
-    session = new_session(thinker.llm, output)
+    answerer = Mock(
+        answer=echo, settings=RoomSettings(), may_decline=lambda _: False, context_of=lambda _: None
+    )
+    active, hooks = ActiveTurn(), Hooks(SimpleNamespace(tools=[], at={}), dictation=None)
+    narration = Narration(
+        active, Mock(speak=speak, batching=lambda _: None), RoomSettings, lambda: True, hooks
+    )
+    session = Session(RoomSTT(Mock()), RoomLLM(active, answerer), narration, output)
     talk = Conversation(
         session,
-        Mock(answer=echo, settings=RoomSettings(), may_decline=lambda _turn: False),
-        SimpleNamespace(frames=frames),
+        answerer,
         output,
         captions=Mock(),
         eyes=Mock(),
@@ -85,7 +90,7 @@ async def test_speaking_with_no_more_sound_ends_in_a_notice_and_the_next_turn_wo
         is_floor_free=lambda: True,
         on_idle=Mock(),
     )
-    await session.start(talk.pipeline, record=False)
+    await session.start(Assistant(instructions=""), record=False)
     loops = asyncio.gather(output.run(), talk.run())
     try:
         talk.take(Turn("Hang.", on_done=replies.put_nowait))
@@ -101,7 +106,7 @@ async def test_speaking_with_no_more_sound_ends_in_a_notice_and_the_next_turn_wo
     finally:
         await session.aclose()
         loops.cancel()
-        await asyncio.gather(loops, thinker.aclose(), return_exceptions=True)
+        await asyncio.gather(loops, return_exceptions=True)
     assert [event.code for event in journal if event.type == "fault"] == ["stalled"]
 
 

@@ -8,7 +8,6 @@ import time
 from dataclasses import replace
 
 import pytest
-from livekit.agents.llm import ChatContext
 
 from agent.thinking import Failure, Holding, Message, Prompt, Thinker
 from agent.thinking.attempt import Patience
@@ -365,11 +364,3 @@ async def test_a_problem_is_named_with_its_remedy_and_without_generating():
         assert "ROOMTONE_LLM_URL" in await thinker.problem()
         await thinker.warm(replace(PROMPT, history=()))
     assert (await ask(server))[1].code == "model_unreachable"
-
-
-async def test_it_serves_as_a_livekit_llm(server):
-    context = ChatContext()
-    context.add_message(role="user", content="Hello")
-    server.will_stream("<think>Secret</think>Hi.")
-    async with thinking(server) as thinker:
-        assert (await thinker.llm.chat(chat_ctx=context).collect()).text == "Hi."

@@ -151,6 +151,7 @@ class _Stream(tts.SynthesizeStream):
     async def _run(self, output_emitter: tts.AudioEmitter) -> None:
         begin_pcm(output_emitter, stream=True)
         first = await anext(self._input_ch, None)
+        self._mark_started()
         if turn := self._active.turn:
             async with aclosing(self._tts.sound(turn.reply, self._cues(turn.reply, first))) as sound:
                 async for pcm, line in sound:

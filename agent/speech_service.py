@@ -1,123 +1,82 @@
-"""Requests to an OpenAI-compatible speech server, and what its refusals mean."""
+"""The service behind a LiveKit STT or TTS plug-in: makes the plug-in's objects, and explains its errors."""
 
-import json
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
-from datetime import date
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
-import aiohttp
+from livekit.agents import APIStatusError, get_job_context
 from livekit.agents.utils import http_context
 from pydantic import SecretStr
 
-from roomtone import openai_models
-from roomtone.backends import VARIABLE, Kind
+from roomtone import backends
 from roomtone.logs import redact
-from roomtone.model_choice import ModelChoice
 from roomtone.settings import Settings
 
 
-@asynccontextmanager
-async def http_session() -> AsyncIterator[aiohttp.ClientSession]:
-    """A room's own session, which keeps its connection open between requests; else one for the moment."""
-    try:
-        shared = http_context.http_session()
-    except RuntimeError:
-        shared = None
-    if shared:
-        yield shared
-    else:
-        async with aiohttp.ClientSession() as session:
-            yield session
-
-
 class SpeechService:
-    def __init__(
-        self,
-        settings: Settings,
-        kind: Kind,
-        url: str | None,
-        key: SecretStr | None,
-        failure: Callable[[str, str], Exception],
-        model: str | None,
-    ) -> None:
-        """`failure` makes an error from a cause and a remedy."""
-        self._kind = kind
-        self._variable = variable = VARIABLE[kind]
-        self._failure = failure
-        url = url or openai_models.OPENAI_URL
-        self._url = url.removesuffix("/audio/transcriptions").removesuffix("/audio/speech")
-        self._key_variable = f"{variable}_KEY"
-        self.is_openai = openai_models.is_openai(self._url)
-        # OpenAI's key goes to nobody else.
-        if not key and self._url == openai_models.OPENAI_URL:
-            key, self._key_variable = settings.openai_api_key, "OPENAI_API_KEY"
-        self._key = key.get_secret_value() if key else ""
-        parts = urlsplit(self._url)
-        self.label = "OpenAI" if self.is_openai else f"The speech server at {parts.netloc}"
-        self.model = model or openai_models.default_model(kind, self._url)
-        self.local = ModelChoice(self._url, None).is_local
-        self._proxy = None if self.local or proxy_bypass(parts.netloc) else getproxies().get(parts.scheme)
+    def __init__(self, row: backends.Row, settings: Settings, model: str | None) -> None:
+        self.label, self.model = row.label, model
+        self.local = not backends.leaves_lan(row, settings)
+        self.variable = backends.VARIABLE[row.kind]
+        self.key_variable = " and ".join(row.needs) or self.variable
+        self.check_the_address = f"Check {row.address or 'the internet connection'}."
+        self.check_the_request = f"Check the model and voice in {self.variable} and in the room."
+        self._row = row
+        self._variables = {name: plain(backends.value_of(settings, name)) for name in backends.variables(row)}
+        self._secrets = [value for name, value in self._variables.items() if value and name != row.address]
+        self._kept: dict[object, Any] = {}
 
     @asynccontextmanager
-    async def request(self, method: str, path: str, **body: Any) -> AsyncIterator[aiohttp.ClientResponse]:
-        headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        try:
-            async with (
-                http_session() as session,
-                # A redirect could lead off the LAN.
-                session.request(
-                    method,
-                    self._url + path,
-                    headers=headers,
-                    proxy=self._proxy,
-                    allow_redirects=False,
-                    **body,
-                ) as response,
-            ):
-                if response.status != 200:
-                    raise self._refusal(response.status, await response.content.read(4096))
-                yield response
-        except aiohttp.ClientError as error:
-            remedy = "Check the internet connection." if self.is_openai else self.check_the_address
-            cause = "cannot be reached" if isinstance(error, aiohttp.ClientConnectorError) else "broke off"
-            raise self._failure(f"{self.label} {cause}.", remedy) from error
+    async def plugin(self, **chosen: object) -> AsyncIterator[Any]:
+        """Its connections belong to one event loop: each room keeps its own, others get one for a moment."""
+        if not (job := get_job_context(required=False)):
+            async with http_context.open(), AsyncExitStack() as closing:
+                yield self._make(closing, **chosen)
+            return
+        if (key := (job, *chosen.items())) not in self._kept:
+            closing = AsyncExitStack()
+            job.add_shutdown_callback(closing.aclose)
+            self._kept[key] = self._make(closing, **chosen)
+            closing.callback(self._kept.pop, key)
+        yield self._kept[key]
 
-    @property
-    def check_the_address(self) -> str:
-        return f"Check that it runs, and that {self._variable}_URL is its address, which often ends in /v1."
-
-    @property
-    def shutdown_notice(self) -> str | None:
-        return openai_models.shutdown_notice(self._kind, self.model, self._url, date.today())
-
-    def _refusal(self, status: int, body: bytes) -> Exception:
-        if status in (401, 403):
-            return self._failure(f"{self.label} refused the key.", f"Check {self._key_variable}.")
+    def explain(self, error: Exception) -> tuple[str, str]:
+        """The cause and the remedy."""
+        if not isinstance(error, APIStatusError) or not 300 <= error.status_code < 600:
+            return f"{self.label} failed ({self._quoted(str(error))}).", self.check_the_address
+        if (status := error.status_code) in (401, 403):
+            return f"{self.label} refused the key.", f"Check {self.key_variable}."
         if status == 429:
-            return self._failure(f"{self.label} is out of quota.", "Wait, or raise the account's limit.")
-        said = " ".join(redact(_reason(body), [self._key]).split())[:200].rstrip(".")
-        cause = f"{self.label} answered HTTP {status}{f': {said}' if said else ''}."
-        if status >= 500:
-            return self._failure(cause, "Try again later, or see that server's log.")
-        if self.shutdown_notice:
-            return self._failure(cause, self.shutdown_notice)
-        return self._failure(
-            cause, f"Check the model and voice in {self._variable} and in the room, and {self._variable}_URL."
+            return f"{self.label} is out of quota.", "Wait, or raise the account's limit."
+        said = self._quoted(_reason(error.body))
+        remedy = "Try again later, or see that server's log." if status >= 500 else self.check_the_request
+        return f"{self.label} answered HTTP {status}{f': {said}' if said else ''}.", remedy
+
+    def _make(self, closing: AsyncExitStack, **chosen: object) -> Any:
+        known = {**self._variables, "model": self.model, **chosen}
+        arguments = {
+            name: known.get(value[1:]) if isinstance(value, str) and value[:1] == "$" else value
+            for name, value in (self._row.arguments or {}).items()
+        }
+        plugin = self._row.load()(
+            **{name: value for name, value in arguments.items() if value not in (None, "")}
         )
+        closing.push_async_callback(plugin.aclose)
+        return plugin
+
+    def _quoted(self, said: str) -> str:
+        return " ".join(redact(said, self._secrets).split())[:200].rstrip(".")
 
 
-def _reason(body: bytes) -> str:
+def plain(value: SecretStr | str | None) -> str:
+    return value.get_secret_value() if isinstance(value, SecretStr) else value or ""
+
+
+def _reason(body: Any) -> str:
     """From OpenAI's `error.message` or FastAPI's `detail`."""
-    try:
-        found = json.loads(body)
-    except ValueError:
-        return ""
-    while found and not isinstance(found, str):
-        if isinstance(found, dict):
-            found = next((found[name] for name in ("message", "msg", "error", "detail") if name in found), "")
+    while body and not isinstance(body, str):
+        if isinstance(body, dict):
+            body = next((body[name] for name in ("message", "msg", "error", "detail") if name in body), "")
         else:
-            found = found[0] if isinstance(found, list) else ""
-    return found or ""
+            body = body[0] if isinstance(body, list) else ""
+    return body or ""

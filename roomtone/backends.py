@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -45,6 +47,9 @@ class Row:
     extra: Extra | None = None
     # It is set up before the worker takes rooms, so rooms can choose it only if the box's setting does.
     loads_at_start: bool = False
+    # If `implementation` is a LiveKit plug-in's STT or TTS: its arguments. "$model", "$voice", "$language"
+    # and "$rate" stand for what was chosen, and any other "$NAME" for a variable. Empty ones are left out.
+    arguments: Mapping[str, object] | None = field(default=None, compare=False)
 
     def load(self) -> Any:
         assert self.implementation, f"{self.id} has no class of its own"
@@ -59,7 +64,7 @@ ROWS = (
     Row("backend", "pipeline", "Language model", sends="words", address="ROOMTONE_LLM_URL"),
     Row("backend", "gemma-audio", "Gemma's own ears", sends="sound", address="ROOMTONE_LLM_URL"),
     Row("backend", "openai", "OpenAI Realtime", "agent.realtime.openai:OpenAIRealtime", "sound",
-        needs=("OPENAI_API_KEY",), extra=Extra("openai", "livekit.plugins.openai")),
+        needs=("OPENAI_API_KEY",)),
     Row("backend", "gemini", "Gemini Live", "agent.realtime.gemini:GeminiLive", "sound",
         needs=("GOOGLE_API_KEY",), extra=Extra("gemini", "livekit.plugins.google")),
     Row("backend", "grok", "xAI Grok", "agent.realtime.grok:Grok", "sound",
@@ -84,6 +89,12 @@ ROWS = (
 # fmt: on
 
 
+def variables(row: Row) -> list[str]:
+    """All that a row names."""
+    given = [each[1:] for each in (row.arguments or {}).values() if isinstance(each, str) and each[:1] == "$"]
+    return [name for name in (*" ".join(row.needs).split(), *given, row.address or "") if name.isupper()]
+
+
 def rows(kind: Kind) -> list[Row]:
     return [row for row in ROWS if row.kind == kind]
 
@@ -94,7 +105,7 @@ def find(kind: Kind, id: str | None) -> Row | None:
 
 def configured(settings: Settings, kind: Kind) -> dict[Row, str | None]:
     """The rows that the box's setting lists, in its order, each with its model."""
-    value = _value(settings, VARIABLE[kind])
+    value = value_of(settings, VARIABLE[kind])
     listed: dict[Row, str | None] = {}
     for name, model in [(value, None)] if isinstance(value, str) else [(e.name, e.model) for e in value]:
         if row := find(kind, name):
@@ -109,7 +120,7 @@ def why_not(row: Row, settings: Settings) -> str | None:
             f"{row.label} needs the extra {row.extra.name!r}. "
             f"Install roomtone again as roomtone[{row.extra.name}], and restart."
         )
-    if missing := [need for need in row.needs if not any(_value(settings, v) for v in need.split(" or "))]:
+    if missing := [need for need in row.needs if not any(value_of(settings, v) for v in need.split(" or "))]:
         return f"{row.label} needs {', and '.join(missing)}. Set that, and restart."
     if row.loads_at_start and row not in configured(settings, row.kind):
         return f"{row.label} is loaded only at the start. Set {VARIABLE[row.kind]}={row.id}, and restart."
@@ -132,7 +143,7 @@ def shutdowns(settings: Settings, *kinds: Kind) -> list[str]:
         shutdown_notice(
             kind,
             (model or "").partition("@")[0],
-            _value(settings, row.address or "ROOMTONE_REALTIME_URL"),
+            value_of(settings, row.address or "ROOMTONE_REALTIME_URL"),
             date.today(),
         )
         for kind in kinds
@@ -145,7 +156,7 @@ def shutdowns(settings: Settings, *kinds: Kind) -> list[str]:
 def leaves_lan(row: Row, settings: Settings) -> Payload | None:
     if row.address is None:
         return row.sends
-    if url := _value(settings, row.address):
+    if url := value_of(settings, row.address):
         return None if ModelChoice(url, None).is_local else row.sends
     # With no address, one that needs a key goes to its maker, and one that does not runs on this box.
     return row.sends if row.needs else None
@@ -172,5 +183,6 @@ def in_use(settings: Settings, kind: Kind, room: RoomSettings) -> list[Row]:
     return [own, *(row for row in listed if row != own and (may_leave or not leaves_lan(row, settings)))]
 
 
-def _value(settings: Settings, variable: str) -> Any:
-    return getattr(settings, variable.removeprefix("ROOMTONE_").lower())
+def value_of(settings: Settings, variable: str) -> Any:
+    """A plug-in's own variables are no settings of ours."""
+    return getattr(settings, variable.removeprefix("ROOMTONE_").lower(), os.environ.get(variable))

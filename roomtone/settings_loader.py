@@ -30,6 +30,10 @@ def load_settings() -> Settings:
     if _INHERITED not in os.environ:
         for warning in warnings:
             complain(warning, only_warning=True)
+        plug_ins = {
+            name for row in backends.ROWS if row.arguments is not None for name in backends.variables(row)
+        }
+        os.environ.update({name: typed(name) for name in plug_ins if typed(name)})
         os.environ.update({name: value for name, value in _in_force().items() if name.startswith(_HANDED_ON)})
     return settings
 

@@ -9,6 +9,7 @@ from livekit import rtc
 from livekit.agents import LanguageCode, stt, utils
 
 from agent.hearing.mel import SAMPLE_RATE, Samples
+from agent.mono import MonoConverter
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,8 @@ class Suggestible(Protocol):
 class Recogniser(Protocol):
     """One for each worker, used from every room's thread."""
 
-    label: str
+    @property
+    def label(self) -> str: ...
 
     def dictation(self, language: str) -> Dictation: ...
 
@@ -84,12 +86,7 @@ def speech_event(
 async def recognized(dictation: Dictation, buffer: utils.AudioBuffer) -> stt.SpeechEvent:
     """`STT.recognize`, for what takes dictation."""
     with closing(dictation):
-        whole = rtc.combine_audio_frames(buffer)
-        frames = [whole]
-        if whole.sample_rate != SAMPLE_RATE:
-            resampler = rtc.AudioResampler(whole.sample_rate, SAMPLE_RATE, num_channels=whole.num_channels)
-            frames = [*resampler.push(whole), *resampler.flush()]
-        for frame in frames:
-            channels = np.frombuffer(frame.data, np.int16).reshape(-1, frame.num_channels)
-            dictation.add(channels.mean(axis=1, dtype=np.float32) / np.float32(32768))
+        converter = MonoConverter(SAMPLE_RATE)
+        pcm = converter.push(rtc.combine_audio_frames(buffer)) + converter.flush()
+        dictation.add(np.frombuffer(pcm, np.int16).astype(np.float32) / np.float32(32768))
         return speech_event((await dictation.read()).text)

@@ -3,11 +3,12 @@
 import asyncio
 import logging
 import threading
-import time
 from concurrent.futures import Future
+from typing import cast
 
 import numpy as np
 
+from agent.clock import now
 from agent.hearing.dictation import (
     Call,
     Dictation,
@@ -18,6 +19,8 @@ from agent.hearing.dictation import (
     UnknownLanguage,
 )
 from agent.hearing.mel import Samples
+from agent.hearing.plugin_engine import PluginEngine
+from agent.speech_service import SpeechService
 from roomtone.backends import Row
 from roomtone.errors import SetupError
 from roomtone.settings import Settings
@@ -28,6 +31,12 @@ log = logging.getLogger(__name__)
 REST_S = 30.0
 # Enough to load a model from disk. One that takes longer is being downloaded.
 LOAD_PATIENCE_S = 20.0
+
+
+def recogniser_for(row: Row, settings: Settings, model: str | None) -> Recogniser:
+    if row.arguments is None:
+        return cast(Recogniser, row.load()(settings, model))
+    return PluginEngine(SpeechService(row, settings, model))
 
 
 class Candidate:
@@ -44,11 +53,11 @@ class Candidate:
 
     @property
     def is_resting(self) -> bool:
-        return time.monotonic() < self._resting_until
+        return now() < self._resting_until
 
     def rest(self, problem: str) -> None:
         log.warning("%s", problem)
-        self.problem, self._resting_until = problem, time.monotonic() + REST_S
+        self.problem, self._resting_until = problem, now() + REST_S
 
     def load(self) -> Future[Recogniser | None]:
         """None if it does not start: `problem` says why, and it is tried again after a rest."""
@@ -63,7 +72,7 @@ class Candidate:
     def _make(self, loading: Future[Recogniser | None]) -> None:
         recogniser = None
         try:
-            recogniser = self.row.load()(self._settings, self._model)
+            recogniser = recogniser_for(self.row, self._settings, self._model)
             self.problem = None
         except SetupError as error:
             self.rest(str(error))

@@ -3,11 +3,12 @@
 import asyncio
 import logging
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from livekit.agents import stt, utils
 
-from agent.hearing.dictation import Call, HearingError, Reading
+from agent.hearing.dictation import Call, HearingError, Reading, recognized
 from agent.hearing.mel import SAMPLE_RATE, Samples
 from agent.hearing.quick_encoder import Abandonment
 from agent.hearing.whisper_choice import load_whisper, whisper_slots
@@ -27,14 +28,22 @@ BACKGROUND_DUE_IN_S = 1.5
 Purpose = Literal["request", "background", "glance"]
 
 
-class WhisperEngine:
+class WhisperEngine(stt.STT[Any]):
+    """Rooms take its `dictation`: an STT stream cannot be asked for another reading, nor how sure it is."""
+
     def __init__(self, settings: Settings, model: str | None) -> None:
+        super().__init__(capabilities=stt.STTCapabilities(streaming=False, interim_results=False))
         self._whisper, name = load_whisper(settings, model)
-        self.label = f"Whisper {name}"
+        self._label = f"Whisper {name}"
         self.queue = InferenceQueue("whisper", whisper_slots())
 
     def dictation(self, language: str) -> "WhisperDictation":
         return WhisperDictation(self, language)
+
+    async def _recognize_impl(
+        self, buffer: utils.AudioBuffer, *, language: Any = None, **_: Any
+    ) -> stt.SpeechEvent:
+        return await recognized(self.dictation(language or "en"), buffer)
 
     async def read(
         self,

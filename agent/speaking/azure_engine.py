@@ -2,18 +2,20 @@
 
 import logging
 import re
-import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, asynccontextmanager
 from xml.sax.saxutils import escape
 
 import aiohttp
-from livekit.agents import NOT_GIVEN, APIConnectOptions, APIError, APIStatusError
+from livekit.agents import NOT_GIVEN, APIError, APIStatusError
+from livekit.agents.utils import http_context
 from livekit.plugins.azure.tts import TTS, ProsodyConfig, StyleConfig
 
 from agent.azure_speech import addresses, language_code, usual_locale
+from agent.clock import now
 from agent.speaking.allowance import Allowance, Batching
-from agent.speaking.engine import SAMPLE_RATE, VoiceError
-from agent.speech_service import http_session
+from agent.speaking.engine import SAMPLE_RATE, SpeechEngine, VoiceError
+from agent.speech_service import plain
 from roomtone.errors import SettingsError
 from roomtone.link import Voice
 from roomtone.rooms import RoomSettings
@@ -30,13 +32,13 @@ _LIST_TIMEOUT_S = 2
 _LIST_RETRY_S = 60
 
 
-class AzureEngine:
+class AzureEngine(SpeechEngine):
     label = "Azure"
     # It usually answers in a third of a second. Waiting longer only delays the engine after it.
     patience_s = 3.0
 
     def __init__(self, settings: Settings, model: str | None) -> None:
-        self._key = settings.azure_speech_key.get_secret_value() if settings.azure_speech_key else ""
+        self._key = plain(settings.azure_speech_key)
         self._addresses = addresses(settings)
         self._allowance = Allowance(FREE_REQUESTS_PER_MINUTE)
         self._default = model or DEFAULT_VOICE
@@ -52,13 +54,11 @@ class AzureEngine:
     def load(self) -> None:
         self._is_chosen = True
 
-    async def synthesize(
-        self, text: str, voice: str | None, room: RoomSettings, *, due_at: float
-    ) -> AsyncGenerator[bytes, None]:
-        self._is_chosen = True
-        voice = voice or await self._suited_to(room.language)
-        async with http_session() as session:
-            tts = TTS(
+    @asynccontextmanager
+    async def open(self, voice: str | None, room: RoomSettings, due_at: float) -> AsyncIterator[TTS]:
+        voice = voice or self._default
+        async with http_context.open():
+            yield TTS(
                 voice=voice,
                 language=_locale(voice),
                 sample_rate=SAMPLE_RATE,
@@ -66,24 +66,27 @@ class AzureEngine:
                 style=StyleConfig(room.style) if room.style and _STYLE.fullmatch(room.style) else NOT_GIVEN,
                 speech_key=self._key,
                 speech_endpoint=self._addresses.synthesis,
-                http_session=session,
             )
-            once = APIConnectOptions(max_retry=0, timeout=self.patience_s)
-            is_counted = False
-            try:
-                async with tts.synthesize(escape(text), conn_options=once) as stream:
-                    async for audio in stream:
-                        if not is_counted:
-                            is_counted = True
-                            self._allowance.granted(time.monotonic())
-                        yield bytes(audio.frame.data)
-            except APIError as error:
-                if isinstance(error, APIStatusError) and error.status_code == 429:
-                    self._allowance.refused(time.monotonic())
-                raise _explained(error, voice) from error
+
+    async def synthesize(
+        self, text: str, voice: str | None, room: RoomSettings, *, due_at: float
+    ) -> AsyncGenerator[bytes, None]:
+        self._is_chosen, is_counted = True, False
+        voice = voice or await self._suited_to(room.language)
+        try:
+            async with aclosing(super().synthesize(escape(text), voice, room, due_at=due_at)) as sound:
+                async for pcm in sound:
+                    if not is_counted:
+                        is_counted = True
+                        self._allowance.granted(now())
+                    yield pcm
+        except APIError as error:
+            if isinstance(error, APIStatusError) and error.status_code == 429:
+                self._allowance.refused(now())
+            raise _explained(error, voice) from error
 
     def batching(self) -> Batching:
-        return self._allowance.batching(time.monotonic())
+        return self._allowance.batching(now())
 
     def knows(self, voice: str) -> bool:
         return _VOICE.fullmatch(voice) is not None
@@ -94,24 +97,21 @@ class AzureEngine:
         return any(voice.language == language_code(language) for voice in self._listed)
 
     async def voices(self) -> list[Voice]:
-        if self._is_chosen and not self._listed and time.monotonic() >= self._list_again_s:
-            self._list_again_s = time.monotonic() + _LIST_RETRY_S
+        if self._is_chosen and not self._listed and now() >= self._list_again_s:
+            self._list_again_s = now() + _LIST_RETRY_S
             try:
                 self._listed = await self._fetch_list()
             except (aiohttp.ClientError, TimeoutError, ValueError, KeyError, TypeError) as error:
                 log.warning("Azure did not list its voices (%s).", type(error).__name__)
         return self._listed or [self._described(self._default, f"{self._default} (Azure)", [])]
 
-    async def check(self, voice: str) -> None:
-        """It never puts one voice in place of another."""
-
-    def download(self, voice: str) -> None:
-        """Nothing to fetch."""
-
     async def _fetch_list(self) -> list[Voice]:
         url = self._addresses.voices
         headers, timeout = {"Ocp-Apim-Subscription-Key": self._key}, aiohttp.ClientTimeout(_LIST_TIMEOUT_S)
-        async with http_session() as session, session.get(url, headers=headers, timeout=timeout) as response:
+        async with (
+            http_context.open() as session,
+            session.get(url, headers=headers, timeout=timeout) as response,
+        ):
             response.raise_for_status()
             return [
                 self._described(

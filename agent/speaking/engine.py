@@ -1,12 +1,14 @@
-"""What every speech engine offers."""
+"""What every speech engine offers: a list of voices, and a LiveKit `tts.TTS` for each."""
 
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
-from typing import Any, Protocol
+from abc import abstractmethod
+from collections.abc import AsyncGenerator, Callable
+from contextlib import AbstractAsyncContextManager, aclosing
+from typing import Any
 
 from livekit import rtc
-from livekit.agents import APIConnectOptions, tts, utils
+from livekit.agents import APIConnectOptions, APIError, tts, utils
 
+from agent.mono import MonoConverter
 from roomtone.link import Voice
 from roomtone.rooms import RoomSettings
 
@@ -23,7 +25,7 @@ class VoiceError(Exception):
         return f"{self.message} {self.remedy}"
 
 
-class SpeechEngine(Protocol):
+class SpeechEngine:
     """Used from many threads and event loops at once. Voices are named without the engine's prefix."""
 
     label: str
@@ -36,19 +38,43 @@ class SpeechEngine(Protocol):
         Any other is made too, for rooms that choose it, so making one must cost nothing and ask no service.
         """
 
-    def synthesize(
+    @abstractmethod
+    def open(
+        self, voice: str | None, room: RoomSettings, due_at: float
+    ) -> AbstractAsyncContextManager[tts.TTS[Any]]:
+        """With no `voice`, one that suits the room's language. The first sound is needed by `due_at`."""
+
+    async def synthesize(
         self, text: str, voice: str | None, room: RoomSettings, *, due_at: float
     ) -> AsyncGenerator[bytes, None]:
-        """Mono 16-bit PCM at SAMPLE_RATE. With no `voice`, one that suits the room's language.
+        """Mono 16-bit PCM at SAMPLE_RATE."""
+        once = APIConnectOptions(max_retry=0, timeout=self.patience_s)
+        async with self.open(voice, room, due_at) as speaker:
+            stream: tts.SynthesizeStream | tts.ChunkedStream
+            if speaker.capabilities.streaming:
+                stream = speaker.stream(conn_options=once)
+                stream.push_text(text)
+                stream.end_input()
+            else:
+                stream = speaker.synthesize(text, conn_options=once)
+            converter = MonoConverter(SAMPLE_RATE)
+            try:
+                async with stream:
+                    async for audio in stream:
+                        yield converter.push(audio.frame)
+            except APIError as error:
+                if not error.message.startswith("no audio frames"):  # That is silence, and quotes the text.
+                    raise
+            yield converter.flush()
 
-        `due_at` is when its first sound is needed, by `time.monotonic`.
-        """
-
+    @abstractmethod
     def knows(self, voice: str) -> bool: ...
 
     def speaks(self, language: str) -> bool:
         """Whether it has a voice for the language."""
+        return True
 
+    @abstractmethod
     async def voices(self) -> list[Voice]: ...
 
     async def check(self, voice: str) -> None:
@@ -56,6 +82,19 @@ class SpeechEngine(Protocol):
 
     def download(self, voice: str) -> None:
         """Starts to fetch the voice, if it is of a kind that needs fetching."""
+
+
+class LocalTTS(tts.TTS[Any]):
+    """A voice that runs on this box."""
+
+    def __init__(self, render: Callable[[str], AsyncGenerator[bytes, None]]) -> None:
+        super().__init__(
+            capabilities=tts.TTSCapabilities(streaming=False), sample_rate=SAMPLE_RATE, num_channels=1
+        )
+        self._render = render
+
+    def synthesize(self, text: str, **_: Any) -> tts.ChunkedStream:
+        return PcmStream(self, text, self._render(text))
 
 
 class PcmStream(tts.ChunkedStream):

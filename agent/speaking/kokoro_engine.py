@@ -2,12 +2,12 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 
 from agent.speaking.downloads import RETRY_AFTER_S, Downloads
-from agent.speaking.engine import VoiceError
+from agent.speaking.engine import LocalTTS, SpeechEngine, VoiceError
 from agent.speaking.kokoro_files import LOCALES, MODEL_MB, KokoroFiles
 from agent.speaking.kokoro_model import KokoroModel
 from agent.speaking.rendering import rendered, voice_lanes
@@ -16,7 +16,7 @@ from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 
 
-class KokoroEngine:
+class KokoroEngine(SpeechEngine):
     label = "Kokoro"
     # Enough to load the model and say a long clause, which comes whole, on a small, busy box.
     patience_s = 40.0
@@ -33,19 +33,18 @@ class KokoroEngine:
         self._files.fetch(self._default)
         self._model()
 
-    async def synthesize(
-        self, text: str, voice: str | None, room: RoomSettings, *, due_at: float
-    ) -> AsyncGenerator[bytes, None]:
+    @asynccontextmanager
+    async def open(self, voice: str | None, room: RoomSettings, due_at: float) -> AsyncIterator[LocalTTS]:
         name = voice or self._suited_to(room.language) or self._default
         if not self._files.has(name):
             self._downloads.start(name, unless_tried_within_s=RETRY_AFTER_S)
             remedy = self._downloads.latest(name).problem or "It is being downloaded."
             raise VoiceError(f"The Kokoro voice {name} is not on this box yet.", remedy)
         model = self._loaded or await asyncio.to_thread(self._model)
-        render = partial(model.render, text, self._files.voice_path(name), room.rate)
-        async with aclosing(rendered(render, self._lanes, due_at)) as pieces:
-            async for pcm in pieces:
-                yield pcm
+        path = self._files.voice_path(name)
+        yield LocalTTS(
+            lambda text: rendered(partial(model.render, text, path, room.rate), self._lanes, due_at)
+        )
 
     def knows(self, voice: str) -> bool:
         return voice in self._files.names

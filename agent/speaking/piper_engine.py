@@ -4,12 +4,12 @@ import asyncio
 import logging
 import threading
 from collections import OrderedDict
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncIterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import aclosing
+from contextlib import asynccontextmanager
 from functools import partial
 
-from agent.speaking.engine import VoiceError
+from agent.speaking.engine import LocalTTS, SpeechEngine, VoiceError
 from agent.speaking.piper_library import PiperLibrary
 from agent.speaking.piper_model import PiperModel, voice_threads
 from agent.speaking.rendering import rendered, voice_lanes
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 MAX_LOADED_VOICES = 4
 
 
-class PiperEngine:
+class PiperEngine(SpeechEngine):
     label = "Piper"
     # Enough to load a voice and say a long clause on a small, busy box.
     patience_s = 20.0
@@ -39,17 +39,13 @@ class PiperEngine:
         self._library.fetch_default()
         self._loading(self._library.default).result()
 
-    async def synthesize(
-        self, text: str, voice: str | None, room: RoomSettings, *, due_at: float
-    ) -> AsyncGenerator[bytes, None]:
+    @asynccontextmanager
+    async def open(self, voice: str | None, room: RoomSettings, due_at: float) -> AsyncIterator[LocalTTS]:
         name = self._library.choose(voice, room.language)
         if not self._library.has(name):
             raise VoiceError("No Piper voice is on this box yet.", "Wait for its download, or see the log.")
         model = await self._model(name)
-        render = partial(model.render, text, room.rate)
-        async with aclosing(rendered(render, self._lanes, due_at)) as pieces:
-            async for pcm in pieces:
-                yield pcm
+        yield LocalTTS(lambda text: rendered(partial(model.render, text, room.rate), self._lanes, due_at))
 
     def knows(self, voice: str) -> bool:
         return self._library.knows(voice)

@@ -3,19 +3,22 @@
 import asyncio
 import base64
 import logging
-import time
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field
+from typing import cast
 
+from agent.clock import now
 from agent.lanes import Busy
 from agent.speaking.allowance import Batching, Metered
 from agent.speaking.clauses import Clause
 from agent.speaking.engine import SAMPLE_RATE, SpeechEngine, VoiceError
 from agent.speaking.kokoro_files import KokoroFiles
 from agent.speaking.piper_library import PiperLibrary
+from agent.speaking.plugin_engine import PluginEngine
 from agent.speaking.samples import sample_sentence
 from agent.speaking.silence import Trimmer, pause_after
+from agent.speech_service import SpeechService
 from agent.wav import as_wav
 from roomtone import backends, link
 from roomtone.errors import SetupError
@@ -45,6 +48,13 @@ def fetch_default_voice(settings: Settings) -> None:
         elif configured.name == "kokoro":
             files = KokoroFiles(settings, configured.model)
             files.fetch(files.names[0])
+
+
+def engine_for(row: backends.Row, settings: Settings, configured: str | None) -> SpeechEngine:
+    if row.arguments is None:
+        return cast(SpeechEngine, row.load()(settings, configured))
+    model, _, voice = (configured or "").partition("@")
+    return PluginEngine(SpeechService(row, settings, model), voice)
 
 
 async def try_engine(engine: SpeechEngine) -> None:
@@ -77,7 +87,7 @@ class _Row:
 class Voices:
     """One for each worker, used from every room's thread."""
 
-    def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, settings: Settings, clock: Callable[[], float] = now) -> None:
         """Blocks while it loads and warms the default voice. Raises SetupError if no engine starts."""
         self._settings = settings
         self._clock = clock
@@ -88,7 +98,7 @@ class Voices:
             if backends.why_not(row, settings):
                 continue
             try:
-                engine: SpeechEngine = row.load()(settings, listed.get(row))
+                engine = engine_for(row, settings, listed.get(row))
                 if row in listed:
                     engine.load()
                 self._rows[row] = _Row(row.id, engine)
@@ -219,7 +229,7 @@ async def _trimmed(
 ) -> AsyncGenerator[bytes, None]:
     """One engine's sound. Whatever goes wrong with it, silence included, is a VoiceError."""
     trimmer, loop = Trimmer(), asyncio.get_running_loop()
-    due_at = time.monotonic() + due_in_s
+    due_at = now() + due_in_s
     remedy = "If it keeps happening, run `roomtone doctor`."
     try:
         async with aclosing(engine.synthesize(text, voice, room, due_at=due_at)) as stream:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from agent.hearing.dictation import HearingError
 from agent.hearing.ears import try_recogniser
+from agent.hearing.falling_back import recogniser_for
 from agent.realtime.check import check as check_realtime
 from agent.speaking import VoiceError
-from agent.speaking.voices import try_engine
+from agent.speaking.voices import engine_for, try_engine
 from cli.doctor.finding import Finding, failed, failed_with, ok, warning
 from roomtone import backends
 from roomtone.errors import SetupError
@@ -41,7 +42,10 @@ async def _problem(row: backends.Row, model: str | None, settings: Settings) -> 
         failure = await check_realtime(settings, row.id)
         return f"{failure.message} {failure.remedy}" if failure else None
     try:
-        await (try_recogniser if row.kind == "hearing" else try_engine)(row.load()(settings, model))
+        if row.kind == "hearing":
+            await try_recogniser(recogniser_for(row, settings, model))
+        else:
+            await try_engine(engine_for(row, settings, model))
     except (HearingError, VoiceError, SetupError) as error:
         return str(error)
     return None

@@ -88,7 +88,7 @@ class SpeechServer:
         if len(samples) < rate / 10:
             return _error(400, "Audio file is too short. Minimum audio length is 0.1 seconds.")
         hint, other = "language", "languages[]"
-        if form["model"] == "gpt-transcribe":
+        if form["model"].endswith("gpt-transcribe"):
             hint, other = other, hint
         if other in form:
             return _error(400, f"{other} is not supported with this model.")

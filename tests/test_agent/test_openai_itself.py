@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
 
 from agent.hearing.dictation import HearingError
 from agent.hearing.openai_engine import OpenAIEngine
@@ -14,6 +16,12 @@ ONE_SECOND = np.full(16000, 0.1, np.float32)
 SETTINGS = Settings.model_validate({"OPENAI_API_KEY": KEY, "ROOMTONE_TTS": "openai"})
 
 
+async def heard(engine, language):
+    dictation = engine.dictation(language)
+    dictation.add(ONE_SECOND)
+    return (await dictation.read()).text
+
+
 @pytest.fixture
 async def openai(monkeypatch):
     async with SpeechServer() as server:
@@ -23,13 +31,13 @@ async def openai(monkeypatch):
 
 
 async def test_the_successor_hears_and_is_told_the_language_in_its_own_way(openai):
-    assert await OpenAIEngine(SETTINGS, None).transcribe(ONE_SECOND, "fr") == openai.phrase
+    assert await heard(OpenAIEngine(SETTINGS, None), "fr") == openai.phrase
     assert openai.uploads == [Upload("gpt-transcribe", "fr", 1.0)]
 
 
 async def test_a_model_that_is_gone_is_refused_with_its_successors_name(openai):
     with pytest.raises(HearingError, match=r"404.*Name gpt-transcribe"):
-        await OpenAIEngine(SETTINGS, "whisper-1").transcribe(ONE_SECOND, "en")
+        await heard(OpenAIEngine(SETTINGS, "whisper-1"), "en")
 
 
 async def test_the_end_of_the_voices_is_told_at_the_start_and_when_they_fail(openai, caplog):
@@ -43,6 +51,24 @@ async def test_the_end_of_the_voices_is_told_at_the_start_and_when_they_fail(ope
 async def test_a_server_on_the_lan_is_asked_by_the_old_names():
     async with SpeechServer() as server:
         settings = Settings.model_validate({"ROOMTONE_TTS": "openai", **server.settings})
-        await OpenAIEngine(settings, None).transcribe(ONE_SECOND, "fr")
+        await heard(OpenAIEngine(settings, None), "fr")
         await (voices := Voices(settings)).check()
     assert (server.uploads[0].model, server.asked[0]["model"], voices.warnings) == ("whisper-1", "tts-1", [])
+
+
+async def test_the_successor_is_known_behind_a_gateway_too(openai):
+    openai.models = ("openai/gpt-transcribe",)
+    assert await heard(OpenAIEngine(SETTINGS, "openai/gpt-transcribe"), "fr") == openai.phrase
+
+
+async def test_a_redirect_is_not_followed():
+    async with SpeechServer() as elsewhere:
+
+        async def redirect(_):
+            raise web.HTTPTemporaryRedirect(f"{elsewhere.url}/audio/transcriptions")
+
+        async with RawTestServer(redirect, host="127.0.0.1") as server:
+            settings = Settings.model_validate({"ROOMTONE_STT_URL": str(server.make_url("/v1"))})
+            with pytest.raises(HearingError, match="307"):
+                await heard(OpenAIEngine(settings, None), "en")
+    assert not elsewhere.keys

@@ -6,7 +6,7 @@ import contextlib
 import numpy as np
 import pytest
 
-from agent.hearing import azure_engine
+from agent.hearing import azure_engine, plugin_engine
 from agent.hearing.dictation import HearingError
 from agent.hearing.falling_back import Candidate, FallingBack
 from roomtone import backends
@@ -35,7 +35,7 @@ async def test_words_come_while_speaking_and_join_across_a_pause(azure):
     with dictating(azure) as dictation:
 
         async def so_far():
-            return (await dictation.glance()).text
+            return (reading := await dictation.glance()) and reading.text
 
         dictation.add(ONE_SECOND)
         assert await until(so_far, "a partial reading") == "turn"
@@ -108,7 +108,7 @@ async def test_on_the_free_tier_a_second_room_is_heard_whole_after_the_first(azu
 
 async def test_a_quota_that_stays_used_up_is_named(azure, monkeypatch):
     azure.ears.at_once = 0
-    monkeypatch.setattr(azure_engine, "PATIENCE_S", 0.01)
+    monkeypatch.setattr(plugin_engine, "PATIENCE_S", 0.01)
     with dictating(azure) as dictation:
         dictation.add(ONE_SECOND)
 
@@ -129,7 +129,7 @@ async def test_sound_without_words_is_no_failure(azure):
 
 @pytest.mark.parametrize("pause_s", [0, 0.5], ids=["after the last sound", "before it"])
 async def test_a_refusal_is_an_error_whenever_it_comes(azure, monkeypatch, pause_s):
-    monkeypatch.setattr(azure_engine, "REAL_PAUSE_S", pause_s)
+    monkeypatch.setattr(plugin_engine, "REAL_PAUSE_S", pause_s)
     azure.ears.fault = 401
     with dictating(azure) as dictation, pytest.raises(HearingError, match="401") as raised:
         dictation.add(ONE_SECOND)
@@ -138,7 +138,7 @@ async def test_a_refusal_is_an_error_whenever_it_comes(azure, monkeypatch, pause
 
 
 async def test_a_service_that_hangs_is_given_up_on(azure, monkeypatch):
-    monkeypatch.setattr(azure_engine, "PATIENCE_S", 0.5)
+    monkeypatch.setattr(plugin_engine, "PATIENCE_S", 0.5)
     azure.ears.fault = "hang"
     with dictating(azure) as dictation:
         dictation.add(ONE_SECOND)

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 import numpy as np
 import pytest
 
-from agent.hearing import falling_back, openai_engine
+from agent.hearing import falling_back, plugin_engine
 from agent.hearing.dictation import Call, HearingError
 from agent.hearing.ears import Ears, import_recognisers
 from agent.hearing.turn_judge import AudioDetector, Silence, TurnJudge
@@ -26,7 +26,7 @@ ONE_SECOND = np.full(16000, 0.1, np.float32)
 
 @pytest.fixture
 async def server(monkeypatch):
-    monkeypatch.setattr(openai_engine, "REAL_PAUSE_S", 0)
+    monkeypatch.setattr(plugin_engine, "REAL_PAUSE_S", 0)
     async with SpeechServer() as stand_in:
         yield stand_in
 
@@ -67,7 +67,7 @@ async def test_each_fault_of_a_server_is_named_until_it_works_again(server, monk
     ears = ears_with(ROOMTONE_STT="openai", **server.settings)
     server.hearing_fault = fault
     with monkeypatch.context() as patch, pytest.raises(HearingError, match=says) as raised:
-        patch.setattr(openai_engine, "PATIENCE_ON_THE_LAN_S", -0.9 if fault == "hang" else 5)
+        patch.setattr(plugin_engine, "PATIENCE_ON_THE_LAN_S", -0.9 if fault == "hang" else 5)
         await heard(ears)
     assert ears.warnings == [str(raised.value)] and KEY not in ears.warnings[0]
 

@@ -93,7 +93,8 @@ class AzureVoice:
         self._granted_s.append(time.monotonic())
         if self.fault == "hang":
             await asyncio.Event().wait()
-        hum = 9000 * np.cos(2 * np.pi * HUM_HZ * np.arange(int(24000 * HUM_S)) / 24000)
+        sentences = 1 + "".join(ssml.itertext()).strip().count(". ")
+        hum = 9000 * np.cos(2 * np.pi * HUM_HZ * np.arange(int(24000 * HUM_S * sentences)) / 24000)
         # Like the real one, it leaves silence at both ends.
         pcm = np.pad(hum * (self.fault != "silence"), (4800, 19200)).astype(np.int16).tobytes()
         response = web.StreamResponse()

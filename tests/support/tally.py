@@ -110,9 +110,7 @@ class Tally:
             *not_run,
             *(f"ERROR {problem}" for problem in self.problems),
             *(named("RERUN", "rerun") or ["No test was tried again."]),
-            f"= {counted or 'no tests ran'} in {took} =".center(
-                80, "="
-            ),
+            f"= {counted or 'no tests ran'} in {took} =".center(80, "="),
         ]
 
 

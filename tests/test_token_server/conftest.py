@@ -1,4 +1,3 @@
-
 import pytest
 
 from tests.support.front_door import FrontDoor

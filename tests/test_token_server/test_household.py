@@ -1,6 +1,5 @@
 """Lists, memories, announcements and context, through the client that an agent uses."""
 
-
 import pytest
 
 from agent.tools.tool import ToolError

@@ -117,10 +117,7 @@ async def test_memory(say):
         await say(f"Remember that {fact}.")
     assert await say("Remember I parked on level 3.") == "I'll remember that you parked on level 3."
 
-    assert (
-        await say.recall("Where did I park?", "turn-2")
-        == 'Ada told you earlier: "I parked on level 3".'
-    )
+    assert await say.recall("Where did I park?", "turn-2") == 'Ada told you earlier: "I parked on level 3".'
     note = await say.recall("Does Sam have any allergies?", "turn-3")
     assert "peanuts" in note and "school" not in note
     assert await say.recall("What is the capital of France?", "turn-4") == ""

@@ -14,10 +14,10 @@ from agent.backend import Backend, Part
 from agent.kept import Kept, Slot
 from agent.minutes import Minutes
 from agent.plugins import Hooks
+from agent.ports import Eyes
 from agent.realtime.voiced import Voiced
 from agent.recovery import Recovery, recovery_of
 from agent.room_state import RoomState
-from agent.seeing import Eyes
 from agent.thinking import Failure, Holding, Message, Prompt, note_for, system_prompt
 from agent.tools.everyday import Everyday
 from agent.tools.tool import Delivery, TurnContext

@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import replace
 
-from agent.hearing.mel import SAMPLE_RATE, Samples, as_pcm
+from agent.hearing.samples import SAMPLE_RATE, Samples, as_pcm
 from agent.plugins import Hooks
 from agent.realtime.realtime import Realtime, is_realtime
 from agent.realtime.voiced import Voiced

@@ -11,14 +11,12 @@ from agent import clock
 from agent.answerer import Answerer
 from agent.attention.phrasing import acknowledges_ringing
 from agent.attention.rules import Verdict
-from agent.captions import Captions
 from agent.hearing.dictation import HearingError
 from agent.hearing.utterance import Utterance
 from agent.minutes import Minutes
 from agent.notices import notice
-from agent.playout import Playout
+from agent.ports import Captions, Eyes, Photo, Playout
 from agent.ringer import Ringer
-from agent.seeing import Eyes, Photo
 from agent.session import Session
 from agent.turn import Line, Turn
 from agent.waiting import MOST_WAITING, Waiting

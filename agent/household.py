@@ -12,8 +12,8 @@ import aiohttp
 from pydantic_core import to_jsonable_python
 from yarl import URL
 
+from agent.errors import ToolError
 from agent.notices import notice
-from agent.tools.tool import ToolError
 from roomtone.changes import Change
 from roomtone.events import new_id
 from roomtone.household import ListItem, Memory, Timer

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from agent.attention.rules import Verdict
-from agent.captions import Captions
 from agent.hearing.utterance import Utterance
 from agent.history import History
-from agent.seeing import Eyes
+from agent.ports import Captions, Eyes
 from agent.turn import Turn
 from roomtone.events import Event, Ignored
 

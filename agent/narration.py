@@ -10,12 +10,11 @@ from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, APIConnectOptions, tts
 
 from agent.lanes import CORES
 from agent.line_queue import LineQueue
-from agent.playout import BYTES_PER_S, LINE
 from agent.plugins import Hooks
 from agent.realtime.playing import VoicedLines
 from agent.speaking import SAMPLE_RATE, Clause, ClauseStream, VoiceError, Voices
 from agent.speaking.engine import PcmStream, begin_pcm, push_pcm
-from agent.turn import ActiveTurn, Cue, Line, Reply
+from agent.turn import BYTES_PER_S, LINE, ActiveTurn, Cue, Line, Reply
 from roomtone.events import Fault
 from roomtone.rooms import RoomSettings
 

@@ -9,7 +9,7 @@ from agent.chimes import BELL_S
 from agent.hearing.ears import Ears
 from agent.history import History
 from agent.notices import notice
-from agent.seeing import downscaled
+from agent.thinking.images import downscaled
 from agent.tools.everyday import ring_announcement
 from agent.turn import Turn
 from agent.wiring import Parts

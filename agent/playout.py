@@ -17,12 +17,10 @@ from livekit.agents.voice import io
 from agent import clock
 from agent.hearing.echo import OwnSound
 from agent.speaking import SAMPLE_RATE
-from agent.turn import Line
+from agent.turn import BYTES_PER_S, LINE, Line
 from agent.upsampling import Upsampler
 from roomtone.sound_source import SoundSource
 
-LINE = "roomtone.line"  # the key in a frame's userdata
-BYTES_PER_S = 2 * SAMPLE_RATE
 # Sound is handed over at least this far ahead, so that a busy moment in Python leaves no gap.
 AHEAD_S = 0.5
 # And this much more at a time, since each piece is a round trip through the SDK.

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from agent.notices import notice
-from agent.tools.consent import spoken_name
 from agent.tools.everyday.changes import described
 from agent.tools.phrases import phrases_in
+from agent.tools.question_values import spoken_name
 from agent.tools.tool import Tool, TurnContext
 from roomtone import events
 from roomtone.link import Effects

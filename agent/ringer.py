@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from agent import clock
-from agent.signals import Signals
+from agent.ports import Signals
 from roomtone.link import Bell
 
 BELL_EVERY_S = 3.0

@@ -1,73 +1,32 @@
 """What a person shows the assistant: a photo that they sent, or one frame of their camera. In memory only."""
 
 import asyncio
-import base64
-import binascii
 import contextlib
-import io
 from collections.abc import Callable
 from typing import cast
 
 from livekit import rtc
-from PIL import Image, ImageOps
+from PIL import Image
+
+from agent.ports import Photo
+from agent.thinking.images import as_data_url, from_file
 
 PHOTO_TOPIC = "roomtone.photo"
 MAX_PHOTO_BYTES = 4 * 1024 * 1024
-# Enough to read a label. A larger picture only costs a vision model more time.
-MAX_SIDE_PX = 768
-# A small file can unpack to gigabytes. This is above any phone's camera at its usual setting.
-_MAX_PIXELS = 64_000_000
-_FORMATS = ("JPEG", "PNG", "WEBP")
 # A camera on a locked phone sends nothing, and the turn must go on without it.
 # One that has just been turned on or flipped can take over a second to send its first frame.
 _FRAME_WAIT_S = 2.5
 _PHOTO_WAIT_S = 5.0
 
-Photo = asyncio.Task[str | None]  # It may still be arriving.
 # LiveKit ends a camera's track with tiny blank frames, which arrive before the news that it is off.
 _BLANK_SIDE_PX = 16
-
-
-def downscaled(data_url: str) -> str:
-    """The picture as a small JPEG data URL, upright and without its metadata. Raises ValueError."""
-    header, _, payload = data_url.partition(",")
-    if not (header.startswith("data:image/") and header.endswith(";base64")):
-        raise ValueError("the image must be a base64 data URL, such as data:image/jpeg;base64,…")
-    try:
-        return _from_file(base64.b64decode(payload))
-    except binascii.Error as error:
-        raise ValueError("the image's base64 is damaged") from error
-
-
-def _from_file(content: bytes) -> str:
-    try:
-        with Image.open(io.BytesIO(content), formats=_FORMATS) as image:
-            image.draft("RGB", (MAX_SIDE_PX, MAX_SIDE_PX))
-            if image.width * image.height > _MAX_PIXELS:
-                raise Image.DecompressionBombError
-            return _as_data_url(ImageOps.exif_transpose(image))
-    except Image.DecompressionBombError:
-        raise ValueError(f"the image has more than {_MAX_PIXELS // 1_000_000} million pixels") from None
-    except (OSError, SyntaxError) as error:  # Pillow raises the second for some damaged PNGs.
-        raise ValueError("the image must be a whole JPEG, PNG or WebP file") from error
 
 
 def _from_frame(event: rtc.VideoFrameEvent) -> str:
     frame = event.frame.convert(rtc.VideoBufferType.RGBA)
     image = Image.frombytes("RGBA", (frame.width, frame.height), bytes(frame.data))
     # A phone held upright sends its frames on their side, with the quarter turns to undo that.
-    return _as_data_url(image.rotate(-90 * cast(int, event.rotation), expand=True))
-
-
-def _as_data_url(image: Image.Image) -> str:
-    image = image.convert("RGBA")
-    image.thumbnail((MAX_SIDE_PX, MAX_SIDE_PX))
-    # On black, which is what dropping the transparency gives, a drawing's lines would vanish.
-    flat = Image.new("RGB", image.size, "white")
-    flat.paste(image, mask=image)
-    file = io.BytesIO()
-    flat.save(file, "JPEG", quality=85)
-    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+    return as_data_url(image.rotate(-90 * cast(int, event.rotation), expand=True))
 
 
 class Eyes:
@@ -165,7 +124,7 @@ async def _read_photo(reader: rtc.ByteStreamReader, on_refused: Callable[[str], 
             if len(content) > MAX_PHOTO_BYTES:
                 raise ValueError(f"it is larger than {MAX_PHOTO_BYTES // 2**20} MB")
         # An empty stream is how the page takes a photo back.
-        return await asyncio.to_thread(_from_file, bytes(content)) if content else None
+        return await asyncio.to_thread(from_file, bytes(content)) if content else None
     except (ValueError, rtc.StreamError) as error:
         on_refused(f"A photo was left out: {error}.")
         return None

@@ -17,12 +17,12 @@ from livekit.agents import (
 )
 from livekit.agents.voice.agent_session import SessionConnectOptions
 from livekit.agents.voice.events import AgentEvent, EventTypes
+from livekit.agents.voice.io import AudioOutput
 
 from agent.answerer import Answerer
 from agent.hearing.dictation import Dictation, recognized, speech_event
 from agent.hearing.voice_detector import load_vad
 from agent.narration import Narration
-from agent.playout import Playout
 from agent.turn import ActiveTurn
 
 _NO_LIMIT = 10**6
@@ -94,7 +94,7 @@ class Assistant(Agent):
 
 
 class Session(AgentSession[ActiveTurn]):
-    def __init__(self, turns: RoomSTT, model: RoomLLM, narration: Narration, playout: Playout) -> None:
+    def __init__(self, turns: RoomSTT, model: RoomLLM, narration: Narration, playout: AudioOutput) -> None:
         super().__init__(
             vad=load_vad(),
             stt=turns,

@@ -12,15 +12,18 @@ from livekit.agents.voice import SpeechHandle
 
 from agent import clock
 from agent.attention.rules import Verdict
-from agent.hearing.mel import Samples
+from agent.hearing.samples import Samples
 from agent.hearing.utterance import Utterance
+from agent.ports import Photo
 from agent.realtime.voiced import Voiced
-from agent.seeing import Photo
-from agent.speaking import Clause
+from agent.speaking import SAMPLE_RATE, Clause
 from agent.tools.memory_use import MemoryUse
 from agent.tools.tool import TurnContext
 from roomtone.events import Event, Fault, Heard, Interrupted, Replied, new_id
 from roomtone.link import Effects, caller_behind
+
+LINE = "roomtone.line"  # the key in a frame's userdata
+BYTES_PER_S = 2 * SAMPLE_RATE
 
 Kind = Literal["answer", "announcement", "notice", "holding"]
 # pending:   it waits in the queue, or its reply is being drafted while the person may still go on

@@ -15,7 +15,7 @@ from livekit import rtc
 from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, APIConnectOptions, APIError, stt, utils
 
 from agent.hearing.dictation import speech_event
-from agent.hearing.mel import SAMPLE_RATE
+from agent.hearing.samples import SAMPLE_RATE
 
 # The free tier hears one stream at a time, so another room's may have to end first.
 AGAIN_AFTER_S = 0.5

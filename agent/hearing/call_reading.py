@@ -7,8 +7,8 @@ import numpy as np
 
 from agent.hearing.dictation import Call, Reading
 from agent.hearing.doubt import said_once
-from agent.hearing.mel import Samples
 from agent.hearing.passes import SILENCE_AFTER_S, WIDE_WINDOW_S, Pass, Passes, levelled
+from agent.hearing.samples import Samples
 from agent.hearing.words import holds, words_of
 
 # A name said alone, with the quiet around it.

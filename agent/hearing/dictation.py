@@ -8,7 +8,7 @@ import numpy as np
 from livekit import rtc
 from livekit.agents import LanguageCode, stt, utils
 
-from agent.hearing.mel import SAMPLE_RATE, Samples
+from agent.hearing.samples import SAMPLE_RATE, Samples
 from agent.mono import MonoConverter
 
 

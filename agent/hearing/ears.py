@@ -8,8 +8,7 @@ import numpy as np
 
 from agent.hearing.dictation import HearingError, Recogniser
 from agent.hearing.falling_back import Candidate, FallingBack
-from agent.hearing.intake import Intake
-from agent.hearing.mel import SAMPLE_RATE
+from agent.hearing.samples import SAMPLE_RATE
 from agent.hearing.turn_judge import Detector, TurnJudge
 from agent.hearing.voice_detector import load_vad
 from roomtone import backends, link
@@ -60,7 +59,6 @@ class Ears:
             local=self.is_local(RoomSettings()),
         )
         load_vad()
-        self.intake = Intake()
 
     @property
     def warnings(self) -> list[str]:

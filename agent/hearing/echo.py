@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from agent.hearing.mel import Samples, level_of
+from agent.hearing.samples import Samples, level_of
 
 HOP_S = 0.01
 WINDOW_S = 0.032

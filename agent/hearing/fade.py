@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agent.hearing.mel import SAMPLE_RATE, Samples
+from agent.hearing.samples import SAMPLE_RATE, Samples
 
 _FRAME = SAMPLE_RATE // 100
 _LAST_SPEECH_FRAMES = 6

@@ -18,8 +18,8 @@ from agent.hearing.dictation import (
     Suggestible,
     UnknownLanguage,
 )
-from agent.hearing.mel import Samples
 from agent.hearing.plugin_engine import PluginEngine
+from agent.hearing.samples import Samples
 from agent.speech_service import SpeechService
 from roomtone.backends import Row
 from roomtone.errors import SetupError

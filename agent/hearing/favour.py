@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agent.hearing.mel import Samples
+from agent.hearing.samples import Samples
 from agent.hearing.whisper_tokens import Vocabulary
 
 # Added to the log-odds of each piece of the name. The more, the more like words become it.

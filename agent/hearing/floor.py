@@ -10,8 +10,8 @@ from agent.attention.bids import Bids
 from agent.attention.rules import NO_WORDS, Interest, Verdict
 from agent.attention.speech import OtherTalk
 from agent.hearing.dictation import Call, HearingError
-from agent.hearing.foreground import WINDOW_S
 from agent.hearing.overlap import Overlap, is_same_speech, may_become_a_nod, over_the_reply, says_stop
+from agent.hearing.samples import WINDOW_S
 from agent.hearing.utterance import Utterance
 
 # Speech that resumes this soon was a pause that we took for the end. Longer, and a real

@@ -8,11 +8,9 @@ from operator import itemgetter
 import numpy as np
 
 from agent.attention.speech import NEARER
-from agent.hearing.mel import SAMPLE_RATE, Samples, level_of
+from agent.hearing.samples import WINDOW_S, WINDOW_SAMPLES, Samples, level_of
 from agent.hearing.utterance import Utterance
 
-WINDOW_SAMPLES = 512
-WINDOW_S = WINDOW_SAMPLES / SAMPLE_RATE
 KEPT_S = 3.0
 # Silero notices a soft first syllable late.
 LEAD_IN_WINDOWS = 12

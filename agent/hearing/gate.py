@@ -4,8 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from agent.hearing.foreground import WINDOW_SAMPLES
-from agent.hearing.mel import Samples
+from agent.hearing.samples import WINDOW_SAMPLES, Samples
 
 BLOCK_WINDOWS = 4
 # A soft first syllable may stay under the noise, so this much from before the opening is passed on too.

@@ -6,9 +6,8 @@ from contextlib import suppress
 
 from livekit import rtc
 
-from agent.hearing.foreground import WINDOW_S
 from agent.hearing.gate import Gate
-from agent.hearing.mel import SAMPLE_RATE, Samples
+from agent.hearing.samples import SAMPLE_RATE, WINDOW_S, Samples
 from agent.sdk_traffic import SoundStream
 
 

@@ -14,9 +14,9 @@ from agent.attention.speech import OtherTalk, Person
 from agent.hearing.dictation import Call, HearingError
 from agent.hearing.ears import Ears
 from agent.hearing.echo import Damper, EchoGuard, OwnSound
-from agent.hearing.foreground import LEAD_IN_WINDOWS, WINDOW_S, Foreground
-from agent.hearing.mel import Samples
+from agent.hearing.foreground import LEAD_IN_WINDOWS, Foreground
 from agent.hearing.reader import Judge, Reader
+from agent.hearing.samples import WINDOW_S, Samples
 from agent.hearing.utterance import Utterance
 from agent.hearing.voice_detector import VoiceDetector
 from roomtone.rooms import RoomSettings

@@ -1,18 +1,15 @@
 """The log-mel spectrogram that Whisper reads."""
 
-import math
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-SAMPLE_RATE = 16000
+from agent.hearing.samples import SAMPLE_RATE, Samples
+
 FRAMES_PER_S = 100
 _FFT = 400
 _HOP = SAMPLE_RATE // FRAMES_PER_S
 _HANN = np.hanning(_FFT + 1)[:-1].astype(np.float32)
-
-Samples = NDArray[np.float32]
 
 
 @cache
@@ -38,13 +35,3 @@ def log_mel(samples: Samples, window_s: float, bands: int) -> Samples:
     energy[:, : len(power)] = np.einsum("bf,tf->bt", _filters(bands), power)
     level = np.log10(energy.clip(min=1e-10))
     return np.asarray((level.clip(min=level.max() - 8)[None] + 4) / 4, dtype=np.float32)
-
-
-def level_of(window: Samples) -> float:
-    """Its standard deviation, in a fifth of the time that NumPy's own takes."""
-    mean = float(window.sum()) / len(window)
-    return math.sqrt(max(0.0, float(window.dot(window)) / len(window) - mean**2))
-
-
-def as_pcm(samples: Samples) -> bytes:
-    return np.asarray(samples.clip(-1, 1) * 32767, dtype=np.int16).tobytes()

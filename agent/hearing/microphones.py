@@ -14,9 +14,9 @@ from agent.attention.speech import Person
 from agent.hearing.ears import Ears
 from agent.hearing.echo import OwnSound
 from agent.hearing.floor import Floor
-from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
+from agent.hearing.intake import Intake
 from agent.hearing.listener import Listener
-from agent.hearing.mel import Samples
+from agent.hearing.samples import WINDOW_S, WINDOW_SAMPLES, Samples
 from roomtone.rooms import RoomSettings
 
 log = logging.getLogger(__name__)
@@ -115,7 +115,7 @@ class Microphones:
             latest = max(voice_at, self._own_sound.ends_at)
             return person.identity in self._holding or clock.now() < latest + LIVELY_S
 
-        following = self._ears.intake.follow(track, is_lively, inbox.put)
+        following = Intake().follow(track, is_lively, inbox.put)
         following.add_done_callback(lambda _: inbox.put([None]))
         try:
             while (window := await inbox.get(within_s=STALLED_S if listener.utterance else None)) is not None:

@@ -7,9 +7,9 @@ import numpy as np
 
 from agent.hearing.dictation import Reading
 from agent.hearing.doubt import Doubt, doubt, is_invented, is_shaky
-from agent.hearing.mel import SAMPLE_RATE, Samples
 from agent.hearing.quick_decoder import Decoded
 from agent.hearing.quick_encoder import Abandoned, Abandonment
+from agent.hearing.samples import SAMPLE_RATE, Samples
 from agent.hearing.whisper_model import FULL_WINDOW_S, WhisperModel
 
 log = logging.getLogger(__name__)

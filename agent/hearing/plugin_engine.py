@@ -15,7 +15,7 @@ from livekit.agents.utils import aio
 
 from agent.clock import now
 from agent.hearing.dictation import HearingError, Reading
-from agent.hearing.mel import SAMPLE_RATE, Samples, as_pcm
+from agent.hearing.samples import SAMPLE_RATE, Samples, as_pcm
 from agent.speech_service import SpeechService
 
 # A request cannot be taken back, nor a stream opened again, so a breath between words must not count.

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from agent.hearing.favour import Favour
-from agent.hearing.mel import Samples
 from agent.hearing.quick_encoder import Abandoned, Encoded, graph_session
+from agent.hearing.samples import Samples
 from agent.hearing.whisper_tokens import TIMESTAMP_STEP_S, Vocabulary
 
 # Whisper's timestamps are coarse. A segment that ends this close to the end of the speech is the last:

@@ -12,7 +12,8 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from agent.hearing.mel import SAMPLE_RATE, Samples, log_mel
+from agent.hearing.mel import log_mel
+from agent.hearing.samples import SAMPLE_RATE, Samples
 
 POSITIONS_PER_S = 50
 # The spectrogram and the convolutions spread the last sample over so many.

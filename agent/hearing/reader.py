@@ -14,8 +14,8 @@ from agent.hearing.fade import fade_db
 from agent.hearing.falling_back import FallingBack
 from agent.hearing.foreground import KEPT_TAIL_S, talk_before
 from agent.hearing.halves import goes_on, put_together, words_to_trust
-from agent.hearing.mel import SAMPLE_RATE, Samples
 from agent.hearing.overlap import says_stop
+from agent.hearing.samples import SAMPLE_RATE, Samples
 from agent.hearing.turn_end import CALLED, DANGLING, OVERHEARD, UNFINISHED, UNSURE, is_dangling, wait_for_more
 from agent.hearing.utterance import Utterance
 from agent.hearing.words import holds, words_of

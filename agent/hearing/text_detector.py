@@ -5,7 +5,7 @@ import warnings
 
 from livekit.agents import LanguageCode, llm
 
-from agent.hearing.mel import Samples
+from agent.hearing.samples import Samples
 from agent.hearing.text_detector_files import REPO, is_fetched
 
 # With the plug-in imported and its files missing, the framework would never start the worker.

@@ -8,7 +8,7 @@ from typing import Protocol
 from livekit import rtc
 from livekit.agents import inference
 
-from agent.hearing.mel import SAMPLE_RATE, Samples, as_pcm
+from agent.hearing.samples import SAMPLE_RATE, Samples, as_pcm
 from roomtone.rooms import RoomSettings
 
 log = logging.getLogger(__name__)

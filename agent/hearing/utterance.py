@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from agent.attention.rules import Verdict
 from agent.attention.speech import Speech
 from agent.hearing.falling_back import FallingBack
-from agent.hearing.mel import Samples
+from agent.hearing.samples import Samples
 from agent.hearing.words import words_of
 from roomtone.events import new_id
 

@@ -6,8 +6,7 @@ from typing import cast
 from livekit.plugins import silero
 from livekit.plugins.silero.onnx_model import OnnxModel
 
-from agent.hearing.foreground import WINDOW_S
-from agent.hearing.mel import SAMPLE_RATE, Samples, level_of
+from agent.hearing.samples import SAMPLE_RATE, WINDOW_S, Samples, level_of
 
 # Silero remembers the last speaker through any silence, and then misses a short word from a softer one.
 FORGETS_AFTER_WINDOWS = round(1.5 / WINDOW_S)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from agent.hearing import call_reading
 from agent.hearing.dictation import Call, Reading
-from agent.hearing.mel import Samples
 from agent.hearing.passes import Passes, levelled
 from agent.hearing.quick_encoder import Abandonment
+from agent.hearing.samples import Samples
 from agent.hearing.whisper_model import FULL_WINDOW_S, WhisperModel
 
 

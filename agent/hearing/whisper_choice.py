@@ -14,7 +14,7 @@ import ctranslate2
 import numpy as np
 import psutil
 
-from agent.hearing.mel import SAMPLE_RATE
+from agent.hearing.samples import SAMPLE_RATE
 from agent.hearing.whisper import Whisper
 from agent.hearing.whisper_files import whisper_folder
 from agent.lanes import SPARE_SLOTS

@@ -9,8 +9,8 @@ import numpy as np
 from livekit.agents import stt, utils
 
 from agent.hearing.dictation import Call, HearingError, Reading, recognized
-from agent.hearing.mel import SAMPLE_RATE, Samples
 from agent.hearing.quick_encoder import Abandonment
+from agent.hearing.samples import SAMPLE_RATE, Samples
 from agent.hearing.whisper_choice import load_whisper, whisper_slots
 from agent.lanes import Busy, InferenceQueue
 from roomtone.settings import Settings

@@ -6,9 +6,10 @@ from pathlib import Path
 import ctranslate2
 
 from agent.hearing.favour import Favour
-from agent.hearing.mel import SAMPLE_RATE, Samples, log_mel
+from agent.hearing.mel import log_mel
 from agent.hearing.quick_decoder import Decoded, QuickDecoder
 from agent.hearing.quick_encoder import Abandoned, Abandonment, QuickEncoder
+from agent.hearing.samples import SAMPLE_RATE, Samples
 from agent.hearing.whisper_tokens import Vocabulary
 
 FULL_WINDOW_S = 30

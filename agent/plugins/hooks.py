@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from agent.hearing.dictation import Dictation, HearingError
-from agent.hearing.mel import Samples
+from agent.hearing.samples import Samples
 from agent.plugins.guard import Guarded, Skipped
 from agent.plugins.loading import Plugins
 from agent.plugins.sounds import as_samples, as_sound, pcm_at

@@ -6,7 +6,7 @@ import json
 from contextlib import suppress
 
 from agent.plugins.guard import REMEDY, Skipped
-from agent.seeing import downscaled
+from agent.thinking.images import downscaled
 from agent.tools.tool import TurnContext
 from roomtone.events import Fault, Shown
 

@@ -18,7 +18,7 @@ from livekit import rtc
 from livekit.agents import APIConnectOptions, llm
 from livekit.agents.metrics import RealtimeModelMetrics
 
-from agent.hearing.mel import Samples
+from agent.hearing.samples import Samples
 from agent.realtime.trouble import Trouble, trouble_of, wording
 from agent.realtime.voiced import Voiced
 from agent.thinking import Message

@@ -7,7 +7,7 @@ from typing import Any
 
 from livekit.agents import llm
 
-from agent.hearing.mel import Samples
+from agent.hearing.samples import Samples
 from agent.realtime import briefing
 from agent.realtime.catching_up import CatchUp
 from agent.realtime.connection import Calls, Connection

@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from dataclasses import replace
 
-from agent.hearing.mel import Samples
+from agent.hearing.samples import Samples
 from agent.realtime.briefing import setup_for
 from agent.realtime.catching_up import CatchUp, catch_up
 from agent.realtime.connection import Connection, Setup

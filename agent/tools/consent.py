@@ -1,12 +1,7 @@
-"""Asks a person before a tool does something that cannot be undone, and reads their answer."""
+"""Reads a yes or a no."""
 
 import re
 import unicodedata
-
-from agent.tools.question import question_for
-from agent.tools.question_values import spoken_name
-
-__all__ = ["answer_in", "question_for", "spoken_name"]
 
 _YES = (
     "yes|yeah|yep|yup|sure|ok|okay|alright|all right|of course|absolutely|certainly|definitely|go ahead"

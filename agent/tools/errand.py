@@ -10,8 +10,8 @@ from agent.attention.overheard import INSTRUCTION
 from agent.thinking import Failure, Holding, Prompt, Thinker
 from agent.thinking.calls import Call, Round
 from agent.thinking.phrases import phrases_in as model_phrases_in
-from agent.tools.consent import spoken_name
 from agent.tools.phrases import phrases_in
+from agent.tools.question_values import spoken_name
 from agent.tools.redaction import RESULT_CHARS, cut
 from agent.tools.runner import Outcome, Run
 from agent.tools.tool import Tool, TurnContext

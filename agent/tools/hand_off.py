@@ -9,13 +9,14 @@ from typing import Any
 
 from rapidfuzz import fuzz, utils
 
+from agent.errors import ToolError
 from agent.thinking import Failure, Message, Prompt, Thinker, note_for, system_prompt
 from agent.thinking.attempt import Patience
 from agent.thinking.calls import Call
 from agent.tools.errand import Errand, Limits
 from agent.tools.phrases import phrases_in
 from agent.tools.runner import Run
-from agent.tools.tool import Tool, ToolError, TurnContext
+from agent.tools.tool import Tool, TurnContext
 from roomtone.events import Fault
 from roomtone.model_choice import ModelChoice
 from roomtone.settings import Settings

@@ -11,12 +11,13 @@ from typing import Any
 from mcp import Client, MCPError, types
 from mcp.server.mcpserver import MCPServer
 
-from agent.tools.consent import spoken_name
+from agent.errors import ToolError
 from agent.tools.mcp_file import ServerEntry, is_among
 from agent.tools.mcp_results import read_result
 from agent.tools.mcp_transports import connected
+from agent.tools.question_values import spoken_name
 from agent.tools.redaction import cut, masked
-from agent.tools.tool import Tool, ToolError, TurnContext
+from agent.tools.tool import Tool, TurnContext
 
 log = logging.getLogger(__name__)
 

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from agent.errors import ToolError
 from agent.thinking.calls import Call
 from agent.tools.arguments import flaw_in, mended
-from agent.tools.consent import spoken_name
 from agent.tools.phrases import phrases_in
+from agent.tools.question_values import spoken_name
 from agent.tools.redaction import for_journal, for_model, secrets_in
-from agent.tools.tool import Tool, ToolError, TurnContext
+from agent.tools.tool import Tool, TurnContext
 from roomtone import events
 
 log = logging.getLogger(__name__)

@@ -41,10 +41,6 @@ class TurnContext:
     memories: MemoryUse = field(default_factory=MemoryUse)
 
 
-class ToolError(Exception):
-    """Its text says, fit to be spoken, why nothing was done."""
-
-
 @dataclass(frozen=True)
 class Tool:
     name: str

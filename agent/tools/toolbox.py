@@ -15,10 +15,11 @@ from agent.notices import notice
 from agent.thinking import Holding, Prompt, Thinker
 from agent.thinking.calls import Call, call_from
 from agent.tools.asking import Asked, doubt_about
-from agent.tools.consent import answer_in, question_for
+from agent.tools.consent import answer_in
 from agent.tools.errand import Errand, Limits, Part, Progress, schemas_of
 from agent.tools.hand_off import Jobs
 from agent.tools.phrases import phrases_in
+from agent.tools.question import question_for
 from agent.tools.runner import Outcome, Run, Status
 from agent.tools.tool import Tool, TurnContext
 from roomtone import events

@@ -4,8 +4,8 @@ from unittest.mock import Mock
 
 from agent.attention.rules import Verdict
 from agent.hearing.ears import Ears, import_recognisers
-from agent.hearing.foreground import WINDOW_SAMPLES
 from agent.hearing.listener import Arbiter
+from agent.hearing.samples import WINDOW_SAMPLES
 from tests.support.recordings import small_settings
 
 

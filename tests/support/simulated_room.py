@@ -11,8 +11,8 @@ import numpy as np
 from livekit import rtc
 
 from agent.clock import now
-from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
 from agent.hearing.gate import Gate
+from agent.hearing.samples import WINDOW_S, WINDOW_SAMPLES
 from agent.playout import TRACK_RATE
 from roomtone.sound_source import SoundSource
 from tests.support.phone import Transcript

@@ -49,7 +49,6 @@ def _models() -> tuple[Any, Voices]:
     import_engines(small_settings())
     init_eot()
     ears = small_ears()
-    ears.intake = Intake()
     read = PiperConfig.from_dict
     # Without its randomness, a reply lasts equally long on every run.
     with patch.object(
@@ -145,6 +144,7 @@ class Simulation:
             room.loudspeaker = Loudspeaker(*arguments, **options)
             return room.loudspeaker
 
+        closing.enter_context(patch("agent.hearing.microphones.Intake", Intake))
         closing.enter_context(patch("agent.playout.SoundSource", loudspeaker))
         closing.callback(asyncio.create_task(room.carry_sound()).cancel)
         self._keep_the_log()

@@ -5,9 +5,8 @@ import pytest
 
 from agent import narration, speaking
 from agent.narration import Narration
-from agent.playout import BYTES_PER_S, LINE
 from agent.plugins import Hooks
-from agent.turn import ActiveTurn, Reply, Turn
+from agent.turn import BYTES_PER_S, LINE, ActiveTurn, Reply, Turn
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 from tests.support.azure_voice import AzureVoice

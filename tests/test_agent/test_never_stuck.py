@@ -16,17 +16,17 @@ from agent.attention.speech import Person
 from agent.conversation import Conversation
 from agent.hearing import listener
 from agent.hearing.echo import OwnSound
-from agent.hearing.foreground import WINDOW_S, WINDOW_SAMPLES
 from agent.hearing.listener import Listener
+from agent.hearing.samples import WINDOW_S, WINDOW_SAMPLES
 from agent.minutes import Minutes
 from agent.narration import Narration
-from agent.playout import BYTES_PER_S, LINE, Playout
+from agent.playout import Playout
 from agent.plugins import Hooks
 from agent.session import Assistant, RoomLLM, RoomSTT, Session
 from agent.speaking import SAMPLE_RATE, Clause
 from agent.thinking import Failure, Message, Prompt, Thinker
 from agent.thinking.attempt import Patience
-from agent.turn import ActiveTurn, Line, Reply, Turn
+from agent.turn import BYTES_PER_S, LINE, ActiveTurn, Line, Reply, Turn
 from roomtone.model_choice import ModelChoice
 from roomtone.rooms import RoomSettings
 from tests.support.hearing import small_ears, willing_arbiter, windows_of

@@ -4,7 +4,7 @@ import io
 import pytest
 from PIL import ExifTags, Image
 
-from agent.seeing import MAX_SIDE_PX, downscaled
+from agent.thinking.images import MAX_SIDE_PX, downscaled
 
 
 def data_url(image, kind="PNG", keep=1.0, **options):

@@ -11,10 +11,10 @@ from livekit.agents import ChatContext
 
 from agent.hearing.dictation import Reading
 from agent.narration import Narration
-from agent.playout import BYTES_PER_S, Playout
+from agent.playout import Playout
 from agent.plugins import Hooks
 from agent.session import Assistant, RoomLLM, RoomSTT, Session
-from agent.turn import ActiveTurn, Turn
+from agent.turn import BYTES_PER_S, ActiveTurn, Turn
 from roomtone.rooms import RoomSettings
 from tests.support.waiting import until
 

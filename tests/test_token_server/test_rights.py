@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent.tools.tool import ToolError
+from agent.errors import ToolError
 from roomtone import link
 from roomtone.events import Tool
 from tests.support.front_door import FrontDoor, cookie_from

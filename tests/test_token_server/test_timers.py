@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from agent.tools.tool import ToolError
+from agent.errors import ToolError
 from roomtone import link
 from roomtone.events import Ignored
 from roomtone.household import Timer

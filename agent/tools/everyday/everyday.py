@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 
 from pydantic import JsonValue, TypeAdapter
 
+from agent.errors import ToolError
 from agent.household import Api, Household
 from agent.kept import Kept, Slot
 from agent.tools.asking import Asked, doubt_about
@@ -18,7 +19,7 @@ from agent.tools.everyday.english.answers import completed
 from agent.tools.everyday.matching import candidates, is_there
 from agent.tools.everyday.request import Known, Match, Need, Outcome
 from agent.tools.everyday.tools import tools_for
-from agent.tools.tool import ToolError, TurnContext
+from agent.tools.tool import TurnContext
 from roomtone import events
 
 # After this, "ten minutes" no longer answers "For how long?", and "cancel that" undoes nothing.

@@ -1,10 +1,11 @@
 """A message for one other room, or for all of them."""
 
+from agent.errors import ToolError
 from agent.household import Household
 from agent.tools.everyday.likeness import covers, named
 from agent.tools.everyday.request import Match, Outcome
 from agent.tools.everyday.wording import sentence, series, spoken_name
-from agent.tools.tool import ToolError, TurnContext
+from agent.tools.tool import TurnContext
 
 
 def room_called(said: str, rooms: list[str]) -> list[str]:

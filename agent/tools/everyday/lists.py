@@ -2,11 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 
+from agent.errors import ToolError
 from agent.household import Household
 from agent.tools.everyday.likeness import covers, named
 from agent.tools.everyday.request import Match, Outcome
 from agent.tools.everyday.wording import counted, sentence, series, spoken_name, turned_round
-from agent.tools.tool import ToolError, TurnContext
+from agent.tools.tool import TurnContext
 from roomtone.household import ListItem
 
 USUAL_LIST = "shopping"

@@ -5,11 +5,12 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+from agent.errors import ToolError
 from agent.household import Household
 from agent.tools.everyday.likeness import bearing_on, covers, says_my, terms
 from agent.tools.everyday.request import Match, Outcome
 from agent.tools.everyday.wording import sentence, series, turned_round
-from agent.tools.tool import ToolError, TurnContext
+from agent.tools.tool import TurnContext
 from roomtone.household import Memory
 
 MOST_READ_OUT = 6

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 
+from agent.errors import ToolError
 from agent.household import Household
 from agent.tools.everyday.likeness import named, says_my
 from agent.tools.everyday.request import Match, Outcome
@@ -19,7 +20,7 @@ from agent.tools.everyday.wording import (
     time_of_day,
     turned_round,
 )
-from agent.tools.tool import ToolError, TurnContext
+from agent.tools.tool import TurnContext
 from roomtone.household import Timer
 
 MOST_READ_OUT = 6

@@ -9,10 +9,11 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from agent.errors import ToolError
 from agent.tools.everyday.english.answers import with_time
 from agent.tools.everyday.request import Kind, Match
 from agent.tools.everyday.when import Clock, Day
-from agent.tools.tool import Tool, ToolError, TurnContext
+from agent.tools.tool import Tool, TurnContext
 
 Arguments = dict[str, Any]
 

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from agent.errors import ToolError
 from agent.household import Household
 from agent.tools.everyday.request import Match, Outcome
-from agent.tools.tool import ToolError, TurnContext
+from agent.tools.tool import TurnContext
 
 
 class _Step(NamedTuple):

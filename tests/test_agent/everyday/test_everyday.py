@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from agent.errors import ToolError
 from agent.household import Api
 from agent.tools.everyday import Everyday
-from agent.tools.tool import ToolError
 from tests.support.everyday_talk import Talk
 from tests.support.stand_in_livekit import StandInLiveKit
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from agent.errors import ToolError
 from agent.tools.everyday import Everyday
-from agent.tools.tool import ToolError
 from tests.support.everyday_talk import Talk
 
 

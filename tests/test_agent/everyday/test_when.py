@@ -3,9 +3,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from agent.errors import ToolError
 from agent.tools.everyday import match, ring_announcement
 from agent.tools.everyday.when import Clock, instant, moved
-from agent.tools.tool import ToolError
 from roomtone.household import Timer
 from roomtone.link import Due
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from agent.hearing.echo import Damper, EchoGuard, OwnSound
-from agent.hearing.mel import as_pcm
+from agent.hearing.samples import as_pcm
 from tests.support.recordings import joined, synthesise
 
 pytestmark = pytest.mark.slow

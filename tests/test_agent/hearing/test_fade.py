@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from agent.hearing.fade import fade_db
-from agent.hearing.mel import SAMPLE_RATE
+from agent.hearing.samples import SAMPLE_RATE
 
 
 def voice(sinks_db: float, noise_db: float = -60, gain: float = 0.2) -> np.ndarray:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from agent.hearing.foreground import talk_before
-from agent.hearing.mel import SAMPLE_RATE
+from agent.hearing.samples import SAMPLE_RATE
 
 
 def sound(*parts):

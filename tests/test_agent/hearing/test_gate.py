@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from agent.hearing import voice_detector
-from agent.hearing.foreground import LEAD_IN_WINDOWS, WINDOW_SAMPLES
+from agent.hearing.foreground import LEAD_IN_WINDOWS
 from agent.hearing.gate import BLOCK_WINDOWS, Gate
 from agent.hearing.listener import ONSET_WINDOWS, VOICE
+from agent.hearing.samples import WINDOW_SAMPLES
 from agent.hearing.voice_detector import VoiceDetector
 from tests.support.recordings import RATE, recording, recordings, to_pcm
 

@@ -10,7 +10,7 @@ from livekit import rtc
 
 from agent import sdk_traffic
 from agent.hearing.intake import Intake
-from agent.hearing.mel import SAMPLE_RATE
+from agent.hearing.samples import SAMPLE_RATE
 from roomtone.sound_source import SoundSource
 from tests.support.waiting import until
 

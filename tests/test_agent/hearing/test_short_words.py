@@ -10,10 +10,9 @@ import pytest
 from agent.attention.speech import Person
 from agent.hearing import listener
 from agent.hearing.echo import OwnSound
-from agent.hearing.foreground import WINDOW_SAMPLES
 from agent.hearing.listener import VOICE, Listener
-from agent.hearing.mel import as_pcm
 from agent.hearing.reader import SHORTEST_WORD_WINDOWS, Reader
+from agent.hearing.samples import WINDOW_SAMPLES, as_pcm
 from agent.hearing.utterance import Utterance
 from agent.hearing.voice_detector import VoiceDetector
 from roomtone.rooms import RoomSettings

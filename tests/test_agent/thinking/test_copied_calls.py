@@ -4,11 +4,12 @@ import json
 
 import pytest
 
+from agent.errors import ToolError
 from agent.thinking import Message, Prompt
 from agent.thinking.calls import Call, Round
 from agent.thinking.dialect import Dialect
 from agent.thinking.request import request_body
-from agent.tools.tool import Tool, ToolError
+from agent.tools.tool import Tool
 from tests.support.scripted_model import calling, tool_results
 from tests.support.tool_room import tool_room
 

@@ -3,7 +3,8 @@
 import pytest
 
 from agent.speaking import ClauseStream
-from agent.tools.consent import answer_in, question_for
+from agent.tools.consent import answer_in
+from agent.tools.question import question_for
 from agent.tools.tool import Tool
 
 LANGUAGES = ["en", "de", "es", "fr"]

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import pytest
 
+from agent.errors import ToolError
 from agent.thinking import Holding
 from agent.tools.errand import Limits
-from agent.tools.tool import Tool, ToolError
+from agent.tools.tool import Tool
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 from tests.support.scripted_model import calling, tool_results, tools_in

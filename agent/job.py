@@ -7,10 +7,10 @@ from contextlib import AsyncExitStack
 from livekit import rtc
 from livekit.agents import AutoSubscribe, JobContext
 
-from agent.handing_on import Leaving, offer_room
-from agent.memory import agent_has_left
-from agent.orders import Orders
-from agent.room_transport import Transport
+from agent.commands import Orders
+from agent.handoff import Leaving, offer_room
+from agent.runtime.memory import agent_has_left
+from agent.transport.room import Transport
 from agent.wiring import Parts, Shared
 from roomtone import link
 

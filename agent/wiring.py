@@ -3,31 +3,31 @@
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 
-from agent.answerer import Answerer
-from agent.attention.attention import Attention
-from agent.attention.bids import Bids
-from agent.backend import Backend
-from agent.conversation import Conversation
-from agent.hearing.ears import Ears
-from agent.hearing.floor import Floor
-from agent.household import Api
-from agent.kept import Kept
-from agent.links import RoomLink
-from agent.minutes import Minutes
-from agent.narration import Narration
+from agent.dialog.answerer import Answerer
+from agent.dialog.backend import Backend
+from agent.dialog.conversation import Conversation
+from agent.dialog.ringer import Ringer
+from agent.dialog.room_state import RoomActions, RoomState
+from agent.dialog.room_tts import Narration
+from agent.dialog.session import RoomLLM, RoomSTT, Session
+from agent.dialog.transcript import Minutes
+from agent.dialog.turn import ActiveTurn
+from agent.dialog.turn_queue import Waiting
+from agent.link.kept import Kept
+from agent.link.sockets import RoomLink
+from agent.llm import Prompt, Thinker
 from agent.plugins import Hooks, Plugins
-from agent.ringer import Ringer
-from agent.room_state import RoomActions, RoomState
-from agent.room_transport import Transport
-from agent.session import RoomLLM, RoomSTT, Session
-from agent.speaking import Voices
-from agent.thinking import Prompt, Thinker
-from agent.tools.everyday import Everyday
-from agent.tools.everyday.tools import tools_for
+from agent.skills import Everyday
+from agent.skills.household import Api
+from agent.skills.tools import tools_for
+from agent.stt.engines import Ears
 from agent.tools.mcp_servers import McpServers
 from agent.tools.toolbox import Toolbox
-from agent.turn import ActiveTurn
-from agent.waiting import Waiting
+from agent.transport.room import Transport
+from agent.tts import Voices
+from agent.turns.addressing.attention import Attention
+from agent.turns.addressing.bids import Bids
+from agent.turns.floor import Floor
 from roomtone import link
 from roomtone.model_choice import ModelChoice
 from roomtone.settings import Settings

@@ -70,21 +70,21 @@ ROWS = (
     Row("backend", "grok", "xAI Grok", "agent.realtime.grok:Grok", "sound",
         needs=("XAI_API_KEY",), extra=Extra("grok", "livekit.plugins.xai")),
 
-    Row("hearing", "whisper", "Whisper", "agent.hearing.whisper_engine:WhisperEngine"),
-    Row("hearing", "azure", "Azure Speech", "agent.hearing.azure_engine:AzureEngine", "sound", needs=_AZURE),
-    Row("hearing", "openai", "OpenAI-compatible server", "agent.hearing.openai_engine:OpenAIEngine", "sound",
+    Row("hearing", "whisper", "Whisper", "agent.stt.whisper.engine:WhisperEngine"),
+    Row("hearing", "azure", "Azure Speech", "agent.stt.azure_engine:AzureEngine", "sound", needs=_AZURE),
+    Row("hearing", "openai", "OpenAI-compatible server", "agent.stt.openai_engine:OpenAIEngine", "sound",
         "ROOMTONE_STT_URL", needs=("ROOMTONE_STT_URL or OPENAI_API_KEY",)),
 
-    Row("voice", "piper", "Piper", "agent.speaking.piper_engine:PiperEngine"),
-    Row("voice", "kokoro", "Kokoro", "agent.speaking.kokoro_engine:KokoroEngine"),
-    Row("voice", "azure", "Azure", "agent.speaking.azure_engine:AzureEngine", "words", needs=_AZURE),
-    Row("voice", "openai", "OpenAI-compatible server", "agent.speaking.openai_engine:OpenAIEngine", "words",
+    Row("voice", "piper", "Piper", "agent.tts.piper_engine:PiperEngine"),
+    Row("voice", "kokoro", "Kokoro", "agent.tts.kokoro_engine:KokoroEngine"),
+    Row("voice", "azure", "Azure", "agent.tts.azure_engine:AzureEngine", "words", needs=_AZURE),
+    Row("voice", "openai", "OpenAI-compatible server", "agent.tts.openai_engine:OpenAIEngine", "words",
         "ROOMTONE_TTS_URL", needs=("ROOMTONE_TTS_URL or OPENAI_API_KEY",)),
 
-    Row("turn_detector", "audio", "By sound", "agent.hearing.turn_judge:AudioDetector"),
-    Row("turn_detector", "text", "By words", "agent.hearing.text_detector:TextDetector",
+    Row("turn_detector", "audio", "By sound", "agent.stt.turn_detector.judge:AudioDetector"),
+    Row("turn_detector", "text", "By words", "agent.stt.turn_detector.text:TextDetector",
         extra=Extra("turn-detector", "livekit.plugins.turn_detector"), loads_at_start=True),
-    Row("turn_detector", "silence", "Silence alone", "agent.hearing.turn_judge:Silence"),
+    Row("turn_detector", "silence", "Silence alone", "agent.stt.turn_detector.judge:Silence"),
 )
 # fmt: on
 

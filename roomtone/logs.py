@@ -18,7 +18,7 @@ MIN_SECRET_CHARS = 6
 # Enough to find a bug from a report, and few enough to read as one line.
 FRAMES_SHOWN = 4
 
-_OUR_LOGGERS = ("agent", "cli", "roomtone", "token_server")
+_OUR_LOGGERS = ("agent", "roomtone", "roomtone_cli", "token_server")
 _RECORD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 _SECRET_SHAPES = re.compile(
     r"eyJ[\w-]+\.[\w-]+\.[\w-]*"  # a JWT

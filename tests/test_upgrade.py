@@ -11,8 +11,8 @@ from urllib.parse import quote
 
 import pytest
 
-from cli.main import run
 from roomtone.events import EVENT
+from roomtone_cli.main import run
 from tests.support.front_door import FrontDoor
 from tests.support.stand_in_livekit import StandInLiveKit
 from tests.support.stand_in_worker import agent_in

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from agent.clock import now
+from agent.runtime.clock import now
 from tests.support.virtual_time import WORK_S, run_in_virtual_time
 
 

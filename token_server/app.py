@@ -102,7 +102,7 @@ _UNDOABLE: set[ApiRoute] = {
     *(rooms.change, timers.create, timers.change, timers.cancel),
     *(lists.add, lists.clear, lists.change, lists.remove, memories.add, memories.forget),
 }
-# What an agent's own token may call, with the rights of whoever asked it: see agent/household.py.
+# What an agent's own token may call, with the rights of whoever asked it: see agent/skills/household.py.
 _FOR_JOBS: set[ApiRoute] = {
     *_UNDOABLE,
     *(rooms.list_rooms, intercom.announce, undo.undo),

@@ -13,10 +13,10 @@ from roomtone.settings import Settings
 from token_server import limits
 from token_server.callers import Callers
 from token_server.claims.contest import Contest
+from token_server.dispatch.dispatcher import Keeper
+from token_server.dispatch.livekit import CALL_WAIT_S, LiveKit
+from token_server.dispatch.workers import Workers
 from token_server.forgetting import Forgetting
-from token_server.keeping.keeper import Keeper
-from token_server.keeping.livekit import CALL_WAIT_S, LiveKit
-from token_server.keeping.workers import Workers
 from token_server.limits import RateLimiter, Slots
 from token_server.metrics import Metrics
 from token_server.network.site import Site

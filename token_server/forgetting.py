@@ -7,7 +7,7 @@ from contextlib import suppress
 from roomtone.changes import Change, MemoryEdit
 from roomtone.forgetting import Forgotten
 from roomtone.link import Hide
-from token_server.keeping.keeper import Keeper
+from token_server.dispatch.dispatcher import Keeper
 from token_server.store.changes import Changes
 from token_server.store.database import Database, StoreError
 from token_server.store.journal import Journal

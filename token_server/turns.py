@@ -7,7 +7,7 @@ from collections import defaultdict
 from roomtone.events import Fault, new_id
 from roomtone.link import Ask, Done, Effects, Say
 from token_server.box import Box
-from token_server.keeping.job import Job
+from token_server.dispatch.job import Job
 from token_server.refusal import Refusal
 
 # Long enough for a killed worker to be restarted and load its models.

@@ -12,15 +12,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from agent.hearing.dictation import Dictation, HearingError
-from agent.hearing.samples import Samples
+from agent.audio.samples import Samples
+from agent.llm import Failure
 from agent.plugins.guard import Guarded, Skipped
 from agent.plugins.loading import Plugins
 from agent.plugins.sounds import as_samples, as_sound, pcm_at
 from agent.plugins.turns import PluginTurn, report
-from agent.speaking import SAMPLE_RATE, Clause
-from agent.thinking import Failure
+from agent.stt.stream import Dictation, HearingError
 from agent.tools.tool import TurnContext
+from agent.tts import SAMPLE_RATE, Clause
 from roomtone.events import Fault
 from roomtone.plugins import DROP, Answer, Point, Sound
 

@@ -3,7 +3,7 @@
 import numpy as np
 from livekit import rtc
 
-from agent.hearing.samples import SAMPLE_RATE, Samples, as_pcm
+from agent.audio.samples import SAMPLE_RATE, Samples, as_pcm
 from roomtone.plugins import Sound
 
 

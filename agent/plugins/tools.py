@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import to_json
 
-from agent.errors import ToolError
+from agent.lang.errors import ToolError
 from agent.plugins.guard import Guarded, Skipped
 from agent.plugins.turns import PluginTurn, report
 from agent.tools.tool import Tool, TurnContext

@@ -5,8 +5,8 @@ import base64
 import json
 from contextlib import suppress
 
+from agent.llm.images import downscaled
 from agent.plugins.guard import REMEDY, Skipped
-from agent.thinking.images import downscaled
 from agent.tools.tool import TurnContext
 from roomtone.events import Fault, Shown
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from livekit.agents import llm
 
+from agent.llm import Message, Prompt, with_tools
+from agent.llm.history import recent
 from agent.realtime.connection import Setup
-from agent.thinking import Message, Prompt, with_tools
-from agent.thinking.history import recent
 from agent.tools.tool import Tool
 
 # A new connection is given this much of the conversation, and every turn pays for it again.

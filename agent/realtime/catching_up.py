@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agent.thinking import Message
+from agent.llm import Message
 
 
 @dataclass(frozen=True)

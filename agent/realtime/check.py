@@ -1,8 +1,8 @@
 """Whether a service can be used with these settings."""
 
+from agent.llm import Failure
 from agent.realtime.connection import Connection, Setup
 from agent.realtime.trouble import Trouble, failure_of, unusable
-from agent.thinking import Failure
 from roomtone import backends
 from roomtone.settings import Settings
 

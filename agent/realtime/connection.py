@@ -18,10 +18,10 @@ from livekit import rtc
 from livekit.agents import APIConnectOptions, llm
 from livekit.agents.metrics import RealtimeModelMetrics
 
-from agent.hearing.samples import Samples
+from agent.audio.samples import Samples
+from agent.llm import Message
 from agent.realtime.trouble import Trouble, trouble_of, wording
 from agent.realtime.voiced import Voiced
-from agent.thinking import Message
 from roomtone import backends
 from roomtone.logs import redact
 from roomtone.settings import Settings

@@ -7,13 +7,13 @@ from typing import Any
 
 from livekit.agents import llm
 
-from agent.hearing.samples import Samples
+from agent.audio.samples import Samples
+from agent.llm import Message, Prompt
 from agent.realtime import briefing
 from agent.realtime.catching_up import CatchUp
 from agent.realtime.connection import Calls, Connection
 from agent.realtime.trouble import Trouble
 from agent.realtime.voiced import Voiced
-from agent.thinking import Message, Prompt
 from agent.tools.tool import TurnContext
 from agent.tools.toolbox import Toolbox
 from roomtone.events import Event, Tool

@@ -7,7 +7,9 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from dataclasses import replace
 
-from agent.hearing.samples import Samples
+from agent.audio.samples import Samples
+from agent.lang.model_phrases import phrases_in
+from agent.llm import Failure, Holding, Prompt
 from agent.realtime.briefing import setup_for
 from agent.realtime.catching_up import CatchUp, catch_up
 from agent.realtime.connection import Connection, Setup
@@ -15,8 +17,6 @@ from agent.realtime.exchange import Exchange, Results
 from agent.realtime.pacing import BYTES_PER_S
 from agent.realtime.trouble import Trouble, failure_of, unusable
 from agent.realtime.voiced import Voiced
-from agent.thinking import Failure, Holding, Prompt
-from agent.thinking.phrases import phrases_in
 from agent.tools.tool import TurnContext
 from agent.tools.toolbox import Toolbox
 from roomtone import backends

@@ -5,8 +5,8 @@ from typing import Literal
 
 import aiohttp
 
-from agent.notices import notice
-from agent.thinking import Failure
+from agent.lang.notices import notice
+from agent.llm import Failure
 from roomtone.backends import Row
 
 Kind = Literal["key_refused", "rate_limited", "refused", "unreachable", "dropped", "timeout", "empty"]

@@ -9,12 +9,12 @@ from typing import Any
 
 from rapidfuzz import fuzz, utils
 
-from agent.errors import ToolError
-from agent.thinking import Failure, Message, Prompt, Thinker, note_for, system_prompt
-from agent.thinking.attempt import Patience
-from agent.thinking.calls import Call
-from agent.tools.errand import Errand, Limits
-from agent.tools.phrases import phrases_in
+from agent.lang.errors import ToolError
+from agent.lang.tool_phrases import phrases_in
+from agent.llm import Failure, Message, Prompt, Thinker, note_for, system_prompt
+from agent.llm.attempt import Patience
+from agent.llm.calls import Call
+from agent.tools.loop import Errand, Limits
 from agent.tools.runner import Run
 from agent.tools.tool import Tool, TurnContext
 from roomtone.events import Fault

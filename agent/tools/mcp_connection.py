@@ -11,7 +11,7 @@ from typing import Any
 from mcp import Client, MCPError, types
 from mcp.server.mcpserver import MCPServer
 
-from agent.errors import ToolError
+from agent.lang.errors import ToolError
 from agent.tools.mcp_file import ServerEntry, is_among
 from agent.tools.mcp_results import read_result
 from agent.tools.mcp_transports import connected

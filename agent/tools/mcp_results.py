@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from mcp import types
 
-from agent.thinking.images import downscaled
+from agent.llm.images import downscaled
 from agent.tools.redaction import for_journal, masked
 from roomtone.events import Shown, Source
 

@@ -7,10 +7,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from agent.lang.question_words import ALSO_NOUNS, NOUNS, PIECES, ROLES, VERBS, WARNINGS
+from agent.lang.tool_phrases import phrases_in
 from agent.tools.home_assistant import switching
-from agent.tools.phrases import phrases_in
 from agent.tools.question_values import is_opaque, series, spoken_name, spoken_value
-from agent.tools.question_words import ALSO_NOUNS, NOUNS, PIECES, ROLES, VERBS, WARNINGS
 from agent.tools.tool import Tool
 
 # The page shows every argument whole. Read aloud, more than this loses the listener.

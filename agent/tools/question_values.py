@@ -7,7 +7,7 @@ from datetime import datetime
 
 from babel.dates import format_date, format_time
 
-from agent.tools.question_words import LANGUAGES, PIECES
+from agent.lang.question_words import LANGUAGES, PIECES
 from roomtone.logs import MASK
 
 # The page shows every argument whole. Read aloud, more than this loses the listener.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from agent.thinking.markers import defused
+from agent.llm.markers import defused
 from roomtone.logs import MASK, MIN_SECRET_CHARS, redact
 
 JOURNAL_CHARS = 2000

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from agent.errors import ToolError
-from agent.thinking.calls import Call
+from agent.lang.errors import ToolError
+from agent.lang.tool_phrases import phrases_in
+from agent.llm.calls import Call
 from agent.tools.arguments import flaw_in, mended
-from agent.tools.phrases import phrases_in
 from agent.tools.question_values import spoken_name
 from agent.tools.redaction import for_journal, for_model, secrets_in
 from agent.tools.tool import Tool, TurnContext

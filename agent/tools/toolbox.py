@@ -10,15 +10,15 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from agent.kept import Kept, Slot
-from agent.notices import notice
-from agent.thinking import Holding, Prompt, Thinker
-from agent.thinking.calls import Call, call_from
+from agent.lang.notices import notice
+from agent.lang.tool_phrases import phrases_in
+from agent.lang.yes_no import answer_in
+from agent.link.kept import Kept, Slot
+from agent.llm import Holding, Prompt, Thinker
+from agent.llm.calls import Call, call_from
 from agent.tools.asking import Asked, doubt_about
-from agent.tools.consent import answer_in
-from agent.tools.errand import Errand, Limits, Part, Progress, schemas_of
 from agent.tools.hand_off import Jobs
-from agent.tools.phrases import phrases_in
+from agent.tools.loop import Errand, Limits, Part, Progress, schemas_of
 from agent.tools.question import question_for
 from agent.tools.runner import Outcome, Run, Status
 from agent.tools.tool import Tool, TurnContext

@@ -7,7 +7,7 @@ import aiohttp
 from mcp import types
 from mcp.server.mcpserver import MCPServer
 
-from agent.thinking.chunks import field
+from agent.llm.chunks import field
 
 _SEARCH_S = 10.0
 # A CPU reads these in about three seconds.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import soundfile
 
-from agent.speaking.piper_catalogue import REPO, hub_files
+from agent.tts.piper_catalogue import REPO, hub_files
 from bench.results import ROOT
 from roomtone.hub import fetch
 from tests.support.recordings import AUDIBLE, RATE, resample, small_settings

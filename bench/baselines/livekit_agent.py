@@ -22,7 +22,7 @@ from livekit.agents import (
 from livekit.plugins import openai, silero
 from piper import PiperVoice
 
-from agent.hearing.whisper import Whisper
+from agent.stt.whisper.transcriber import Whisper
 from bench.baselines.livekit_parts import BatchWhisper, Piper
 
 

@@ -8,7 +8,7 @@ from livekit import rtc
 from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, NOT_GIVEN, stt, tts, utils
 from piper import PiperVoice
 
-from agent.hearing.whisper import Whisper
+from agent.stt.whisper.transcriber import Whisper
 
 _one_reading_at_a_time = threading.Lock()
 

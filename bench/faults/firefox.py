@@ -13,7 +13,7 @@ from typing import Any
 
 import aiohttp
 
-from cli.processes import Command, running
+from roomtone_cli.processes import Command, running
 from tests.support.waiting import until
 
 PREFERENCES = {

@@ -8,7 +8,7 @@ from pathlib import Path
 from bench.faults import network
 from bench.faults.visitor import KEY_WORD, REPLY
 from bench.results import Results
-from cli.processes import Command, running
+from roomtone_cli.processes import Command, running
 from tests.support.house import House
 from tests.support.scripted_model import ScriptedModel, last_user_text
 

@@ -5,7 +5,7 @@ import hashlib
 import json
 import sys
 
-from agent.hearing.whisper_files import whisper_folder
+from agent.stt.whisper.files import whisper_folder
 from bench import command
 from bench.latency import material, report
 from bench.latency.rig import rig

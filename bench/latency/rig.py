@@ -9,17 +9,17 @@ from pathlib import Path
 
 import psutil
 
-from agent.hearing.whisper_files import whisper_folder
-from agent.thinking import system_prompt
+from agent.llm import system_prompt
+from agent.stt.whisper.files import whisper_folder
 from bench.latency.proxy import Proxy
 from bench.latency.systems import LiveKitAgents, MediaServer, Pipecat, Roomtone, Shared, System, family
-from cli.install import programs
-from cli.llm.daemon import run_ollama
-from cli.llm.keeper import Keeper
-from cli.media_server import run_livekit
 from roomtone.keys import load_keys
 from roomtone.rooms import RoomSettings
 from roomtone.settings import LOOPBACK, Settings
+from roomtone_cli.install import programs
+from roomtone_cli.llm.daemon import run_ollama
+from roomtone_cli.llm.manager import Keeper
+from roomtone_cli.media_server import run_livekit
 from tests.support.house import free_ports
 from tests.support.recordings import piper_voice_path, small_settings
 from tests.support.scripted_model import ScriptedModel

@@ -15,7 +15,7 @@ import psutil
 from livekit import api
 
 from bench.latency.proxy import SPEAKER, Proxy
-from cli.processes import Command, run_to_end, running
+from roomtone_cli.processes import Command, run_to_end, running
 from tests.support.house import House
 from tests.support.phone import Phone
 from tests.support.waiting import until

@@ -7,7 +7,7 @@ import traceback
 from collections.abc import AsyncIterator
 from pathlib import Path
 
-from agent.sdk_traffic import start_sdk
+from agent.transport.native_sdk import start_sdk
 from bench import command
 from bench.latency.rig import Rig, rig
 from bench.load import bystanders, report

@@ -16,7 +16,7 @@ import psutil
 from bench.latency.material import room_noise
 from bench.load.tablet import JOIN_S
 from bench.results import ROOT
-from cli.processes import run_to_end
+from roomtone_cli.processes import run_to_end
 from tests.support.recordings import RATE, Clip, to_pcm
 
 SOURCE = Path(__file__).with_name("sender")

@@ -13,8 +13,8 @@ import numpy as np
 from livekit import rtc
 
 from bench.latency.material import room_noise
-from cli.joining import connect
 from roomtone.sound_source import SoundSource
+from roomtone_cli.joining import connect
 from tests.support.phone import AGENT
 from tests.support.recordings import RATE, Clip, to_pcm
 from tests.support.sound import Ear

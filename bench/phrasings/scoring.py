@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from agent.tools.everyday import Known, Match, match, warm
-from agent.tools.everyday.when import WEEKDAYS, Clock
+from agent.lang.when import WEEKDAYS, Clock
+from agent.skills import Known, Match, match, warm
 from roomtone.household import ListItem, Memory, Timer
 
 ROOMS = ("kitchen", "living room", "bedroom", "office", "garage", "study", "nursery")

@@ -11,9 +11,9 @@ from pathlib import Path
 from unittest.mock import patch
 from urllib.parse import quote
 
-from cli.backup import backup
 from roomtone import events
 from roomtone.household import Timer
+from roomtone_cli.backup import backup
 from tests.support.front_door import API_KEY, FrontDoor, cookie_from
 from tests.support.stand_in_livekit import StandInLiveKit
 from tests.support.stand_in_worker import agent_in

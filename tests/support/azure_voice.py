@@ -10,7 +10,7 @@ import numpy as np
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from tests.support.azure_ears import AzureEars
+from tests.support.azure_stt import AzureEars
 
 KEY = "stand-in-speech-key"
 HUM_HZ = 660

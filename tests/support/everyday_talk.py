@@ -4,9 +4,9 @@ import asyncio
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from agent.household import Api, Household
-from agent.kept import Kept
-from agent.tools.everyday import Everyday
+from agent.link.kept import Kept
+from agent.skills import Everyday
+from agent.skills.household import Api, Household
 from agent.tools.tool import Delivery, TurnContext
 from roomtone.events import Replied
 from roomtone.link import is_guest

@@ -2,10 +2,10 @@
 
 from unittest.mock import Mock
 
-from agent.attention.rules import Verdict
-from agent.hearing.ears import Ears, import_recognisers
-from agent.hearing.listener import Arbiter
-from agent.hearing.samples import WINDOW_SAMPLES
+from agent.audio.samples import WINDOW_SAMPLES
+from agent.stt.engines import Ears, import_recognisers
+from agent.turns.addressing.rules import Verdict
+from agent.turns.listener import Arbiter
 from tests.support.recordings import small_settings
 
 

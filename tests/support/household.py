@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 
-from agent.household import Api, Household
+from agent.skills.household import Api, Household
 from tests.support.front_door import FrontDoor
 
 

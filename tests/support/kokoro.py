@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from agent.speaking.kokoro_files import REPO
+from agent.tts.kokoro_files import REPO
 from roomtone import hub
 from tests.support.recordings import small_settings
 

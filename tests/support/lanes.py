@@ -26,16 +26,16 @@ from tests.support.tally import Recorder
 # Slow tests that pass on a busy machine, by the start of their id. The patient lane works down this list and
 # the paced lane, once it has nothing else, works up it. So those with the tightest deadlines stand last.
 PATIENT = (
-    "tests/test_agent/thinking/test_real_servers.py",
-    "tests/test_agent/test_turn_taking.py",
-    "tests/test_agent/test_addressing.py",
-    "tests/test_agent/test_orders.py",
-    "tests/test_agent/hearing/test_whisper.py",
-    "tests/test_agent/hearing/test_ears.py",
-    "tests/test_agent/hearing/test_echo.py",
-    "tests/test_agent/speaking/test_kokoro_engine.py",
-    "tests/test_agent/speaking/test_voices.py",
-    "tests/test_agent/everyday/test_matching.py",
+    "tests/test_agent/llm/test_real_servers.py",
+    "tests/test_agent/turns/test_turn_taking.py",
+    "tests/test_agent/turns/addressing/test_in_a_room.py",
+    "tests/test_agent/test_commands.py",
+    "tests/test_agent/stt/whisper/test_transcriber.py",
+    "tests/test_agent/stt/test_engines.py",
+    "tests/test_agent/audio/test_echo.py",
+    "tests/test_agent/tts/test_kokoro_engine.py",
+    "tests/test_agent/tts/test_voices.py",
+    "tests/test_agent/skills/test_matching.py",
     "tests/test_agent/tools/test_mcp_servers.py",
     "tests/test_cli/test_deploy.py",
     "tests/test_cli/test_main.py",
@@ -51,7 +51,7 @@ PATIENT = (
     "tests/test_house/test_doctor.py",
     "tests/test_house/test_model_faults.py",
     "tests/test_agent/realtime/test_realtime.py",
-    "tests/test_token_server/test_keeper.py",
+    "tests/test_token_server/test_dispatcher.py",
 )
 # Words in the ids of slow tests that need both cores. Ollama's threads spin, and every Ollama has the same
 # store. Beside them a patient test would stand still for seconds, and the product's own deadlines would pass.

@@ -11,9 +11,9 @@ from pathlib import Path
 import aiohttp
 import pytest
 
-from cli.install.staging import Cost, install_once
-from cli.processes import Command, run_to_end, running
 from roomtone.settings import Settings
+from roomtone_cli.install.staging import Cost, install_once
+from roomtone_cli.processes import Command, run_to_end, running
 from tests.support.waiting import until
 
 _PINS = Path(__file__).with_name("mcp_packages")

@@ -12,16 +12,16 @@ from pathlib import Path
 import aiohttp
 import pytest
 
-from cli.install import programs
-from cli.install.conda import install_package
-from cli.install.staging import Cost, install_once
-from cli.llm import tuning
-from cli.llm.api import Ollama
-from cli.llm.keeper import Keeper
 from roomtone import hub
 from roomtone.errors import SetupError
 from roomtone.model_choice import ModelChoice
 from roomtone.settings import Settings
+from roomtone_cli.install import programs
+from roomtone_cli.install.conda import install_package
+from roomtone_cli.install.staging import Cost, install_once
+from roomtone_cli.llm import tuning
+from roomtone_cli.llm.api import Ollama
+from roomtone_cli.llm.manager import Keeper
 from tests.support import smolvlm
 from tests.support.house import free_ports
 from tests.support.waiting import until

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from livekit import rtc
 
-from cli.joining import connect
+from roomtone_cli.joining import connect
 from tests.support.recordings import Clip, recording_or_voice, synthesise
 from tests.support.sound import Ear, Microphone, Sound, Speech
 from tests.support.waiting import until

@@ -4,8 +4,8 @@ import asyncio
 import textwrap
 from pathlib import Path
 
-from agent.hearing.dictation import Reading
 from agent.plugins import Hooks, Plugins
+from agent.stt.stream import Reading
 from agent.tools.tool import TurnContext
 from roomtone.settings import Settings
 from tests.support.turn_context import turn_context

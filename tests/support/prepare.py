@@ -9,17 +9,17 @@ import shutil
 import sys
 from pathlib import Path
 
-from agent.models import fetch_models
-from cli.install import programs
-from cli.install.conda import install_package
-from cli.install.staging import Cost, install_once
-from cli.llm.daemon import run_ollama
-from cli.llm.keeper import Keeper
-from cli.ports import free_port
-from cli.processes import run_to_end
+from agent.prefetch import fetch_models
 from roomtone.errors import SetupError
 from roomtone.logs import set_up_logging
 from roomtone.settings import Settings
+from roomtone_cli.install import programs
+from roomtone_cli.install.conda import install_package
+from roomtone_cli.install.staging import Cost, install_once
+from roomtone_cli.llm.daemon import run_ollama
+from roomtone_cli.llm.manager import Keeper
+from roomtone_cli.ports import free_port
+from roomtone_cli.processes import run_to_end
 
 # The program, and its package on conda-forge.
 TOOLS = {"docker-compose": "docker-compose ==5.5.1"}

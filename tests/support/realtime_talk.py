@@ -3,9 +3,9 @@
 from contextlib import aclosing
 from dataclasses import dataclass
 
+from agent.llm import Failure, Message, Prompt, Thinker, system_prompt
 from agent.realtime.realtime import Realtime
 from agent.realtime.voiced import Voiced
-from agent.thinking import Failure, Message, Prompt, Thinker, system_prompt
 from agent.tools.toolbox import Toolbox
 from roomtone.model_choice import ModelChoice
 from roomtone.rooms import RoomSettings

@@ -144,8 +144,8 @@ def resample(samples: np.ndarray, rate: int) -> np.ndarray:
 
 @functools.cache
 def _whisper():
-    from agent.hearing.whisper import Whisper
-    from agent.hearing.whisper_files import whisper_folder
+    from agent.stt.whisper.files import whisper_folder
+    from agent.stt.whisper.transcriber import Whisper
 
     return Whisper(whisper_folder(small_settings(), "base"), threads=1)
 

@@ -10,10 +10,10 @@ from types import SimpleNamespace
 import numpy as np
 from livekit import rtc
 
-from agent.clock import now
-from agent.hearing.gate import Gate
-from agent.hearing.samples import WINDOW_S, WINDOW_SAMPLES
-from agent.playout import TRACK_RATE
+from agent.audio.noise_gate import Gate
+from agent.audio.samples import WINDOW_S, WINDOW_SAMPLES
+from agent.runtime.clock import now
+from agent.transport.playout import TRACK_RATE
 from roomtone.sound_source import SoundSource
 from tests.support.phone import Transcript
 from tests.support.recordings import AUDIBLE, RATE, Clip, from_pcm, recording_or_voice, synthesise, to_pcm

@@ -26,11 +26,11 @@ from livekit.local_inference import init_eot
 from piper import PiperConfig
 from pydantic import BaseModel
 
-from agent.handing_on import Leaving
+from agent.handoff import Leaving
 from agent.job import attend
 from agent.plugins import Plugins
-from agent.speaking import Voices, import_engines
 from agent.tools.mcp_servers import McpServers
+from agent.tts import Voices, import_engines
 from agent.wiring import Shared
 from roomtone import link
 from roomtone.events import new_id
@@ -144,8 +144,8 @@ class Simulation:
             room.loudspeaker = Loudspeaker(*arguments, **options)
             return room.loudspeaker
 
-        closing.enter_context(patch("agent.hearing.microphones.Intake", Intake))
-        closing.enter_context(patch("agent.playout.SoundSource", loudspeaker))
+        closing.enter_context(patch("agent.transport.microphones.Intake", Intake))
+        closing.enter_context(patch("agent.transport.playout.SoundSource", loudspeaker))
         closing.callback(asyncio.create_task(room.carry_sound()).cancel)
         self._keep_the_log()
         job = SimpleNamespace(

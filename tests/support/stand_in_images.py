@@ -12,7 +12,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from cli.install import programs
+from roomtone_cli.install import programs
 from tests.support.container_engine import Engine
 from tests.support.recordings import small_settings
 

@@ -13,9 +13,9 @@ from livekit import api, rtc
 from livekit.protocol import agent as wire
 from pydantic import BaseModel
 
-from cli.joining import connect
 from roomtone import link
 from roomtone.events import Event, Heard, Replied
+from roomtone_cli.joining import connect
 from tests.support.front_door import FrontDoor
 
 

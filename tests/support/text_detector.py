@@ -8,7 +8,7 @@ import onnx
 from onnx import helper, numpy_helper
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from agent.hearing.text_detector_files import MODEL_FILE, REPO, REVISIONS
+from agent.stt.turn_detector.text_files import MODEL_FILE, REPO, REVISIONS
 
 # It takes a sentence for finished unless it ends on this word.
 UNFINISHED_WORD = "window"

@@ -4,9 +4,9 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Sequence
 
-from agent.thinking import Failure, Message, Prompt, Thinker, system_prompt
-from agent.thinking.attempt import Patience
-from agent.thinking.dialect import forget_lessons
+from agent.llm import Failure, Message, Prompt, Thinker, system_prompt
+from agent.llm.attempt import Patience
+from agent.llm.dialect import forget_lessons
 from agent.tools.tool import Tool, TurnContext
 from agent.tools.toolbox import Toolbox
 from roomtone.events import Event

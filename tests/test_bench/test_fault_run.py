@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent.notices import notice
+from agent.lang.notices import notice
 from bench.faults.visitor import REPLY, is_the_reply
 
 

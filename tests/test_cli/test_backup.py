@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
-from cli.main import run
 from roomtone.keys import KEYS_FILE, load_keys
 from roomtone.settings import Settings
+from roomtone_cli.main import run
 from token_server.network.authority import load_authority
 from token_server.private_files import sole_use
 from token_server.store.database import STORE_FILE, Database

@@ -1,10 +1,10 @@
-"""GGUF as it is written here. The real small model runs in tests/test_agent/thinking/test_real_servers.py."""
+"""GGUF as it is written here. The real small model runs in tests/test_agent/llm/test_real_servers.py."""
 
 import gguf
 import numpy as np
 import pytest
 
-from cli.llm.conversion import Checkpoint, Unsupported, write_gguf
+from roomtone_cli.llm.conversion import Checkpoint, Unsupported, write_gguf
 from tests.support.tiny_checkpoint import HEADS, WIDTH, write_checkpoint
 
 LLAMA3_PATTERN = (

@@ -10,12 +10,12 @@ from unittest import mock
 import pytest
 import yaml
 
-from cli.install.programs import LIVEKIT_VERSION, OLLAMA_VERSION
-from cli.llm import tuning
-from cli.service import STOP_DEADLINE_S
 from roomtone import advice
 from roomtone.link import HAND_ON_S
 from roomtone.settings import VARIABLES
+from roomtone_cli.install.programs import LIVEKIT_VERSION, OLLAMA_VERSION
+from roomtone_cli.llm import tuning
+from roomtone_cli.service import STOP_DEADLINE_S
 from tests.support.compose import ROOT, compose_config
 
 DOCKERFILE = (ROOT / "deploy/Dockerfile").read_text()

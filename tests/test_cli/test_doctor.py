@@ -5,12 +5,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from agent.thinking.dialect import forget_lessons
-from cli.doctor import certificate, machine, model, network, services
-from cli.doctor.examination import examine
+from agent.llm.dialect import forget_lessons
 from roomtone.errors import SetupError
 from roomtone.model_choice import ModelChoice
 from roomtone.settings import Settings
+from roomtone_cli.doctor import certificate, machine, model, network, services
+from roomtone_cli.doctor.examination import examine
 from tests.support.azure_voice import AzureVoice
 from tests.support.house import free_ports
 from tests.support.scripted_model import ScriptedModel, images_in

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from cli.event_formats import event_line, write_turns
 from roomtone import events
 from roomtone.household import Timer
+from roomtone_cli.event_formats import event_line, write_turns
 
 TEA = Timer(id="1", room="den", label="tea", due=datetime(2030, 6, 15, tzinfo=UTC))
 

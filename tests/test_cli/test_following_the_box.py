@@ -1,10 +1,10 @@
 """A worker on another machine, when the box changes from a fallback."""
 
-from cli.machines import join
 from roomtone import model_choice
 from roomtone.model_choice import ModelChoice
 from roomtone.model_record import record_choice
 from roomtone.settings import Settings
+from roomtone_cli.machines import join
 from tests.support.front_door import FrontDoor
 from tests.support.waiting import until
 from token_server.network.authority import load_authority

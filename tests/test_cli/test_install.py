@@ -3,10 +3,10 @@ import os
 
 import pytest
 
-from cli.install import programs
-from cli.install.staging import Cost, install_once, is_being_installed
 from roomtone.errors import SetupError
 from roomtone.settings import Settings
+from roomtone_cli.install import programs
+from roomtone_cli.install.staging import Cost, install_once, is_being_installed
 
 SMALL = Cost("a moment", peak_mb=1, kept_mb=1)
 

@@ -6,14 +6,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from agent.thinking import Message, Prompt, Thinker
-from cli.doctor.model import model_speed
-from cli.llm import fetching, keeper, running_choice
-from cli.llm.choosing import GEMMA
-from cli.llm.keeper import Keeper
+from agent.llm import Message, Prompt, Thinker
 from roomtone import model_choice, quiet
 from roomtone.model_choice import ModelChoice
 from roomtone.settings import Settings
+from roomtone_cli.doctor.model import model_speed
+from roomtone_cli.llm import fetching, manager, running_choice
+from roomtone_cli.llm.choosing import GEMMA
+from roomtone_cli.llm.manager import Keeper
 from tests.support.fake_ollama import CURRENT, OFFLINE, OLD, FakeOllama
 from tests.support.waiting import until
 
@@ -23,9 +23,9 @@ FALLBACK = "llama3.2:3b"
 @pytest.fixture
 def ollama(monkeypatch):
     for name in ("CHECK_S", "LOOK_FOR_BETTER_S", "IDLE_S"):
-        monkeypatch.setattr(keeper, name, 0.005)
-    monkeypatch.setattr(keeper, "FETCH_PAUSES_S", (0,))
-    monkeypatch.setattr(keeper.psutil, "virtual_memory", lambda: SimpleNamespace(total=16 * 10**9))
+        monkeypatch.setattr(manager, name, 0.005)
+    monkeypatch.setattr(manager, "FETCH_PAUSES_S", (0,))
+    monkeypatch.setattr(manager.psutil, "virtual_memory", lambda: SimpleNamespace(total=16 * 10**9))
     monkeypatch.setattr(fetching, "RETRY_PAUSES_S", ())
     monkeypatch.setattr(model_choice, "_successors", {})
     monkeypatch.setattr(quiet, "wait_for_quiet", lambda *_: True)

@@ -4,16 +4,16 @@ import hashlib
 
 import pytest
 
-from cli.llm import fetching, running_choice, tuning
-from cli.llm.api import Ollama
-from cli.llm.choosing import GEMMA, Chooser
-from cli.llm.daemon import environment_for, needs_own_ollama, usual_url
-from cli.llm.importing import SMALL_MODEL, local_files, local_name
-from cli.llm.keeper import Keeper
 from roomtone import advice, hub
 from roomtone.errors import SettingsError, SetupError
 from roomtone.model_record import record_choice
 from roomtone.settings import Settings
+from roomtone_cli.llm import fetching, running_choice, tuning
+from roomtone_cli.llm.api import Ollama
+from roomtone_cli.llm.choosing import GEMMA, Chooser
+from roomtone_cli.llm.daemon import environment_for, needs_own_ollama, usual_url
+from roomtone_cli.llm.importing import SMALL_MODEL, local_files, local_name
+from roomtone_cli.llm.manager import Keeper
 from tests.support.fake_ollama import CURRENT, NO_SUCH_MODEL, OFFLINE, OLD, PINNED, TOO_OLD, FakeOllama
 from tests.support.tiny_checkpoint import write_checkpoint
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 SERVICE = """
-from cli.service import run_service
-from cli.welcome import show
+from roomtone_cli.service import run_service
+from roomtone_cli.welcome import show
 
 async def greet(settings):
     show(["roomtone is ready."])

@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 import pytest
 from livekit import api
 
-from agent.household import Api, Household
-from cli.machines import join
-from cli.machines.join import joined
-from cli.main import run
+from agent.skills.household import Api, Household
 from roomtone.errors import SettingsError
 from roomtone.settings import Settings
 from roomtone.settings_loader import read_settings
+from roomtone_cli.machines import join
+from roomtone_cli.machines.join import joined
+from roomtone_cli.main import run
 from tests.support.front_door import FrontDoor
 from tests.support.scripted_model import ScriptedModel
 from tests.support.waiting import until

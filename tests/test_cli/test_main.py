@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from cli.arguments import COMMANDS
-from cli.main import run
+from roomtone_cli.arguments import COMMANDS
+from roomtone_cli.main import run
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +23,7 @@ def _clean_box(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_help_lists_every_command_and_loads_no_speech_library():
     done = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "cli", "--help"], capture_output=True, text=True
+        [sys.executable, "-X", "importtime", "-m", "roomtone_cli", "--help"], capture_output=True, text=True
     )
     loaded = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert done.returncode == 0 and all(f" {name} " in done.stdout for name in COMMANDS)
@@ -35,7 +35,7 @@ def test_help_lists_every_command_and_loads_no_speech_library():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_takes_the_arguments_that_its_help_shows(name):
     module, _, arguments = COMMANDS[name]
-    function = getattr(importlib.import_module(f"cli.{module}"), name)
+    function = getattr(importlib.import_module(f"roomtone_cli.{module}"), name)
     shown = {flag.strip("-").replace("-", "_") for flag, _ in arguments}
     assert set(inspect.signature(function).parameters) == shown
 

@@ -4,10 +4,10 @@ import logging
 
 import pytest
 
-from cli import media_server
-from cli.media_server import livekit_config, readable
 from roomtone.keys import Keys
 from roomtone.settings import Settings
+from roomtone_cli import media_server
+from roomtone_cli.media_server import livekit_config, readable
 from tests.support.waiting import until
 
 KEYS = Keys("owner", "key", "secret")
@@ -70,7 +70,7 @@ async def test_a_new_address_restarts_it_with_two_signals(tmp_path, monkeypatch)
     monkeypatch.setenv("REDIS_HOST", "meant-for-another")
     monkeypatch.setattr(media_server, "media_address", lambda _: address)
     monkeypatch.setattr(media_server, "ADDRESS_CHECK_S", 0.02)
-    monkeypatch.setattr("cli.processes._BETWEEN_SIGNALS_S", 0.5)  # A shell runs its trap late.
+    monkeypatch.setattr("roomtone_cli.processes._BETWEEN_SIGNALS_S", 0.5)  # A shell runs its trap late.
     server = asyncio.create_task(media_server.run_livekit(Settings(data_dir=tmp_path), lambda: True))
     try:
         await until(said.read_text, "the first start", 10)

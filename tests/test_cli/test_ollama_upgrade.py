@@ -5,11 +5,11 @@ import contextlib
 
 import pytest
 
-from cli.install import programs
-from cli.llm import daemon, tuning
-from cli.llm.versions import GEMMA_NEEDS, is_before
 from roomtone.errors import SetupError
 from roomtone.settings import Settings
+from roomtone_cli.install import programs
+from roomtone_cli.llm import daemon, tuning
+from roomtone_cli.llm.versions import GEMMA_NEEDS, is_before
 from tests.support.fake_ollama import OLD, PINNED
 from tests.support.waiting import until
 

@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from cli import firewall
-from cli.ports import Port, all_ports, require_free
 from roomtone.errors import SetupError
 from roomtone.settings import Settings
+from roomtone_cli import firewall
+from roomtone_cli.ports import Port, all_ports, require_free
 
 
 @pytest.mark.parametrize(("protocol", "kind"), [("tcp", socket.SOCK_STREAM), ("udp", socket.SOCK_DGRAM)])

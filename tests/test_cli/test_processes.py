@@ -5,10 +5,10 @@ import sys
 import psutil
 import pytest
 
-from cli import processes, supervisor
-from cli.processes import Command, run_to_end, running
-from cli.supervisor import keep_running, pause_before_restart
 from roomtone.errors import SettingsError, SetupError
+from roomtone_cli import processes, supervisor
+from roomtone_cli.processes import Command, run_to_end, running
+from roomtone_cli.supervisor import keep_running, pause_before_restart
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
@@ -39,7 +39,7 @@ async def test_a_child_that_will_not_stop_is_killed_with_its_own_child(monkeypat
 async def test_nothing_outlives_a_parent_that_is_killed():
     script = f"""
 import asyncio
-from cli.processes import Command, running
+from roomtone_cli.processes import Command, running
 async def main():
     async with running(Command(("sh", "-c", {STUBBORN!r}))) as child:
         await child.wait()

@@ -3,11 +3,11 @@ import json
 
 import pytest
 
-from cli.arguments import parser
-from cli.events import events
-from cli.main import run
 from roomtone.client import Refused
 from roomtone.events import Heard
+from roomtone_cli.arguments import parser
+from roomtone_cli.events import events
+from roomtone_cli.main import run
 from tests.support.front_door import FrontDoor
 from tests.support.stand_in_worker import agent_in
 from tests.support.waiting import until
@@ -27,7 +27,7 @@ from tests.support.waiting import until
 )
 def test_a_wrong_call_is_refused_before_the_box_is_asked(arguments, says, capsys, monkeypatch):
     for module in ("remote", "events"):
-        monkeypatch.setattr(f"cli.{module}.load_settings", pytest.fail)
+        monkeypatch.setattr(f"roomtone_cli.{module}.load_settings", pytest.fail)
     assert run(arguments) == 2
     assert says in capsys.readouterr().err
 
@@ -45,8 +45,8 @@ async def test_following_goes_on_across_a_restart_with_no_gap_or_double(tmp_path
                 await agent.record(Heard(turn_id=text, text=text, speaker="Ada"))
 
     async with FrontDoor(tmp_path) as door:
-        monkeypatch.setattr("cli.events.load_settings", lambda: door.settings)
-        monkeypatch.setattr("cli.events._RECONNECT_S", 0.05)
+        monkeypatch.setattr("roomtone_cli.events.load_settings", lambda: door.settings)
+        monkeypatch.setattr("roomtone_cli.events._RECONNECT_S", 0.05)
         await record("a", "b")
         following = asyncio.create_task(events("den", follow=True, jsonl=True))
         await until(lambda: has_printed(2), "the old events")

@@ -14,7 +14,7 @@ KEY = "the-key-of-the-owner-in-tests"
 
 UNRULY = """
 import os, threading
-from cli.service import run_service
+from roomtone_cli.service import run_service
 
 async def service(settings):
     print("printed", os.environ["ROOMTONE_API_KEY"])
@@ -57,7 +57,7 @@ def test_prints_children_threads_and_the_last_words_of_a_crash_are_json_too(tmp_
 
 
 def test_a_wrong_setting_is_told_in_json(tmp_path):
-    code, [entry] = run(tmp_path, "-m", "cli", "serve", ROOMTONE_PORT="many")
+    code, [entry] = run(tmp_path, "-m", "roomtone_cli", "serve", ROOMTONE_PORT="many")
     assert (code, entry["level"], entry["process"]) == (2, "error", "server")
     assert entry["message"].startswith("ROOMTONE_PORT is 'many'")
 

@@ -5,17 +5,17 @@ import numpy as np
 import pytest
 import soundfile
 
-from cli.main import run
-from cli.talk.box import Untrusted
-from cli.talk.buffer import BEHIND_S, PlayBuffer
-from cli.talk.cleaning import Cleaner, ZeroWatch, frame_of
-from cli.talk.devices import Device, choose
-from cli.talk.files import READ_RATE, FileMicrophone, FileSpeaker, read_sound
-from cli.talk.pairing import find_box, read_invitation
-from cli.talk.wishes import Wishes
 from roomtone.client import Refused
 from roomtone.errors import SettingsError, SetupError
 from roomtone.settings import Settings
+from roomtone_cli.main import run
+from roomtone_cli.talk.box import Untrusted
+from roomtone_cli.talk.buffer import BEHIND_S, PlayBuffer
+from roomtone_cli.talk.cleaning import Cleaner, ZeroWatch, frame_of
+from roomtone_cli.talk.devices import Device, choose
+from roomtone_cli.talk.files import READ_RATE, FileMicrophone, FileSpeaker, read_sound
+from roomtone_cli.talk.pairing import find_box, read_invitation
+from roomtone_cli.talk.wishes import Wishes
 from tests.support.front_door import FrontDoor
 
 DEVICES = [

@@ -3,7 +3,7 @@ import re
 import pytest
 import segno
 
-from cli.welcome import boxed, invitation, qr_lines
+from roomtone_cli.welcome import boxed, invitation, qr_lines
 
 LINK = "http://192.168.1.20:8480/#ABCD-EFGH"
 STATUS = {"url": "http://192.168.1.20:8480/", "ca_fingerprint": "AB:CD"}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from agent.hearing.turn_end import UNFINISHED
+from agent.turns.endpointing import UNFINISHED
 from roomtone import backends
 from roomtone.rooms import RoomSettings
 from tests.support.azure_voice import is_hum

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from agent.tools.everyday.wording import time_of_day
+from agent.lang.english.wording import time_of_day
 from tests.support.recordings import SPEECH_FOLDER, recording
 from tests.support.scripted_model import last_user_text
 from tests.support.waiting import until

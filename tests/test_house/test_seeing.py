@@ -9,7 +9,7 @@ import pytest
 from livekit import rtc
 from PIL import Image
 
-from agent.thinking.images import MAX_SIDE_PX
+from agent.llm.images import MAX_SIDE_PX
 from tests.support.scripted_model import images_in
 
 RED, GREEN, BLUE = (220, 30, 30), (30, 200, 30), (30, 30, 220)

@@ -5,14 +5,14 @@ import os
 
 import pytest
 
-from cli.llm import importing
 from roomtone import hub
+from roomtone_cli.llm import importing
 from tests.support.house import House, free_ports
 from tests.support.mcp_servers import everything_over_http, script_of
 from tests.support.recordings import small_settings
 from tests.support.scripted_model import ScriptedModel
 from tests.support.waiting import until
-from token_server.keeping.rules import LINGER_S
+from token_server.dispatch.rules import LINGER_S
 
 pytestmark = pytest.mark.slow
 

@@ -22,7 +22,7 @@ def under_docker_compose(monkeypatch, tmp_path):
 def messages() -> list[str]:
     """Every string in the product that is no docstring, with X for what is filled in."""
     found = []
-    for package in ("agent", "cli", "roomtone", "token_server"):
+    for package in ("agent", "roomtone", "roomtone_cli", "token_server"):
         for file in set((ROOT / package).rglob("*.py")) - {Path(advice.__file__)}:
             nodes = list(ast.walk(ast.parse(file.read_text())))
             apart = {node.value for node in nodes if isinstance(node, ast.Expr)}

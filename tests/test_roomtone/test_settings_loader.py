@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from cli.config import effective
 from roomtone.errors import SettingsError
 from roomtone.settings import VARIABLES
 from roomtone.settings_loader import inheritance, load_settings, read_settings
+from roomtone_cli.config import effective
 from tests.cases import load_cases
 
 ROOT = Path(__file__).parents[2]

@@ -22,7 +22,7 @@ async def new_door(tmp_path):
 @pytest.fixture
 async def livekit(new_door, monkeypatch):
     """Puts people and agents in the rooms of `new_door`, which looks and tries again sooner than usual."""
-    monkeypatch.setattr("token_server.keeping.keeper.LOOK_EVERY_S", 0.03)
+    monkeypatch.setattr("token_server.dispatch.dispatcher.LOOK_EVERY_S", 0.03)
     monkeypatch.setattr("token_server.timing.scheduler.LOOK_EVERY_S", 0.01)
     monkeypatch.setattr("token_server.timing.scheduler.RETRY_S", 0.01)
     monkeypatch.setattr("token_server.timing.ringer.ARRIVAL_S", 0)

@@ -9,7 +9,7 @@ from tests.support.front_door import OWNER, FrontDoor, cookie_from, next_event
 from tests.support.stand_in_worker import agent_in
 from tests.support.waiting import until
 from token_server import limits
-from token_server.keeping.keeper import Keeper
+from token_server.dispatch.dispatcher import Keeper
 
 
 def heard(text: str) -> Heard:

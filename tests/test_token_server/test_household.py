@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent.errors import ToolError
+from agent.lang.errors import ToolError
 from roomtone import link
 from tests.support.front_door import FrontDoor
 from tests.support.household import household_of

@@ -1,7 +1,7 @@
 """Which agents are told that people were left without one."""
 
 from tests.support.waiting import until
-from token_server.keeping.outages import BACK_WITHIN_S, JUST_LEFT_S, Outages
+from token_server.dispatch.outages import BACK_WITHIN_S, JUST_LEFT_S, Outages
 
 
 def lost_at(time_s: float) -> Outages:

@@ -234,8 +234,8 @@ async def test_a_voice_is_refused_only_if_a_worker_says_that_there_is_none(new_d
 
 
 async def test_a_livekit_that_hangs_counts_as_down(new_door, aiohttp_server, monkeypatch):
-    monkeypatch.setattr("token_server.keeping.livekit.CALL_WAIT_S", 0.2)
-    monkeypatch.setattr("token_server.keeping.keeper.LOOK_EVERY_S", 0.05)
+    monkeypatch.setattr("token_server.dispatch.livekit.CALL_WAIT_S", 0.2)
+    monkeypatch.setattr("token_server.dispatch.dispatcher.LOOK_EVERY_S", 0.05)
     answering = asyncio.Event()
 
     async def list_no_rooms(_):

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from token_server.keeping import rules
-from token_server.keeping.rules import Situation, decide, strays
+from token_server.dispatch import rules
+from token_server.dispatch.rules import Situation, decide, strays
 
 WAITING = Situation(
     needed=True,

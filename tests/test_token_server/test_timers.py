@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from agent.errors import ToolError
+from agent.lang.errors import ToolError
 from roomtone import link
 from roomtone.events import Ignored
 from roomtone.household import Timer

@@ -7,7 +7,7 @@ import pytest
 from roomtone import link
 from tests.support.stand_in_worker import Link, status
 from tests.support.waiting import until
-from token_server.keeping.workers import DOUBTED_S, PROMISED_S, Worker, Workers
+from token_server.dispatch.workers import DOUBTED_S, PROMISED_S, Worker, Workers
 
 
 def connected(*statuses: link.WorkerStatus) -> Workers:

@@ -39,7 +39,9 @@ class FrontDoor(House):
 
     async def start(self) -> None:
         # With -m, the working folder comes first on the path.
-        self.process = subprocess.Popen([sys.executable, "-m", "cli", "serve"], cwd=self.folder, env=self.env)
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "roomtone_cli", "serve"], cwd=self.folder, env=self.env
+        )
 
         async def answers() -> bool:
             with contextlib.suppress(aiohttp.ClientError):

@@ -72,8 +72,8 @@ async def test_a_recorded_question_gets_a_spoken_answer(request, tmp_path):
 
 async def fill_the_cache() -> None:
     """Nothing can be fetched in the namespace."""
-    from agent.models import fetch_models
-    from cli.install import programs
+    from agent.prefetch import fetch_models
+    from roomtone_cli.install import programs
     from tests.support.prepare import small_model
 
     settings = small_settings()

@@ -7,7 +7,7 @@ from aiohttp import web
 
 from roomtone.advice import fitted
 from token_server.box import Box
-from token_server.keeping.rules import OBSTACLES
+from token_server.dispatch.rules import OBSTACLES
 from token_server.routes.call import ApiCall, Call
 
 _VERSION = version("roomtone")

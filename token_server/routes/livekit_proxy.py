@@ -9,7 +9,7 @@ from aiohttp import web
 from yarl import URL
 
 from token_server.callers import bearer_token
-from token_server.keeping.rules import OBSTACLES
+from token_server.dispatch.rules import OBSTACLES
 from token_server.refusal import Refusal
 from token_server.routes.call import Call
 

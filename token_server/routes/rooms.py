@@ -14,8 +14,8 @@ from roomtone.link import Ask, SettingsChanged
 from roomtone.rooms import MAX_ROOM_NAME_CHARS, RoomSettings, room_name
 from token_server import limits, turns
 from token_server.callers import set_cookie
+from token_server.dispatch import tickets
 from token_server.images import check_image
-from token_server.keeping import tickets
 from token_server.refusal import Refusal
 from token_server.routes.backends import check_choices, leaving_lan
 from token_server.routes.call import ApiCall, Name, StrictBody, Text, TypedRoomName, line_of

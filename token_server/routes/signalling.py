@@ -8,8 +8,8 @@ import asyncio
 from aiohttp import web
 
 from roomtone.link import is_guest
-from token_server.keeping import tickets
-from token_server.keeping.post import Visitor
+from token_server.dispatch import tickets
+from token_server.dispatch.room_state import Visitor
 from token_server.refusal import Refusal
 from token_server.routes import livekit_proxy
 from token_server.routes.call import Call

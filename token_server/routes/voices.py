@@ -12,7 +12,7 @@ from roomtone.events import new_id
 from roomtone.link import VoiceRequest, VoiceResult
 from roomtone.personas import PERSONAS
 from roomtone.rooms import RoomSettings
-from token_server.keeping.workers import Worker, Workers
+from token_server.dispatch.workers import Worker, Workers
 from token_server.refusal import Refusal
 from token_server.routes.call import ApiCall
 

@@ -15,8 +15,8 @@ from roomtone import link
 from roomtone.events import Event
 from token_server import turns
 from token_server.box import Box
-from token_server.keeping.job import Job
-from token_server.keeping.workers import Worker
+from token_server.dispatch.job import Job
+from token_server.dispatch.workers import Worker
 from token_server.refusal import Refusal
 from token_server.routes.call import Call
 from token_server.store.database import StoreError

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from roomtone.link import Bell, Ring, Silence, is_guest
-from token_server.keeping.keeper import Keeper
+from token_server.dispatch.dispatcher import Keeper
 from token_server.refusal import Refusal
 from token_server.store.rooms import Rooms
 

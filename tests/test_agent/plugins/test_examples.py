@@ -3,8 +3,8 @@ import asyncio
 import numpy as np
 import pytest
 
-from agent.errors import ToolError
-from agent.speaking import Clause
+from agent.lang.errors import ToolError
+from agent.tts import Clause
 from roomtone.plugins import Answer
 from tests.support.plugin_room import EXAMPLES, PluginRoom
 from tests.support.waiting import until

@@ -3,9 +3,9 @@ import asyncio
 import numpy as np
 import pytest
 
+from agent.llm import Failure, Holding
 from agent.plugins.guard import MOST_STUCK, REST_S
-from agent.speaking import SAMPLE_RATE, Clause
-from agent.thinking import Failure, Holding
+from agent.tts import SAMPLE_RATE, Clause
 from roomtone.plugins import Answer
 from tests.support.plugin_room import PluginRoom, write_plugin
 from tests.support.waiting import until

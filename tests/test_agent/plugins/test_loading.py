@@ -1,6 +1,6 @@
 import pytest
 
-from agent.errors import ToolError
+from agent.lang.errors import ToolError
 from tests.support.plugin_room import PluginRoom, write_plugin
 
 GREETS = "@plugin.tool\ndef greet(turn):\n    'Greets.'\n    return 'Hello.'"

@@ -1,7 +1,7 @@
 import pytest
 
+from agent.llm import Message
 from agent.realtime.catching_up import CatchUp, catch_up
-from agent.thinking import Message
 
 ASKED, ANSWER = Message("user", "A story?"), Message("assistant", "Once there was a fox.")
 NEWS = Message("assistant", "Dinner is ready.")

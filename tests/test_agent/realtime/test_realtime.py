@@ -5,9 +5,9 @@ import asyncio
 import numpy as np
 import pytest
 
+from agent.llm import Holding, Message
 from agent.realtime import connection, realtime
 from agent.realtime.check import check
-from agent.thinking import Holding, Message
 from agent.tools.tool import Tool
 from roomtone import openai_models
 from roomtone.backends import Row

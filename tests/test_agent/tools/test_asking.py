@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from agent.kept import Kept
-from agent.recovery import recovery_of
+from agent.dialog.recovery import recovery_of
+from agent.link.kept import Kept
 from agent.tools.tool import Delivery, Tool
 from agent.tools.toolbox import Toolbox
 from roomtone import events

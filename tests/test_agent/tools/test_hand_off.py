@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from agent.tools.errand import Limits
+from agent.tools.loop import Limits
 from agent.tools.tool import Tool
 from roomtone.settings import Settings
 from tests.support.scripted_model import ScriptedModel, tools_in

@@ -9,7 +9,7 @@ import psutil
 import pytest
 from aiohttp import web
 
-from agent.tools.errand import Limits
+from agent.tools.loop import Limits
 from agent.tools.mcp_servers import McpServers
 from roomtone.settings import Settings
 from tests.support.house import free_ports

@@ -2,10 +2,10 @@
 
 import pytest
 
-from agent.speaking import ClauseStream
-from agent.tools.consent import answer_in
+from agent.lang.yes_no import answer_in
 from agent.tools.question import question_for
 from agent.tools.tool import Tool
+from agent.tts import ClauseStream
 
 LANGUAGES = ["en", "de", "es", "fr"]
 DOOR = {"name": "Front Door"}

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from agent.errors import ToolError
-from agent.thinking import Holding
-from agent.tools.errand import Limits
+from agent.lang.errors import ToolError
+from agent.llm import Holding
+from agent.tools.loop import Limits
 from agent.tools.tool import Tool
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings

@@ -1,0 +1,1 @@
+"""Samples, voice activity detection, the noise gate and echo."""

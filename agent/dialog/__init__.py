@@ -1,0 +1,1 @@
+"""One room's conversation: its turns, their queue, and what they leave in the journal."""

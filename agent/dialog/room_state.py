@@ -1,0 +1,55 @@
+"""A room's settings as they stand, what follows from them, and what its skills may do to the room."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from tzlocal import get_localzone
+
+from agent.dialog.ringer import Ringer
+from agent.dialog.transcript import Minutes
+from agent.skills import match
+from agent.tools.tool import TurnContext
+from agent.turns.addressing.attention import Attention
+from roomtone import link
+from roomtone.events import Replied
+from roomtone.rooms import RoomSettings
+
+
+@dataclass
+class RoomState:
+    name: str
+    uses_templates: bool
+    _settings: RoomSettings = field(default_factory=RoomSettings)
+    _time_zone: str | None = None
+
+    def update(self, settings: RoomSettings, time_zone: str | None) -> None:
+        self._settings, self._time_zone = settings, time_zone
+
+    def settings(self) -> RoomSettings:
+        return self._settings
+
+    def local_time(self) -> datetime:
+        return datetime.now(ZoneInfo(self._time_zone) if self._time_zone else get_localzone())
+
+    def is_guest(self, asker: str) -> bool:
+        """The token server decides what they may do. This keeps the room's talk out of their prompts."""
+        return not asker or link.is_guest(asker) or self._settings.limited
+
+    def is_everyday(self, text: str) -> bool:
+        found = match(text, self._settings.language) if self.uses_templates else None
+        return found is not None and found.is_plain
+
+
+@dataclass(frozen=True)
+class RoomActions:
+    minutes: Minutes
+    ringer: Ringer
+    attention: Attention
+
+    def last_reply_to(self, context: TurnContext) -> Replied | None:
+        return self.minutes.history_for(context.asker).last_reply(apart_from=context.turn_id)
+
+    def stop(self) -> None:
+        self.ringer.stop()
+        self.attention.close(quietly=True)

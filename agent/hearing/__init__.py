@@ -1,1 +1,0 @@
-"""From microphones to finished requests."""

@@ -1,0 +1,1 @@
+"""What depends on a language: word lists, grammars and wording."""

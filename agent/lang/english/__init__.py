@@ -1,0 +1,1 @@
+"""English, which has the fullest rules."""

@@ -1,0 +1,149 @@
+"""Checks and tidies the free parts of a request: names, items, facts and messages."""
+
+import re
+from itertools import pairwise
+
+from agent.lang.english.requests.vocabulary import the
+from agent.lang.english.requests.words import Word, as_said, joined
+
+MAX_NAME_WORDS = 3
+MAX_ITEM_WORDS = 12
+
+_LIST_NAMES = {"grocery": "shopping", "groceries": "shopping", "supermarket": "shopping", "todo": "to-do"}
+_SECOND_REQUEST = re.compile(
+    r"\b(and|then|also) (set|start|cancel) (an?|the|my|another) .*(timer|alarm)|\bremind me\b"
+    r"|\b(and|then) (what is|tell me)\b"
+)
+_LEADS_MESSAGE = re.compile(r"(speaker )?(and (tell them|say|let them know) |saying |to say )?(that |to )?")
+
+
+class Refused(Exception):
+    """The words are not what the template took them for."""
+
+
+def without_determiners(words: list[Word], keep: tuple[str, ...] = ()) -> list[Word]:
+    skipped = (the("determiners") | {"whole", "entire", "full"}) - set(keep)
+    while words and words[0].text in skipped:
+        words = words[1:]
+    return words
+
+
+def plain_name(words: list[Word], said: str) -> str:
+    is_pair = joined(words) in the("pairs")
+    if not 0 < len(words) <= MAX_NAME_WORDS or words[0].text[0].isdigit():
+        raise Refused
+    if any(word.opens_clause for word in words[1:]):
+        raise Refused
+    if not is_pair and any(word.text in the("not_in_names") or word.value is not None for word in words):
+        raise Refused
+    return as_said(words, said).replace('"', "")
+
+
+def list_name(words: list[Word] | str, said: str) -> str:
+    """Empty for "the list"."""
+    if isinstance(words, str):
+        return _LIST_NAMES.get(words, words)
+    if not words or joined(words) in _LIST_NAMES:
+        return _LIST_NAMES.get(joined(words), "")
+    if words[-1].text in the("other_peoples_lists"):
+        raise Refused
+    if words[-1].text in ("shopping", "grocery") and words[0].text in ("food", "weekly", "grocery"):
+        return "shopping"
+    return plain_name(words, said).lower()
+
+
+def task(words: list[Word], said: str) -> str:
+    """What to be reminded of."""
+    texts = [word.text for word in words]
+    if texts[0] in the("question_words") | {"to", "about", "of", "at", "in", "for", "again"}:
+        raise Refused
+    if texts[-1] in the("loose_ends") or the("repeats") & set(texts) or _SECOND_REQUEST.search(joined(words)):
+        raise Refused
+    if any(word.opens_clause and word.text in the("aside_subjects") | {"no"} for word in words[1:]):
+        raise Refused
+    if all(word.value is not None or word.text in the("pronouns") for word in words):
+        raise Refused
+    return as_said(words, said)
+
+
+def items(words: list[Word], said: str, list_name: str) -> tuple[str, ...]:
+    if words[0].text in the("question_words") or _SECOND_REQUEST.search(joined(words)):
+        raise Refused
+    found = []
+    for piece in _pieces(words, are_tasks=list_name == "to-do"):
+        if joined(piece) in the("pronouns") or piece[0].text in the("subjects") | {
+            "not",
+            "no",
+            "but",
+            "list",
+        }:
+            raise Refused
+        while piece[1:] and piece[0].text in ("some", "the", "more", "a", "an", "also", "any"):
+            if piece[0].text in ("a", "an") and (len(piece) > 2 or list_name == "to-do"):
+                break  # "A dozen eggs" needs its article.
+            piece = piece[1:]
+        if piece[1:] and piece[-1].text in ("too", "also", "back"):
+            piece = piece[:-1]
+        if len(piece) > MAX_ITEM_WORDS or piece[-1].text in the("loose_ends") | {"list"}:
+            raise Refused
+        parts = [[word] for word in piece] if is_staples(piece) else [piece]
+        found += [as_said(part, said).replace('"', "") for part in parts]
+    if not found:
+        raise Refused
+    return tuple(dict.fromkeys(found))
+
+
+def is_staples(words: list[Word]) -> bool:
+    names = [word.text for word in words if word.text not in ("and", "some")]
+    if len(names) == len(words) and any(" ".join(two) in the("staple_pairs") for two in pairwise(names)):
+        return False
+    return bool(names) and all(name in the("staples") for name in names)
+
+
+def _pieces(words: list[Word], *, are_tasks: bool) -> list[list[Word]]:
+    pieces: list[list[Word]] = [[]]
+    for place, word in enumerate(words):
+        joins = word.text in ("and", "plus")
+        if joins and not word.opens_clause:
+            is_pair = joined(words[max(place - 1, 0) : place + 2]) in the("pairs")
+            # "Call mum and dad" is one task, and "call mum and book the dentist" two.
+            is_one_task = are_tasks and (len(pieces[-1]) > 1) != (len(words) - place > 2)
+            joins = not (is_pair or is_one_task or joined(words[place + 1 : place + 3]) == "a half")
+        if joins or word.opens_clause:
+            pieces.append([])
+        if not joins and word.text not in ("please", "oh"):
+            pieces[-1].append(word)
+    return [piece for piece in pieces if piece]
+
+
+def fact(words: list[Word], said: str, *, is_announced: bool) -> str:
+    """`is_announced`: it came after "that", so it needs no other sign of being a statement."""
+    texts = [word.text for word in words]
+    not_first = the("question_words") | {"to", "that", "is", "are", "do", "did", "can", "please", "me"}
+    if len(texts) < 2 or texts[0] in not_first or _SECOND_REQUEST.search(joined(words)):
+        raise Refused
+    has_verb = bool(the("statement_verbs") & set(texts[1:-1]))
+    if texts[0] in the("reminiscences") and (
+        texts[0] == "you" or not has_verb or the("subjects") & set(texts)
+    ):
+        raise Refused
+    if texts[-1] in the("subjects") - {"it"} | {"not", "never", "you", "to", "can", "will"}:
+        raise Refused
+    if not (has_verb or texts[0] in the("subjects") or (is_announced and len(texts) > 2)):
+        raise Refused
+    return as_said(words, said)
+
+
+def message(words: list[Word], said: str) -> str:
+    lead = _LEADS_MESSAGE.match(joined(words))
+    skipped = len(lead[0].split()) if lead else 0
+    if words[skipped:] and skipped and words[skipped].start == words[skipped - 1].start:
+        skipped -= 1  # The "that" of "that's enough".
+    words = words[skipped:]
+    if not words or words[0].text in the("question_words") | {"about", "a", "an", "of", "is", "was", "from"}:
+        raise Refused
+    if joined(words) in the("pronouns") | {"that", "know"} or _SECOND_REQUEST.search(joined(words)):
+        raise Refused
+    if not skipped and words[0].text in ("the", "your", "my") and len(words) < 3:
+        raise Refused  # "Announce the winner" asks for something to be thought of.
+    return as_said(words, said).replace('"', "")

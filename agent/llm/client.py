@@ -1,0 +1,254 @@
+"""Gets an answer out of the model, or a notice that says why there is none."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncGenerator, Callable
+from dataclasses import dataclass, replace
+
+from agent.lang.model_phrases import offer_to_go_on, phrases_in
+from agent.llm.attempt import Attempt, Patience
+from agent.llm.blindness import when_blind
+from agent.llm.calls import Call
+from agent.llm.deadlines import for_warming, patience_for
+from agent.llm.dialect import Dialect, recall, remember
+from agent.llm.endpoint import Endpoint, Listing
+from agent.llm.faults import Failure, Fault, ModelError, failure_for
+from agent.llm.markup_filter import MarkupFilter
+from agent.llm.prompt import Message, Prompt, assistant_in
+from agent.llm.request import INTRODUCTION, past_sent, request_body, tools_sent
+from agent.llm.retries import NO_ANSWER, Retry, lessons_from, next_try
+from roomtone.model_choice import ModelChoice
+
+logger = logging.getLogger(__name__)
+
+# The same request would mostly get the same non-answer.
+_NUDGE = "Answer now, in plain words, without tools."
+_NUDGE_WITH_TOOLS = "Answer now in plain words, or call one of the tools that you have."
+_TRIAL_REQUEST = "Reply with the one word: ready"
+_TRIAL_S = 10.0
+
+_last_warmed: dict[str, tuple["Thinker", Prompt]] = {}  # by server
+
+
+@dataclass(frozen=True)
+class Holding:
+    """Said once during a long wait. It is no part of the reply."""
+
+    text: str
+
+
+class Thinker:
+    """One for each event loop. What it learns about its model, all of them know."""
+
+    def __init__(self, choice: ModelChoice, patience: Patience | None = None) -> None:
+        self._first_choice = choice
+        self._given_patience = patience
+        self._endpoint = Endpoint(choice.url, choice.key)
+        self._listed_model: str | None = None  # for a choice that names none
+        self.is_local = choice.is_local
+        self.holding_s = self._patience.holding_s
+
+    @property
+    def choice(self) -> ModelChoice:
+        return self._first_choice.current
+
+    @property
+    def model_name(self) -> str:
+        return self._model or self._endpoint.host
+
+    @property
+    def _model(self) -> str | None:
+        return self.choice.model or self._listed_model
+
+    @property
+    def _patience(self) -> Patience:
+        return self._given_patience or patience_for(self.choice.speed)
+
+    async def reply(
+        self, prompt: Prompt, calls: list[Call] | None = None
+    ) -> AsyncGenerator[str | Holding | Failure, None]:
+        """Clean text as it comes, perhaps after one Holding, perhaps ended by a Failure. Never raises.
+
+        The tools that the model asks for are added to `calls`. Without that list it has to answer in words.
+        """
+        # A task of its own reads the model, so that a slow listener is never taken for a stalled server.
+        parts: asyncio.Queue[str | Holding | Failure | None] = asyncio.Queue()
+        holding = asyncio.get_running_loop().call_later(
+            self._patience.holding_s, parts.put_nowait, Holding(phrases_in(prompt.language).holding)
+        )
+
+        if prompt.may_decline:
+            holding.cancel()
+
+        def say(text: str) -> None:
+            holding.cancel()
+            parts.put_nowait(text)
+
+        async def produce() -> None:
+            if failure := await self._failure_of(prompt, say, calls):
+                logger.warning("%s %s", failure.message, failure.remedy)
+                parts.put_nowait(failure)
+            parts.put_nowait(None)
+
+        producer = asyncio.create_task(produce())
+        try:
+            while (part := await parts.get()) is not None:
+                yield part
+        finally:
+            holding.cancel()
+            producer.cancel()
+            await asyncio.wait([producer])
+
+    async def warm(self, prompt: Prompt) -> None:
+        """Has the server read all that the next request will begin with. `prompt` holds no request yet."""
+        _last_warmed[self.choice.url] = (self, prompt)
+        await self._warm(prompt)
+
+    async def _warm(self, prompt: Prompt) -> None:
+        # Whoever spoke last most likely speaks next, and then even their name is already read.
+        speaker = next((message.speaker for message in reversed(prompt.history) if message.speaker), None)
+        opening = Message("user", "" if speaker else INTRODUCTION, speaker)
+        await self.read_ahead(replace(prompt, history=(*prompt.history, opening), note=""))
+
+    async def warm_again(self, opening: Prompt) -> None:
+        """For a server that has lost its cache. `opening` would push out the conversation that goes on."""
+        _, latest = _last_warmed.get(self.choice.url, (self, opening))
+        await self._warm(latest if self.is_local else opening)
+
+    async def read_ahead(self, prompt: Prompt) -> None:
+        """Has the server read a request that is still being spoken, so that only its end is left to read."""
+        await self._failure_of(replace(prompt, image=None, audio=None), None)
+
+    async def learn_habits(self) -> None:
+        """Asks once with nobody listening. A thought that the template opens shows only where it closes."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_TRIAL_S):
+                await self._failure_of(Prompt("", (Message("user", _TRIAL_REQUEST),)), lambda _: None)
+
+    async def problem(self) -> str | None:
+        """Why the model cannot answer, with the remedy, as far as shows without generating."""
+        failure = await self.check()
+        return f"{failure.message} {failure.remedy}" if failure else None
+
+    async def check(self) -> Failure | None:
+        try:
+            await self._find_model()
+        except ModelError as error:
+            return failure_for(error, self._endpoint.host, self.choice.model)
+        return None
+
+    async def aclose(self) -> None:
+        # Once its room has no agent, the conversation may be erased without a word to this worker.
+        if _last_warmed.get(self.choice.url, (None,))[0] is self:
+            _last_warmed.pop(self.choice.url, None)
+        await self._endpoint.aclose()
+
+    async def _find_model(self) -> None:
+        try:
+            listing = await self._endpoint.listing()
+        except ModelError as error:
+            # A server need not list its models, as long as we know which one to ask for.
+            if (
+                error.fault is Fault.NOT_AN_API
+                and self.choice.model
+                and await self._endpoint.has_chat_route()
+            ):
+                return
+            raise
+        self._listed_model = _chosen_from(listing, self.choice.model)
+
+    async def _failure_of(
+        self, prompt: Prompt, say: Callable[[str], None] | None, calls: list[Call] | None = None
+    ) -> Failure | None:
+        try:
+            await self._converse(prompt, say, calls)
+        except ModelError as error:
+            failure = failure_for(error, self._endpoint.host, self._model, prompt.language)
+            if error.fault is Fault.NOT_FOUND:
+                self._listed_model = None  # If we picked it from the list, we pick again.
+            return failure
+        except Exception:
+            logger.exception("Asking the language model failed unexpectedly")
+            return failure_for(
+                ModelError(Fault.SERVER_ERROR), self._endpoint.host, self._model, prompt.language
+            )
+        return None
+
+    async def _converse(
+        self, prompt: Prompt, say: Callable[[str], None] | None, calls: list[Call] | None
+    ) -> None:
+        """Tries until there is an answer, or no further try is worth it. With no `say`, it only warms."""
+        now = asyncio.get_running_loop().time
+        patience = self._patience if say else for_warming(self._patience, self.choice.speed)
+        media_s = patience.picture_s if prompt.image or prompt.audio else 0
+        first_token_by = now() + patience.first_token_s + media_s
+        model = self._listed_model = self._model or _chosen_from(await self._endpoint.listing(), None)
+        known = recalled = recall(self.choice.url, model)
+        if prompt.image and known.images is None:
+            known = replace(known, images=await self._endpoint.declares_vision(model))
+        faults: list[Fault] = []
+        retries: list[Retry] = []
+        dialect, said, admitted = known, "", False
+        while True:
+            verdict = when_blind(prompt, dialect)
+            if verdict == "decline":
+                remember(self.choice.url, model, lessons_from(known, retries))
+                raise ModelError(Fault.BLIND)
+            if say and verdict == "admit" and not admitted:
+                say(f"{phrases_in(prompt.language).cannot_see} ")
+                admitted = True
+            may_call = calls is not None and tools_sent(prompt, dialect)
+            tools = [tool["function"]["name"] for tool in prompt.tools if may_call]
+            markup = _filter_for(prompt, dialect, keeps_calls=may_call)
+            attempt = Attempt(markup, said, say or (lambda _: None), tools, offer_to_go_on(prompt.language))
+            body = request_body(prompt, model, dialect if say else replace(dialect, reply_tokens=1))
+            try:
+                await attempt.run(self._endpoint, body, first_token_by, patience)
+                break
+            except ModelError as error:
+                if (not say and error.fault in NO_ANSWER) or (
+                    prompt.may_decline and error.fault is Fault.EMPTY
+                ):
+                    break
+                retry = next_try(error, faults, prompt, dialect, has_spoken=bool(attempt.text))
+                if not retry:
+                    raise
+                wait_s = max(min(retry.wait_s, patience.pause_s), error.retry_after_s or 0)
+                if now() + wait_s >= first_token_by:
+                    raise
+                faults.append(error.fault)
+            logger.debug("The language model failed (%s); trying again: %s", faults[-1], retry.reason)
+            retries.append(retry)
+            dialect, said = retry.dialect, said + attempt.text
+            if faults[-1] in NO_ANSWER:
+                nudge = _NUDGE_WITH_TOOLS if may_call and not prompt.rounds else _NUDGE
+                prompt = replace(prompt, note=f"{prompt.note} {nudge}".strip())
+            await asyncio.sleep(wait_s)
+
+        if calls is not None:
+            calls += attempt.calls
+        learnt = lessons_from(known, retries)
+        if known.tools and not learnt.tools:
+            logger.info("%s takes no tools, or not this many, so it is asked without them", model)
+        if say:
+            learnt = replace(learnt, starts_in_thought=markup.began_in_thought)
+        # Another room may have learnt something meanwhile, which a turn with no news must not undo.
+        if learnt != recalled:
+            remember(self.choice.url, model, learnt)
+
+
+def _chosen_from(listing: Listing, wanted: str | None) -> str:
+    model = wanted or listing.first_chat_model()
+    if model and listing.offers(model):
+        return model
+    offered = ", ".join(listing.models[:8]) + (" and more" if len(listing.models) > 8 else "")
+    raise ModelError(Fault.NOT_FOUND, f"it offers {offered or 'none'}")
+
+
+def _filter_for(prompt: Prompt, dialect: Dialect, *, keeps_calls: bool) -> MarkupFilter:
+    messages = (*past_sent(prompt, dialect), prompt.history[-1])
+    speakers = {message.speaker for message in messages if message.speaker}
+    return MarkupFilter(
+        speakers, assistant_in(prompt.system), in_thought=dialect.starts_in_thought, keeps_calls=keeps_calls
+    )

@@ -1,0 +1,1 @@
+"""The inference scheduler, the clock, and the upkeep of the process."""

@@ -1,0 +1,224 @@
+"""A job's way to what the household keeps on the token server, and to its other rooms."""
+
+import asyncio
+import json
+import logging
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+import aiohttp
+from pydantic_core import to_jsonable_python
+from yarl import URL
+
+from agent.lang.errors import ToolError
+from agent.lang.notices import notice
+from roomtone.changes import Change
+from roomtone.events import new_id
+from roomtone.household import ListItem, Memory, Timer
+from roomtone.link import BEHALF_HEADER, Behalf, link_token
+from roomtone.rooms import RoomSettings, room_name
+
+log = logging.getLogger(__name__)
+
+# Shorter, and a slow disk makes it deny what it has done; longer, and a person waits in silence.
+WAIT_S = 5.0
+# A change that the token server died under is sent again for this long, which covers its restart.
+RESEND_FOR_S = 8.0
+_RESEND_EVERY_S = 0.2
+
+_SPOKEN = {
+    "forbidden": notice("not_for_guests", "en"),
+    "too_long_for_guest": "I can set a timer for a day at most here.",
+    "nothing_to_undo": "There's nothing to undo. I can undo a change for a minute.",
+    "changed_since": "That has changed again since, so I left it as it is.",
+    "no_such_room": "I don't know that room.",
+    "no_such_timer": "That one is no longer running.",
+    "no_such_item": "That isn't on the list any more.",
+    "no_such_memory": "I had already forgotten that.",
+    "time_past": "That time has already passed.",
+    "time_too_far": "That's too far ahead for me. I can go up to two years.",
+    "too_many_timers": "I have too many timers already. Cancel one first.",
+    "too_many_lists": "There are too many lists already. Delete one first.",
+    "list_full": "That list is full. Take something off it first.",
+    "too_many_memories": "My memory is full. Ask me to forget something first.",
+    "bad_request": "I couldn't do that: part of it was empty, too long or out of range.",
+    "too_large": "That's too long for me to keep.",
+    "disk_full": "I couldn't save that, because my disk is full.",
+}
+_FAILED = "I couldn't do that just now. Please try again in a moment."
+_UNSURE = "I couldn't tell whether that worked. Please check in a moment."
+
+
+@dataclass(frozen=True)
+class RoomView:
+    name: str
+    people: list[str]
+    settings: RoomSettings
+
+
+class Api:
+    """Use it on one event loop."""
+
+    def __init__(self, server_url: str, livekit_secret: str, identity: str = "") -> None:
+        self.identity = identity
+        self._url = URL(server_url) / "api"
+        self._secret = livekit_secret
+        self._http: aiohttp.ClientSession | None = None
+
+    async def aclose(self) -> None:
+        if self._http:
+            await self._http.close()
+
+    async def call(self, behalf: Behalf, method: str, path: tuple[str, ...], body: object) -> Any:
+        give_up_s = None
+        while True:
+            try:
+                return await self._send(behalf, method, path, body)
+            except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+                is_untouched = method == "GET" or isinstance(error, aiohttp.ClientConnectorError)
+                if give_up_s is None and not (is_untouched or isinstance(error, TimeoutError)):
+                    give_up_s = time.monotonic() + RESEND_FOR_S
+                if give_up_s is None or time.monotonic() > give_up_s:
+                    log.warning("The token server did not answer %s /api/%s: %r", method, path[0], error)
+                    raise ToolError(_FAILED if is_untouched and not give_up_s else _UNSURE) from error
+            await asyncio.sleep(_RESEND_EVERY_S)
+
+    async def _send(self, behalf: Behalf, method: str, path: tuple[str, ...], body: object) -> Any:
+        if self._http is None:
+            # A kept connection to a token server that has since restarted would fail one request.
+            self._http = aiohttp.ClientSession(
+                timeout=aiohttp.ClientTimeout(WAIT_S), connector=aiohttp.TCPConnector(force_close=True)
+            )
+        headers = {
+            "Authorization": f"Bearer {link_token(self._secret)}",
+            BEHALF_HEADER: json.dumps(behalf.model_dump()),  # which keeps to ASCII
+        }
+        async with self._http.request(
+            method, self._url.joinpath(*path), json=to_jsonable_python(body), headers=headers
+        ) as response:
+            answer = None if response.status == 204 else await response.json()
+        if not response.ok:
+            refusal = answer.get("error", {}) if isinstance(answer, dict) else {}
+            log.info("The token server refused %s /api/%s: %s", method, path[0], refusal.get("message"))
+            raise ToolError(_SPOKEN.get(refusal.get("code", ""), _FAILED))
+        return answer
+
+
+class Household:
+    """As one turn's asker. Every call may raise `ToolError`; a change is on the disk when it returns."""
+
+    def __init__(self, api: Api, room: str, turn_id: str, asker: str, speaker: str = "") -> None:
+        self._api = api
+        self._behalf = Behalf(room=room, agent=api.identity, turn_id=turn_id, asker=asker, speaker=speaker)
+        self.changes: list[str] = []  # the ids of those that it has made
+
+    async def undo(self, *, change: str | None = None, turn_id: str | None = None) -> Change:
+        """With neither, the asker's or the room's latest change."""
+        return Change(**await self._call("POST", "undo", body=_given(change=change, turn_id=turn_id)))
+
+    async def timers(self, room: str | None = None) -> list[Timer]:
+        """That room's, or every room's, the soonest first."""
+        path = ("rooms", _name(room), "timers") if room else ("timers",)
+        return [Timer(**timer) for timer in (await self._call("GET", *path))["timers"]]
+
+    async def set_timer(
+        self,
+        room: str,
+        *,
+        kind: Literal["timer", "alarm", "reminder"] = "timer",
+        label: str = "",
+        seconds: int | None = None,
+        due: datetime | None = None,
+    ) -> Timer:
+        """Give either `seconds`, or `due` with its time zone."""
+        body = _given(kind=kind, label=label, seconds=seconds, due=due)
+        return Timer(**await self._call("POST", "rooms", _name(room), "timers", body=body))
+
+    async def change_timer(
+        self,
+        timer: Timer,
+        *,
+        label: str | None = None,
+        seconds: int | None = None,
+        add_seconds: int | None = None,
+        due: datetime | None = None,
+    ) -> Timer:
+        """`seconds` starts it afresh with that length. `add_seconds` may be negative."""
+        body = _given(label=label, seconds=seconds, add_seconds=add_seconds, due=due)
+        return Timer(**await self._call("PATCH", "rooms", timer.room, "timers", timer.id, body=body))
+
+    async def cancel_timer(self, timer: Timer) -> None:
+        await self._call("DELETE", "rooms", timer.room, "timers", timer.id)
+
+    async def lists(self) -> dict[str, list[ListItem]]:
+        """Those that hold anything. Their names are spelt as rooms' are: `to-do`."""
+        found = (await self._call("GET", "lists"))["lists"]
+        return {name: [ListItem(**item) for item in items] for name, items in found.items()}
+
+    async def add_item(self, list_name: str, text: str) -> ListItem:
+        """An item that is there already is not doubled, but is no longer `done`."""
+        return ListItem(**await self._call("POST", "lists", _name(list_name), body={"text": text}))
+
+    async def change_item(
+        self, list_name: str, item_id: str, *, text: str | None = None, done: bool | None = None
+    ) -> ListItem:
+        body = _given(text=text, done=done)
+        return ListItem(**await self._call("PATCH", "lists", _name(list_name), item_id, body=body))
+
+    async def remove_item(self, list_name: str, item_id: str) -> None:
+        await self._call("DELETE", "lists", _name(list_name), item_id)
+
+    async def clear_list(self, list_name: str) -> None:
+        await self._call("DELETE", "lists", _name(list_name))
+
+    async def memories(self) -> list[Memory]:
+        """Oldest first."""
+        return [Memory(**memory) for memory in (await self._call("GET", "memories"))["memories"]]
+
+    async def remember(self, text: str, speaker: str = "") -> Memory:
+        body = _given(text=text, speaker=speaker or None)
+        return Memory(**await self._call("POST", "memories", body=body))
+
+    async def forget(self, memory_id: str) -> None:
+        await self._call("DELETE", "memories", memory_id)
+
+    async def rooms(self) -> list[RoomView]:
+        return [_view(room) for room in (await self._call("GET", "rooms"))["rooms"]]
+
+    async def change_room(self, room: str, **settings: object) -> RoomSettings:
+        """Only `volume` and `rate`."""
+        return RoomSettings.model_validate(await self._call("PATCH", "rooms", _name(room), body=settings))
+
+    async def announce(self, room: str | None, text: str, *, apart_from: str | None = None) -> list[str]:
+        """Returns at once, with the rooms in which it will be said: never an empty one."""
+        if room is not None:
+            rooms = [_name(room)]
+        else:
+            rooms = [one.name for one in await self.rooms() if one.name != apart_from]
+        return list((await self._call("POST", "say", body={"text": text, "rooms": rooms}))["rooms"])
+
+    async def _call(self, method: str, *path: str, body: dict[str, Any] | None = None) -> Any:
+        change_id = None if method == "GET" else new_id()
+        answer = await self._api.call(
+            self._behalf.model_copy(update={"change_id": change_id}), method, path, body
+        )
+        if change_id:
+            self.changes.append(change_id)
+        return answer
+
+
+def _name(typed: str) -> str:
+    try:
+        return room_name(typed) and typed
+    except ValueError:
+        raise ToolError("I can't use that as a name. Try a shorter one, of plain words.") from None
+
+
+def _given(**fields: object) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _view(room: dict[str, Any]) -> RoomView:
+    return RoomView(room["name"], room["people"], RoomSettings.model_validate(room))

@@ -1,0 +1,1 @@
+"""Speech recognition: the engines, and what takes over when one fails."""

@@ -1,0 +1,1 @@
+"""The models that judge whether a person has finished."""

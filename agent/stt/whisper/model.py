@@ -1,0 +1,83 @@
+"""One loaded Whisper: a window of sound in, tokens out."""
+
+from functools import partial
+from pathlib import Path
+
+import ctranslate2
+
+from agent.audio.samples import SAMPLE_RATE, Samples
+from agent.stt.whisper.decoder import Decoded, QuickDecoder
+from agent.stt.whisper.encoder import Abandoned, Abandonment, QuickEncoder
+from agent.stt.whisper.keyword_biasing import Favour
+from agent.stt.whisper.mel import log_mel
+from agent.stt.whisper.tokens import Vocabulary
+
+FULL_WINDOW_S = 30
+# Well above the fastest talker, so that only a loop reaches it.
+MAX_TOKENS_PER_S = 10
+
+
+class WhisperModel:
+    """Blocking. Up to `at_once` calls run together, on one copy of the weights."""
+
+    def __init__(self, folder: Path, threads: int, device: str, at_once: int) -> None:
+        self._model = ctranslate2.models.Whisper(
+            str(folder), device, compute_type="auto", intra_threads=threads, inter_threads=at_once
+        )
+        self.vocabulary = Vocabulary(folder)
+        self._bands = int(self._model.n_mels)
+        self._quick: tuple[QuickEncoder, QuickDecoder] | None = None
+        if device == "cpu" and (folder / "encoder.onnx").exists():
+            self._quick = (
+                QuickEncoder(folder, threads, self._bands),
+                QuickDecoder(folder, self.vocabulary, threads),
+            )
+
+    @property
+    def is_silence_cheap(self) -> bool:
+        """In a window short of the full one, with one beam."""
+        return self._quick is not None
+
+    def decode(
+        self,
+        samples: Samples,
+        prompt: list[int],
+        window_s: float,
+        draft: tuple[int, ...],
+        abandoned: Abandonment,
+        favoured: str = "",
+        beams: int = 1,
+    ) -> Decoded:
+        """Only the quick decoder, which has one beam and short windows, uses `draft` and `favoured`."""
+        speech_s = len(samples) / SAMPLE_RATE
+        max_tokens = min(220, 8 + round(speech_s * MAX_TOKENS_PER_S))
+        is_short = window_s < FULL_WINDOW_S
+        if not (self._quick and is_short and beams == 1):
+            features = log_mel(samples, window_s, self._bands)
+            encoded = self._model.encode(ctranslate2.StorageView.from_array(features))
+            if abandoned.is_set():
+                raise Abandoned
+            untimed = [] if is_short else [self.vocabulary.no_timestamps]
+            return self._generate(encoded, prompt + untimed, max_tokens, beams)
+        encoder, decoder = self._quick
+        decode = partial(
+            decoder.decode, encoder.encode(samples, window_s, abandoned), prompt, speech_s, max_tokens
+        )
+        favour = Favour(self.vocabulary, favoured) if favoured else None
+        decoded = decode(draft, abandoned, favour)
+        return decode(decoded.tokens, abandoned) if favour and favour.has_misled(decoded.tokens) else decoded
+
+    def _generate(
+        self, encoded: ctranslate2.StorageView, prompt: list[int], max_tokens: int, beams: int
+    ) -> Decoded:
+        # It writes at most half of `max_length`.
+        (result,) = self._model.generate(
+            encoded,
+            [prompt],
+            beam_size=beams,
+            max_length=2 * max_tokens,
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        tokens = tuple(result.sequences_ids[0])
+        return Decoded(tokens, result.scores[0], result.no_speech_prob, ran_out=len(tokens) >= max_tokens)

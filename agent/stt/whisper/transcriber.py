@@ -1,0 +1,41 @@
+"""Reads up to 30 s of speech with Whisper."""
+
+from pathlib import Path
+
+from agent.audio.samples import Samples
+from agent.stt.stream import Call, Reading
+from agent.stt.whisper import keyword_passes
+from agent.stt.whisper.encoder import Abandonment
+from agent.stt.whisper.model import FULL_WINDOW_S, WhisperModel
+from agent.stt.whisper.passes import Passes, levelled
+
+
+class Whisper:
+    """Blocking. Up to `at_once` calls run together, on one copy of the weights."""
+
+    def __init__(self, folder: Path, threads: int = 1, device: str = "cpu", at_once: int = 1) -> None:
+        self.folder = folder
+        self.model = WhisperModel(folder, threads, device, at_once)
+
+    def read(
+        self,
+        samples: Samples,
+        language: str = "en",
+        *,
+        full_window: bool = False,
+        partial: bool = False,
+        earlier: Reading | None = None,
+        abandoned: Abandonment | None = None,
+        call: Call | None = None,
+    ) -> Reading:
+        """A `partial` reading gets no second pass. Raises Abandoned soon after `abandoned` is set."""
+        name = call.name if call else ""
+        passes = Passes(self.model, levelled(samples), language, abandoned or Abandonment(), name)
+        if call and call.is_hinted:
+            return keyword_passes.second_opinion(passes, call)
+        first = passes.quick(FULL_WINDOW_S if full_window else 0, earlier.tokens if earlier else ())
+        if call and (once := keyword_passes.without_loop(first, name)):
+            return once
+        if partial:
+            return (earlier or Reading("")) if first.is_unusable else first.reading
+        return keyword_passes.finished(passes, first, call) if call else passes.until_sure(first)

@@ -1,0 +1,192 @@
+"""One request, from the model to its tools and back until there is an answer."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from agent.lang.model_phrases import phrases_in as model_phrases_in
+from agent.lang.tool_phrases import phrases_in
+from agent.llm import Failure, Holding, Prompt, Thinker
+from agent.llm.calls import Call, Round
+from agent.llm.overheard import INSTRUCTION
+from agent.tools.question_values import spoken_name
+from agent.tools.redaction import RESULT_CHARS, cut
+from agent.tools.runner import Outcome, Run
+from agent.tools.tool import Tool, TurnContext
+from roomtone import events
+
+Part = str | Holding | Failure
+
+MAX_CALLS_A_ROUND = 8
+# For all of a request's results together. Past it, the oldest shrink to a reminder.
+_RESULTS_CHARS = RESULT_CHARS * 3 // 2
+_REMINDER_CHARS = 300
+
+
+@dataclass(frozen=True)
+class Limits:
+    rounds: int
+    call_s: float
+
+
+def schemas_of(tools: Sequence[Tool]) -> tuple[dict[str, Any], ...]:
+    return tuple(
+        {
+            "type": "function",
+            "function": {
+                "name": tool.name,
+                "description": tool.description,
+                "parameters": {"type": "object", "properties": {}} | tool.parameters,
+            },
+        }
+        for tool in tools
+    )
+
+
+@dataclass
+class Progress:
+    """How far a request has got. It is plain data, so that it can wait for a yes without its agent."""
+
+    rounds: list[Round] = field(default_factory=list)
+    waiting: list[Call] = field(default_factory=list)
+    done: list[tuple[Call, Outcome]] = field(default_factory=list)
+    needs_model: bool = True
+
+
+@dataclass
+class Errand:
+    """It stops at a call that needs a yes, and `parts` goes on from there once that is `approved`."""
+
+    thinker: Thinker
+    tools: Sequence[Tool]
+    secrets: Sequence[str]
+    limits: Limits
+    # A person who goes on speaking has their request answered afresh. What was done is not done twice,
+    # except by the tools that speak: those replace their own earlier effect.
+    done_before: list[tuple[Call, Outcome]] = field(default_factory=list)
+    progress: Progress = field(default_factory=Progress)
+    approved: str | None = None  # the id under which the first waiting call was asked about
+    answer: str = ""  # what the model said in its latest round
+
+    async def parts(self, prompt: Prompt, context: TurnContext) -> AsyncGenerator[Part, None]:
+        prompt, state = replace(prompt, tools=schemas_of(self.tools)), self.progress
+        earlier = list(context.earlier_calls)
+        if earlier and not state.rounds:
+            results = tuple((Call(one.name, one.arguments), one.result or "Done.") for one in earlier)
+            state.rounds.append(Round("", results))
+        repeated: list[Outcome] = []
+        while True:
+            while state.waiting:
+                run, known = self.next_run(), repeated.pop(0) if repeated else None
+                if self.approved:
+                    run, self.approved = replace(run, id=self.approved), None
+                elif before := self._from_before(run, earlier):
+                    known = before
+                elif run.needs_yes:
+                    return
+                del state.waiting[0]
+                async with aclosing(self._run(run, known, context)) as running:
+                    async for progress in running:
+                        yield progress
+            if not state.needs_model:
+                return
+            calls: list[Call] = []
+            self.answer = ""
+            asked = replace(
+                prompt, rounds=_fitted(state.rounds), may_decline=prompt.may_decline and not state.rounds
+            )
+            if state.rounds:  # The verdict has been given, and a second one would be spoken.
+                asked = replace(asked, note=asked.note.removesuffix(INSTRUCTION).strip())
+            async with aclosing(self.thinker.reply(asked, calls)) as reply:
+                async for part in reply:
+                    self.answer += part if isinstance(part, str) else ""
+                    yield self._with_what_was_done(part, prompt) if isinstance(part, Failure) else part
+            if not calls:
+                return
+            if self.answer and not self.answer[-1].isspace():
+                yield " "
+            await context.go_ahead()
+            if len(state.rounds) >= self.limits.rounds:
+                yield self._with_what_was_done(self._too_many_steps(prompt), prompt)
+                return
+            state.rounds.append(Round(self.answer))
+            state.waiting = [
+                Run.of(call, self.tools, self.secrets).call for call in calls[:MAX_CALLS_A_ROUND]
+            ]
+            state.needs_model = len(calls) > MAX_CALLS_A_ROUND
+            repeated = _repeated(state.waiting, state.done)
+
+    def next_run(self) -> Run:
+        return Run.of(self.progress.waiting[0], self.tools, self.secrets)
+
+    def _from_before(self, run: Run, earlier: list[events.Tool]) -> Outcome | None:
+        """Each earlier call stands for one of its equals, so a second die is still thrown."""
+        for done in self.done_before:
+            if done[0] == run.call and not done[1].is_speech:
+                self.done_before.remove(done)
+                return done[1]
+        for event in earlier:
+            if run.is_call_of(event):
+                earlier.remove(event)
+                return Outcome(event.result or "", event.status == "done", bool(run.tool and run.tool.speaks))
+        return None
+
+    async def _run(
+        self, run: Run, outcome: Outcome | None, context: TurnContext
+    ) -> AsyncGenerator[Part, None]:
+        state = self.progress
+        if not outcome:
+            running = asyncio.create_task(run.outcome(context, self.limits.call_s))
+            try:
+                if not (await asyncio.wait([running], timeout=self.thinker.holding_s))[0]:
+                    yield Holding(model_phrases_in(context.settings.language).holding)
+                outcome = await running
+            finally:
+                running.cancel()
+        if outcome.worked:
+            state.done.append((run.call, outcome))
+        if context.settings.language != "en":  # Tools speak English, so the model has to say it instead.
+            outcome = replace(outcome, is_speech=False)
+        state.needs_model |= not outcome.is_speech
+        result = f"The person has been told: {outcome.text}" if outcome.is_speech else outcome.text or "Done."
+        step = state.rounds[-1]
+        state.rounds[-1] = replace(step, results=(*step.results, (run.call, result)))
+        if outcome.is_speech and outcome.text:
+            yield f"{outcome.text} "
+
+    def _with_what_was_done(self, failure: Failure, prompt: Prompt) -> Failure:
+        """Told only of the failure, a person would ask again for what has already happened."""
+        names = dict.fromkeys(
+            spoken_name(call.name) for call, outcome in self.progress.done if not outcome.is_speech
+        )
+        ran = phrases_in(prompt.language).ran.format(tool=", ".join(names))
+        return replace(failure, spoken=f"{ran} {failure.spoken}") if names else failure
+
+    def _too_many_steps(self, prompt: Prompt) -> Failure:
+        return Failure(
+            "too_many_tool_calls",
+            phrases_in(prompt.language).too_many_steps,
+            f"After {self.limits.rounds} rounds of tools, {self.thinker.model_name} still had no answer.",
+            "Ask for one thing at a time, or ask for it to be done in the background.",
+        )
+
+
+def _repeated(calls: Sequence[Call], done: Sequence[tuple[Call, Outcome]]) -> list[Outcome]:
+    """A small model often begins a round with the calls that it has just made, instead of answering."""
+    for size in range(min(len(calls), len(done)), 0, -1):
+        if [call for call, _ in done[-size:]] == calls[:size]:
+            return [outcome for _, outcome in done[-size:]]
+    return []
+
+
+def _fitted(rounds: Sequence[Round]) -> tuple[Round, ...]:
+    left, fitted = _RESULTS_CHARS, []
+    for step in reversed(rounds):
+        results, share = [], max(left // len(step.results), _REMINDER_CHARS)
+        for call, result in step.results:
+            results.append((call, cut(result, share)))
+            left -= min(len(result), share)
+        fitted.append(Round(step.text, tuple(results)))
+    return tuple(reversed(fitted))

@@ -1,0 +1,1 @@
+"""The only code that sees the LiveKit room: microphones, playout, captions, camera and controls."""

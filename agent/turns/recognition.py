@@ -1,0 +1,226 @@
+"""Reads one microphone's utterance at a pause, and says how long a silence will end it."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Protocol
+
+from agent.audio.fade import fade_db
+from agent.audio.samples import SAMPLE_RATE, Samples
+from agent.lang.words import holds, words_of
+from agent.runtime import clock
+from agent.stt.engines import Ears
+from agent.stt.fallback import FallingBack
+from agent.stt.stream import Call, HearingError, Reading
+from agent.turns.addressing.rules import NO_WORDS, Verdict
+from agent.turns.barge_in import says_stop
+from agent.turns.endpointing import (
+    CALLED,
+    DANGLING,
+    OVERHEARD,
+    UNFINISHED,
+    UNSURE,
+    is_dangling,
+    wait_for_more,
+)
+from agent.turns.foreground import KEPT_TAIL_S, talk_before
+from agent.turns.halves import goes_on, put_together, words_to_trust
+from agent.turns.utterance import Utterance
+from roomtone.rooms import RoomSettings
+
+log = logging.getLogger(__name__)
+
+SHORTEST_WORD_WINDOWS = 4
+# Talk that is not for the assistant is not read at every gap between two words.
+REAL_PAUSE_S = 0.2
+# The lead-in and a soft first word. Whatever stays low for longer is somebody else.
+SOFT_START_S = 0.7
+
+
+class Judge(Protocol):
+    def on_words(self, utterance: Utterance, may_be_all: bool) -> Verdict: ...
+    def on_better_words(self, utterance: Utterance) -> Verdict: ...
+
+
+class Reader:
+    def __init__(self, ears: Ears, room: Callable[[], RoomSettings], judge: Judge) -> None:
+        self.verdict = NO_WORDS  # on the latest reading
+        self.call: Call | None = None  # in a room that listens for the assistant's name
+        self.turn_judge = ears.turn_judge(room)
+        self._ears = ears
+        self._room = room
+        self._judge = judge
+
+    def begin(self) -> None:
+        """A new utterance."""
+        self.verdict = NO_WORDS
+        self.turn_judge.flush()
+
+    async def glance(self, utterance: Utterance) -> bool:
+        """Whether the recogniser had time for it."""
+        utterance.dictation.allow_for(self.call)
+        if reading := await utterance.dictation.glance():
+            self._take_partial(utterance, reading)
+        return reading is not None
+
+    async def read(self, utterance: Utterance, *, is_ended_otherwise: bool) -> float:
+        if utterance.stands_out:
+            self._drop_the_talk_around(utterance)
+        call = self.call
+        utterance.dictation.allow_for(
+            replace(call, sound=utterance.summons) if call and not call.is_needed else call
+        )
+        if utterance.is_dim(self.verdict):
+            await asyncio.sleep(REAL_PAUSE_S)
+            self._take_partial(utterance, await utterance.dictation.read(background=True))
+            if utterance.is_dim(self.verdict):
+                return OVERHEARD.seconds
+        reading = await _read_unless_a_click(utterance)
+        if _was_read_better(self.verdict, call, reading):
+            reading = Reading(utterance.text)
+        elif _may_lack_a_half(utterance, reading):
+            reading = await self._with_both_halves(utterance, reading)
+        utterance.text = reading.text if words_of(reading.text) else utterance.taken
+        utterance.read_at = clock.now()
+        language = self._room().language
+        dangling = is_dangling(reading.text, language)
+        self.verdict = self._judge.on_words(utterance, not dangling)
+        name = self.verdict.listen_again_for
+        utterance.was_called |= self.verdict.interest == "addressed"
+        if name and (again := await self._listen_for(name, utterance)):
+            reading, dangling = again, is_dangling(again.text, language)
+        verdict = self.verdict
+        if not utterance.new_words:
+            return UNFINISHED.seconds  # It may be a first syllable.
+        if verdict.action == "summon":
+            return CALLED.seconds
+        if self.verdict.interest == "background":
+            return OVERHEARD.seconds
+        if verdict.request and reading.text.endswith(verdict.request):
+            reading = Reading(verdict.request, reading.closure)
+        if dangling or is_ended_otherwise:
+            return DANGLING.seconds
+        if verdict.is_early:
+            return UNSURE.seconds
+        # Only now, so that it shares the cores with the wait for the model and not with Whisper.
+        sound = await self.turn_judge.predict(reading.text)
+        fade = fade_db(utterance.dictation.sound())
+        wait = wait_for_more(reading, sound, language, fade, over_talk=utterance.stands_out)
+        log.debug("Turn end: %s (words %s, sound %s)", wait.reason, reading.closure, sound)
+        return wait.seconds
+
+    async def read_as_chosen(self, utterance: Utterance) -> None:
+        """A room that overhears gives a cloud recogniser only what is wholly for the assistant."""
+        room, verdict = self._room(), self.verdict
+        is_request = verdict.action == "reply" and verdict.said == utterance.text
+        if not (room.overhears and is_request) or self._ears.is_local(room):
+            return
+        dictation = self._ears.dictation(room, local_only=False)
+        try:
+            dictation.add(utterance.dictation.sound())
+            text = (await dictation.read()).text
+        except HearingError:  # The words that were read on this box will do.
+            return
+        finally:
+            dictation.close()
+        if words_of(text):
+            utterance.text = text
+            self.verdict = self._judge.on_better_words(utterance)
+
+    async def _with_both_halves(self, utterance: Utterance, reading: Reading) -> Reading:
+        dictation = self._ears.dictation(self._room(), local_only=self._room().overhears)
+        try:
+            dictation.add(utterance.dictation.sound()[utterance.taken_samples :])
+            # One pass only. Asked to try harder, Whisper finds words in a cough.
+            rest = await dictation.read(background=True)
+        except HearingError:  # The reading of both will have to do.
+            return reading
+        finally:
+            dictation.close()
+        utterance.taken, text = put_together(utterance.taken, reading.text, words_to_trust(rest))
+        return reading if text == reading.text else Reading(text, rest.closure)
+
+    def _take_partial(self, utterance: Utterance, reading: Reading) -> None:
+        utterance.text = reading.text or utterance.text
+        self.verdict = self._judge.on_words(utterance, False)
+
+    async def _listen_for(self, name: str, utterance: Utterance) -> Reading | None:
+        """A second reading, if that holds the name. If it is a call, what it skipped is no part of it."""
+        whole, mended = utterance.dictation.sound(), self.verdict.mended
+        skipped = talk_before(whole, closely=True)
+        if not utterance.talk_level and skipped < SOFT_START_S * SAMPLE_RATE:
+            skipped = 0
+        dictation = self._dictation_of(whole[skipped:])
+        try:
+            call = Call(name, is_hinted=True, is_in_doubt=holds(utterance.text, name))
+            again = await dictation.read_expecting(call)
+        finally:
+            dictation.close()
+        if not (again and holds(again.text, name)):
+            return None
+        # Told to expect a name, it reads the other words less well.
+        if mended and not skipped and (again.is_unsure or _share_kept(mended, again.text) <= 0.6):
+            again = Reading(mended)
+        if again.is_unsure:
+            return None
+        utterance.text = again.text
+        self.verdict = self._judge.on_words(utterance, not is_dangling(again.text, self._room().language))
+        if skipped and self.verdict.interest == "addressed":
+            self._keep_only(utterance, skipped, utterance.samples)
+        return again
+
+    def _dictation_of(self, sound: Samples) -> FallingBack:
+        dictation = self._ears.dictation(self._room(), local_only=True)
+        dictation.add(sound)
+        return dictation
+
+    def _drop_the_talk_around(self, utterance: Utterance) -> None:
+        is_settled = bool(utterance.taken) or utterance.is_held or self.verdict.interest == "addressed"
+        start = 0 if is_settled else talk_before(utterance.dictation.sound(), closely=False)
+        end = utterance.loud_samples + round(KEPT_TAIL_S * SAMPLE_RATE)
+        if utterance.ended_at - utterance.loud_at > KEPT_TAIL_S and start < end < utterance.samples:
+            self._keep_only(utterance, start, end)
+            utterance.ended_at = utterance.loud_at + KEPT_TAIL_S
+        elif start:
+            self._keep_only(utterance, start, utterance.samples)
+
+    def _keep_only(self, utterance: Utterance, start: int, end: int) -> None:
+        sound = utterance.dictation.sound()[start:end]
+        utterance.loud_samples -= start
+        utterance.taken_samples = max(0, utterance.taken_samples - start)
+        utterance.dictation.close()
+        utterance.dictation, utterance.samples = self._dictation_of(sound), len(sound)
+        self.turn_judge.flush()
+        self.turn_judge.push(sound)
+
+
+async def _read_unless_a_click(utterance: Utterance) -> Reading:
+    if utterance.voiced_windows >= SHORTEST_WORD_WINDOWS:
+        return await utterance.dictation.read()
+    if utterance.is_over_echo:
+        # Of a "stop", only the short vowel stands out. Anything else this short may be the echo itself.
+        reading = await utterance.dictation.read()
+        if says_stop(reading.text, among_talk=False):
+            return reading
+    return Reading("")
+
+
+def _may_lack_a_half(utterance: Utterance, reading: Reading) -> bool:
+    """Read alone, a click, an echo or a scrap of other talk would become words of the request."""
+    is_a_word = utterance.voiced_windows - utterance.taken_voiced_windows >= SHORTEST_WORD_WINDOWS
+    is_theirs = not utterance.is_over_echo and utterance.talk_level is None
+    has_more = bool(utterance.taken) and utterance.samples > utterance.taken_samples
+    return has_more and is_a_word and is_theirs and not goes_on(utterance.taken, reading.text)
+
+
+def _share_kept(earlier: str, later: str) -> float:
+    words = set(words_of(earlier))
+    return len(words.intersection(words_of(later))) / len(words)
+
+
+def _was_read_better(verdict: Verdict, call: Call | None, reading: Reading) -> bool:
+    """Noise is not read as the name, so an earlier reading that found it in the same words was right."""
+    if not (call and verdict.reason in ("named", "name_alone")):
+        return False
+    return not reading.text or (verdict.is_complete and not holds(reading.text, call.name))

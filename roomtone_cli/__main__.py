@@ -1,0 +1,3 @@
+from roomtone_cli.main import main
+
+main()

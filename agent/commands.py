@@ -10,7 +10,7 @@ from agent.dialog.turn import Turn
 from agent.lang.notices import notice
 from agent.llm.images import downscaled
 from agent.skills import ring_announcement
-from agent.stt.engines import Ears
+from agent.stt.engines import SttEngines
 from agent.transport.chimes import BELL_S
 from agent.wiring import Parts
 from roomtone import link
@@ -23,15 +23,15 @@ RETURN_WITHIN_S = 10.0
 SUBSCRIBED_AFTER_S = 0.7
 
 
-class Orders:
-    def __init__(self, parts: Parts, ears: Ears, tasks: asyncio.TaskGroup) -> None:
+class Commands:
+    def __init__(self, parts: Parts, stt_engines: SttEngines, tasks: asyncio.TaskGroup) -> None:
         self._parts = parts
         self._conversation = parts.conversation
-        self._ears = ears
+        self._stt_engines = stt_engines
         self._tasks = tasks
 
     def settle_in(self, welcome: link.Welcome) -> None:
-        self._parts.minutes.history = History(welcome.history, welcome.forgotten)
+        self._parts.transcript.history = History(welcome.history, welcome.forgotten)
         self._parts.kept.take_over(welcome.kept)
         self._take_settings(welcome)
 
@@ -39,52 +39,52 @@ class Orders:
         """Answers what an earlier agent died on, or else owns up to what it may have missed."""
         if welcome.ringing:
             self._parts.ringer.start(welcome.ringing)
-        heard = self._parts.minutes.history.unanswered()
+        heard = self._parts.transcript.history.unanswered()
         # The token server asks a program's question again by itself.
         if heard and heard.source != "api" and _is_recent(heard):
             self._conversation.take(_recovered(heard, welcome))
         elif welcome.after_outage and not welcome.ringing:
             self._tasks.create_task(self._own_up(welcome))
 
-    async def obey(self, order: link.ToJob) -> None:
-        minutes = self._parts.minutes
-        match order:
+    async def obey(self, command: link.ToJob) -> None:
+        transcript = self._parts.transcript
+        match command:
             case link.Welcome():
-                minutes.history.forgotten = order.forgotten
+                transcript.history.forgotten = command.forgotten
                 self._parts.kept.send_again()
-                self._take_settings(order)
+                self._take_settings(command)
                 # The token server is back. Phones signal through it, so they lost their line too.
-                self._tasks.create_task(self._own_up(order))
+                self._tasks.create_task(self._own_up(command))
             case link.SettingsChanged():
-                self._take_settings(order)
+                self._take_settings(command)
             case link.Forget():
                 self._conversation.cut_off()
-                minutes.history = History(forgotten=minutes.history.forgotten)
+                transcript.history = History(forgotten=transcript.history.forgotten)
                 self._parts.kept.clear()
                 self._forget()
             case link.Hide():
-                minutes.history.forgotten = order.forgotten
-                minutes.history.erase(order.erased_turns)
+                transcript.history.forgotten = command.forgotten
+                transcript.history.erase(command.erased_turns)
                 self._forget()
             case link.Silence():
                 self._parts.ringer.end()
             case link.AddContext():
-                self._parts.minutes.history.add(order.event)
+                self._parts.transcript.history.add(command.event)
                 self._warm()
             case link.Award():
-                self._parts.bids.on_award(order)
+                self._parts.bids.on_award(command)
             case link.Say():
-                self._announce(order.text, order.turn_id)
+                self._announce(command.text, command.turn_id)
             case link.Ring():
-                self._tasks.create_task(self._ring(order))
+                self._tasks.create_task(self._ring(command))
             case link.Ask():
-                await self._ask(order)
+                await self._ask(command)
 
-    def _take_settings(self, order: link.Welcome | link.SettingsChanged) -> None:
-        if order.settings.attention != self._parts.room.settings().attention:
+    def _take_settings(self, command: link.Welcome | link.SettingsChanged) -> None:
+        if command.settings.attention != self._parts.room.settings().attention:
             self._parts.attention.close(quietly=True)
-        self._parts.room.update(order.settings, order.time_zone)
-        self._ears.prepare(order.settings)
+        self._parts.room.update(command.settings, command.time_zone)
+        self._stt_engines.prepare(command.settings)
         self._warm()
 
     def _warm(self) -> None:
@@ -98,7 +98,7 @@ class Orders:
 
     async def _own_up(self, welcome: link.Welcome) -> None:
         """Not in a room that overhears: nobody need have said a thing there, and it may be night."""
-        parts, last_reply = self._parts, self._parts.minutes.history.last_reply()
+        parts, last_reply = self._parts, self._parts.transcript.history.last_reply()
         with suppress(TimeoutError):
             async with asyncio.timeout(RETURN_WITHIN_S):
                 while not parts.transport.has_listener():
@@ -107,17 +107,17 @@ class Orders:
         is_waiting = (
             parts.transport.has_listener()
             and parts.conversation.is_quiet()
-            and parts.minutes.history.last_reply() == last_reply
+            and parts.transcript.history.last_reply() == last_reply
         )
         if not is_waiting or parts.room.settings().overhears:
             return
         # Told only to ask again, they would have the same thing done twice.
-        heard, words = parts.minutes.history.last_request, ""
+        heard, words = parts.transcript.history.last_request, ""
         is_theirs = heard and _is_recent(heard) and parts.transport.is_here(heard.asker)
         if heard and is_theirs and (done := parts.answerer.recovery_of(_recovered(heard, welcome)).report):
             # It quotes them, or they could take this for the answer to a later request that was lost.
             request = heard.text
-            if parts.minutes.history.is_hidden(heard):
+            if parts.transcript.history.is_hidden(heard):
                 request, done = "Forget …", "I've forgotten that."
             words = notice("was_away_after", parts.room.settings().language).format(
                 request=request, report=done

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 from livekit import rtc
 from livekit.agents import AutoSubscribe, JobContext
 
-from agent.commands import Orders
+from agent.commands import Commands
 from agent.handoff import Leaving, offer_room
 from agent.runtime.memory import agent_has_left
 from agent.transport.room import Transport
@@ -66,16 +66,16 @@ async def _run(
 ) -> None:
     transport = Transport(room)
     parts = Parts(shared, transport, closing)
-    orders = Orders(parts, shared.ears, tasks)
+    commands = Commands(parts, shared.stt_engines, tasks)
     tasks.create_task(parts.link.run())
-    welcome = await parts.link.orders.get()
+    welcome = await parts.link.commands.get()
     if not isinstance(welcome, link.Welcome):
         raise _Over("another agent is there")
-    orders.settle_in(welcome)
+    commands.settle_in(welcome)
 
     publishing = tasks.create_task(transport.publish(parts.playout, parts.captions))
     transport.open_inputs(
-        shared.ears, parts.playout, parts.floor, parts.conversation, parts.room.settings, closing
+        shared.stt_engines, parts.playout, parts.floor, parts.conversation, parts.room.settings, closing
     )
     closing.push_async_callback(parts.session.aclose)
     closing.callback(parts.link.leave)
@@ -86,12 +86,12 @@ async def _run(
     tasks.create_task(parts.ringer.run(parts.conversation.is_quiet))
     tasks.create_task(offer_room(parts, leaving))
     log.info("Listening in %s", room.name)
-    orders.catch_up(welcome)
-    while not isinstance(order := await parts.link.orders.get(), link.Leave):
-        await orders.obey(order)
+    commands.catch_up(welcome)
+    while not isinstance(command := await parts.link.commands.get(), link.Leave):
+        await commands.obey(command)
     parts.link.leave()
     parts.conversation.cut_off()
     await parts.link.drain(within_s=1)
-    if order.is_room_empty:
+    if command.is_room_empty:
         await transport.until_tracks_are_gone()
-    raise _Over(order.reason)
+    raise _Over(command.reason)

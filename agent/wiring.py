@@ -8,19 +8,19 @@ from agent.dialog.backend import Backend
 from agent.dialog.conversation import Conversation
 from agent.dialog.ringer import Ringer
 from agent.dialog.room_state import RoomActions, RoomState
-from agent.dialog.room_tts import Narration
+from agent.dialog.room_tts import RoomTTS
 from agent.dialog.session import RoomLLM, RoomSTT, Session
-from agent.dialog.transcript import Minutes
+from agent.dialog.transcript import Transcript
 from agent.dialog.turn import ActiveTurn
-from agent.dialog.turn_queue import Waiting
+from agent.dialog.turn_queue import TurnQueue
 from agent.link.kept import Kept
 from agent.link.sockets import RoomLink
-from agent.llm import Prompt, Thinker
+from agent.llm import LlmClient, Prompt
 from agent.plugins import Hooks, Plugins
 from agent.skills import Everyday
 from agent.skills.household import Api
 from agent.skills.tools import tools_for
-from agent.stt.engines import Ears
+from agent.stt.engines import SttEngines
 from agent.tools.mcp_servers import McpServers
 from agent.tools.toolbox import Toolbox
 from agent.transport.room import Transport
@@ -40,21 +40,21 @@ class Shared:
     settings: Settings
     livekit_secret: str
     model: ModelChoice
-    ears: Ears
+    stt_engines: SttEngines
     voices: Voices
     plugins: Plugins
     mcp: McpServers
-    queues: list[Waiting] = field(default_factory=list)  # one for each job
+    queues: list[TurnQueue] = field(default_factory=list)  # one for each job
 
 
-def with_usual_tools(shared: Shared, thinker: Thinker, prompt: Prompt) -> Prompt:
+def with_usual_tools(shared: Shared, llm_client: LlmClient, prompt: Prompt) -> Prompt:
     """As every room's prompts begin, for the model to read before there is a room."""
 
     async def never_run(*_: object) -> str:
         return ""
 
     tools = (*tools_for(never_run), *shared.plugins.tools, *shared.mcp.tools)
-    return Toolbox(shared.settings, thinker, lambda: tools, lambda _: None).offer(prompt)
+    return Toolbox(shared.settings, llm_client, lambda: tools, lambda _: None).offer(prompt)
 
 
 class Parts:
@@ -66,52 +66,52 @@ class Parts:
             box.server_url, secret, room.name, transport.identity, lambda: self.toolbox.is_working
         )
         self.kept = kept = Kept(self.link.send)
-        turns = RoomSTT(lambda: shared.ears.dictation(room.settings(), local_only=False))
-        hooks = Hooks(shared.plugins, turns.dictation)
+        turns = RoomSTT(lambda: shared.stt_engines.stt_stream(room.settings(), local_only=False))
+        hooks = Hooks(shared.plugins, turns.stt_stream)
         self.playout, self.captions, self.signals = transport.open_outputs(room.settings, hooks.played)
-        eyes = transport.open_eyes(lambda cause: self.conversation.refuse_picture(cause))
+        camera = transport.open_camera(lambda cause: self.conversation.refuse_picture(cause))
         self.ringer = Ringer(self.signals, lambda: self.link.send(link.Silence()))
         self.attention = Attention(box.wake_word, room.settings, self.signals, room.is_everyday)
         self.bids = Bids(self.link.send)
-        self.minutes = Minutes(
+        self.transcript = Transcript(
             self.link.record,
             self.captions,
-            eyes,
+            camera,
             self.attention.on_request,
             room.is_guest,
             keeps_ignored_words=box.keep_ignored_words,
         )
 
-        thinker, api = Thinker(shared.model), Api(box.server_url, secret, transport.identity)
-        everyday = Everyday(api, RoomActions(self.minutes, self.ringer, self.attention), kept)
+        llm_client, api = LlmClient(shared.model), Api(box.server_url, secret, transport.identity)
+        everyday = Everyday(api, RoomActions(self.transcript, self.ringer, self.attention), kept)
         self.toolbox: Toolbox = Toolbox(
             box,
-            thinker,
+            llm_client,
             lambda: (*everyday.tools, *hooks.tools, *shared.mcp.tools),
             lambda text: self.conversation.announce(text),
             kept,
         )
-        backend = Backend(box, thinker, self.toolbox, hooks)
+        backend = Backend(box, llm_client, self.toolbox, hooks)
         self.answerer: Answerer = Answerer(
-            room, box, backend, self.toolbox, everyday, hooks, eyes, self.minutes, kept, self.link.begin
+            room, box, backend, self.toolbox, everyday, hooks, camera, self.transcript, kept, self.link.begin
         )
         active = ActiveTurn()
-        narration = Narration(active, shared.voices, room.settings, transport.has_listener, hooks)
-        self.session = Session(turns, RoomLLM(active, self.answerer), narration, self.playout)
+        room_tts = RoomTTS(active, shared.voices, room.settings, transport.has_listener, hooks)
+        self.session = Session(turns, RoomLLM(active, self.answerer), room_tts, self.playout)
         self.conversation: Conversation = Conversation(
             self.session,
             self.answerer,
             self.playout,
             self.captions,
-            eyes,
-            self.minutes,
+            camera,
+            self.transcript,
             self.ringer,
             is_floor_free=lambda: self.floor.is_free,
             on_idle=self.attention.on_reply_over,
         )
         self.floor: Floor = Floor(self.conversation, self.attention, self.bids)
 
-        for part in (thinker, api, eyes, self.playout.source, hooks, self.toolbox, backend):
+        for part in (llm_client, api, camera, self.playout.source, hooks, self.toolbox, backend):
             closing.push_async_callback(part.aclose)
         closing.callback(self.answerer.rest)
         shared.queues.append(self.conversation.waiting)

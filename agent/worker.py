@@ -21,14 +21,14 @@ from agent import skills
 from agent.handoff import Leaving
 from agent.job import attend
 from agent.link.sockets import Socket
-from agent.llm import Prompt, Thinker, system_prompt
+from agent.llm import LlmClient, Prompt, system_prompt
 from agent.plugins import Plugins
 from agent.realtime.check import check
 from agent.realtime.realtime import import_plugins, is_realtime
 from agent.runtime import job_folders
 from agent.runtime.memory import keep_trimmed
-from agent.runtime.scheduler import CORES
-from agent.stt.engines import Ears, import_recognisers
+from agent.runtime.scheduler import SCHEDULER
+from agent.stt.engines import SttEngines, import_recognisers
 from agent.tools.mcp_servers import McpServers
 from agent.transport.native_sdk import start_sdk
 from agent.tts import Voices, import_engines
@@ -60,8 +60,8 @@ async def work(settings: Settings, choice: ModelChoice) -> None:
     import_recognisers(settings)
     import_engines(settings)
     import_plugins(settings)
-    ears, voices, plugins, _, _ = await asyncio.gather(
-        asyncio.to_thread(Ears, settings),
+    stt_engines, voices, plugins, _, _ = await asyncio.gather(
+        asyncio.to_thread(SttEngines, settings),
         asyncio.to_thread(Voices, settings),
         asyncio.to_thread(Plugins, settings),
         asyncio.to_thread(init_eot),
@@ -69,7 +69,7 @@ async def work(settings: Settings, choice: ModelChoice) -> None:
     )
     # What is loaded by now stays. Scanning it in every full collection would stall all rooms' sound.
     gc.freeze()
-    shared = Shared(settings, keys.livekit_secret, choice, ears, voices, plugins, McpServers(settings))
+    shared = Shared(settings, keys.livekit_secret, choice, stt_engines, voices, plugins, McpServers(settings))
     await _Worker(shared, keys.livekit_key).run()
 
 
@@ -92,7 +92,7 @@ class _Worker:
     def __init__(self, shared: Shared, livekit_key: str) -> None:
         self._shared = shared
         self._livekit_key = livekit_key
-        self._thinker = Thinker(shared.model)
+        self._llm_client = LlmClient(shared.model)
         self._llm_problem: str | None = "The language model is being loaded."
         self._registered: AgentServer | None = None
         self._id = secrets.token_hex(4)
@@ -107,7 +107,9 @@ class _Worker:
 
     async def run(self) -> None:
         log.info(
-            "Hearing with %s, speaking with %s", self._shared.ears.part.name, self._shared.voices.part.name
+            "Hearing with %s, speaking with %s",
+            self._shared.stt_engines.part.name,
+            self._shared.voices.part.name,
         )
         try:
             async with asyncio.TaskGroup() as tasks:
@@ -124,7 +126,7 @@ class _Worker:
                     await self._hand_rooms_on()  # The group's tasks are cancelled only after this.
                     threading.Timer(CLEAN_UP_S, os._exit, [1]).start()
         finally:
-            await self._thinker.aclose()
+            await self._llm_client.aclose()
 
     async def _hand_rooms_on(self) -> None:
         """Takes no new room, and waits for each job's lull for as long as another worker could follow it."""
@@ -148,23 +150,23 @@ class _Worker:
             registered=self._registered is not None,
             capacity=shared.settings.max_rooms,
             rooms=self._rooms(),
-            overloaded=CORES.is_overloaded,
+            overloaded=SCHEDULER.is_overloaded,
             leaving=self._leaving.is_set,
-            engine_queues=CORES.depths(),
+            engine_queues=SCHEDULER.depths(),
             waiting_turns=sum(map(len, list(shared.queues))),
             warnings=[
                 *self._backend_problems,
                 *(
                     warning
-                    for part in (shared.ears, shared.voices, shared.mcp, shared.plugins)
+                    for part in (shared.stt_engines, shared.voices, shared.mcp, shared.plugins)
                     for warning in part.warnings
                 ),
             ],
             llm_problem=self._llm_problem,
             notice=shared.model.current.full_notice,
             parts={
-                "hearing": shared.ears.part,
-                "model": link.Part(name=self._thinker.model_name, local=shared.model.is_local),
+                "hearing": shared.stt_engines.part,
+                "model": link.Part(name=self._llm_client.model_name, local=shared.model.is_local),
                 "voice": shared.voices.part,
             },
         )
@@ -195,25 +197,27 @@ class _Worker:
                 self._backend_problems.append(f"{failure.message} {failure.remedy}")
         for problem in self._backend_problems:
             log.warning("%s", problem)
-        await asyncio.gather(self._shared.ears.check(), self._shared.voices.check())
+        await asyncio.gather(self._shared.stt_engines.check(), self._shared.voices.check())
 
     async def _watch_model(self) -> None:
         opening = Prompt(system_prompt(self._shared.settings.assistant_name, RoomSettings()), ())
         tried_model = None
         while True:
-            problem = await self._thinker.problem()
+            problem = await self._llm_client.problem()
             if self._leaving.is_set:
                 return  # The model's server may be stopping with us.
-            if problem != self._llm_problem or not (problem or self._thinker.model_name == tried_model):
+            if problem != self._llm_problem or not (problem or self._llm_client.model_name == tried_model):
                 if problem:
                     log.warning("%s", problem)
                 else:
                     # The trial would push a conversation out of the cache of a server that only restarted.
-                    if self._thinker.model_name != tried_model:
-                        await self._thinker.learn_habits()
-                        tried_model = self._thinker.model_name
+                    if self._llm_client.model_name != tried_model:
+                        await self._llm_client.learn_habits()
+                        tried_model = self._llm_client.model_name
                     await self._shared.mcp.started()
-                    await self._thinker.warm_again(with_usual_tools(self._shared, self._thinker, opening))
+                    await self._llm_client.warm_again(
+                        with_usual_tools(self._shared, self._llm_client, opening)
+                    )
                 self._llm_problem = problem
                 self._control.send(self._status())
             await asyncio.sleep(MODEL_CHECK_S if problem else HEALTHY_MODEL_CHECK_S)
@@ -253,7 +257,7 @@ class _Worker:
         settings = self._shared.settings
 
         def load(server: AgentServer) -> float:
-            if self._leaving.is_set or CORES.is_overloaded:
+            if self._leaving.is_set or SCHEDULER.is_overloaded:
                 return FULL_LOAD
             return FULL_LOAD * len(server.active_jobs) / settings.max_rooms
 

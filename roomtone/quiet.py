@@ -7,7 +7,7 @@ import psutil
 
 # A timing is spoilt once others take this much of a core that it needs.
 _TOLERATED_CORES = 0.35
-_GLANCE_S = 0.5
+_INTERIM_S = 0.5
 
 
 def _cores() -> list[int]:
@@ -40,6 +40,6 @@ def wait_for_quiet(threads: int, within_s: float) -> bool:
     deadline_s = time.monotonic() + within_s
     while True:
         watch = Watch(threads)
-        time.sleep(_GLANCE_S)
+        time.sleep(_INTERIM_S)
         if (is_quiet := watch.was_quiet()) or time.monotonic() >= deadline_s:
             return is_quiet

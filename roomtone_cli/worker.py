@@ -8,7 +8,7 @@ from roomtone.model_record import configured_choice
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 from roomtone_cli.install import programs
-from roomtone_cli.llm.manager import Keeper
+from roomtone_cli.llm.manager import ModelManager
 from roomtone_cli.machines.join import joined
 
 
@@ -28,19 +28,19 @@ async def _run(settings: Settings, choice: ModelChoice | None) -> None:
         await _size_whisper(settings)
         await _work(settings, choice)
         return
-    keeper = Keeper(settings)
+    manager = ModelManager(settings)
     # Ollama loads its model while this thread imports the speech libraries; each takes seconds.
-    choosing = asyncio.get_running_loop().run_in_executor(None, keeper.choose)
+    choosing = asyncio.get_running_loop().run_in_executor(None, manager.choose)
     chosen, _ = await asyncio.gather(choosing, _prepare_speech(settings))
     # Only now is nothing else at work, so that timings mean something.
     await _size_whisper(settings)
-    chosen = await asyncio.to_thread(keeper.known_speed, chosen)
+    chosen = await asyncio.to_thread(manager.known_speed, chosen)
     if not chosen.speed:
         await _until_livekit_is_built(settings)
-        chosen = await asyncio.to_thread(keeper.measured, chosen)
-    keeper.announce(chosen)
+        chosen = await asyncio.to_thread(manager.measured, chosen)
+    manager.announce(chosen)
     async with asyncio.TaskGroup() as tasks:
-        tasks.create_task(keeper.keep(chosen, lambda: _warm(settings, chosen)))
+        tasks.create_task(manager.keep(chosen, lambda: _warm(settings, chosen)))
         tasks.create_task(_work(settings, chosen))
 
 
@@ -82,10 +82,10 @@ async def _work(settings: Settings, choice: ModelChoice) -> None:
 
 
 async def _warm(settings: Settings, choice: ModelChoice) -> None:
-    from agent.llm import Prompt, Thinker, system_prompt
+    from agent.llm import LlmClient, Prompt, system_prompt
 
-    thinker = Thinker(choice)
+    llm_client = LlmClient(choice)
     try:
-        await thinker.warm_again(Prompt(system_prompt(settings.assistant_name, RoomSettings()), ()))
+        await llm_client.warm_again(Prompt(system_prompt(settings.assistant_name, RoomSettings()), ()))
     finally:
-        await thinker.aclose()
+        await llm_client.aclose()

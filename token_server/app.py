@@ -35,15 +35,15 @@ from token_server.routes import (
     voices,
     worker,
 )
-from token_server.routes.call import ApiCall, Call
+from token_server.routes.call import ApiRequest, RouteRequest
 from token_server.store.changes import Author
 from token_server.store.database import StoreError
 
-Route = Callable[[Call], Awaitable[web.StreamResponse]]
-ApiRoute = Callable[[ApiCall], Awaitable[web.StreamResponse]]
+Route = Callable[[RouteRequest], Awaitable[web.StreamResponse]]
+ApiRoute = Callable[[ApiRequest], Awaitable[web.StreamResponse]]
 
 
-async def _openapi(_: ApiCall) -> web.Response:
+async def _openapi(_: ApiRequest) -> web.Response:
     from token_server.openapi.document import document  # Its shapes would slow every start.
 
     routes: list[tuple[str, str, Role | None]] = [("GET", path, None) for path in PUBLIC]
@@ -156,7 +156,7 @@ def make_app(box: Box) -> web.Application:
 
 def _public(box: Box, route: Route) -> Handler:
     async def handle(request: web.Request) -> web.StreamResponse:
-        return await route(Call(request, box, _visit(box, request)))
+        return await route(RouteRequest(request, box, _visit(box, request)))
 
     return handle
 
@@ -165,7 +165,7 @@ def _self_guarded(box: Box, route: Route) -> Handler:
     async def handle(request: web.Request) -> web.StreamResponse:
         visit = _private_visit(box, request)
         _count(box, visit.peer)
-        return await route(Call(request, box, visit))
+        return await route(RouteRequest(request, box, visit))
 
     return handle
 
@@ -186,9 +186,9 @@ def _for_callers(box: Box, least: Role, route: ApiRoute) -> Handler:
         if behalf := caller.behalf:
             if behalf.change_id and (result := await box.changes.result_of(behalf.change_id)) is not None:
                 return web.json_response(text=result) if result else web.Response(status=204)
-            if request.method != "GET" and box.keeper.is_replaced(behalf.room, behalf.agent):
+            if request.method != "GET" and box.dispatcher.is_replaced(behalf.room, behalf.agent):
                 raise Refusal(409, "replaced", "Another agent has this room now, and finishes its turns.")
-        response = await route(ApiCall(request, box, visit, caller, author))
+        response = await route(ApiRequest(request, box, visit, caller, author))
         if route in _UNDOABLE:
             response.headers["Roomtone-Change"] = author.change_id
         return response

@@ -13,7 +13,7 @@ from roomtone.settings import Settings
 from token_server import limits
 from token_server.callers import Callers
 from token_server.claims.contest import Contest
-from token_server.dispatch.dispatcher import Keeper
+from token_server.dispatch.dispatcher import Dispatcher
 from token_server.dispatch.livekit import CALL_WAIT_S, LiveKit
 from token_server.dispatch.workers import Workers
 from token_server.forgetting import Forgetting
@@ -56,7 +56,7 @@ class Box:
     questions: OpenQuestions
     callers: Callers
     workers: Workers
-    keeper: Keeper
+    dispatcher: Dispatcher
     scheduler: Scheduler
     contest: Contest
     metrics: Metrics
@@ -79,7 +79,7 @@ class Box:
         self.timers.room_deleted(name)
         self.questions.clear(name)
         self.journal.announce(name)
-        await self.keeper.close_room(name)
+        await self.dispatcher.close_room(name)
 
 
 def _session() -> aiohttp.ClientSession:
@@ -114,7 +114,7 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
                 keys, devices, rooms, open_access=settings.access == "open", worker_key=settings.worker_key
             )
             livekit = LiveKit(settings.livekit_ws_url, keys, for_asking)
-            keeper = Keeper(livekit, workers, rooms, journal, callers.is_welcome)
+            dispatcher = Dispatcher(livekit, workers, rooms, journal, callers.is_welcome)
             changes, memories = Changes(database), Memories(database)
             box = Box(
                 settings=settings,
@@ -130,12 +130,12 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
                 lists=Lists(database),
                 memories=memories,
                 changes=changes,
-                forgetting=Forgetting(database, changes, memories, journal, keeper),
+                forgetting=Forgetting(database, changes, memories, journal, dispatcher),
                 questions=OpenQuestions(journal),
                 callers=callers,
                 workers=workers,
-                keeper=keeper,
-                scheduler=Scheduler(timers, journal, Ringer(keeper, rooms), Clock()),
+                dispatcher=dispatcher,
+                scheduler=Scheduler(timers, journal, Ringer(dispatcher, rooms), Clock()),
                 contest=Contest(settings.wake_word),
                 metrics=metrics,
                 to_livekit=for_proxying,

@@ -7,7 +7,7 @@ from contextlib import suppress
 from roomtone.changes import Change, MemoryEdit
 from roomtone.forgetting import Forgotten
 from roomtone.link import Hide
-from token_server.dispatch.dispatcher import Keeper
+from token_server.dispatch.dispatcher import Dispatcher
 from token_server.store.changes import Changes
 from token_server.store.database import Database, StoreError
 from token_server.store.journal import Journal
@@ -18,19 +18,24 @@ LOOK_EVERY_S = 1.0
 
 class Forgetting:
     def __init__(
-        self, database: Database, changes: Changes, memories: Memories, journal: Journal, keeper: Keeper
+        self,
+        database: Database,
+        changes: Changes,
+        memories: Memories,
+        journal: Journal,
+        dispatcher: Dispatcher,
     ) -> None:
         self._database = database
         self._changes = changes
         self._memories = memories
         self._journal = journal
-        self._keeper = keeper
+        self._dispatcher = dispatcher
 
     async def hidden(self) -> list[Forgotten]:
         return await self._forgotten_in(await self._changes.all())
 
     async def tell_agents(self, erased_turns: Sequence[str] = ()) -> None:
-        self._keeper.tell_all(Hide(forgotten=await self.hidden(), erased_turns=list(erased_turns)))
+        self._dispatcher.tell_all(Hide(forgotten=await self.hidden(), erased_turns=list(erased_turns)))
 
     async def run(self) -> None:
         while True:

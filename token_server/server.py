@@ -1,4 +1,4 @@
-"""Runs the token server: both ports, the keeper, the timers, and the upkeep of store and certificate."""
+"""Runs the token server: both ports, the dispatcher, the timers, and the upkeep of store and certificate."""
 
 import asyncio
 import errno
@@ -49,7 +49,7 @@ async def serve(settings: Settings) -> None:
     web_files = await asyncio.to_thread(load_web_files)
     async with open_box(settings, address, web_files) as box, _listening(box), asyncio.TaskGroup() as tasks:
         log.info("Serving %s", box.site.url)
-        tasks.create_task(box.keeper.run())
+        tasks.create_task(box.dispatcher.run())
         tasks.create_task(box.scheduler.run())
         tasks.create_task(box.journal.keep_saving())
         tasks.create_task(box.retention.run())

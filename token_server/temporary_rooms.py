@@ -13,7 +13,7 @@ LOOK_EVERY_S = 30.0
 async def sweep(box: Box) -> None:
     def is_unused(name: str) -> bool:
         room = box.rooms.get(name)
-        return bool(room and room.is_temporary) and box.keeper.is_idle(name) and not box.timers.all(name)
+        return bool(room and room.is_temporary) and box.dispatcher.is_idle(name) and not box.timers.all(name)
 
     unused: list[str] = []
     while True:

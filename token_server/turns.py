@@ -20,7 +20,7 @@ _SLOWEST_CHARS_PER_S = 6
 
 async def ask(box: Box, room: str, turn: Ask) -> str:
     """Returns the reply."""
-    with box.keeper.question(room):
+    with box.dispatcher.question(room):
         try:
             return await _reply_to(box, room, turn)
         except Refusal as refusal:
@@ -35,7 +35,7 @@ async def _reply_to(box: Box, room: str, turn: Ask) -> str:
     began_s = time.monotonic()
     # Twice, and no more: it may be the question itself that kills the agent.
     for is_again in (False, True):
-        job = await box.keeper.wait_for_agent(room, AGENT_WAIT_S)
+        job = await box.dispatcher.wait_for_agent(room, AGENT_WAIT_S)
         effects = (await effects_in(box, room)).get(turn.turn_id) if is_again else None
         turn = turn.model_copy(update={"waited_s": time.monotonic() - began_s, "effects": effects})
         if done := await _perform(job, turn, TURN_WAIT_S):
@@ -58,10 +58,10 @@ async def effects_in(box: Box, room: str) -> dict[str, Effects]:
 
 async def say(box: Box, room: str, text: str) -> bool:
     """Returns whether anyone was there to hear it."""
-    if not box.keeper.people(room):
+    if not box.dispatcher.people(room):
         return False
-    with box.keeper.question(room):
-        job = await box.keeper.wait_for_agent(room, AGENT_WAIT_S)
+    with box.dispatcher.question(room):
+        job = await box.dispatcher.wait_for_agent(room, AGENT_WAIT_S)
         # Not tried again, since part of it may have been heard.
         done = await _perform(
             job, Say(turn_id=new_id(), text=text), TURN_WAIT_S + len(text) / _SLOWEST_CHARS_PER_S
@@ -74,9 +74,9 @@ async def say(box: Box, room: str, text: str) -> bool:
 def announce(box: Box, rooms: list[str], text: str) -> list[str]:
     """Returns at once, with the rooms that will hear it: the asking agent may be the one that must speak."""
     reached, refusal = [], None
-    for room in filter(box.keeper.people, rooms):
+    for room in filter(box.dispatcher.people, rooms):
         try:
-            box.keeper.check_place_for_question(room)
+            box.dispatcher.check_place_for_question(room)
         except Refusal as error:
             refusal = error
             continue

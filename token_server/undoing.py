@@ -44,7 +44,7 @@ async def undo(
         if rooms := {edit.room for edit in _of(SettingsEdit, done)}:
             await box.rooms.load()
     for room in rooms:
-        box.keeper.tell(
+        box.dispatcher.tell(
             room, SettingsChanged(settings=box.rooms.existing(room).settings, time_zone=box.time_zone)
         )
     if _of(MemoryEdit, done):

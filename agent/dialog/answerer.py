@@ -9,13 +9,13 @@ from functools import partial
 from pydantic import TypeAdapter
 
 from agent.dialog.backend import Backend, Part
-from agent.dialog.ports import Eyes
+from agent.dialog.ports import Camera
 from agent.dialog.recovery import Recovery, recovery_of
 from agent.dialog.room_state import RoomState
-from agent.dialog.transcript import Minutes
+from agent.dialog.transcript import Transcript
 from agent.dialog.turn import Reply, Turn
 from agent.link.kept import Kept, Slot
-from agent.llm import Failure, Holding, Message, Prompt, note_for, system_prompt
+from agent.llm import Holding, Message, Prompt, SpokenFault, note_for, system_prompt
 from agent.llm.overheard import INSTRUCTION, read_verdict
 from agent.plugins import Hooks
 from agent.realtime.voiced import Voiced
@@ -43,8 +43,8 @@ class Answerer:
         toolbox: Toolbox,
         everyday: Everyday,
         hooks: Hooks,
-        eyes: Eyes,
-        minutes: Minutes,
+        camera: Camera,
+        transcript: Transcript,
         kept: Kept,
         begin: Callable[[Tool, str], Awaitable[bool]],
     ) -> None:
@@ -55,8 +55,8 @@ class Answerer:
         self._toolbox = toolbox
         self._everyday = everyday
         self._hooks = hooks
-        self._eyes = eyes
-        self._minutes = minutes
+        self._camera = camera
+        self._transcript = transcript
         self._begin = begin
         self._photo = Slot(kept, "photo", _PHOTO)
         self._warming: asyncio.Task[None] | None = None
@@ -77,7 +77,7 @@ class Answerer:
 
     def context_of(self, turn: Turn) -> TurnContext:
         request = self._name.find(turn.text).request or turn.text
-        last_reply = self._minutes.history.last_reply(apart_from=turn.id)
+        last_reply = self._transcript.history.last_reply(apart_from=turn.id)
         return TurnContext(
             self._room.name,
             turn.id,
@@ -85,12 +85,12 @@ class Answerer:
             request,
             self.settings,
             self._room.local_time(),
-            partial(self._minutes.record_in, turn),
+            partial(self._transcript.record_in, turn),
             partial(turn.until, "accepted"),
             lambda event: self._begin(event, turn.asker),
             turn.asker,
             Delivery(turn.sent_at, turn.level, turn.button, last_reply),
-            self._minutes.is_guest(turn.asker),
+            self._transcript.is_guest(turn.asker),
             memories=turn.reply.memories,
         )
 
@@ -110,7 +110,7 @@ class Answerer:
             async for part in parts:
                 if isinstance(part, Holding):
                     yield reply.cue(f"{part.text} ", "holding")
-                elif isinstance(part, Failure):
+                elif isinstance(part, SpokenFault):
                     reply.faults.append(Fault(code=part.code, message=part.message, remedy=part.remedy))
                     yield reply.cue(f" {part.spoken}" if reply.written else part.spoken, "notice")
                 elif isinstance(part, Voiced):
@@ -135,11 +135,11 @@ class Answerer:
     def warm(self) -> None:
         """Has the model read the conversation so far while nobody is waiting for it."""
         self.rest()
-        last = self._minutes.history.last_request
+        last = self._transcript.history.last_request
         asker = (last and last.asker) or ""
         # Whoever asked last most likely asks next. In a new room that is taken to be a member.
-        is_guest = self._minutes.is_guest(asker) and bool(asker or self.settings.limited)
-        history = self._minutes.history_for(asker) if is_guest else self._minutes.history
+        is_guest = self._transcript.is_guest(asker) and bool(asker or self.settings.limited)
+        history = self._transcript.history_for(asker) if is_guest else self._transcript.history
         prompt = self._prompt(history.messages(), is_guest)
         self._warming = asyncio.create_task(self._backend.warm(prompt, self.settings))
 
@@ -208,7 +208,7 @@ class Answerer:
                 turn.reply.declined_as = "plugin"
                 return False
             turn.text = text
-        self._minutes.accept(turn)
+        self._transcript.accept(turn)
         return True
 
     async def _if_for_us(self, turn: Turn) -> AsyncGenerator[Part, None]:
@@ -216,13 +216,13 @@ class Answerer:
 
         async def accept() -> None:
             await turn.until("screening", "accepted")
-            self._minutes.accept(turn)
+            self._transcript.accept(turn)
 
         # To call a tool is a verdict too.
         context = replace(self.context_of(turn), go_ahead=accept)
         has_hooks = self._hooks.screens_speech or self._hooks.precedes_model or self._hooks.follows_model
         # Before the verdict, the model is shown no picture, and no tool takes the words for a yes.
-        has_picture = bool(turn.identity and self._eyes.has_picture(turn.identity, turn.photo))
+        has_picture = bool(turn.identity and self._camera.has_picture(turn.identity, turn.photo))
         needs_more = has_hooks or has_picture or self._toolbox.settles(context)
         is_the_answer = self._backend.is_text_model(self.settings) and not needs_more
         prompt = await self._full_request(turn, turn.text)
@@ -248,7 +248,7 @@ class Answerer:
     async def _full_request(self, turn: Turn, text: str) -> Prompt:
         prompt = await self._request(turn, text)
         seen_by = None if turn.is_overheard else turn.identity
-        image = turn.image or (await self._eyes.look(seen_by, turn.photo) if seen_by else None)
+        image = turn.image or (await self._camera.look(seen_by, turn.photo) if seen_by else None)
         if image and (turn.image or turn.photo):
             turn.reply.photo = image
             return replace(prompt, image=image, image_from="photo")
@@ -258,7 +258,7 @@ class Answerer:
 
     async def _request(self, turn: Turn, text: str) -> Prompt:
         """Its note comes before its words, so reading ahead without the note would be of no use."""
-        context, history = self.context_of(turn), self._minutes.history_for(turn.asker)
+        context, history = self.context_of(turn), self._transcript.history_for(turn.asker)
         memories = await self._everyday.recall(context, history.memories)
         messages = (*history.messages(apart_from=turn.id), Message("user", text, turn.speaker))
         note = f"{note_for(text, self._room.local_time(), self.settings.language)} {memories}".strip()

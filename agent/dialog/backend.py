@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from agent.audio.samples import SAMPLE_RATE, Samples, as_pcm
 from agent.audio.wav import as_wav
-from agent.llm import Failure, Holding, Prompt, Thinker
+from agent.llm import Holding, LlmClient, Prompt, SpokenFault
 from agent.plugins import Hooks
 from agent.realtime.realtime import Realtime, is_realtime
 from agent.realtime.voiced import Voiced
@@ -17,15 +17,15 @@ from roomtone.events import Fault
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 
-Part = str | Voiced | Holding | Failure
+Part = str | Voiced | Holding | SpokenFault
 # All that Gemma's audio encoder takes. A longer request goes as text.
 GEMMA_HEARS_S = 30
 
 
 class Backend:
-    def __init__(self, box: Settings, thinker: Thinker, toolbox: Toolbox, hooks: Hooks) -> None:
+    def __init__(self, box: Settings, llm_client: LlmClient, toolbox: Toolbox, hooks: Hooks) -> None:
         self._box = box
-        self._thinker = thinker
+        self._llm_client = llm_client
         self._toolbox = toolbox
         self._hooks = hooks
         self._realtime = Realtime(box, toolbox)
@@ -44,7 +44,7 @@ class Backend:
             async with aclosing(self._reply_of(backend, prompt, sound, context)) as parts:
                 async for part in parts:
                     # After a tool has run, another back end would run it again.
-                    if may_pass_on and isinstance(part, Failure) and part.code != "broke_off":
+                    if may_pass_on and isinstance(part, SpokenFault) and part.code != "broke_off":
                         fault = Fault(code=part.code, message=part.message, remedy=part.remedy)
                         context.record(fault.model_copy(update={"turn_id": context.turn_id}))
                         break
@@ -53,18 +53,18 @@ class Backend:
                 else:
                     return
 
-    def opinion(self, prompt: Prompt) -> AsyncGenerator[str | Holding | Failure, None]:
+    def opinion(self, prompt: Prompt) -> AsyncGenerator[str | Holding | SpokenFault, None]:
         """From the box's own model, with no tools."""
-        return self._thinker.reply(prompt)
+        return self._llm_client.reply(prompt)
 
     async def warm(self, prompt: Prompt, room: RoomSettings) -> None:
         if self.is_text_model(room):
-            await self._thinker.warm(self._toolbox.offer(prompt))
+            await self._llm_client.warm(self._toolbox.offer(prompt))
 
     async def read_ahead(self, prompt: Prompt, room: RoomSettings) -> None:
         """Words that may be no request stay on the LAN."""
-        if self.is_text_model(room) and self._thinker.is_local:
-            await self._thinker.read_ahead(self._toolbox.offer(prompt))
+        if self.is_text_model(room) and self._llm_client.is_local:
+            await self._llm_client.read_ahead(self._toolbox.offer(prompt))
 
     async def aclose(self) -> None:
         await self._realtime.aclose()

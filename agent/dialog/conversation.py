@@ -8,12 +8,12 @@ from livekit.agents import ChatContext, SpeechCreatedEvent
 from livekit.agents.voice import SpeechHandle
 
 from agent.dialog.answerer import Answerer
-from agent.dialog.ports import Captions, Eyes, Photo, Playout
+from agent.dialog.ports import Camera, Captions, Photo, Playout
 from agent.dialog.ringer import Ringer
 from agent.dialog.session import Session
-from agent.dialog.transcript import Minutes
+from agent.dialog.transcript import Transcript
 from agent.dialog.turn import Line, Turn
-from agent.dialog.turn_queue import MOST_WAITING, Waiting
+from agent.dialog.turn_queue import MOST_WAITING, TurnQueue
 from agent.lang.notices import notice
 from agent.lang.phrasing import acknowledges_ringing
 from agent.runtime import clock
@@ -38,20 +38,20 @@ class Conversation:
         answerer: Answerer,
         playout: Playout,
         captions: Captions,
-        eyes: Eyes,
-        minutes: Minutes,
+        camera: Camera,
+        transcript: Transcript,
         ringer: Ringer,
         *,
         is_floor_free: Callable[[], bool],
         on_idle: Callable[[], None],
     ) -> None:
-        self.waiting = Waiting(lambda turn: minutes.decline(turn, "stale"))
+        self.waiting = TurnQueue(lambda turn: transcript.decline(turn, "stale"))
         self._session = session
         self._answerer = answerer
         self._playout = playout
         self._captions = captions
-        self._eyes = eyes
-        self._minutes = minutes
+        self._camera = camera
+        self._transcript = transcript
         self._ringer = ringer
         self._is_floor_free = is_floor_free
         self._on_idle = on_idle
@@ -104,8 +104,8 @@ class Conversation:
             line.heard(form) for line in recent for form in {line.clause.written.strip(), line.clause.spoken}
         )
 
-    def hush(self, is_hushed: bool) -> None:
-        self._playout.hush(is_hushed)
+    def set_paused(self, is_paused: bool) -> None:
+        self._playout.set_paused(is_paused)
 
     def interrupt(self) -> None:
         """For somebody who wants quiet."""
@@ -145,7 +145,7 @@ class Conversation:
         turn = Turn.spoken(utterance, verdict, self._photo_for(utterance))
         self.waiting.withdraw(turn.id)
         if not turn.is_overheard:
-            self._eyes.take_photo(utterance.person.identity)
+            self._camera.take_photo(utterance.person.identity)
         self._last_photo = (utterance, turn.photo)
         under_way = self._under_way
         if under_way and under_way.is_overheard and (not turn.is_overheard or under_way.id == turn.id):
@@ -166,23 +166,25 @@ class Conversation:
     def _photo_for(self, utterance: Utterance) -> Photo | None:
         """A request that goes on after a pause keeps the photo that its first half took."""
         taker, photo = self._last_photo
-        return self._eyes.waiting_photo(utterance.person.identity) or (photo if taker is utterance else None)
+        return self._camera.waiting_photo(utterance.person.identity) or (
+            photo if taker is utterance else None
+        )
 
     def take_typed(self, text: str, speaker: str, identity: str, button: str | None = None) -> None:
         if self.is_ringing and not self._answerer.awaiting and acknowledges_ringing(text):
             self.interrupt()
-            self._minutes.record(Ignored(reason="stop", speaker=speaker))
+            self._transcript.record(Ignored(reason="stop", speaker=speaker))
             return
         self._ringer.stop()
         # A reply that has not begun is let through: they cannot have heard enough of it.
         if self.sounding_since:
             self.interrupt()
-        photo = None if button else self._eyes.take_photo(identity)
+        photo = None if button else self._camera.take_photo(identity)
         self.take(Turn(text, speaker, identity, "typed", photo=photo, button=button))
 
     def ignore(self, utterance: Utterance, verdict: Verdict, accepted: Verdict | None) -> None:
         self.discard(utterance)
-        self._minutes.ignore(utterance, verdict, accepted)
+        self._transcript.ignore(utterance, verdict, accepted)
         if verdict.reason in ("stop", "closed"):
             self._answerer.withdraw_question(utterance.person.identity)
 
@@ -203,7 +205,7 @@ class Conversation:
         turn = Turn(words or notice(code, self._answerer.settings.language), kind="notice")
         if instead_of:
             turn.id, turn.on_done = instead_of.id, instead_of.on_done
-        self._minutes.record(Fault(turn_id=turn.id, code=code, message=message, remedy=remedy))
+        self._transcript.record(Fault(turn_id=turn.id, code=code, message=message, remedy=remedy))
         self.take(turn)
 
     def take(self, turn: Turn) -> None:
@@ -213,7 +215,7 @@ class Conversation:
             return
         message = f"{MOST_WAITING} requests are already waiting in this room."
         fault = Fault(turn_id=turn.id, code="busy", message=message, remedy="Ask again in a moment.")
-        self._minutes.record(fault)
+        self._transcript.record(fault)
         if turn.on_done:
             turn.on_done(notice("busy", self._answerer.settings.language))
 
@@ -256,7 +258,7 @@ class Conversation:
         turn.stages["turn"] = turn.reply.active_at = clock.now()
         self._changed.set()
         if not self._answerer.may_decline(turn):
-            self._minutes.accept(turn)
+            self._transcript.accept(turn)
 
     def _drop_draft(self) -> None:
         self._active.turn = None
@@ -285,13 +287,13 @@ class Conversation:
         # Later, since the request that interrupted may be about to begin.
         asyncio.get_running_loop().call_soon(self._start_next)
         if turn.state != "accepted":
-            self._minutes.decline(turn, turn.reply.declined_as or "stale")
+            self._transcript.decline(turn, turn.reply.declined_as or "stale")
             return
         self._said.extend(turn.reply.lines)
         self._captions.end_reply()
         events = turn.closing_events(interrupted)
         for event in events:
-            self._minutes.record(event)
+            self._transcript.record(event)
         self._answerer.finish(turn)
         if turn.on_done:
             turn.on_done(" ".join(event.text for event in events if isinstance(event, Replied)))

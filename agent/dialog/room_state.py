@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from tzlocal import get_localzone
 
 from agent.dialog.ringer import Ringer
-from agent.dialog.transcript import Minutes
+from agent.dialog.transcript import Transcript
 from agent.skills import match
 from agent.tools.tool import TurnContext
 from agent.turns.addressing.attention import Attention
@@ -43,12 +43,12 @@ class RoomState:
 
 @dataclass(frozen=True)
 class RoomActions:
-    minutes: Minutes
+    transcript: Transcript
     ringer: Ringer
     attention: Attention
 
     def last_reply_to(self, context: TurnContext) -> Replied | None:
-        return self.minutes.history_for(context.asker).last_reply(apart_from=context.turn_id)
+        return self.transcript.history_for(context.asker).last_reply(apart_from=context.turn_id)
 
     def stop(self) -> None:
         self.ringer.stop()

@@ -12,7 +12,7 @@ from agent.dialog.line_queue import LineQueue
 from agent.dialog.turn import BYTES_PER_S, LINE, ActiveTurn, Cue, Line, Reply
 from agent.dialog.voiced_lines import VoicedLines
 from agent.plugins import Hooks
-from agent.runtime.scheduler import CORES
+from agent.runtime.scheduler import SCHEDULER
 from agent.tts import SAMPLE_RATE, Clause, ClauseStream, VoiceError, Voices
 from agent.tts.engine import PcmStream, begin_pcm, push_pcm
 from roomtone.events import Fault
@@ -25,7 +25,7 @@ LEAD_S = 1.2
 LEAD_PER_WORD_S = 0.1
 
 
-class Narration(tts.TTS[Any]):
+class RoomTTS(tts.TTS[Any]):
     def __init__(
         self,
         active: ActiveTurn,
@@ -66,7 +66,7 @@ class Narration(tts.TTS[Any]):
                 await _until_needed(line, made)
                 settings = self._settings() if starts_sentence else settings
                 context = reply.context
-                if context and (CORES.is_strained or not self._voices.is_local(settings)):
+                if context and (SCHEDULER.is_strained or not self._voices.is_local(settings)):
                     await context.go_ahead()
                 if has_voice and self._has_listener():
                     await lines.extend(line, self._voices.batching(settings), _unplayed_s(line, made))
@@ -131,10 +131,10 @@ class Narration(tts.TTS[Any]):
 
 
 class _Stream(tts.SynthesizeStream):
-    _tts: Narration
+    _tts: RoomTTS
 
-    def __init__(self, narration: Narration, active: ActiveTurn, conn_options: APIConnectOptions) -> None:
-        super().__init__(tts=narration, conn_options=conn_options)
+    def __init__(self, room_tts: RoomTTS, active: ActiveTurn, conn_options: APIConnectOptions) -> None:
+        super().__init__(tts=room_tts, conn_options=conn_options)
         self._active = active
         # The emitter makes new frames, so their lines wait here: one for every 10 ms.
         self._lines: deque[Line] = deque()

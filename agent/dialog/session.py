@@ -21,9 +21,9 @@ from livekit.agents.voice.io import AudioOutput
 
 from agent.audio.vad import load_vad
 from agent.dialog.answerer import Answerer
-from agent.dialog.room_tts import Narration
+from agent.dialog.room_tts import RoomTTS
 from agent.dialog.turn import ActiveTurn
-from agent.stt.stream import Dictation, recognized, speech_event
+from agent.stt.stream import SttStream, recognized, speech_event
 
 _NO_LIMIT = 10**6
 # The engines have their own fallbacks, and a second try at an answer could run a tool twice.
@@ -33,9 +33,9 @@ _ONCE = APIConnectOptions(max_retry=0)
 class RoomSTT(stt.STT[Any]):
     """Each microphone has its own listener. The stream carries the words of whoever has the floor."""
 
-    def __init__(self, dictation: Callable[[], Dictation]) -> None:
+    def __init__(self, stt_stream: Callable[[], SttStream]) -> None:
         super().__init__(capabilities=stt.STTCapabilities(streaming=True, interim_results=True))
-        self.dictation = dictation
+        self.stt_stream = stt_stream
         self.events: asyncio.Queue[stt.SpeechEvent] = asyncio.Queue()
 
     def preflight(self, text: str) -> None:
@@ -50,7 +50,7 @@ class RoomSTT(stt.STT[Any]):
         return _Turns(stt=self, conn_options=conn_options)
 
     async def _recognize_impl(self, buffer: utils.AudioBuffer, **_: Any) -> stt.SpeechEvent:
-        return await recognized(self.dictation(), buffer)
+        return await recognized(self.stt_stream(), buffer)
 
 
 class _Turns(stt.RecognizeStream):
@@ -94,12 +94,12 @@ class Assistant(Agent):
 
 
 class Session(AgentSession[ActiveTurn]):
-    def __init__(self, turns: RoomSTT, model: RoomLLM, narration: Narration, playout: AudioOutput) -> None:
+    def __init__(self, turns: RoomSTT, model: RoomLLM, room_tts: RoomTTS, playout: AudioOutput) -> None:
         super().__init__(
             vad=load_vad(),
             stt=turns,
             llm=model,
-            tts=narration,
+            tts=room_tts,
             userdata=model.active,
             turn_handling={
                 "turn_detection": "stt",

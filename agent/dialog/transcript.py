@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from agent.dialog.history import History
-from agent.dialog.ports import Captions, Eyes
+from agent.dialog.ports import Camera, Captions
 from agent.dialog.turn import Turn
 from agent.turns.addressing.rules import Verdict
 from agent.turns.utterance import Utterance
 from roomtone.events import Event, Ignored
 
 
-class Minutes:
+class Transcript:
     def __init__(
         self,
         journal: Callable[[Event], None],
         captions: Captions,
-        eyes: Eyes,
+        camera: Camera,
         on_request: Callable[[Utterance | None], None],
         is_guest: Callable[[str], bool],
         *,
@@ -27,7 +27,7 @@ class Minutes:
         self.is_guest = is_guest
         self._journal = journal
         self._captions = captions
-        self._eyes = eyes
+        self._camera = camera
         self._keeps_ignored_words = keeps_ignored_words
 
     def record(self, event: Event) -> None:
@@ -51,10 +51,10 @@ class Minutes:
         if turn.utterance:
             self._captions.show_words(turn.utterance, turn.text, final=True)
         if turn.kind == "answer" and not turn.is_recovered:
-            has_picture = turn.identity and self._eyes.has_picture(turn.identity, turn.photo)
+            has_picture = turn.identity and self._camera.has_picture(turn.identity, turn.photo)
             self.record(turn.heard_event(bool(turn.image or has_picture), self.is_guest(turn.asker)))
         if turn.is_overheard and turn.identity:
-            self._eyes.take_photo(turn.identity)
+            self._camera.take_photo(turn.identity)
         if turn.is_overheard or turn.source == "typed":  # Attention has seen the other kinds itself.
             self._on_request(turn.utterance)
         turn.move_to("accepted")

@@ -159,7 +159,7 @@ class Turn:
             level=utterance.loudest,
             photo=photo,
             utterance=utterance,
-            recording=utterance.dictation.sound(),
+            recording=utterance.stt_stream.sound(),
             verdict=verdict,
             stages={"words": utterance.read_at},
         )

@@ -17,7 +17,7 @@ STALE_S = 30.0
 OVERHEARD_STALE_S = 4.0
 
 
-class Waiting:
+class TurnQueue:
     def __init__(self, on_stale: Callable[[Turn], None]) -> None:
         self._turns: deque[Turn] = deque()
         self._on_stale = on_stale

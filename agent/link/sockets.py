@@ -91,7 +91,7 @@ class RoomLink:
         self, server_url: str, livekit_secret: str, room: str, identity: str, is_working: Callable[[], bool]
     ) -> None:
         url = (URL(server_url) / "worker" / "rooms" / room).with_query(identity=identity)
-        self.orders: asyncio.Queue[link.ToJob] = asyncio.Queue()
+        self.commands: asyncio.Queue[link.ToJob] = asyncio.Queue()
         self._socket = Socket(url, livekit_secret, lambda: link.Heartbeat(working=is_working()))
         self.send = self._socket.send
         self._unstored: dict[str, Event] = {}
@@ -152,4 +152,4 @@ class RoomLink:
                 self._socket.send(link.Record(event=event))
             for begin, _ in self._beginning.values():
                 self._socket.send(begin)
-        self.orders.put_nowait(message)
+        self.commands.put_nowait(message)

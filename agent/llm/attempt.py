@@ -5,12 +5,12 @@ import contextlib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from agent.llm.calls import Call, assembled
+from agent.llm.calls import ToolCall, assembled
 from agent.llm.chunks import CallFragment
 from agent.llm.copied_calls import Reading
 from agent.llm.ending import Ending
 from agent.llm.endpoint import Endpoint
-from agent.llm.faults import Fault, ModelError
+from agent.llm.faults import ErrorKind, ModelError
 from agent.llm.leaked_calls import is_marked, leaked_calls, words_after_calls
 from agent.llm.markup_filter import MarkupFilter
 from agent.llm.repetition import LoopGuard, Resumption
@@ -49,7 +49,7 @@ class Attempt:
     ) -> None:
         """`tools` names those that it may call. `closing` ends a reply that runs into the cap."""
         self.text = ""
-        self.calls: list[Call] = []
+        self.calls: list[ToolCall] = []
         self._tools, self._closing = tools, closing
         self._fragments: list[CallFragment] = []
         self._ending = Ending()
@@ -63,7 +63,7 @@ class Attempt:
     async def run(self, endpoint: Endpoint, body: Body, first_token_by: float, patience: Patience) -> None:
         """Raises ModelError unless a whole answer was said, or tools were called."""
         now = asyncio.get_running_loop().time
-        overdue, first_token_at, last_word_at = Fault.NO_FIRST_TOKEN, None, None
+        overdue, first_token_at, last_word_at = ErrorKind.NO_FIRST_TOKEN, None, None
         try:
             async with (
                 asyncio.timeout_at(first_token_by) as deadline,
@@ -83,13 +83,13 @@ class Attempt:
                         len(self._fragments) > _MAX_CALL_PIECES
                         or len(self._markup.call_text) > _MAX_CALL_PIECES
                     ):
-                        raise ModelError(Fault.RUNAWAY)
+                        raise ModelError(ErrorKind.RUNAWAY)
                     if self._markup.ended:
                         break
                     due, overdue = min(
-                        (now() + patience.stall_s, Fault.STALLED),
-                        ((last_word_at or first_token_at) + patience.thought_s, Fault.ENDLESS_THOUGHT),
-                        (first_token_at + patience.reply_s, Fault.RUNAWAY),
+                        (now() + patience.stall_s, ErrorKind.STALLED),
+                        ((last_word_at or first_token_at) + patience.thought_s, ErrorKind.ENDLESS_THOUGHT),
+                        (first_token_at + patience.reply_s, ErrorKind.RUNAWAY),
                     )
                     if due <= now():  # A timer that is moved on every token would never get to fire.
                         raise ModelError(overdue)
@@ -102,13 +102,13 @@ class Attempt:
             wants_tool = self._take_calls(Reading.of(body))
         if not (self.text or wants_tool):
             raise ModelError(
-                Fault.ONLY_THOUGHT if self._reasoned or self._markup.saw_thought else Fault.EMPTY
+                ErrorKind.ONLY_THOUGHT if self._reasoned or self._markup.saw_thought else ErrorKind.EMPTY
             )
         is_cut = self._hit_cap and not wants_tool
         if rest := self._ending.cut_short(self._closing) if is_cut else self._ending.flush():
             self._say(rest)
         if wants_tool and not self.calls:
-            raise ModelError(Fault.WANTS_TOOL)
+            raise ModelError(ErrorKind.WANTS_TOOL)
 
     def _take_calls(self, reading: Reading) -> bool:
         """Keeps the calls that are the model's own. False if it was only reading aloud."""
@@ -145,5 +145,5 @@ class Attempt:
             if ready := self._ending.feed(text):
                 self._say(ready)
         if self._loop_guard.looping or len(self.text) > _MAX_REPLY_CHARS:
-            raise ModelError(Fault.RUNAWAY)
+            raise ModelError(ErrorKind.RUNAWAY)
         return has_word

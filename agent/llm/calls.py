@@ -14,7 +14,7 @@ def _new_id() -> str:
 
 
 @dataclass(frozen=True)
-class Call:
+class ToolCall:
     name: str
     arguments: dict[str, Any] = field(default_factory=dict)
     flaw: str | None = None  # why its arguments could not be read, in words for the model
@@ -26,17 +26,17 @@ class Round:
     """What the model said and called in one step of a turn, with the result of each call."""
 
     text: str
-    results: tuple[tuple[Call, str], ...] = ()
+    results: tuple[tuple[ToolCall, str], ...] = ()
 
 
-def call_from(name: str, arguments: str, *, hit_cap: bool = False, id: str = "") -> Call:
+def call_from(name: str, arguments: str, *, hit_cap: bool = False, id: str = "") -> ToolCall:
     value = _decoded(arguments) if arguments.strip() or hit_cap else {}
     if isinstance(value, str):  # Some servers encode twice.
         value = _decoded(value)
     if isinstance(value, dict):
-        return Call(name, value, id=id or _new_id())
+        return ToolCall(name, value, id=id or _new_id())
     flaw = "the call was cut off, as it was too long" if hit_cap else "its arguments are not a JSON object"
-    return Call(name, flaw=flaw, id=id or _new_id())
+    return ToolCall(name, flaw=flaw, id=id or _new_id())
 
 
 def _decoded(text: str) -> Any:
@@ -49,7 +49,7 @@ def _decoded(text: str) -> Any:
     return {} if value is None else value
 
 
-def assembled(fragments: Iterable[CallFragment], *, hit_cap: bool) -> list[Call]:
+def assembled(fragments: Iterable[CallFragment], *, hit_cap: bool) -> list[ToolCall]:
     """Servers number their calls, or give each an id, or send each whole under the same number."""
     groups: list[list[CallFragment]] = []
     for fragment in fragments:
@@ -60,7 +60,7 @@ def assembled(fragments: Iterable[CallFragment], *, hit_cap: bool) -> list[Call]
             groups.append([group.pop(), fragment])
         else:
             group.append(fragment)
-    calls: list[Call] = []
+    calls: list[ToolCall] = []
     for group in groups:
         name = next((fragment.name for fragment in group if fragment.name), "")
         id = "" if group[0].id in [call.id for call in calls] else group[0].id

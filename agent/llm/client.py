@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from agent.lang.model_phrases import offer_to_go_on, phrases_in
 from agent.llm.attempt import Attempt, Patience
 from agent.llm.blindness import when_blind
-from agent.llm.calls import Call
+from agent.llm.calls import ToolCall
 from agent.llm.deadlines import for_warming, patience_for
 from agent.llm.dialect import Dialect, recall, remember
 from agent.llm.endpoint import Endpoint, Listing
-from agent.llm.faults import Failure, Fault, ModelError, failure_for
+from agent.llm.faults import ErrorKind, ModelError, SpokenFault, failure_for
 from agent.llm.markup_filter import MarkupFilter
 from agent.llm.prompt import Message, Prompt, assistant_in
 from agent.llm.request import INTRODUCTION, past_sent, request_body, tools_sent
@@ -28,7 +28,7 @@ _NUDGE_WITH_TOOLS = "Answer now in plain words, or call one of the tools that yo
 _TRIAL_REQUEST = "Reply with the one word: ready"
 _TRIAL_S = 10.0
 
-_last_warmed: dict[str, tuple["Thinker", Prompt]] = {}  # by server
+_last_warmed: dict[str, tuple["LlmClient", Prompt]] = {}  # by server
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Holding:
     text: str
 
 
-class Thinker:
+class LlmClient:
     """One for each event loop. What it learns about its model, all of them know."""
 
     def __init__(self, choice: ModelChoice, patience: Patience | None = None) -> None:
@@ -66,14 +66,14 @@ class Thinker:
         return self._given_patience or patience_for(self.choice.speed)
 
     async def reply(
-        self, prompt: Prompt, calls: list[Call] | None = None
-    ) -> AsyncGenerator[str | Holding | Failure, None]:
-        """Clean text as it comes, perhaps after one Holding, perhaps ended by a Failure. Never raises.
+        self, prompt: Prompt, calls: list[ToolCall] | None = None
+    ) -> AsyncGenerator[str | Holding | SpokenFault, None]:
+        """Clean text as it comes, perhaps after one Holding, perhaps ended by a SpokenFault. Never raises.
 
         The tools that the model asks for are added to `calls`. Without that list it has to answer in words.
         """
         # A task of its own reads the model, so that a slow listener is never taken for a stalled server.
-        parts: asyncio.Queue[str | Holding | Failure | None] = asyncio.Queue()
+        parts: asyncio.Queue[str | Holding | SpokenFault | None] = asyncio.Queue()
         holding = asyncio.get_running_loop().call_later(
             self._patience.holding_s, parts.put_nowait, Holding(phrases_in(prompt.language).holding)
         )
@@ -131,7 +131,7 @@ class Thinker:
         failure = await self.check()
         return f"{failure.message} {failure.remedy}" if failure else None
 
-    async def check(self) -> Failure | None:
+    async def check(self) -> SpokenFault | None:
         try:
             await self._find_model()
         except ModelError as error:
@@ -150,7 +150,7 @@ class Thinker:
         except ModelError as error:
             # A server need not list its models, as long as we know which one to ask for.
             if (
-                error.fault is Fault.NOT_AN_API
+                error.fault is ErrorKind.NOT_AN_API
                 and self.choice.model
                 and await self._endpoint.has_chat_route()
             ):
@@ -159,24 +159,24 @@ class Thinker:
         self._listed_model = _chosen_from(listing, self.choice.model)
 
     async def _failure_of(
-        self, prompt: Prompt, say: Callable[[str], None] | None, calls: list[Call] | None = None
-    ) -> Failure | None:
+        self, prompt: Prompt, say: Callable[[str], None] | None, calls: list[ToolCall] | None = None
+    ) -> SpokenFault | None:
         try:
             await self._converse(prompt, say, calls)
         except ModelError as error:
             failure = failure_for(error, self._endpoint.host, self._model, prompt.language)
-            if error.fault is Fault.NOT_FOUND:
+            if error.fault is ErrorKind.NOT_FOUND:
                 self._listed_model = None  # If we picked it from the list, we pick again.
             return failure
         except Exception:
             logger.exception("Asking the language model failed unexpectedly")
             return failure_for(
-                ModelError(Fault.SERVER_ERROR), self._endpoint.host, self._model, prompt.language
+                ModelError(ErrorKind.SERVER_ERROR), self._endpoint.host, self._model, prompt.language
             )
         return None
 
     async def _converse(
-        self, prompt: Prompt, say: Callable[[str], None] | None, calls: list[Call] | None
+        self, prompt: Prompt, say: Callable[[str], None] | None, calls: list[ToolCall] | None
     ) -> None:
         """Tries until there is an answer, or no further try is worth it. With no `say`, it only warms."""
         now = asyncio.get_running_loop().time
@@ -187,14 +187,14 @@ class Thinker:
         known = recalled = recall(self.choice.url, model)
         if prompt.image and known.images is None:
             known = replace(known, images=await self._endpoint.declares_vision(model))
-        faults: list[Fault] = []
+        faults: list[ErrorKind] = []
         retries: list[Retry] = []
         dialect, said, admitted = known, "", False
         while True:
             verdict = when_blind(prompt, dialect)
             if verdict == "decline":
                 remember(self.choice.url, model, lessons_from(known, retries))
-                raise ModelError(Fault.BLIND)
+                raise ModelError(ErrorKind.BLIND)
             if say and verdict == "admit" and not admitted:
                 say(f"{phrases_in(prompt.language).cannot_see} ")
                 admitted = True
@@ -208,7 +208,7 @@ class Thinker:
                 break
             except ModelError as error:
                 if (not say and error.fault in NO_ANSWER) or (
-                    prompt.may_decline and error.fault is Fault.EMPTY
+                    prompt.may_decline and error.fault is ErrorKind.EMPTY
                 ):
                     break
                 retry = next_try(error, faults, prompt, dialect, has_spoken=bool(attempt.text))
@@ -243,7 +243,7 @@ def _chosen_from(listing: Listing, wanted: str | None) -> str:
     if model and listing.offers(model):
         return model
     offered = ", ".join(listing.models[:8]) + (" and more" if len(listing.models) > 8 else "")
-    raise ModelError(Fault.NOT_FOUND, f"it offers {offered or 'none'}")
+    raise ModelError(ErrorKind.NOT_FOUND, f"it offers {offered or 'none'}")
 
 
 def _filter_for(prompt: Prompt, dialect: Dialect, *, keeps_calls: bool) -> MarkupFilter:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 from urllib.parse import unquote
 
-from agent.llm.calls import Call
+from agent.llm.calls import ToolCall
 from agent.llm.request import RESULTS_HEADING, Body
 
 _ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|([nrt])|(?=\W))")
@@ -44,11 +44,11 @@ class _Source:
             re.search(rf"{_BEFORE_A_CALLED_NAME}{spelt}(?! \w)|{spelt}{_AFTER_A_CALLED_NAME}", self.text)
         )
 
-    def has_values(self, call: Call) -> bool:
+    def has_values(self, call: ToolCall) -> bool:
         letters = _letters(self.text)
         return all(_letters(_plain(value)) in letters for value in _values(call.arguments))
 
-    def has_keys(self, call: Call) -> bool:
+    def has_keys(self, call: ToolCall) -> bool:
         return bool(call.arguments) and all(map(self.names, call.arguments))
 
 
@@ -79,12 +79,12 @@ class Reading:
         note, _, request = (told.pop() if told else "").strip().rpartition("\n")
         return cls(_plain(request), results, replies, [_Source(_plain(text)) for text in (*told, note)])
 
-    def spells_out(self, call: Call) -> bool:
+    def spells_out(self, call: ToolCall) -> bool:
         """Whether this very call stands in what was read. A server's parser takes a copy for real."""
         sources = self.results if self._is_asked_for(call) else (*self.results, *self.replies)
         return any(source.calls(call.name) and source.has_values(call) for source in sources)
 
-    def may_have_given(self, call: Call) -> bool:
+    def may_have_given(self, call: ToolCall) -> bool:
         """For a call that came as text, where nothing but its words tells it from a quotation."""
         name, is_asked_for = call.name, self._is_asked_for(call)
         for result in self.results:
@@ -108,7 +108,7 @@ class Reading:
         words = _words(_plain(reply))
         return bool(words) and sum(word in known for word in words) >= _QUOTED_SHARE * len(words)
 
-    def _is_asked_for(self, call: Call) -> bool:
+    def _is_asked_for(self, call: ToolCall) -> bool:
         return all(re.search(rf"\b{word.removesuffix('s')}", self.request) for word in _words(call.name))
 
 

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import aiohttp
 
 from agent.llm.chunks import Delta, delta_in, error_in, field, is_error, parsed
-from agent.llm.faults import Fault, ModelError, fault_of
+from agent.llm.faults import ErrorKind, ModelError, fault_of
 from agent.llm.request import Body
 
 _CONNECT_S = 3.0
@@ -79,7 +79,7 @@ class Endpoint:
                         break
                 else:
                     is_page = response.content_type == "text/html" and not understood
-                    raise ModelError(Fault.NOT_AN_API if is_page else Fault.BROKE_OFF)
+                    raise ModelError(ErrorKind.NOT_AN_API if is_page else ErrorKind.BROKE_OFF)
             with contextlib.suppress(TimeoutError, aiohttp.ClientError):
                 async with asyncio.timeout(_DRAIN_S):
                     await _read(response)
@@ -87,7 +87,7 @@ class Endpoint:
     async def listing(self) -> Listing:
         document = await self._ask("GET", f"{self._url}/models")
         if not isinstance(document, list) and not (isinstance(document, dict) and "data" in document):
-            raise ModelError(Fault.NOT_AN_API)
+            raise ModelError(ErrorKind.NOT_AN_API)
         entries = document if isinstance(document, list) else document["data"] or []
         names = tuple(name for entry in entries if isinstance(name := field(entry, "id"), str))
         return Listing(names, len(names) == 1 and field(entries[0], "owned_by") == "llamacpp")
@@ -97,7 +97,7 @@ class Endpoint:
         try:
             return await self._ask("POST", f"{self._url}/chat/completions", {}) is not None
         except ModelError as error:
-            return error.fault is not Fault.NOT_AN_API
+            return error.fault is not ErrorKind.NOT_AN_API
 
     async def declares_vision(self, model: str) -> bool | None:
         """Ollama's word on it, or None from any other server. Ollama can drop a picture without a refusal."""
@@ -117,7 +117,7 @@ class Endpoint:
             async with asyncio.timeout(_QUESTION_S), self._request(method, url, body) as response:
                 return parsed(await _read(response))
         except TimeoutError:
-            raise ModelError(Fault.UNREACHABLE, "it does not answer") from None
+            raise ModelError(ErrorKind.UNREACHABLE, "it does not answer") from None
 
     @contextlib.asynccontextmanager
     async def _request(
@@ -131,7 +131,7 @@ class Endpoint:
         try:
             response = await self._session.request(method, url, json=body)
         except (aiohttp.ClientError, OSError, ValueError) as error:
-            raise ModelError(Fault.UNREACHABLE, _why_unreachable(error)) from None
+            raise ModelError(ErrorKind.UNREACHABLE, _why_unreachable(error)) from None
         try:
             async with response:
                 if response.status >= 300:
@@ -142,7 +142,7 @@ class Endpoint:
                     )
                 yield response
         except aiohttp.ClientError:
-            raise ModelError(Fault.BROKE_OFF) from None
+            raise ModelError(ErrorKind.BROKE_OFF) from None
 
     def _error(self, status: int, document: Any, retry_after: str | None = None) -> ModelError:
         own_status, wording = error_in(document)
@@ -150,7 +150,9 @@ class Endpoint:
         for secret in self._secrets:
             wording = wording.replace(secret, "***")
         # These quote a part of the key, or only the name that we sent.
-        detail = "" if fault in (Fault.KEY, Fault.NOT_FOUND) else wording.strip() or f"status {status}"
+        detail = (
+            "" if fault in (ErrorKind.KEY, ErrorKind.NOT_FOUND) else wording.strip() or f"status {status}"
+        )
         return ModelError(
             fault, detail, float(retry_after) if retry_after and retry_after.isdecimal() else None
         )
@@ -181,7 +183,7 @@ async def _lines(response: aiohttp.ClientResponse) -> AsyncGenerator[bytes, None
     while data := await response.content.readany():
         *lines, rest = (rest + data).split(b"\n")
         if len(rest) > _MAX_DOCUMENT_BYTES:
-            raise ModelError(Fault.NOT_AN_API)
+            raise ModelError(ErrorKind.NOT_AN_API)
         for line in lines:
             yield line.strip()
     yield rest.strip()

@@ -7,7 +7,7 @@ from enum import StrEnum
 from agent.lang.model_phrases import translated
 
 
-class Fault(StrEnum):
+class ErrorKind(StrEnum):
     # The server refuses something in the request.
     TOOLS = "tools_refused"
     IMAGES = "images_refused"
@@ -39,7 +39,7 @@ class Fault(StrEnum):
 class ModelError(Exception):
     """`detail` is the server's own wording, with the key taken out."""
 
-    def __init__(self, fault: Fault, detail: str = "", retry_after_s: float | None = None) -> None:
+    def __init__(self, fault: ErrorKind, detail: str = "", retry_after_s: float | None = None) -> None:
         super().__init__(f"{fault}: {detail[:200]}" if detail else fault)
         self.fault = fault
         self.detail = detail
@@ -47,7 +47,7 @@ class ModelError(Exception):
 
 
 @dataclass(frozen=True)
-class Failure:
+class SpokenFault:
     code: str
     spoken: str  # for the room
     message: str  # for the page and the log
@@ -56,16 +56,20 @@ class Failure:
 
 # Servers agree on no status for these (llama.cpp says 500 to an image), so the wording decides. In order.
 _WORDINGS = {
-    Fault.OUT_OF_MEMORY: r"out of memory|more system memory|(failed|unable) to allocate|insufficient memory",
-    Fault.OVERFLOW: r"context.?(size|length|window|limit|overflow)|exceed\w*.{0,40}(context|token)|n_ctx"
+    ErrorKind.OUT_OF_MEMORY: (
+        r"out of memory|more system memory|(failed|unable) to allocate|insufficient memory"
+    ),
+    ErrorKind.OVERFLOW: r"context.?(size|length|window|limit|overflow)|exceed\w*.{0,40}(context|token)|n_ctx"
     r"|(prompt|input|request|conversation).{0,30}too (long|large)|too many (input )?tokens|max_model_len"
     r"|maximum (model|prompt|sequence) length|reduce the length|tokens.{0,30}must be <",
-    Fault.LOADING: r"loading model|(is|still|currently) (loading|starting)|warming up|not ready",
-    Fault.TOOLS: r"\btools?\b|tool.(choice|call|use)|function.?call",
-    Fault.IMAGES: r"image|\bvision|multi.?modal|mmproj|content.{0,30}must be a string",
-    Fault.ROLES: r"\broles?\b|alternat|(system|developer) (message|prompt|instruction)|first message"
+    ErrorKind.LOADING: r"loading model|(is|still|currently) (loading|starting)|warming up|not ready",
+    ErrorKind.TOOLS: r"\btools?\b|tool.(choice|call|use)|function.?call",
+    ErrorKind.IMAGES: r"image|\bvision|multi.?modal|mmproj|content.{0,30}must be a string",
+    ErrorKind.ROLES: r"\broles?\b|alternat|(system|developer) (message|prompt|instruction)|first message"
     r"|consecutive|successive",
-    Fault.OPTION: r"reasoning|thinking|chat_template_kwargs|max_completion_tokens|temperature|skip_special",
+    ErrorKind.OPTION: (
+        r"reasoning|thinking|chat_template_kwargs|max_completion_tokens|temperature|skip_special"
+    ),
 }
 _NO_SUCH_MODEL = re.compile(
     r"model.{0,120}(not.found|not exist)|(unknown|invalid|no such) model|no models? (is |are )?loaded", re.I
@@ -73,24 +77,29 @@ _NO_SUCH_MODEL = re.compile(
 _BAD_KEY = re.compile(r"api.?key|unauthori[sz]ed|authenticat", re.I)
 
 
-def fault_of(status: int, wording: str) -> Fault:
+def fault_of(status: int, wording: str) -> ErrorKind:
     """What an error means. `status` is 200 when it came inside a successful response."""
     if status in (401, 403):
-        return Fault.KEY
+        return ErrorKind.KEY
     if status in (402, 429):
-        return Fault.RATE_LIMITED
+        return ErrorKind.RATE_LIMITED
     # A model's name may hold any of the words looked for, as llama3.2-vision does.
     if _NO_SUCH_MODEL.search(wording):
-        return Fault.NOT_FOUND
+        return ErrorKind.NOT_FOUND
     unnamed = re.sub(r"\S+(?= does not support)", "", wording)
     for fault, pattern in _WORDINGS.items():
         if re.search(pattern, unnamed, re.I):
             return fault
     if _BAD_KEY.search(wording):
-        return Fault.KEY
-    by_status = {404: Fault.NOT_AN_API, 405: Fault.NOT_AN_API, 413: Fault.OVERFLOW, 503: Fault.LOADING}
+        return ErrorKind.KEY
+    by_status = {
+        404: ErrorKind.NOT_AN_API,
+        405: ErrorKind.NOT_AN_API,
+        413: ErrorKind.OVERFLOW,
+        503: ErrorKind.LOADING,
+    }
     refused = 400 <= status < 500 and status != 408
-    return by_status.get(status, Fault.REFUSED if refused else Fault.SERVER_ERROR)
+    return by_status.get(status, ErrorKind.REFUSED if refused else ErrorKind.SERVER_ERROR)
 
 
 _SEE_LOG = "Ask again. If it keeps happening, look at the model server's log and run `roomtone doctor`."
@@ -102,92 +111,92 @@ _REFUSED = (
     "Run `roomtone doctor`, and check that {model} is a chat model.",
 )
 _TELLINGS = {
-    Fault.OVERFLOW: (
+    ErrorKind.OVERFLOW: (
         "That was too long for me. Please ask in fewer words.",
         "The request does not fit in the context of {model}, even with no history.",
         "Ask in fewer words, shorten the room's persona, or give the model's server a larger context.",
     ),
-    Fault.UNREACHABLE: (
+    ErrorKind.UNREACHABLE: (
         "I can't reach my language model.",
         "The language model's server at {host} cannot be reached{detail}.",
         "Start it, or correct ROOMTONE_LLM_URL. An Ollama that roomtone started comes back by itself.",
     ),
-    Fault.LOADING: (
+    ErrorKind.LOADING: (
         "My language model is still starting. Please ask again soon.",
         "The server at {host} is not ready: it is loading its model, or is overloaded.",
         "Wait and ask again. If it never gets ready, look at its log.",
     ),
-    Fault.RATE_LIMITED: (
+    ErrorKind.RATE_LIMITED: (
         "My language model has had too many requests. Please try again later.",
         "The service at {host} says that its rate limit or its quota is used up.",
         "Wait, or raise the limit or the credit of that account.",
     ),
-    Fault.SERVER_ERROR: (
+    ErrorKind.SERVER_ERROR: (
         "My language model had a problem. Please ask again.",
         "The server at {host} failed{detail}.",
         _SEE_LOG,
     ),
-    Fault.OUT_OF_MEMORY: (
+    ErrorKind.OUT_OF_MEMORY: (
         "There isn't enough memory to run my language model.",
         "The server at {host} has too little memory for {model}.",
         "Close other programs, or use a smaller model, such as ROOMTONE_PROFILE=small gives.",
     ),
-    Fault.KEY: (
+    ErrorKind.KEY: (
         "My language model won't accept my key. Please check my settings.",
         "The server at {host} wants a key, and was given none or a wrong one.",
         "Set ROOMTONE_LLM_KEY to a key that it accepts, and restart roomtone.",
     ),
-    Fault.NOT_FOUND: (
+    ErrorKind.NOT_FOUND: (
         "I can't find my language model. Please check my settings.",
         "The server at {host} does not have {model}{detail}.",
         "Set ROOMTONE_LLM_MODEL to a model that it has, or load the model there.",
     ),
-    Fault.NOT_AN_API: (
+    ErrorKind.NOT_AN_API: (
         "I can't find my language model. Please check my settings.",
         "What answers at {host} is not an OpenAI-compatible API, or not at that path.",
         "Correct ROOMTONE_LLM_URL. It usually ends in /v1.",
     ),
-    Fault.EMPTY: (
+    ErrorKind.EMPTY: (
         "Sorry, I came up with no answer. Please ask again.",
         "Twice in a row, {model} gave an empty reply.",
         _OTHER_MODEL,
     ),
-    Fault.ONLY_THOUGHT: (
+    ErrorKind.ONLY_THOUGHT: (
         "Sorry, I came up with no answer. Please ask again.",
         "Twice in a row, {model} reasoned and gave no answer.",
         _THINKING_OFF,
     ),
-    Fault.WANTS_TOOL: (
+    ErrorKind.WANTS_TOOL: (
         "Sorry, I can't do that.",
         "Instead of answering, {model} kept asking for a tool that it does not have.",
         _OTHER_MODEL,
     ),
-    Fault.NO_FIRST_TOKEN: (
+    ErrorKind.NO_FIRST_TOKEN: (
         "My language model is taking too long. Please ask again.",
         "The server at {host} did not begin to answer in time.",
         "See whether that machine is overloaded, or use a smaller model. `roomtone doctor` times it.",
     ),
-    Fault.ENDLESS_THOUGHT: (
+    ErrorKind.ENDLESS_THOUGHT: (
         "My language model is taking too long. Please ask again.",
         "Instead of answering, {model} went on reasoning.",
         _THINKING_OFF,
     ),
-    Fault.STALLED: (
+    ErrorKind.STALLED: (
         "Sorry, my language model stopped before it had finished.",
         "The server at {host} went silent in the middle of a reply.",
         _SEE_LOG,
     ),
-    Fault.BROKE_OFF: (
+    ErrorKind.BROKE_OFF: (
         "Sorry, I lost my language model before it had finished.",
         "The connection to {host} broke in the middle of a reply.",
         _SEE_LOG,
     ),
-    Fault.BLIND: (
+    ErrorKind.BLIND: (
         "Sorry, I can't see pictures.",
         "A picture was sent, but {model} cannot see, or could not read this one.",
         "Set ROOMTONE_LLM_MODEL to a model with vision, such as Gemma 4. llama.cpp also needs its mmproj.",
     ),
-    Fault.RUNAWAY: (
+    ErrorKind.RUNAWAY: (
         "Sorry, I got stuck there. Please ask again.",
         "The reply was cut short, because {model} repeated itself or would not stop.",
         _OTHER_MODEL,
@@ -195,7 +204,7 @@ _TELLINGS = {
 }
 
 
-def failure_for(error: ModelError, host: str, model: str | None, language: str = "en") -> Failure:
+def failure_for(error: ModelError, host: str, model: str | None, language: str = "en") -> SpokenFault:
     spoken, message, remedy = _TELLINGS.get(error.fault, _REFUSED)
     # Past its first line or a brace, a server's message is a stack trace or the request quoted back.
     detail = re.split(r"[\n{<]|Traceback", error.detail, maxsplit=1)[0][:200].strip(" .:[")
@@ -205,5 +214,5 @@ def failure_for(error: ModelError, host: str, model: str | None, language: str =
         "detail": f": {detail}" if detail else "",
     }
     if own := translated(language):
-        spoken = own.cannot_see if error.fault is Fault.BLIND else own.cannot_answer
-    return Failure(f"model_{error.fault}", spoken, message.format(**facts), remedy.format(**facts))
+        spoken = own.cannot_see if error.fault is ErrorKind.BLIND else own.cannot_answer
+    return SpokenFault(f"model_{error.fault}", spoken, message.format(**facts), remedy.format(**facts))

@@ -7,10 +7,10 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from agent.llm.calls import Call, call_from
+from agent.llm.calls import ToolCall, call_from
 
 # The calls that some text starts with, and the rest. None if it cannot be read.
-Read = tuple[list[Call], str] | None
+Read = tuple[list[ToolCall], str] | None
 
 _NAME = r"(?:(?:functions|default_api|tools)\.)?(?P<name>[A-Za-z_][\w.-]{0,63})"
 _GEMMA_TOKEN = re.compile(
@@ -31,7 +31,7 @@ _WRAPPER_KEYS = ("function", "function_call", "tool_call", "tool_calls")
 _JSON_CONSTANTS = {"true": True, "false": False, "null": None}
 
 
-def leaked_calls(text: str) -> list[Call]:
+def leaked_calls(text: str) -> list[ToolCall]:
     """The whole calls in `text`, up to the first that cannot be read."""
     return _read(text)[0]
 
@@ -45,9 +45,9 @@ def is_marked(text: str) -> bool:
     return bool(re.match(r"[<◁]|\[TOOL|```(tool|function)|call:|tool_c|functools", text))
 
 
-def _read(text: str) -> tuple[list[Call], str]:
+def _read(text: str) -> tuple[list[ToolCall], str]:
     text = _RESULT.split(text, maxsplit=1)[0]
-    calls: list[Call] = []
+    calls: list[ToolCall] = []
     while starts := [(found, reader) for start, reader in _SPELLINGS if (found := start.search(text))]:
         found, reader = min(starts, key=lambda start: start[0].start())
         if not (read := reader(found.groupdict().get("name", ""), text[found.end() :])):
@@ -56,7 +56,7 @@ def _read(text: str) -> tuple[list[Call], str]:
     return calls, text
 
 
-def _call(name: str, arguments: Any) -> Call:
+def _call(name: str, arguments: Any) -> ToolCall:
     return call_from(name, json.dumps(arguments, default=list))
 
 
@@ -65,7 +65,7 @@ def _whole_json(_: str, text: str) -> Read:
     return (calls, rest) if (calls := _calls_in(found)) else None
 
 
-def _calls_in(found: Any) -> list[Call]:
+def _calls_in(found: Any) -> list[ToolCall]:
     if isinstance(found, list):
         return [call for item in found for call in _calls_in(item)]
     if not isinstance(found, dict):
@@ -113,10 +113,10 @@ def _python_arguments(name: str, text: str) -> Read:
         return None
     try:
         if node.args:
-            return [Call(name, flaw="its arguments have no names")], rest
+            return [ToolCall(name, flaw="its arguments have no names")], rest
         return [_call(name, {keyword.arg: _literal(keyword.value) for keyword in node.keywords})], rest
     except (ValueError, TypeError):
-        return [Call(name, flaw="its arguments are not plain values")], rest
+        return [ToolCall(name, flaw="its arguments are not plain values")], rest
 
 
 def _object(text: str) -> tuple[Any, str]:

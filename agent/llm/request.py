@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from agent.llm.calls import Call, Round
+from agent.llm.calls import Round, ToolCall
 from agent.llm.dialect import Dialect
 from agent.llm.history import recent
 from agent.llm.markers import defused
@@ -85,7 +85,7 @@ def _as_tool_messages(step: Round) -> list[Body]:
     return [{"role": "assistant", "content": step.text, "tool_calls": calls}, *results]
 
 
-def _function(call: Call) -> Body:
+def _function(call: ToolCall) -> Body:
     return {"name": call.name or "unnamed", "arguments": json.dumps(call.arguments, ensure_ascii=False)}
 
 

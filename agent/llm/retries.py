@@ -5,26 +5,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from agent.llm.dialect import REASONER_TOKENS, Dialect
-from agent.llm.faults import Fault, ModelError
+from agent.llm.faults import ErrorKind, ModelError
 from agent.llm.history import tokens_in
 from agent.llm.prompt import Prompt
 from agent.llm.request import OPTIONS, audio_sent, past_sent, tools_sent
 
-NO_ANSWER = (Fault.EMPTY, Fault.ONLY_THOUGHT, Fault.WANTS_TOOL)
+NO_ANSWER = (ErrorKind.EMPTY, ErrorKind.ONLY_THOUGHT, ErrorKind.WANTS_TOOL)
 # The pause before each further try. A first try at once covers a kept connection that had gone stale.
 _WAITS_S = {
-    Fault.UNREACHABLE: (0.0, 0.5, 1.0),
-    Fault.BROKE_OFF: (0.0, 0.5),
-    Fault.SERVER_ERROR: (0.1, 0.5),
-    Fault.RATE_LIMITED: (0.5, 1.0),
-    Fault.STALLED: (0.0,),
-    Fault.LOADING: (0.25, 0.5, *[1.0] * 20),
+    ErrorKind.UNREACHABLE: (0.0, 0.5, 1.0),
+    ErrorKind.BROKE_OFF: (0.0, 0.5),
+    ErrorKind.SERVER_ERROR: (0.1, 0.5),
+    ErrorKind.RATE_LIMITED: (0.5, 1.0),
+    ErrorKind.STALLED: (0.0,),
+    ErrorKind.LOADING: (0.25, 0.5, *[1.0] * 20),
 }
 # Told to wait longer than this, a person would rather hear so.
 _LONGEST_WAIT_S = 5.0
 _ABOUT_ONE_PICTURE = re.compile(r"decod|failed to load|corrupt|too (large|small)|invalid image|format", re.I)
 _ABOUT_ONE_CALL = re.compile(r"pars(e|ing)\b|failed to call|tool_use_failed|call validation", re.I)
-_REFUSALS = (Fault.TOOLS, Fault.IMAGES, Fault.ROLES, Fault.OPTION, Fault.REFUSED)
+_REFUSALS = (ErrorKind.TOOLS, ErrorKind.IMAGES, ErrorKind.ROLES, ErrorKind.OPTION, ErrorKind.REFUSED)
 _OPTION_NAMES = (*OPTIONS, "skip_special_tokens", "max_tokens")
 
 
@@ -49,16 +49,16 @@ def lessons_from(known: Dialect, retries: Sequence[Retry]) -> Dialect:
 
 
 def next_try(
-    error: ModelError, earlier: Sequence[Fault], prompt: Prompt, dialect: Dialect, *, has_spoken: bool
+    error: ModelError, earlier: Sequence[ErrorKind], prompt: Prompt, dialect: Dialect, *, has_spoken: bool
 ) -> Retry | None:
     """How to ask again, or None to give up. `earlier` holds the faults of this turn's other tries."""
     fault, times = error.fault, earlier.count(error.fault)
-    if has_spoken and fault is not Fault.WANTS_TOOL:
+    if has_spoken and fault is not ErrorKind.WANTS_TOOL:
         return None  # A second reply would start again from the top, in other words.
     if fault in NO_ANSWER:
         if any(other in NO_ANSWER for other in earlier):
             return None
-        if fault is Fault.ONLY_THOUGHT:
+        if fault is ErrorKind.ONLY_THOUGHT:
             dialect = replace(dialect, reply_tokens=REASONER_TOKENS, keep_markers=True)
         return Retry(dialect, "asking once more")
     if audio_sent(prompt, dialect) and (retry := _without_audio(error, dialect)):
@@ -68,19 +68,19 @@ def next_try(
             return None
         return Retry(dialect, "it may pass", _WAITS_S[fault][times])
 
-    if fault is Fault.OVERFLOW:
+    if fault is ErrorKind.OVERFLOW:
         return _shorter(prompt, dialect)
-    if fault is Fault.TOOLS and not times:
+    if fault is ErrorKind.TOOLS and not times:
         # A server that stumbles over one call, or over its result, has tools all the same.
         is_lesson = not (prompt.rounds or _ABOUT_ONE_CALL.search(error.detail))
         return Retry(replace(dialect, tools=False), "without tools", is_lesson=is_lesson)
-    if fault is Fault.IMAGES:
+    if fault is ErrorKind.IMAGES:
         is_blind = not _ABOUT_ONE_PICTURE.search(error.detail)
         if retry := _without_image(prompt, dialect, is_lesson=is_blind):
             return retry
-    if fault is Fault.ROLES and not times:
+    if fault is ErrorKind.ROLES and not times:
         return Retry(replace(dialect, plain_roles=True), "with plain roles")
-    if fault is Fault.OPTION and (option := _option_named(error.detail, dialect)):
+    if fault is ErrorKind.OPTION and (option := _option_named(error.detail, dialect)):
         refused = dialect.refused_options | {option}
         return Retry(replace(dialect, refused_options=refused), f"without {option}")
     return _plainer(prompt, dialect) if fault in _REFUSALS else None
@@ -89,7 +89,7 @@ def next_try(
 def _without_audio(error: ModelError, dialect: Dialect) -> Retry | None:
     """Servers refuse sound in the words that they use for pictures, and it is the less missed of the two."""
     is_named = "audio" in error.detail.lower()
-    if not (is_named or error.fault in (Fault.IMAGES, Fault.REFUSED)):
+    if not (is_named or error.fault in (ErrorKind.IMAGES, ErrorKind.REFUSED)):
         return None
     is_lesson = not re.search("decod|failed to load|corrupt|too (long|short)", error.detail, re.I)
     return Retry(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from agent.plugins.runner import Call, Runner
+from agent.plugins.runner import Invocation, Runner
 from roomtone.logs import redact
 
 log = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ class Guarded:
         self._rest_s = rest_s
         self._clock = clock
         self._resting_until = float("-inf")
-        self._deadlines: dict[Call, float] = {}
+        self._deadlines: dict[Invocation, float] = {}
 
     async def call(self, check: Callable[[object], None], /, *arguments: object, **named: object) -> Any:
         """Raises Skipped. `check` raises ValueError for a result that will not do."""

@@ -13,12 +13,12 @@ from functools import partial
 from typing import Any, TypeVar
 
 from agent.audio.samples import Samples
-from agent.llm import Failure
+from agent.llm import SpokenFault
 from agent.plugins.guard import Guarded, Skipped
 from agent.plugins.loading import Plugins
 from agent.plugins.sounds import as_samples, as_sound, pcm_at
 from agent.plugins.turns import PluginTurn, report
-from agent.stt.stream import Dictation, HearingError
+from agent.stt.stream import HearingError, SttStream
 from agent.tools.tool import TurnContext
 from agent.tts import SAMPLE_RATE, Clause
 from roomtone.events import Fault
@@ -34,15 +34,15 @@ _Waiting = asyncio.Queue[tuple[TurnContext, str | Sound]]
 
 
 class Hooks:
-    def __init__(self, plugins: Plugins, dictation: Callable[[], Dictation]) -> None:
-        """`dictation` gives a fresh one, for sound that a hook has changed."""
+    def __init__(self, plugins: Plugins, stt_stream: Callable[[], SttStream]) -> None:
+        """`stt_stream` gives a fresh one, for sound that a hook has changed."""
         self.tools = plugins.tools
         self.screens_speech = "before_recognition" in plugins.at or "after_recognition" in plugins.at
         self.precedes_model = "before_model" in plugins.at
         self.follows_model = "after_model" in plugins.at
         self.has_outputs = "text_output" in plugins.at or "audio_output" in plugins.at
         self._at = plugins.at
-        self._dictation = dictation
+        self._stt_stream = stt_stream
         self._outputs: dict[Guarded, tuple[_Waiting, asyncio.Task[None]]] = {}
         self._reported: deque[tuple[Guarded, str]] = deque(maxlen=64)
 
@@ -125,12 +125,12 @@ class Hooks:
     async def _read(self, sound: Sound) -> str:
         if not sound.pcm:
             return ""
-        dictation = self._dictation()
+        stt_stream = self._stt_stream()
         try:
-            dictation.add(as_samples(sound))
-            return (await dictation.read()).text
+            stt_stream.add(as_samples(sound))
+            return (await stt_stream.read()).text
         finally:
-            dictation.close()
+            stt_stream.close()
 
     async def _whole_answer(
         self, context: TurnContext, parts: AsyncGenerator[str | _Part, None]
@@ -140,7 +140,7 @@ class Hooks:
             async for part in parts:
                 if isinstance(part, str):
                     written += part
-                elif isinstance(part, Failure):
+                elif isinstance(part, SpokenFault):
                     failures.append(part)  # It is said after the words that came before it.
                 else:
                     yield part

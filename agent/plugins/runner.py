@@ -18,7 +18,7 @@ class Outcome:
     error: BaseException | None = None
 
 
-class Call:
+class Invocation:
     def __init__(self) -> None:
         self.outcome: Future[Outcome] = Future()
         self.outcome.set_running_or_notify_cancel()  # So it is done only when the code has really ended.
@@ -43,12 +43,12 @@ class Runner:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._lock = threading.Lock()
 
-    def start(self, function: Callable[[], object]) -> Call:
-        call = Call()
+    def start(self, function: Callable[[], object]) -> Invocation:
+        call = Invocation()
         threading.Thread(target=self._run, args=(function, call), name=self._name, daemon=True).start()
         return call
 
-    def _run(self, function: Callable[[], object], call: Call) -> None:
+    def _run(self, function: Callable[[], object], call: Invocation) -> None:
         try:
             value = function()
         except BaseException as error:
@@ -69,7 +69,7 @@ class Runner:
             return self._loop
 
 
-async def _finish(work: Awaitable[object], call: Call) -> None:
+async def _finish(work: Awaitable[object], call: Invocation) -> None:
     call.task = asyncio.current_task()
     try:
         if call.is_abandoned:  # The loop was blocked until now, and its turn is long over.

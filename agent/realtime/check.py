@@ -1,13 +1,13 @@
 """Whether a service can be used with these settings."""
 
-from agent.llm import Failure
+from agent.llm import SpokenFault
 from agent.realtime.connection import Connection, Setup
-from agent.realtime.trouble import Trouble, failure_of, unusable
+from agent.realtime.trouble import RealtimeError, failure_of, unusable
 from roomtone import backends
 from roomtone.settings import Settings
 
 
-async def check(settings: Settings, backend_id: str) -> Failure | None:
+async def check(settings: Settings, backend_id: str) -> SpokenFault | None:
     """Connects, and asks nothing. The first call for a service must be on the main thread."""
     row = backends.find("backend", backend_id)
     assert row, backend_id
@@ -16,8 +16,8 @@ async def check(settings: Settings, backend_id: str) -> Failure | None:
     connection: Connection = row.load()(row, settings, Setup("Say nothing."), lambda *_: None)
     try:
         await connection.open()
-    except Trouble as trouble:
-        return failure_of(trouble, row)
+    except RealtimeError as last_error:
+        return failure_of(last_error, row)
     finally:
         await connection.aclose()
     return None

@@ -20,7 +20,7 @@ from livekit.agents.metrics import RealtimeModelMetrics
 
 from agent.audio.samples import Samples
 from agent.llm import Message
-from agent.realtime.trouble import Trouble, trouble_of, wording
+from agent.realtime.trouble import RealtimeError, trouble_of, wording
 from agent.realtime.voiced import Voiced
 from roomtone import backends
 from roomtone.logs import redact
@@ -37,7 +37,7 @@ _TRAILING_SILENCE = HEARD_RATE // 5
 
 Calls = list[llm.FunctionCall]
 # The calls, if only an empty list of them, end an answer.
-Inbox = asyncio.Queue[Voiced | Calls | Trouble]
+Inbox = asyncio.Queue[Voiced | Calls | RealtimeError]
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Connection(ABC):
         self._model, _, self._voice = chosen.partition("@")
         self._inbox = Inbox()
         self._is_ready = asyncio.Event()
-        self._ended: asyncio.Future[Trouble] = asyncio.get_running_loop().create_future()
+        self._ended: asyncio.Future[RealtimeError] = asyncio.get_running_loop().create_future()
         self._tasks: set[asyncio.Task[None]] = set()
         self._closers = AsyncExitStack()
         self._closing: asyncio.Task[None] | None = None
@@ -113,7 +113,7 @@ class Connection(ABC):
         try:
             tls = await asyncio.to_thread(_tls, os.environ.get("SSL_CERT_FILE"))
         except OSError as error:
-            raise Trouble("unreachable", f"SSL_CERT_FILE cannot be read: {error}") from error
+            raise RealtimeError("unreachable", f"SSL_CERT_FILE cannot be read: {error}") from error
         self._session = session = self._start(tls)
         self._closers.push_async_callback(session.aclose)
         session.on("error", self._on_error)
@@ -122,7 +122,7 @@ class Connection(ABC):
         tools = [llm.function_tool(_never_run, raw_schema=schema) for schema in self.setup.tools]
         await session.update_instructions(self.setup.instructions)
         await session.update_tools([tool for tool in tools if self._accepts(tool)])
-        await self._unless_ended(self._is_ready.wait(), Trouble("unreachable", "no answer"))
+        await self._unless_ended(self._is_ready.wait(), RealtimeError("unreachable", "no answer"))
         self.report("connected", session.realtime_model.model)
 
     async def ask(self, items: Sequence[llm.ChatItem], sound: Samples | None, *, must_call: bool) -> None:
@@ -142,14 +142,14 @@ class Connection(ABC):
             self._prompt()
 
     async def answer(self, on_piece: Callable[[Voiced], None]) -> Calls:
-        """Passes on what it says, and then gives the tools that it wants run. Raises Trouble."""
+        """Passes on what it says, and then gives the tools that it wants run. Raises RealtimeError."""
         while True:
             try:
                 async with asyncio.timeout(ANSWER_S):
                     part = await self._inbox.get()
             except TimeoutError:
-                raise Trouble("timeout") from None
-            if isinstance(part, Trouble):
+                raise RealtimeError("timeout") from None
+            if isinstance(part, RealtimeError):
                 raise part
             if isinstance(part, list):
                 if part:  # Interrupted from here on, it would be left waiting for results.
@@ -160,15 +160,15 @@ class Connection(ABC):
     def report(self, name: str, detail: str = "") -> None:
         self._report(name, redact(detail, self._settings.secrets))
 
-    def end(self, trouble: Trouble) -> None:
+    def end(self, last_error: RealtimeError) -> None:
         if not self._ended.done():
-            self.report(trouble.kind, trouble.detail)
-            self.close(trouble)
+            self.report(last_error.kind, last_error.detail)
+            self.close(last_error)
 
-    def close(self, why: Trouble | None = None) -> None:
+    def close(self, why: RealtimeError | None = None) -> None:
         """It finishes in the background, so that a dead socket keeps nobody waiting."""
         if not self._ended.done():
-            self._ended.set_result(why or Trouble("dropped"))
+            self._ended.set_result(why or RealtimeError("dropped"))
             self._inbox.put_nowait(self._ended.result())
             self._closing = asyncio.create_task(self._release())
 
@@ -193,9 +193,9 @@ class Connection(ABC):
             raise self._ended.result()
         if items:
             context = llm.ChatContext([*self._session.chat_ctx.items, *items])
-            await self._unless_ended(self._session.update_chat_ctx(context), Trouble("timeout"))
+            await self._unless_ended(self._session.update_chat_ctx(context), RealtimeError("timeout"))
 
-    async def _unless_ended(self, work: Awaitable[object], too_late: Trouble) -> None:
+    async def _unless_ended(self, work: Awaitable[object], too_late: RealtimeError) -> None:
         task = asyncio.ensure_future(work)
         either: list[asyncio.Future[Any]] = [task, self._ended]
         try:
@@ -246,8 +246,8 @@ class Connection(ABC):
         if event.recoverable and self._is_ready.is_set():
             self.report("error", wording(event.error))
         else:
-            trouble = trouble_of(event.error, was_open=self._is_ready.is_set())
-            self.end(Trouble(trouble.kind, redact(trouble.detail, self._settings.secrets)))
+            last_error = trouble_of(event.error, was_open=self._is_ready.is_set())
+            self.end(RealtimeError(last_error.kind, redact(last_error.detail, self._settings.secrets)))
 
     def _on_metrics(self, metrics: object) -> None:
         if isinstance(metrics, RealtimeModelMetrics) and metrics.total_tokens:

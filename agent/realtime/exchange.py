@@ -12,7 +12,7 @@ from agent.llm import Message, Prompt
 from agent.realtime import briefing
 from agent.realtime.catching_up import CatchUp
 from agent.realtime.connection import Calls, Connection
-from agent.realtime.trouble import Trouble
+from agent.realtime.trouble import RealtimeError
 from agent.realtime.voiced import Voiced
 from agent.tools.tool import TurnContext
 from agent.tools.toolbox import Toolbox
@@ -58,7 +58,7 @@ class Exchange:
         return " ".join(result for (name, _), result in self.results.items() if name in speaks)
 
     async def run(self, connection: Connection, news: CatchUp) -> bool:
-        """Whether it is done. If not, or if it raises Trouble, it can go on with a new connection."""
+        """Whether it is done. If not, or if it raises RealtimeError, it can go on with a new connection."""
         self._text = self._text if self.has_sounded else ""
         self._earlier |= self.results
         items = [*briefing.past_items(news.missed), *self._request(connection)]
@@ -76,7 +76,7 @@ class Exchange:
                 connection.close()
                 return True
             await connection.tell(outputs)
-        raise Trouble("empty", "it kept calling tools")
+        raise RealtimeError("empty", "it kept calling tools")
 
     @property
     def _must_call(self) -> bool:
@@ -114,7 +114,7 @@ class Exchange:
     def _finish(self, connection: Connection) -> None:
         if not self.has_sounded:
             if not self._text.strip():
-                raise Trouble("empty")
+                raise RealtimeError("empty")
             self._say(self._text)
         self.remember(connection)
 

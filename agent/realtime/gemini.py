@@ -14,7 +14,7 @@ from livekit.plugins.google import realtime
 from livekit.plugins.google.utils import create_tools_config
 
 from agent.realtime.connection import NO_RETRIES, Calls, Connection, Inbox
-from agent.realtime.trouble import Trouble
+from agent.realtime.trouble import RealtimeError
 
 log = logging.getLogger(__name__)
 
@@ -94,6 +94,6 @@ class GeminiLive(Connection):
             self._billed = metrics.request_id
         elif self._is_ready.is_set():
             # The plugin has connected again by itself, to a state that may lack the latest turn.
-            self.end(Trouble("dropped", "goAway"))
+            self.end(RealtimeError("dropped", "goAway"))
         else:
             self._is_ready.set()

@@ -9,13 +9,13 @@ from dataclasses import replace
 
 from agent.audio.samples import Samples
 from agent.lang.model_phrases import phrases_in
-from agent.llm import Failure, Holding, Prompt
+from agent.llm import Holding, Prompt, SpokenFault
 from agent.realtime.briefing import setup_for
 from agent.realtime.catching_up import CatchUp, catch_up
 from agent.realtime.connection import Connection, Setup
 from agent.realtime.exchange import Exchange, Results
 from agent.realtime.pacing import BYTES_PER_S
-from agent.realtime.trouble import Trouble, failure_of, unusable
+from agent.realtime.trouble import RealtimeError, failure_of, unusable
 from agent.realtime.voiced import Voiced
 from agent.tools.tool import TurnContext
 from agent.tools.toolbox import Toolbox
@@ -32,7 +32,7 @@ REST_S = 60.0
 HOLDING_AFTER_S = 3.5
 MOST_CONNECTIONS = 3  # for one request
 
-Part = Voiced | str | Holding | Failure
+Part = Voiced | str | Holding | SpokenFault
 
 
 def is_realtime(backend_id: str | None) -> bool:
@@ -130,7 +130,7 @@ class Realtime:
             prompt, sound, context, self._toolbox, say, only_voice=only_voice, earlier=earlier
         )
         self._results = exchange.results
-        trouble = Trouble("empty")
+        last_error = RealtimeError("empty")
         for _ in range(MOST_CONNECTIONS):
             connection, news = self._connection_for(row, setup, prompt)
             was_open = connection.is_open
@@ -145,18 +145,18 @@ class Realtime:
                 exchange.remember(connection)
                 connection.interrupt()
                 raise
-            except Trouble as error:
-                connection.end(trouble := error)
+            except RealtimeError as error:
+                connection.end(last_error := error)
                 # A socket that has been left alone can be dead without our knowing.
-                if trouble.kind != "dropped" and not (trouble.kind == "timeout" and was_open):
+                if last_error.kind != "dropped" and not (last_error.kind == "timeout" and was_open):
                     break
             except BaseException:
                 connection.close()
                 raise
-        self._give_up(failure_of(trouble, row, prompt.language), row, exchange, say)
+        self._give_up(failure_of(last_error, row, prompt.language), row, exchange, say)
 
     def _give_up(
-        self, failure: Failure, row: backends.Row, exchange: Exchange, say: Callable[[Part], None]
+        self, failure: SpokenFault, row: backends.Row, exchange: Exchange, say: Callable[[Part], None]
     ) -> None:
         log.warning("%s %s", failure.message, failure.remedy)
         self._rests_until[row.id] = time.monotonic() + REST_S

@@ -6,7 +6,7 @@ from typing import Literal
 import aiohttp
 
 from agent.lang.notices import notice
-from agent.llm import Failure
+from agent.llm import SpokenFault
 from roomtone.backends import Row
 
 Kind = Literal["key_refused", "rate_limited", "refused", "unreachable", "dropped", "timeout", "empty"]
@@ -20,7 +20,7 @@ _WORDINGS: dict[Kind, str] = {
 _NOT_THERE = re.compile(r"HTTP 5\d\d|\b10(06|11|13)\b|closed unexpectedly")
 
 
-class Trouble(Exception):
+class RealtimeError(Exception):
     """It ends a connection. `detail` is the service's own wording."""
 
     def __init__(self, kind: Kind, detail: str = "") -> None:
@@ -29,7 +29,7 @@ class Trouble(Exception):
         self.detail = detail
 
 
-def trouble_of(error: BaseException, *, was_open: bool) -> Trouble:
+def trouble_of(error: BaseException, *, was_open: bool) -> RealtimeError:
     while error.__cause__:
         error = error.__cause__
         if isinstance(error, OSError):  # A TimeoutError has the cancellation behind it.
@@ -38,11 +38,11 @@ def trouble_of(error: BaseException, *, was_open: bool) -> Trouble:
     for kind, pattern in _WORDINGS.items():
         if re.search(pattern, detail, re.I):
             # OpenAI quotes both ends of the key back.
-            return Trouble(kind, "" if kind == "key_refused" else detail)
+            return RealtimeError(kind, "" if kind == "key_refused" else detail)
     if was_open:
-        return Trouble("dropped", detail)
+        return RealtimeError("dropped", detail)
     is_absent = isinstance(error, OSError | aiohttp.ClientConnectionError) or _NOT_THERE.search(detail)
-    return Trouble("unreachable" if is_absent else "refused", detail)
+    return RealtimeError("unreachable" if is_absent else "refused", detail)
 
 
 def wording(error: BaseException) -> str:
@@ -54,7 +54,7 @@ def wording(error: BaseException) -> str:
     return " ".join(text.split())[:MOST_DETAIL_CHARS]
 
 
-def failure_of(trouble: Trouble, row: Row, language: str = "en") -> Failure:
+def failure_of(last_error: RealtimeError, row: Row, language: str = "en") -> SpokenFault:
     name, key = row.label, row.needs[0]
     again = "If it happens again, list a fallback in ROOMTONE_BACKEND."
     cause, remedy = {
@@ -71,15 +71,15 @@ def failure_of(trouble: Trouble, row: Row, language: str = "en") -> Failure:
         "dropped": (f"The connection to {name} was lost", again),
         "timeout": (f"{name} did not answer in time", again),
         "empty": (f"{name} gave no answer", again),
-    }[trouble.kind]
-    message = f"{cause} ({trouble.detail.rstrip('.')})." if trouble.detail else f"{cause}."
-    return Failure(trouble.kind, _spoken(cause, language), message, remedy)
+    }[last_error.kind]
+    message = f"{cause} ({last_error.detail.rstrip('.')})." if last_error.detail else f"{cause}."
+    return SpokenFault(last_error.kind, _spoken(cause, language), message, remedy)
 
 
-def unusable(row: Row, problem: str, language: str = "en") -> Failure:
+def unusable(row: Row, problem: str, language: str = "en") -> SpokenFault:
     """`problem` is a cause and a remedy, in a sentence each."""
     cause, _, remedy = problem.partition(". ")
-    return Failure("not_set_up", _spoken(f"{row.label} is not set up", language), f"{cause}.", remedy)
+    return SpokenFault("not_set_up", _spoken(f"{row.label} is not set up", language), f"{cause}.", remedy)
 
 
 def _spoken(cause: str, language: str) -> str:

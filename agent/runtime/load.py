@@ -9,7 +9,7 @@ STRAINED = (0.2, 0.1)
 OVERLOADED = (0.5, 0.2)
 
 
-class Strain:
+class Load:
     def __init__(self) -> None:
         self.is_strained = self.is_overloaded = False
         self._share = 0.0

@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 from weakref import WeakSet
 
 from agent.runtime.clock import now
-from agent.runtime.load import Strain
+from agent.runtime.load import Load
 
 Result = TypeVar("Result")
 
@@ -51,7 +51,7 @@ class Scheduler:
         self.clock = clock
         self.lock = threading.RLock()
         self.queues: WeakSet[InferenceQueue] = WeakSet()
-        self._load = Strain()
+        self._load = Load()
 
     def depths(self) -> dict[str, int]:
         """How many pieces of work wait for each engine."""
@@ -83,18 +83,18 @@ class Scheduler:
         """That has not been enough, and new rooms should go elsewhere."""
         return self.note_load().is_overloaded
 
-    def note_load(self) -> Strain:
+    def note_load(self) -> Load:
         with self.lock:
             at = self.clock()
             self._load.note(any(queue.holds_a_room_up(at) for queue in self.queues), at)
         return self._load
 
 
-CORES = Scheduler()
+SCHEDULER = Scheduler()
 
 
 class InferenceQueue:
-    def __init__(self, name: str, slots: int, scheduler: Scheduler = CORES) -> None:
+    def __init__(self, name: str, slots: int, scheduler: Scheduler = SCHEDULER) -> None:
         """`slots` pieces of its work fill the cores."""
         self.name = name
         self.slots = slots

@@ -8,7 +8,7 @@ import numpy as np
 
 from agent.audio.samples import SAMPLE_RATE
 from agent.audio.vad import load_vad
-from agent.stt.fallback import Candidate, FallingBack
+from agent.stt.fallback import Candidate, FallbackStream
 from agent.stt.stream import HearingError, Recogniser
 from agent.stt.turn_detector.judge import Detector, TurnJudge
 from roomtone import backends, link
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 def import_recognisers(settings: Settings) -> None:
-    """Call on the main thread before making `Ears` on another: LiveKit plug-ins register only there."""
+    """Call on the main thread before making `SttEngines` on another: LiveKit plug-ins register only there."""
     for row in (*backends.rows("hearing"), *backends.rows("turn_detector")):
         if not backends.why_not(row, settings):
             row.load()
@@ -28,15 +28,15 @@ def import_recognisers(settings: Settings) -> None:
 
 async def try_recogniser(recogniser: Recogniser) -> None:
     """Has it read half a second of silence. Raises HearingError."""
-    dictation = recogniser.dictation("en")
+    stt_stream = recogniser.stt_stream("en")
     try:
-        dictation.add(np.zeros(SAMPLE_RATE // 2, np.float32))
-        await dictation.read()
+        stt_stream.add(np.zeros(SAMPLE_RATE // 2, np.float32))
+        await stt_stream.read()
     finally:
-        dictation.close()
+        stt_stream.close()
 
 
-class Ears:
+class SttEngines:
     def __init__(self, settings: Settings) -> None:
         """Blocks while it loads the recognisers that the settings list. Raises SetupError if none starts."""
         self._settings = settings
@@ -86,9 +86,9 @@ class Ears:
         for local_only in {False, room.overhears}:
             self._for(room, local_only)[0].load()
 
-    def dictation(self, room: RoomSettings, *, local_only: bool) -> FallingBack:
+    def stt_stream(self, room: RoomSettings, *, local_only: bool) -> FallbackStream:
         """With `local_only` no sound leaves the LAN, even if that takes a recogniser that nobody listed."""
-        return FallingBack(self._for(room, local_only), room.language)
+        return FallbackStream(self._for(room, local_only), room.language)
 
     def turn_judge(self, room: Callable[[], RoomSettings]) -> TurnJudge:
         return TurnJudge(self._detectors, self._settings.turn_detector, room)

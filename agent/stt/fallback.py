@@ -12,7 +12,15 @@ from agent.audio.samples import Samples
 from agent.runtime.clock import now
 from agent.services.speech import SpeechService
 from agent.stt.plugin_engine import PluginEngine
-from agent.stt.stream import Call, Dictation, HearingError, Reading, Recogniser, Suggestible, UnknownLanguage
+from agent.stt.stream import (
+    HearingError,
+    Keyword,
+    Recogniser,
+    SttStream,
+    Suggestible,
+    Transcription,
+    UnknownLanguage,
+)
 from roomtone.backends import Row
 from roomtone.errors import SetupError
 from roomtone.settings import Settings
@@ -74,12 +82,12 @@ class Candidate:
         loading.set_result(recogniser)
 
 
-class FallingBack:
+class FallbackStream:
     def __init__(self, candidates: list[Candidate], language: str) -> None:
         self._left = sorted(candidates, key=lambda candidate: candidate.is_resting)
         self._language = language
         self._sound: list[Samples] = []
-        self._current: Dictation | None = None
+        self._current: SttStream | None = None
         self._begin()
 
     def sound(self) -> Samples:
@@ -91,17 +99,17 @@ class FallingBack:
         if self._current:
             self._current.add(samples)
 
-    async def glance(self) -> Reading | None:
+    async def interim(self) -> Transcription | None:
         try:
-            return await current.glance() if (current := self._begin()) else None
+            return await current.interim() if (current := self._begin()) else None
         except HearingError:
             return None
 
-    async def read(self, *, background: bool = False) -> Reading:
+    async def read(self, *, background: bool = False) -> Transcription:
         while True:
             candidate = self._left[0]
             try:
-                reading = await (self._current or await self._once_loaded()).read(background=background)
+                transcription = await (self._current or await self._once_loaded()).read(background=background)
             except HearingError as error:
                 if self._current and not isinstance(error, UnknownLanguage):
                     candidate.rest(str(error))
@@ -109,34 +117,34 @@ class FallingBack:
                     raise
             else:
                 candidate.problem = None
-                return reading
+                return transcription
             self.close()
             self._current = None
             del self._left[0]
 
-    def allow_for(self, call: Call | None) -> None:
+    def allow_for(self, call: Keyword | None) -> None:
         if call and isinstance(self._current, Suggestible):
             self._current.allow_for(call)
 
-    async def read_expecting(self, call: Call) -> Reading | None:
+    async def read_expecting(self, call: Keyword) -> Transcription | None:
         return await self._current.read_expecting(call) if isinstance(self._current, Suggestible) else None
 
     def close(self) -> None:
         if self._current:
             self._current.close()
 
-    def _begin(self) -> Dictation | None:
+    def _begin(self) -> SttStream | None:
         if (
             not self._current
             and (loading := self._left[0].load()).done()
             and (recogniser := loading.result())
         ):
-            self._current = recogniser.dictation(self._language)
+            self._current = recogniser.stt_stream(self._language)
             for samples in self._sound:
                 self._current.add(samples)
         return self._current
 
-    async def _once_loaded(self) -> Dictation:
+    async def _once_loaded(self) -> SttStream:
         candidate = self._left[0]
         await asyncio.wait([asyncio.wrap_future(candidate.load())], timeout=LOAD_PATIENCE_S)
         if current := self._begin():

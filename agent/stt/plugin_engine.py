@@ -16,7 +16,7 @@ from livekit.agents.utils import aio
 from agent.audio.samples import SAMPLE_RATE, Samples, as_pcm
 from agent.runtime.clock import now
 from agent.services.speech import SpeechService
-from agent.stt.stream import HearingError, Reading
+from agent.stt.stream import HearingError, Transcription
 
 # A request cannot be taken back, nor a stream opened again, so a breath between words must not count.
 REAL_PAUSE_S = 0.12
@@ -45,8 +45,8 @@ class STTEngine:
     def explain(self, error: Exception, stream: stt.RecognizeStream | None) -> HearingError:
         """A TimeoutError says how long was waited."""
 
-    def dictation(self, language: str) -> "STTDictation":
-        return STTDictation(self, language)
+    def stt_stream(self, language: str) -> "PluginStream":
+        return PluginStream(self, language)
 
 
 class PluginEngine(STTEngine):
@@ -66,7 +66,7 @@ class PluginEngine(STTEngine):
         return HearingError(*self._service.explain(error))
 
 
-class STTDictation:
+class PluginStream:
     def __init__(self, engine: STTEngine, language: str) -> None:
         self._engine = engine
         self._language = language
@@ -79,11 +79,13 @@ class STTDictation:
         if self._speaking:
             self._send()
 
-    async def glance(self) -> Reading | None:
+    async def interim(self) -> Transcription | None:
         self._speaking = True
-        return Reading(self._stretches[-1].text) if self._stretches and self._stretches[0].stream else None
+        return (
+            Transcription(self._stretches[-1].text) if self._stretches and self._stretches[0].stream else None
+        )
 
-    async def read(self, *, background: bool = False) -> Reading:
+    async def read(self, *, background: bool = False) -> Transcription:
         self._send()
         await asyncio.sleep(REAL_PAUSE_S)
         last, self._speaking = self._stretches[-1], False
@@ -97,7 +99,7 @@ class STTDictation:
             raise self._engine.explain(TimeoutError(f"no words within {patience_s:.0f} s"), stream)
         if not last.task.cancelled() and (error := last.task.result()):
             raise error if isinstance(error, HearingError) else self._engine.explain(error, None)
-        return Reading(last.text)
+        return Transcription(last.text)
 
     def close(self) -> None:
         for stretch in self._stretches:

@@ -13,7 +13,7 @@ from agent.audio.samples import SAMPLE_RATE, Samples
 
 
 @dataclass(frozen=True)
-class Reading:
+class Transcription:
     text: str
     closure: float | None = None  # how likely the sentence is to end here, if the engine can tell
     tokens: tuple[int, ...] = field(default=(), repr=False)
@@ -22,7 +22,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Call:
+class Keyword:
     """The name that a room listens for. Recognisers write a rare word as a commoner one."""
 
     name: str
@@ -44,13 +44,13 @@ class UnknownLanguage(HearingError):
     """It concerns one room, so the recogniser keeps its place for the others."""
 
 
-class Dictation(Protocol):
+class SttStream(Protocol):
     def add(self, samples: Samples) -> None: ...
 
-    async def glance(self) -> Reading | None:
+    async def interim(self) -> Transcription | None:
         """The words so far, while the person speaks; None if the engine has more urgent work."""
 
-    async def read(self, *, background: bool = False) -> Reading:
+    async def read(self, *, background: bool = False) -> Transcription:
         """All the words, at a pause. More sound may follow. Raises HearingError.
 
         Nobody is waiting for `background` talk, so it may be read later, and with less care.
@@ -61,10 +61,10 @@ class Dictation(Protocol):
 
 @runtime_checkable
 class Suggestible(Protocol):
-    def allow_for(self, call: Call) -> None:
+    def allow_for(self, call: Keyword) -> None:
         """From now on, unclear sound is likelier to be read as this name."""
 
-    async def read_expecting(self, call: Call) -> Reading | None:
+    async def read_expecting(self, call: Keyword) -> Transcription | None:
         """The words again, by a reader that knows this name may be among them."""
 
 
@@ -74,7 +74,7 @@ class Recogniser(Protocol):
     @property
     def label(self) -> str: ...
 
-    def dictation(self, language: str) -> Dictation: ...
+    def stt_stream(self, language: str) -> SttStream: ...
 
 
 def speech_event(
@@ -83,10 +83,10 @@ def speech_event(
     return stt.SpeechEvent(kind, alternatives=[stt.SpeechData(LanguageCode(""), text)])
 
 
-async def recognized(dictation: Dictation, buffer: utils.AudioBuffer) -> stt.SpeechEvent:
+async def recognized(stt_stream: SttStream, buffer: utils.AudioBuffer) -> stt.SpeechEvent:
     """`STT.recognize`, for what takes dictation."""
-    with closing(dictation):
+    with closing(stt_stream):
         converter = MonoConverter(SAMPLE_RATE)
         pcm = converter.push(rtc.combine_audio_frames(buffer)) + converter.flush()
-        dictation.add(np.frombuffer(pcm, np.int16).astype(np.float32) / np.float32(32768))
-        return speech_event((await dictation.read()).text)
+        stt_stream.add(np.frombuffer(pcm, np.int16).astype(np.float32) / np.float32(32768))
+        return speech_event((await stt_stream.read()).text)

@@ -11,10 +11,10 @@ from rapidfuzz import fuzz, utils
 
 from agent.lang.errors import ToolError
 from agent.lang.tool_phrases import phrases_in
-from agent.llm import Failure, Message, Prompt, Thinker, note_for, system_prompt
+from agent.llm import LlmClient, Message, Prompt, SpokenFault, note_for, system_prompt
 from agent.llm.attempt import Patience
-from agent.llm.calls import Call
-from agent.tools.loop import Errand, Limits
+from agent.llm.calls import ToolCall
+from agent.tools.loop import Limits, ToolLoop
 from agent.tools.runner import Run
 from agent.tools.tool import Tool, TurnContext
 from roomtone.events import Fault
@@ -158,7 +158,7 @@ class Jobs:
 
     async def _do(self, job: _Job) -> str:
         task, context = job.task, job.context
-        entry = Run(Call("job", {"task": task}), None, self._settings.secrets)
+        entry = Run(ToolCall("job", {"task": task}), None, self._settings.secrets)
         context.record(entry.event("started", context))
         result, why = None, ""
         try:
@@ -198,9 +198,11 @@ class Jobs:
             note_for(task, context.now, language),
             language=language,
         )
-        async with aclosing(Thinker(self._model, _PATIENCE)) as thinker:
-            errand = Errand(thinker, tools, self._settings.secrets, _LIMITS)
-            failures = [part async for part in errand.parts(prompt, context) if isinstance(part, Failure)]
+        async with aclosing(LlmClient(self._model, _PATIENCE)) as llm_client:
+            tool_loop = ToolLoop(llm_client, tools, self._settings.secrets, _LIMITS)
+            failures = [
+                part async for part in tool_loop.parts(prompt, context) if isinstance(part, SpokenFault)
+            ]
         for failure in failures:
             remedy = failure.remedy
             if self._settings.job_llm_url or self._settings.job_llm_model:
@@ -209,7 +211,7 @@ class Jobs:
                 Fault(turn_id=context.turn_id, code=failure.code, message=failure.message, remedy=remedy)
             )
             raise ToolError(failure.spoken)
-        return errand.answer.strip()
+        return tool_loop.answer.strip()
 
 
 async def _at_once() -> None:

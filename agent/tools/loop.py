@@ -8,8 +8,8 @@ from typing import Any
 
 from agent.lang.model_phrases import phrases_in as model_phrases_in
 from agent.lang.tool_phrases import phrases_in
-from agent.llm import Failure, Holding, Prompt, Thinker
-from agent.llm.calls import Call, Round
+from agent.llm import Holding, LlmClient, Prompt, SpokenFault
+from agent.llm.calls import Round, ToolCall
 from agent.llm.overheard import INSTRUCTION
 from agent.tools.question_values import spoken_name
 from agent.tools.redaction import RESULT_CHARS, cut
@@ -17,7 +17,7 @@ from agent.tools.runner import Outcome, Run
 from agent.tools.tool import Tool, TurnContext
 from roomtone import events
 
-Part = str | Holding | Failure
+Part = str | Holding | SpokenFault
 
 MAX_CALLS_A_ROUND = 8
 # For all of a request's results together. Past it, the oldest shrink to a reminder.
@@ -50,22 +50,22 @@ class Progress:
     """How far a request has got. It is plain data, so that it can wait for a yes without its agent."""
 
     rounds: list[Round] = field(default_factory=list)
-    waiting: list[Call] = field(default_factory=list)
-    done: list[tuple[Call, Outcome]] = field(default_factory=list)
+    waiting: list[ToolCall] = field(default_factory=list)
+    done: list[tuple[ToolCall, Outcome]] = field(default_factory=list)
     needs_model: bool = True
 
 
 @dataclass
-class Errand:
+class ToolLoop:
     """It stops at a call that needs a yes, and `parts` goes on from there once that is `approved`."""
 
-    thinker: Thinker
+    llm_client: LlmClient
     tools: Sequence[Tool]
     secrets: Sequence[str]
     limits: Limits
     # A person who goes on speaking has their request answered afresh. What was done is not done twice,
     # except by the tools that speak: those replace their own earlier effect.
-    done_before: list[tuple[Call, Outcome]] = field(default_factory=list)
+    done_before: list[tuple[ToolCall, Outcome]] = field(default_factory=list)
     progress: Progress = field(default_factory=Progress)
     approved: str | None = None  # the id under which the first waiting call was asked about
     answer: str = ""  # what the model said in its latest round
@@ -74,7 +74,7 @@ class Errand:
         prompt, state = replace(prompt, tools=schemas_of(self.tools)), self.progress
         earlier = list(context.earlier_calls)
         if earlier and not state.rounds:
-            results = tuple((Call(one.name, one.arguments), one.result or "Done.") for one in earlier)
+            results = tuple((ToolCall(one.name, one.arguments), one.result or "Done.") for one in earlier)
             state.rounds.append(Round("", results))
         repeated: list[Outcome] = []
         while True:
@@ -92,17 +92,17 @@ class Errand:
                         yield progress
             if not state.needs_model:
                 return
-            calls: list[Call] = []
+            calls: list[ToolCall] = []
             self.answer = ""
             asked = replace(
                 prompt, rounds=_fitted(state.rounds), may_decline=prompt.may_decline and not state.rounds
             )
             if state.rounds:  # The verdict has been given, and a second one would be spoken.
                 asked = replace(asked, note=asked.note.removesuffix(INSTRUCTION).strip())
-            async with aclosing(self.thinker.reply(asked, calls)) as reply:
+            async with aclosing(self.llm_client.reply(asked, calls)) as reply:
                 async for part in reply:
                     self.answer += part if isinstance(part, str) else ""
-                    yield self._with_what_was_done(part, prompt) if isinstance(part, Failure) else part
+                    yield self._with_what_was_done(part, prompt) if isinstance(part, SpokenFault) else part
             if not calls:
                 return
             if self.answer and not self.answer[-1].isspace():
@@ -140,7 +140,7 @@ class Errand:
         if not outcome:
             running = asyncio.create_task(run.outcome(context, self.limits.call_s))
             try:
-                if not (await asyncio.wait([running], timeout=self.thinker.holding_s))[0]:
+                if not (await asyncio.wait([running], timeout=self.llm_client.holding_s))[0]:
                     yield Holding(model_phrases_in(context.settings.language).holding)
                 outcome = await running
             finally:
@@ -156,7 +156,7 @@ class Errand:
         if outcome.is_speech and outcome.text:
             yield f"{outcome.text} "
 
-    def _with_what_was_done(self, failure: Failure, prompt: Prompt) -> Failure:
+    def _with_what_was_done(self, failure: SpokenFault, prompt: Prompt) -> SpokenFault:
         """Told only of the failure, a person would ask again for what has already happened."""
         names = dict.fromkeys(
             spoken_name(call.name) for call, outcome in self.progress.done if not outcome.is_speech
@@ -164,16 +164,16 @@ class Errand:
         ran = phrases_in(prompt.language).ran.format(tool=", ".join(names))
         return replace(failure, spoken=f"{ran} {failure.spoken}") if names else failure
 
-    def _too_many_steps(self, prompt: Prompt) -> Failure:
-        return Failure(
+    def _too_many_steps(self, prompt: Prompt) -> SpokenFault:
+        return SpokenFault(
             "too_many_tool_calls",
             phrases_in(prompt.language).too_many_steps,
-            f"After {self.limits.rounds} rounds of tools, {self.thinker.model_name} still had no answer.",
+            f"After {self.limits.rounds} rounds of tools, {self.llm_client.model_name} still had no answer.",
             "Ask for one thing at a time, or ask for it to be done in the background.",
         )
 
 
-def _repeated(calls: Sequence[Call], done: Sequence[tuple[Call, Outcome]]) -> list[Outcome]:
+def _repeated(calls: Sequence[ToolCall], done: Sequence[tuple[ToolCall, Outcome]]) -> list[Outcome]:
     """A small model often begins a round with the calls that it has just made, instead of answering."""
     for size in range(min(len(calls), len(done)), 0, -1):
         if [call for call, _ in done[-size:]] == calls[:size]:

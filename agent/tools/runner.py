@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from agent.lang.errors import ToolError
 from agent.lang.tool_phrases import phrases_in
-from agent.llm.calls import Call
+from agent.llm.calls import ToolCall
 from agent.tools.arguments import flaw_in, mended
 from agent.tools.question_values import spoken_name
 from agent.tools.redaction import for_journal, for_model, secrets_in
@@ -31,13 +31,13 @@ class Outcome:
 class Run:
     """One call, from when the model asked for it. Its turn must be real by then."""
 
-    call: Call
+    call: ToolCall
     tool: Tool | None
     secrets: Sequence[str]
     id: str = field(default_factory=events.new_id)
 
     @classmethod
-    def of(cls, call: Call, tools: Sequence[Tool], secrets: Sequence[str]) -> "Run":
+    def of(cls, call: ToolCall, tools: Sequence[Tool], secrets: Sequence[str]) -> "Run":
         tool = next((tool for tool in tools if tool.name == call.name), None)
         if not tool:
             call = replace(call, flaw="there is no such tool")

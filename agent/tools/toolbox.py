@@ -14,11 +14,11 @@ from agent.lang.notices import notice
 from agent.lang.tool_phrases import phrases_in
 from agent.lang.yes_no import answer_in
 from agent.link.kept import Kept, Slot
-from agent.llm import Holding, Prompt, Thinker
-from agent.llm.calls import Call, call_from
+from agent.llm import Holding, LlmClient, Prompt
+from agent.llm.calls import ToolCall, call_from
 from agent.tools.asking import Asked, doubt_about
 from agent.tools.hand_off import Jobs
-from agent.tools.loop import Errand, Limits, Part, Progress, schemas_of
+from agent.tools.loop import Limits, Part, Progress, ToolLoop, schemas_of
 from agent.tools.question import question_for
 from agent.tools.runner import Outcome, Run, Status
 from agent.tools.tool import Tool, TurnContext
@@ -38,7 +38,7 @@ _TOO_LATE_S = 60.0
 @dataclass(frozen=True)
 class _Question:
     call_id: str
-    call: Call
+    call: ToolCall
     asked: Asked
     request: str  # the words that led to it
     progress: Progress | None  # what goes on after a yes
@@ -51,7 +51,7 @@ class Toolbox:
     def __init__(
         self,
         settings: Settings,
-        thinker: Thinker,
+        llm_client: LlmClient,
         tools: Callable[[], Sequence[Tool]],
         announce: Callable[[str], None],
         kept: Kept | None = None,
@@ -60,14 +60,14 @@ class Toolbox:
         yes_within_s: float = YES_WITHIN_S,
     ) -> None:
         self._settings = settings
-        self._thinker = thinker
+        self._llm_client = llm_client
         self._given = tools
         self._limits, self._yes_within_s = limits, yes_within_s
-        self._jobs = Jobs(settings, thinker.choice, lambda: _distinct(tools()), announce)
+        self._jobs = Jobs(settings, llm_client.choice, lambda: _distinct(tools()), announce)
         self._question = Slot(kept or Kept(), "question", _QUESTION)
         self._approved_call: list[events.Tool] = []  # the steps of the latest one
         self._turn_id = ""
-        self._done_this_turn: list[tuple[Call, Outcome]] = []
+        self._done_this_turn: list[tuple[ToolCall, Outcome]] = []
 
     @property
     def tools(self) -> Sequence[Tool]:
@@ -107,25 +107,25 @@ class Toolbox:
         return [step for step in self._approved_call if step.turn_id == turn_id]
 
     async def reply(self, prompt: Prompt, context: TurnContext) -> AsyncGenerator[Part, None]:
-        """As `Thinker.reply`, with the tools that the model calls run along the way."""
+        """As `LlmClient.reply`, with the tools that the model calls run along the way."""
         if self._turn_id != context.turn_id:
             self._turn_id, self._done_this_turn = context.turn_id, []
         done, tools = self._done_this_turn, self._tools_for(context.is_guest)
-        errand = Errand(self._thinker, tools, self._settings.secrets, self._limits, list(done))
+        tool_loop = ToolLoop(self._llm_client, tools, self._settings.secrets, self._limits, list(done))
         declining, last_yes_at = None, None
         if self.settles(context) and not context.earlier_calls:
             question, context = await self._approved(context), self._watched(context)
             if isinstance(question, str) or not question.progress:
                 yield question if isinstance(question, str) else await self._result_of(question, context)
                 return
-            errand.progress, errand.approved = question.progress, question.call_id
+            tool_loop.progress, tool_loop.approved = question.progress, question.call_id
             last_yes_at = context.delivery.began_at
         elif self._question.value and not prompt.may_decline:
             # Beside the reply, which need not wait. Words that may be for somebody else decline nothing yet.
             declining = asyncio.create_task(self._decline(context))
-        may_hold, known = not prompt.may_decline, len(errand.progress.done)
+        may_hold, known = not prompt.may_decline, len(tool_loop.progress.done)
         try:
-            async with aclosing(errand.parts(prompt, context)) as parts:
+            async with aclosing(tool_loop.parts(prompt, context)) as parts:
                 async for part in parts:
                     if may_hold or not isinstance(part, Holding):
                         yield part
@@ -133,11 +133,11 @@ class Toolbox:
             if declining:
                 await declining
         finally:
-            self._done_this_turn = [*errand.done_before, *errand.progress.done[known:]]
+            self._done_this_turn = [*tool_loop.done_before, *tool_loop.progress.done[known:]]
             if declining:
                 declining.cancel()
-        if errand.progress.waiting:
-            yield self._ask(errand.next_run(), context, errand.progress, last_yes_at)
+        if tool_loop.progress.waiting:
+            yield self._ask(tool_loop.next_run(), context, tool_loop.progress, last_yes_at)
 
     async def settle(self, context: TurnContext) -> str | None:
         """For a request that does not go through `reply`. None, unless it answers a waiting call."""

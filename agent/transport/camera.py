@@ -29,7 +29,7 @@ def _from_frame(event: rtc.VideoFrameEvent) -> str:
     return as_data_url(image.rotate(-90 * cast(int, event.rotation), expand=True))
 
 
-class Eyes:
+class Camera:
     """No frame reaches Python until a turn asks for one."""
 
     def __init__(self, room: rtc.Room, on_refused: Callable[[str], None]) -> None:

@@ -12,7 +12,7 @@ from livekit import rtc
 from agent.audio.echo import OwnSound
 from agent.audio.samples import WINDOW_S, WINDOW_SAMPLES, Samples
 from agent.runtime import clock
-from agent.stt.engines import Ears
+from agent.stt.engines import SttEngines
 from agent.transport.intake import Intake
 from agent.turns.addressing.speech import Person
 from agent.turns.floor import Floor
@@ -41,13 +41,13 @@ class Microphones:
     def __init__(
         self,
         room: rtc.Room,
-        ears: Ears,
+        stt_engines: SttEngines,
         own_sound: OwnSound,
         floor: Floor,
         settings: Callable[[], RoomSettings],
     ) -> None:
         self._room = room
-        self._ears = ears
+        self._stt_engines = stt_engines
         self._own_sound = own_sound
         self._floor = floor
         self._settings = settings
@@ -106,7 +106,7 @@ class Microphones:
 
     async def _listen(self, track: rtc.Track, person: Person) -> None:
         listener = self._listeners[person.track_sid] = Listener(
-            person, self._ears, self._own_sound, self._floor, self._settings
+            person, self._stt_engines, self._own_sound, self._floor, self._settings
         )
         listener.hold(person.identity in self._holding)
         inbox, voice_at = _Inbox(), float("-inf")

@@ -53,7 +53,7 @@ class Playout(io.AudioOutput):
         self._handed_over = 0  # of the pending bytes
         self._advanced_at = 0.0
         self._played = 0
-        self._is_open = self._is_complete = self._has_started = self._is_hushed = False
+        self._is_open = self._is_complete = self._has_started = self._is_paused = False
         self._wake = asyncio.Event()
 
     async def publish(self, room: rtc.Room) -> rtc.LocalTrackPublication:
@@ -97,11 +97,11 @@ class Playout(io.AudioOutput):
         self._chime = _as_played(sound, self._volume())
         self._wake.set()
 
-    def hush(self, is_hushed: bool) -> None:
+    def set_paused(self, is_paused: bool) -> None:
         """Pauses at the playhead, and goes on from there."""
-        if is_hushed and not self._is_hushed:
+        if is_paused and not self._is_paused:
             self._take_back()
-        self._is_hushed = is_hushed
+        self._is_paused = is_paused
         self._wake.set()
 
     async def run(self) -> None:
@@ -110,7 +110,7 @@ class Playout(io.AudioOutput):
             self._advance()
             if self._chime:
                 await self._play_chime()
-            if not self._is_hushed:
+            if not self._is_paused:
                 await self._hand_over()
             if self._is_complete and not self._pending:
                 self._finish(interrupted=False)

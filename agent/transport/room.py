@@ -8,9 +8,9 @@ from livekit import rtc
 
 from agent.dialog.conversation import Conversation
 from agent.dialog.turn import Line
-from agent.stt.engines import Ears
+from agent.stt.engines import SttEngines
 from agent.tools.tool import TurnContext
-from agent.transport.camera import Eyes
+from agent.transport.camera import Camera
 from agent.transport.captions import Captions
 from agent.transport.controls import Controls
 from agent.transport.microphones import Microphones, is_person
@@ -50,19 +50,19 @@ class Transport:
         captions, playout = Captions(self._room), Playout(played, lambda: settings().volume)
         return playout, captions, Signals(self._room, playout)
 
-    def open_eyes(self, on_refused: Callable[[str], None]) -> Eyes:
-        return Eyes(self._room, on_refused)
+    def open_camera(self, on_refused: Callable[[str], None]) -> Camera:
+        return Camera(self._room, on_refused)
 
     def open_inputs(
         self,
-        ears: Ears,
+        stt_engines: SttEngines,
         playout: Playout,
         floor: Floor,
         conversation: Conversation,
         settings: Callable[[], RoomSettings],
         closing: AsyncExitStack,
     ) -> None:
-        microphones = Microphones(self._room, ears, playout.own_sound, floor, settings)
+        microphones = Microphones(self._room, stt_engines, playout.own_sound, floor, settings)
         closing.push_async_callback(microphones.aclose)
         closing.callback(Controls(self._room, conversation, microphones).close)
 

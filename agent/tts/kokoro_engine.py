@@ -10,7 +10,7 @@ from agent.tts.downloads import RETRY_AFTER_S, Downloads
 from agent.tts.engine import LocalTTS, SpeechEngine, VoiceError
 from agent.tts.kokoro_files import LOCALES, MODEL_MB, KokoroFiles
 from agent.tts.kokoro_model import KokoroModel
-from agent.tts.rendering import rendered, voice_lanes
+from agent.tts.rendering import rendered, voice_queue
 from roomtone.link import Voice
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
@@ -25,7 +25,7 @@ class KokoroEngine(SpeechEngine):
         self._files = KokoroFiles(settings, configured)
         self._default = self._files.names[0]
         self._downloads = Downloads(self._files.fetch)
-        self._lanes = voice_lanes("kokoro")
+        self._queue = voice_queue("kokoro")
         self._loaded: KokoroModel | None = None
         self._lock = threading.Lock()
 
@@ -43,7 +43,7 @@ class KokoroEngine(SpeechEngine):
         model = self._loaded or await asyncio.to_thread(self._model)
         path = self._files.voice_path(name)
         yield LocalTTS(
-            lambda text: rendered(partial(model.render, text, path, room.rate), self._lanes, due_at)
+            lambda text: rendered(partial(model.render, text, path, room.rate), self._queue, due_at)
         )
 
     def knows(self, voice: str) -> bool:

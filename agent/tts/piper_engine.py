@@ -12,7 +12,7 @@ from functools import partial
 from agent.tts.engine import LocalTTS, SpeechEngine, VoiceError
 from agent.tts.piper_library import PiperLibrary
 from agent.tts.piper_model import PiperModel, voice_threads
-from agent.tts.rendering import rendered, voice_lanes
+from agent.tts.rendering import rendered, voice_queue
 from roomtone.link import Voice
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
@@ -30,7 +30,7 @@ class PiperEngine(SpeechEngine):
 
     def __init__(self, settings: Settings, model: str | None) -> None:
         self._library = PiperLibrary(settings, model)
-        self._lanes = voice_lanes("piper")
+        self._queue = voice_queue("piper")
         self._loader = ThreadPoolExecutor(1, "voice-load")
         self._loaded: OrderedDict[str, Future[PiperModel]] = OrderedDict()
         self._lock = threading.Lock()
@@ -45,7 +45,7 @@ class PiperEngine(SpeechEngine):
         if not self._library.has(name):
             raise VoiceError("No Piper voice is on this box yet.", "Wait for its download, or see the log.")
         model = await self._model(name)
-        yield LocalTTS(lambda text: rendered(partial(model.render, text, room.rate), self._lanes, due_at))
+        yield LocalTTS(lambda text: rendered(partial(model.render, text, room.rate), self._queue, due_at))
 
     def knows(self, voice: str) -> bool:
         return self._library.knows(voice)

@@ -14,7 +14,7 @@ from roomtone.cores import usable_cores
 TIME_TO_RENDER_S = 0.6
 
 
-def voice_lanes(name: str) -> InferenceQueue:
+def voice_queue(name: str) -> InferenceQueue:
     """A piece runs on its slot's thread, helped by the few that its model has for all of them."""
     return InferenceQueue(name, max(usable_cores() - 1, 1))
 

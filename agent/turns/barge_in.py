@@ -9,12 +9,12 @@ from agent.lang.words import word_set, words_of
 from agent.turns.utterance import Utterance
 
 _HUMS = word_set("mm mmm hm hmm mhm mmhmm uh um ah oh huh aha ha haha ahem cough")
-_NODS = word_set("yeah yes yep ok okay right sure i see wow cool nice good great got it please")
+_BACKCHANNELS = word_set("yeah yes yep ok okay right sure i see wow cool nice good great got it please")
 _STOPS = word_set("stop quiet cancel enough shush hush shut nevermind never arrête stopp halt basta")
 _PLAIN_STOPS = word_set("stop arrête stopp basta")
 _AROUND_STOPS = word_set("please now that that's be up talking mind thanks thank you no can could just")
 _ECHOED_WORDS = 5
-_LONGEST_NOD_WORDS = 3
+_LONGEST_BACKCHANNEL_WORDS = 3
 # Two phones' paths to the worker differ by less than this.
 SAME_MOMENT_S = 0.2
 
@@ -35,13 +35,13 @@ def over_the_reply(words: list[str], said: str, reply_asks: bool) -> Overlap:
     if is_stop:
         return "stop"
     # After a question, "yes" is an answer.
-    harmless = _HUMS if reply_asks else _HUMS | _NODS
+    harmless = _HUMS if reply_asks else _HUMS | _BACKCHANNELS
     return "backchannel" if harmless.issuperset(words) else "request"
 
 
-def may_become_a_nod(words: list[str]) -> bool:
+def may_become_a_backchannel(words: list[str]) -> bool:
     """Of a reading made in mid-word, which turns "oh wow, ni..." into "oh well, night"."""
-    return 0 < len(words) <= _LONGEST_NOD_WORDS and words[0] in _HUMS | _NODS
+    return 0 < len(words) <= _LONGEST_BACKCHANNEL_WORDS and words[0] in _HUMS | _BACKCHANNELS
 
 
 def says_stop(text: str, *, among_talk: bool) -> bool:
@@ -55,7 +55,7 @@ def says_stop(text: str, *, among_talk: bool) -> bool:
 
 
 def _is_stop(words: list[str]) -> bool:
-    return not _STOPS.isdisjoint(words) and (_STOPS | _AROUND_STOPS | _HUMS | _NODS).issuperset(words)
+    return not _STOPS.isdisjoint(words) and (_STOPS | _AROUND_STOPS | _HUMS | _BACKCHANNELS).issuperset(words)
 
 
 def is_echo(words: list[str], said: str) -> bool:

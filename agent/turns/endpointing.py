@@ -6,7 +6,7 @@ from typing import Literal
 from agent.lang.english.completeness import what_is_lacking
 from agent.lang.phrasing import is_worded_as_request
 from agent.lang.words import word_set, words_of
-from agent.stt.stream import Reading
+from agent.stt.stream import Transcription
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def is_dangling(text: str, language: str) -> bool:
 
 
 def wait_for_more(
-    reading: Reading,
+    transcription: Transcription,
     sound: float | None,
     language: str,
     fade_db: float | None = None,
@@ -88,20 +88,22 @@ def wait_for_more(
     """`sound` is the turn detector's belief that the turn is over, if the room has one."""
     if sound is None:
         return SILENCE
-    if is_dangling(reading.text, language):
+    if is_dangling(transcription.text, language):
         return DANGLING
-    words = words_of(reading.text)
+    words = words_of(transcription.text)
     if language == "en" and what_is_lacking(words):
         return UNFINISHED
-    closure = reading.closure
+    closure = transcription.closure
     if closure is None:
-        closure = 0.75 if reading.text.rstrip().endswith((".", "?", "!", "。", "？")) else 0.3
+        closure = 0.75 if transcription.text.rstrip().endswith((".", "?", "!", "。", "？")) else 0.3
     # Sound counts for more, as a recogniser closes most fragments with a full stop.
     belief = (2 * sound + closure) / 3
     if fade_db is not None:
         faded = min(1, max(0, (fade_db - BROKEN_OFF_DB) / (DIED_AWAY_DB - BROKEN_OFF_DB)))
         belief = (3 * belief + faded) / 4
-    tells = language == "en" and len(words) > SHORT_ANSWER_WORDS and not is_worded_as_request(reading.text)
+    tells = (
+        language == "en" and len(words) > SHORT_ANSWER_WORDS and not is_worded_as_request(transcription.text)
+    )
     if belief >= (SURE_OF_A_STATEMENT if tells else SURE):
         return FINISHED
     if over_talk:  # It is the talk that sounds unfinished, and each of its loud syllables restarts the wait.

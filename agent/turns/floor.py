@@ -6,12 +6,12 @@ from typing import Protocol
 from agent.audio.samples import WINDOW_S
 from agent.lang import phrasing
 from agent.runtime import clock
-from agent.stt.stream import Call, HearingError
+from agent.stt.stream import HearingError, Keyword
 from agent.turns.addressing.attention import Attention
 from agent.turns.addressing.bids import Bids
 from agent.turns.addressing.rules import NO_WORDS, Interest, Verdict
 from agent.turns.addressing.speech import OtherTalk
-from agent.turns.barge_in import Overlap, is_same_speech, may_become_a_nod, over_the_reply, says_stop
+from agent.turns.barge_in import Overlap, is_same_speech, may_become_a_backchannel, over_the_reply, says_stop
 from agent.turns.utterance import Utterance
 
 # Speech that resumes this soon was a pause that we took for the end. Longer, and a real
@@ -21,7 +21,7 @@ RESUMES_WITHIN_S = 1.5
 REACTION_S = 0.5
 RESUMES_AT_MOST_S = 4.0
 # A sound that is still no words after this long is not a person, and the reply goes on.
-WORDLESS_HUSH_S = 1.5
+WORDLESS_PAUSE_S = 1.5
 # Bursts of it for longer than this no longer pause the reply at all, until there are words.
 LASTING_NOISE_S = 3.0
 # An echo stops soon after the reply is paused. Shorter, and a slow loudspeaker is taken for a person;
@@ -49,7 +49,7 @@ class Turns(Protocol):
     @property
     def reply_asks(self) -> bool: ...
     def said_since(self, moment: float) -> str: ...
-    def hush(self, is_hushed: bool) -> None: ...
+    def set_paused(self, is_paused: bool) -> None: ...
     def interrupt(self) -> None: ...
     def show(self, utterance: Utterance, verdict: Verdict) -> None: ...
     def speculate(self, utterance: Utterance, verdict: Verdict) -> None: ...
@@ -68,8 +68,8 @@ class _Claim:
     began_over_reply: bool = False  # while it was sounding
     may_stop_reply: bool = False
     is_noisy: bool = False
-    hushing_since: float | None = None
-    outlasted_hush: bool = False  # so it is no echo
+    pausing_since: float | None = None
+    outlasted_pause: bool = False  # so it is no echo
     stopped_reply: bool = False
     met_ringing: bool = False
     lost_to_room: bool = False
@@ -100,7 +100,7 @@ class Floor:
     def talk_around(self, utterance: Utterance) -> OtherTalk | None:
         return self._attention.talk_around(utterance)
 
-    def on_voice(self, utterance: Utterance, *, is_noisy: bool) -> Call | None:
+    def on_voice(self, utterance: Utterance, *, is_noisy: bool) -> Keyword | None:
         """Gives the name that the recogniser should allow for."""
         self._turns.discard(utterance)
         self._attention.on_voice(utterance)
@@ -116,11 +116,11 @@ class Floor:
                 is_noisy=is_noisy or utterance.talk_level is not None,
             )
         is_lasting_noise = not utterance.text and clock.now() - utterance.started_at > LASTING_NOISE_S
-        may_hush = claim.may_stop_reply and not is_lasting_noise and self._attention.expects(utterance)
-        if may_hush and claim.hushing_since is None:
-            self._hush(claim, since=clock.now())
+        may_pause = claim.may_stop_reply and not is_lasting_noise and self._attention.expects(utterance)
+        if may_pause and claim.pausing_since is None:
+            self._pause_reply(claim, since=clock.now())
         name = self._attention.wake_word
-        return Call(name, self._attention.needs_name(utterance) and not claim.accepted) if name else None
+        return Keyword(name, self._attention.needs_name(utterance) and not claim.accepted) if name else None
 
     def on_better_words(self, utterance: Utterance) -> Verdict:
         """The verdict on the words before them stands."""
@@ -136,16 +136,16 @@ class Floor:
                 self._turns.show(utterance, verdict)
             # The reply is paused already, so waiting for the next reading costs them nothing.
             is_too_early = (
-                claim.hushing_since and not utterance.paused and may_become_a_nod(utterance.new_words)
+                claim.pausing_since and not utterance.paused and may_become_a_backchannel(utterance.new_words)
             )
             if is_stop or not is_too_early:
                 self._stop_reply(utterance, insists=is_stop and (may_be_all or claim.is_noisy))
-        elif claim.hushing_since and (
+        elif claim.pausing_since and (
             utterance.paused
             or verdict.reason in ("background", "model")
-            or clock.now() - claim.hushing_since > WORDLESS_HUSH_S
+            or clock.now() - claim.pausing_since > WORDLESS_PAUSE_S
         ):
-            self._hush(claim, since=None)
+            self._pause_reply(claim, since=None)
         if verdict.is_request and may_be_all and not (verdict.is_early or self._is_duplicate(utterance)):
             self._turns.speculate(utterance, verdict)
         self._tell_other_rooms()
@@ -193,12 +193,12 @@ class Floor:
         self._release(utterance)
 
     def _release(self, utterance: Utterance) -> None:
-        self._hush(self._claims.pop(utterance, _Claim()), since=None)
+        self._pause_reply(self._claims.pop(utterance, _Claim()), since=None)
         self._tell_other_rooms()
 
-    def _hush(self, claim: _Claim, since: float | None) -> None:
-        claim.hushing_since = since
-        self._turns.hush(any(each.hushing_since for each in self._claims.values()))
+    def _pause_reply(self, claim: _Claim, since: float | None) -> None:
+        claim.pausing_since = since
+        self._turns.set_paused(any(each.pausing_since for each in self._claims.values()))
 
     def _tell_other_rooms(self) -> None:
         may_bid = any(each.verdict.interest in ("addressed", "likely") for each in self._claims.values())
@@ -216,10 +216,10 @@ class Floor:
         claim, words, turns = self._claims[utterance], utterance.new_words, self._turns
         meaning: Overlap = "request" if words else "no_words"
         if claim.began_over_reply or claim.may_stop_reply:
-            if claim.hushing_since and utterance.ended_at - claim.hushing_since > ECHO_TAIL_S:
-                claim.outlasted_hush = True
-            said = "" if claim.outlasted_hush else turns.said_since(utterance.started_at)
-            # The rest of a request is no nod, however short it is.
+            if claim.pausing_since and utterance.ended_at - claim.pausing_since > ECHO_TAIL_S:
+                claim.outlasted_pause = True
+            said = "" if claim.outlasted_pause else turns.said_since(utterance.started_at)
+            # The rest of a request is no backchannel, however short it is.
             meaning = over_the_reply(words, said, turns.reply_asks or bool(utterance.taken))
         if meaning not in ("request", "backchannel"):
             return meaning

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from agent.lang.words import words_of
-from agent.stt.stream import Reading
+from agent.stt.stream import Transcription
 from agent.stt.whisper.confidence import SHAKY_WORD
 
 # By letters, two readings of one sound are above this, and readings of different words below it.
@@ -30,7 +30,7 @@ def goes_on(taken: str, whole: str) -> bool:
     )
 
 
-def words_to_trust(rest: Reading) -> str:
+def words_to_trust(rest: Transcription) -> str:
     is_a_guess = len(words_of(rest.text)) <= SCRAP_WORDS and rest.weakest < SHAKY_WORD
     return "" if is_a_guess else rest.text
 

@@ -12,8 +12,8 @@ from agent.audio.echo import Damper, EchoGuard, OwnSound
 from agent.audio.samples import WINDOW_S, Samples
 from agent.audio.vad import VoiceDetector
 from agent.runtime import clock
-from agent.stt.engines import Ears
-from agent.stt.stream import Call, HearingError
+from agent.stt.engines import SttEngines
+from agent.stt.stream import HearingError, Keyword
 from agent.turns.addressing.rules import Verdict
 from agent.turns.addressing.speech import OtherTalk, Person
 from agent.turns.foreground import LEAD_IN_WINDOWS, Foreground
@@ -33,8 +33,8 @@ EARLY_PAUSE_WINDOWS = range(2, 6)
 LEAD_IN_OVER_ECHO_WINDOWS = 3
 # The rest of a long pause is left out of the sound to be read, which keeps Whisper's window short.
 KEPT_PAUSE_WINDOWS = 5
-GLANCE_EVERY_S = 0.6
-GLANCE_AT_TALK_EVERY_S = 1.5
+INTERIM_EVERY_S = 0.6
+INTERIM_AT_TALK_EVERY_S = 1.5
 # A room that is never quiet must not hold a turn open for ever.
 LONGEST_UTTERANCE_S = 90.0
 LONGEST_AMONG_TALK_S = 15.0
@@ -49,7 +49,7 @@ _RECENT_WINDOWS = round(12 / WINDOW_S)
 class Arbiter(Judge, Protocol):
     def continues(self, utterance: Utterance, now: float) -> bool: ...
     def talk_around(self, utterance: Utterance) -> OtherTalk | None: ...
-    def on_voice(self, utterance: Utterance, *, is_noisy: bool) -> Call | None: ...
+    def on_voice(self, utterance: Utterance, *, is_noisy: bool) -> Keyword | None: ...
     async def settle(self, utterance: Utterance) -> Verdict: ...
     def on_finished(self, utterance: Utterance) -> Verdict: ...
     def on_failure(self, utterance: Utterance, error: HearingError) -> None: ...
@@ -59,27 +59,27 @@ class Listener:
     def __init__(
         self,
         person: Person,
-        ears: Ears,
+        stt_engines: SttEngines,
         own_sound: OwnSound,
         arbiter: Arbiter,
         room: Callable[[], RoomSettings],
     ) -> None:
         self.person = person
         self.utterance: Utterance | None = None
-        self._ears = ears
+        self._stt_engines = stt_engines
         self._arbiter = arbiter
         self._room = room
         self._voice_detector = VoiceDetector()
         self._echo_guard = EchoGuard(own_sound)
         self._damper = Damper()
         self._foreground = Foreground()
-        self._reader = Reader(ears, room, arbiter)
+        self._reader = Reader(stt_engines, room, arbiter)
         self._previous: Utterance | None = None
         self._is_answered = False  # the utterance, before they went on
         self._lead_in: deque[Samples] = deque(maxlen=LEAD_IN_WINDOWS)
         self._recent_voice: deque[bool] = deque(maxlen=_RECENT_WINDOWS)
         self._voiced_run = self._quiet_run = self._faded_run = 0
-        self._glanced_at = 0.0
+        self._interim_at = 0.0
         self._work: asyncio.Task[None] | None = None
         self._held = False
         self._release: asyncio.TimerHandle | None = None
@@ -135,7 +135,7 @@ class Listener:
     def start_afresh(self) -> None:
         """The next words are a new request, however soon they come."""
         if self._previous:
-            self._previous.dictation.close()
+            self._previous.stt_stream.close()
         self._previous = None
 
     def forget(self) -> None:
@@ -143,7 +143,7 @@ class Listener:
         self._start(None)
         self.start_afresh()
         if self.utterance:
-            self.utterance.dictation.close()
+            self.utterance.stt_stream.close()
         self.utterance = None
         self._must_finish = False
 
@@ -177,12 +177,12 @@ class Listener:
             self.utterance.go_on()
         elif not self.utterance:
             last = self._previous
-            summons = last.dictation.sound() if last and self._reader.verdict.action == "summon" else None
+            summons = last.stt_stream.sound() if last and self._reader.verdict.action == "summon" else None
             self.forget()
             self._reader.begin()
-            dictation = self._ears.dictation(self._room(), local_only=self._room().overhears)
-            self.utterance = Utterance(self.person, now - ago_s, now, dictation=dictation, summons=summons)
-            self._glanced_at, self._is_answered = now, False
+            stt_stream = self._stt_engines.stt_stream(self._room(), local_only=self._room().overhears)
+            self.utterance = Utterance(self.person, now - ago_s, now, stt_stream=stt_stream, summons=summons)
+            self._interim_at, self._is_answered = now, False
         self._start(None)
         self.utterance.paused = False
         self.utterance.is_held |= self._held
@@ -207,7 +207,7 @@ class Listener:
     def _pass_on(self, utterance: Utterance) -> None:
         samples = np.concatenate(self._lead_in)
         self._lead_in.clear()
-        utterance.dictation.add(samples)
+        utterance.stt_stream.add(samples)
         utterance.samples += len(samples)
         self._reader.turn_judge.push(samples)
 
@@ -225,10 +225,10 @@ class Listener:
         if level > utterance.loudest / 15 or now - utterance.ended_at > 4 * WINDOW_S:
             utterance.ended_at = now
         is_free = not self._work or self._work.done()
-        every_s = GLANCE_AT_TALK_EVERY_S if utterance.is_dim(self._reader.verdict) else GLANCE_EVERY_S
-        if is_free and now - self._glanced_at >= every_s and level > utterance.loudest / 4:
-            self._glanced_at = now
-            self._start(self._glance(utterance))
+        every_s = INTERIM_AT_TALK_EVERY_S if utterance.is_dim(self._reader.verdict) else INTERIM_EVERY_S
+        if is_free and now - self._interim_at >= every_s and level > utterance.loudest / 4:
+            self._interim_at = now
+            self._start(self._interim(utterance))
 
     def _on_pause(self, utterance: Utterance) -> None:
         utterance.paused = True
@@ -240,9 +240,9 @@ class Listener:
             self._work.cancel()
         self._work = asyncio.create_task(work) if work else None
 
-    async def _glance(self, utterance: Utterance) -> None:
+    async def _interim(self, utterance: Utterance) -> None:
         began = clock.now()
-        is_read = await self._reader.glance(utterance)
+        is_read = await self._reader.interim(utterance)
         if is_read and self._is_talk() and began - utterance.started_at > PIECE_OF_TALK_S:
             now = clock.now()
             self._cut(now - began + OVERLAP_S, now).is_fragment = True

@@ -10,9 +10,9 @@ from agent.audio.fade import fade_db
 from agent.audio.samples import SAMPLE_RATE, Samples
 from agent.lang.words import holds, words_of
 from agent.runtime import clock
-from agent.stt.engines import Ears
-from agent.stt.fallback import FallingBack
-from agent.stt.stream import Call, HearingError, Reading
+from agent.stt.engines import SttEngines
+from agent.stt.fallback import FallbackStream
+from agent.stt.stream import HearingError, Keyword, Transcription
 from agent.turns.addressing.rules import NO_WORDS, Verdict
 from agent.turns.barge_in import says_stop
 from agent.turns.endpointing import (
@@ -44,11 +44,11 @@ class Judge(Protocol):
 
 
 class Reader:
-    def __init__(self, ears: Ears, room: Callable[[], RoomSettings], judge: Judge) -> None:
+    def __init__(self, stt_engines: SttEngines, room: Callable[[], RoomSettings], judge: Judge) -> None:
         self.verdict = NO_WORDS  # on the latest reading
-        self.call: Call | None = None  # in a room that listens for the assistant's name
-        self.turn_judge = ears.turn_judge(room)
-        self._ears = ears
+        self.call: Keyword | None = None  # in a room that listens for the assistant's name
+        self.turn_judge = stt_engines.turn_judge(room)
+        self._stt_engines = stt_engines
         self._room = room
         self._judge = judge
 
@@ -57,39 +57,39 @@ class Reader:
         self.verdict = NO_WORDS
         self.turn_judge.flush()
 
-    async def glance(self, utterance: Utterance) -> bool:
+    async def interim(self, utterance: Utterance) -> bool:
         """Whether the recogniser had time for it."""
-        utterance.dictation.allow_for(self.call)
-        if reading := await utterance.dictation.glance():
-            self._take_partial(utterance, reading)
-        return reading is not None
+        utterance.stt_stream.allow_for(self.call)
+        if transcription := await utterance.stt_stream.interim():
+            self._take_partial(utterance, transcription)
+        return transcription is not None
 
     async def read(self, utterance: Utterance, *, is_ended_otherwise: bool) -> float:
         if utterance.stands_out:
             self._drop_the_talk_around(utterance)
         call = self.call
-        utterance.dictation.allow_for(
+        utterance.stt_stream.allow_for(
             replace(call, sound=utterance.summons) if call and not call.is_needed else call
         )
         if utterance.is_dim(self.verdict):
             await asyncio.sleep(REAL_PAUSE_S)
-            self._take_partial(utterance, await utterance.dictation.read(background=True))
+            self._take_partial(utterance, await utterance.stt_stream.read(background=True))
             if utterance.is_dim(self.verdict):
                 return OVERHEARD.seconds
-        reading = await _read_unless_a_click(utterance)
-        if _was_read_better(self.verdict, call, reading):
-            reading = Reading(utterance.text)
-        elif _may_lack_a_half(utterance, reading):
-            reading = await self._with_both_halves(utterance, reading)
-        utterance.text = reading.text if words_of(reading.text) else utterance.taken
+        transcription = await _read_unless_a_click(utterance)
+        if _was_read_better(self.verdict, call, transcription):
+            transcription = Transcription(utterance.text)
+        elif _may_lack_a_half(utterance, transcription):
+            transcription = await self._with_both_halves(utterance, transcription)
+        utterance.text = transcription.text if words_of(transcription.text) else utterance.taken
         utterance.read_at = clock.now()
         language = self._room().language
-        dangling = is_dangling(reading.text, language)
+        dangling = is_dangling(transcription.text, language)
         self.verdict = self._judge.on_words(utterance, not dangling)
         name = self.verdict.listen_again_for
         utterance.was_called |= self.verdict.interest == "addressed"
         if name and (again := await self._listen_for(name, utterance)):
-            reading, dangling = again, is_dangling(again.text, language)
+            transcription, dangling = again, is_dangling(again.text, language)
         verdict = self.verdict
         if not utterance.new_words:
             return UNFINISHED.seconds  # It may be a first syllable.
@@ -97,71 +97,71 @@ class Reader:
             return CALLED.seconds
         if self.verdict.interest == "background":
             return OVERHEARD.seconds
-        if verdict.request and reading.text.endswith(verdict.request):
-            reading = Reading(verdict.request, reading.closure)
+        if verdict.request and transcription.text.endswith(verdict.request):
+            transcription = Transcription(verdict.request, transcription.closure)
         if dangling or is_ended_otherwise:
             return DANGLING.seconds
         if verdict.is_early:
             return UNSURE.seconds
         # Only now, so that it shares the cores with the wait for the model and not with Whisper.
-        sound = await self.turn_judge.predict(reading.text)
-        fade = fade_db(utterance.dictation.sound())
-        wait = wait_for_more(reading, sound, language, fade, over_talk=utterance.stands_out)
-        log.debug("Turn end: %s (words %s, sound %s)", wait.reason, reading.closure, sound)
+        sound = await self.turn_judge.predict(transcription.text)
+        fade = fade_db(utterance.stt_stream.sound())
+        wait = wait_for_more(transcription, sound, language, fade, over_talk=utterance.stands_out)
+        log.debug("Turn end: %s (words %s, sound %s)", wait.reason, transcription.closure, sound)
         return wait.seconds
 
     async def read_as_chosen(self, utterance: Utterance) -> None:
         """A room that overhears gives a cloud recogniser only what is wholly for the assistant."""
         room, verdict = self._room(), self.verdict
         is_request = verdict.action == "reply" and verdict.said == utterance.text
-        if not (room.overhears and is_request) or self._ears.is_local(room):
+        if not (room.overhears and is_request) or self._stt_engines.is_local(room):
             return
-        dictation = self._ears.dictation(room, local_only=False)
+        stt_stream = self._stt_engines.stt_stream(room, local_only=False)
         try:
-            dictation.add(utterance.dictation.sound())
-            text = (await dictation.read()).text
+            stt_stream.add(utterance.stt_stream.sound())
+            text = (await stt_stream.read()).text
         except HearingError:  # The words that were read on this box will do.
             return
         finally:
-            dictation.close()
+            stt_stream.close()
         if words_of(text):
             utterance.text = text
             self.verdict = self._judge.on_better_words(utterance)
 
-    async def _with_both_halves(self, utterance: Utterance, reading: Reading) -> Reading:
-        dictation = self._ears.dictation(self._room(), local_only=self._room().overhears)
+    async def _with_both_halves(self, utterance: Utterance, transcription: Transcription) -> Transcription:
+        stt_stream = self._stt_engines.stt_stream(self._room(), local_only=self._room().overhears)
         try:
-            dictation.add(utterance.dictation.sound()[utterance.taken_samples :])
+            stt_stream.add(utterance.stt_stream.sound()[utterance.taken_samples :])
             # One pass only. Asked to try harder, Whisper finds words in a cough.
-            rest = await dictation.read(background=True)
+            rest = await stt_stream.read(background=True)
         except HearingError:  # The reading of both will have to do.
-            return reading
+            return transcription
         finally:
-            dictation.close()
-        utterance.taken, text = put_together(utterance.taken, reading.text, words_to_trust(rest))
-        return reading if text == reading.text else Reading(text, rest.closure)
+            stt_stream.close()
+        utterance.taken, text = put_together(utterance.taken, transcription.text, words_to_trust(rest))
+        return transcription if text == transcription.text else Transcription(text, rest.closure)
 
-    def _take_partial(self, utterance: Utterance, reading: Reading) -> None:
-        utterance.text = reading.text or utterance.text
+    def _take_partial(self, utterance: Utterance, transcription: Transcription) -> None:
+        utterance.text = transcription.text or utterance.text
         self.verdict = self._judge.on_words(utterance, False)
 
-    async def _listen_for(self, name: str, utterance: Utterance) -> Reading | None:
+    async def _listen_for(self, name: str, utterance: Utterance) -> Transcription | None:
         """A second reading, if that holds the name. If it is a call, what it skipped is no part of it."""
-        whole, mended = utterance.dictation.sound(), self.verdict.mended
+        whole, mended = utterance.stt_stream.sound(), self.verdict.mended
         skipped = talk_before(whole, closely=True)
         if not utterance.talk_level and skipped < SOFT_START_S * SAMPLE_RATE:
             skipped = 0
-        dictation = self._dictation_of(whole[skipped:])
+        stt_stream = self._stt_stream_of(whole[skipped:])
         try:
-            call = Call(name, is_hinted=True, is_in_doubt=holds(utterance.text, name))
-            again = await dictation.read_expecting(call)
+            call = Keyword(name, is_hinted=True, is_in_doubt=holds(utterance.text, name))
+            again = await stt_stream.read_expecting(call)
         finally:
-            dictation.close()
+            stt_stream.close()
         if not (again and holds(again.text, name)):
             return None
         # Told to expect a name, it reads the other words less well.
         if mended and not skipped and (again.is_unsure or _share_kept(mended, again.text) <= 0.6):
-            again = Reading(mended)
+            again = Transcription(mended)
         if again.is_unsure:
             return None
         utterance.text = again.text
@@ -170,14 +170,14 @@ class Reader:
             self._keep_only(utterance, skipped, utterance.samples)
         return again
 
-    def _dictation_of(self, sound: Samples) -> FallingBack:
-        dictation = self._ears.dictation(self._room(), local_only=True)
-        dictation.add(sound)
-        return dictation
+    def _stt_stream_of(self, sound: Samples) -> FallbackStream:
+        stt_stream = self._stt_engines.stt_stream(self._room(), local_only=True)
+        stt_stream.add(sound)
+        return stt_stream
 
     def _drop_the_talk_around(self, utterance: Utterance) -> None:
         is_settled = bool(utterance.taken) or utterance.is_held or self.verdict.interest == "addressed"
-        start = 0 if is_settled else talk_before(utterance.dictation.sound(), closely=False)
+        start = 0 if is_settled else talk_before(utterance.stt_stream.sound(), closely=False)
         end = utterance.loud_samples + round(KEPT_TAIL_S * SAMPLE_RATE)
         if utterance.ended_at - utterance.loud_at > KEPT_TAIL_S and start < end < utterance.samples:
             self._keep_only(utterance, start, end)
@@ -186,32 +186,32 @@ class Reader:
             self._keep_only(utterance, start, utterance.samples)
 
     def _keep_only(self, utterance: Utterance, start: int, end: int) -> None:
-        sound = utterance.dictation.sound()[start:end]
+        sound = utterance.stt_stream.sound()[start:end]
         utterance.loud_samples -= start
         utterance.taken_samples = max(0, utterance.taken_samples - start)
-        utterance.dictation.close()
-        utterance.dictation, utterance.samples = self._dictation_of(sound), len(sound)
+        utterance.stt_stream.close()
+        utterance.stt_stream, utterance.samples = self._stt_stream_of(sound), len(sound)
         self.turn_judge.flush()
         self.turn_judge.push(sound)
 
 
-async def _read_unless_a_click(utterance: Utterance) -> Reading:
+async def _read_unless_a_click(utterance: Utterance) -> Transcription:
     if utterance.voiced_windows >= SHORTEST_WORD_WINDOWS:
-        return await utterance.dictation.read()
+        return await utterance.stt_stream.read()
     if utterance.is_over_echo:
         # Of a "stop", only the short vowel stands out. Anything else this short may be the echo itself.
-        reading = await utterance.dictation.read()
-        if says_stop(reading.text, among_talk=False):
-            return reading
-    return Reading("")
+        transcription = await utterance.stt_stream.read()
+        if says_stop(transcription.text, among_talk=False):
+            return transcription
+    return Transcription("")
 
 
-def _may_lack_a_half(utterance: Utterance, reading: Reading) -> bool:
+def _may_lack_a_half(utterance: Utterance, transcription: Transcription) -> bool:
     """Read alone, a click, an echo or a scrap of other talk would become words of the request."""
     is_a_word = utterance.voiced_windows - utterance.taken_voiced_windows >= SHORTEST_WORD_WINDOWS
     is_theirs = not utterance.is_over_echo and utterance.talk_level is None
     has_more = bool(utterance.taken) and utterance.samples > utterance.taken_samples
-    return has_more and is_a_word and is_theirs and not goes_on(utterance.taken, reading.text)
+    return has_more and is_a_word and is_theirs and not goes_on(utterance.taken, transcription.text)
 
 
 def _share_kept(earlier: str, later: str) -> float:
@@ -219,8 +219,8 @@ def _share_kept(earlier: str, later: str) -> float:
     return len(words.intersection(words_of(later))) / len(words)
 
 
-def _was_read_better(verdict: Verdict, call: Call | None, reading: Reading) -> bool:
+def _was_read_better(verdict: Verdict, call: Keyword | None, transcription: Transcription) -> bool:
     """Noise is not read as the name, so an earlier reading that found it in the same words was right."""
     if not (call and verdict.reason in ("named", "name_alone")):
         return False
-    return not reading.text or (verdict.is_complete and not holds(reading.text, call.name))
+    return not transcription.text or (verdict.is_complete and not holds(transcription.text, call.name))

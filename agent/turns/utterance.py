@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from agent.audio.samples import Samples
 from agent.lang.words import words_of
-from agent.stt.fallback import FallingBack
+from agent.stt.fallback import FallbackStream
 from agent.turns.addressing.rules import Verdict
 from agent.turns.addressing.speech import Speech
 from roomtone.events import new_id
@@ -14,11 +14,11 @@ from roomtone.events import new_id
 class Utterance(Speech):
     """With its sound. Only its own microphone's listener writes to it: the floor returns verdicts."""
 
-    dictation: FallingBack
+    stt_stream: FallbackStream
     turn_id: str = field(default_factory=new_id)
     read_at: float = 0.0
     voiced_windows: int = 0
-    samples: int = 0  # given to the dictation
+    samples: int = 0  # given to the STT stream
     # How far it had got when it last stood above any talk behind it.
     loud_samples: int = 0
     loud_at: float = 0.0

@@ -18,7 +18,7 @@ from roomtone.rooms import RoomSettings
 from roomtone.settings import LOOPBACK, Settings
 from roomtone_cli.install import programs
 from roomtone_cli.llm.daemon import run_ollama
-from roomtone_cli.llm.manager import Keeper
+from roomtone_cli.llm.manager import ModelManager
 from roomtone_cli.media_server import run_livekit
 from tests.support.house import free_ports
 from tests.support.recordings import piper_voice_path, small_settings
@@ -68,7 +68,7 @@ async def rig(systems: list[str], models: list[str], max_tokens: int, logs: Path
             # The same Ollama, with the same settings, that `roomtone up` would run.
             address = settings.ollama_url.removeprefix("http://")
             await stack.enter_async_context(_in_background(run_ollama(settings, address, lambda: True)))
-            choice = await asyncio.to_thread(Keeper(settings).choose)
+            choice = await asyncio.to_thread(ModelManager(settings).choose)
             urls["real"], names["real"] = choice.url, choice.model
             model_processes = [
                 process

@@ -10,10 +10,10 @@ from dataclasses import replace
 
 from PIL import Image
 
-from agent.llm import Failure, Message, Prompt, Thinker, system_prompt
+from agent.llm import LlmClient, Message, Prompt, SpokenFault, system_prompt
 from agent.llm.dialect import recall
 from agent.llm.endpoint import Endpoint
-from agent.llm.faults import Fault, ModelError, failure_for
+from agent.llm.faults import ErrorKind, ModelError, failure_for
 from agent.llm.markup_filter import MarkupFilter
 from agent.llm.request import request_body
 from roomtone.client import Json
@@ -83,13 +83,13 @@ async def examine_model(
     choice: ModelChoice, system: str, *, should_run: bool = True
 ) -> AsyncIterator[Finding]:
     """Stops early when the checks that are left could only fail for the same cause."""
-    thinker, endpoint = Thinker(choice), Endpoint(choice.url, choice.key)
-    async with contextlib.aclosing(thinker), contextlib.aclosing(endpoint):
-        failure = await thinker.check()
+    llm_client, endpoint = LlmClient(choice), Endpoint(choice.url, choice.key)
+    async with contextlib.aclosing(llm_client), contextlib.aclosing(endpoint):
+        failure = await llm_client.check()
         if failure and not should_run:
             yield skipped("model_server", "The Ollama that roomtone used is not running.")
             return
-        if failure and failure.code != f"model_{Fault.NOT_FOUND}":
+        if failure and failure.code != f"model_{ErrorKind.NOT_FOUND}":
             yield failed("model_server", failure.message, failure.remedy)
             return
         yield ok("model_server", f"It answers at {endpoint.host}.")
@@ -98,12 +98,12 @@ async def examine_model(
             return
         if choice.notice:
             yield warning(
-                "model_name", f"{thinker.model_name} is not the model that was wanted.", choice.notice
+                "model_name", f"{llm_client.model_name} is not the model that was wanted.", choice.notice
             )
         else:
-            yield ok("model_name", f"It has {thinker.model_name}.")
+            yield ok("model_name", f"It has {llm_client.model_name}.")
 
-        probe = _Probe(replace(choice, model=thinker.model_name), thinker, endpoint, system)
+        probe = _Probe(replace(choice, model=llm_client.model_name), llm_client, endpoint, system)
         first_token, thinking = await probe.first_token(), await probe.thinking()
         yield first_token
         yield thinking
@@ -113,16 +113,16 @@ async def examine_model(
 
 
 class _Probe:
-    def __init__(self, choice: ModelChoice, thinker: Thinker, endpoint: Endpoint, system: str) -> None:
-        self._choice, self._thinker, self._endpoint, self._system = choice, thinker, endpoint, system
+    def __init__(self, choice: ModelChoice, llm_client: LlmClient, endpoint: Endpoint, system: str) -> None:
+        self._choice, self._llm_client, self._endpoint, self._system = choice, llm_client, endpoint, system
         self._is_silent = False
 
     async def first_token(self) -> Finding:
-        await self._thinker.warm(Prompt(self._system, ()))  # as it is before a person speaks
+        await self._llm_client.warm(Prompt(self._system, ()))  # as it is before a person speaks
         started, waited_s = time.monotonic(), 0.0
-        async for part in self._thinker.reply(self._asking("What is two and two? Answer in one word.")):
-            if isinstance(part, Failure):
-                self._is_silent = part.code == f"model_{Fault.NO_FIRST_TOKEN}"
+        async for part in self._llm_client.reply(self._asking("What is two and two? Answer in one word.")):
+            if isinstance(part, SpokenFault):
+                self._is_silent = part.code == f"model_{ErrorKind.NO_FIRST_TOKEN}"
                 return failed("first_token", part.message, part.remedy)
             if isinstance(part, str):
                 waited_s = waited_s or time.monotonic() - started
@@ -159,7 +159,7 @@ class _Probe:
         except ModelError as error:
             cause = failure_for(error, self._endpoint.host, self._choice.model).message
             return warning(
-                "tools", "The model has no tools." if error.fault is Fault.TOOLS else cause, remedy
+                "tools", "The model has no tools." if error.fault is ErrorKind.TOOLS else cause, remedy
             )
         if called:
             return ok("tools", "It calls a tool when asked to.")
@@ -173,8 +173,8 @@ class _Probe:
             "", (Message("user", "What color is this picture? Answer in one word."),), image=picture
         )
         answer = ""
-        async for part in self._thinker.reply(prompt):
-            if isinstance(part, Failure):
+        async for part in self._llm_client.reply(prompt):
+            if isinstance(part, SpokenFault):
                 return warning("vision", part.message, part.remedy)
             answer += part if isinstance(part, str) else ""
         if "green" in answer.lower():
@@ -186,7 +186,7 @@ class _Probe:
         return Prompt(self._system, (Message("user", question),))
 
     async def _watch(self, prompt: Prompt) -> tuple[bool, bool]:
-        """Whether the model thought, and whether it called a tool: what a Thinker hides."""
+        """Whether the model thought, and whether it called a tool: what a LlmClient hides."""
         model = str(self._choice.model)
         dialect = replace(recall(self._choice.url, model), reply_tokens=_PROBE_TOKENS)
         markup, reasoned, called = MarkupFilter(), dialect.starts_in_thought, False
@@ -197,5 +197,5 @@ class _Probe:
                     reasoned, called = reasoned or delta.reasoning, called or bool(delta.tool_call)
         except TimeoutError:
             if not (reasoned or markup.saw_thought):
-                raise ModelError(Fault.NO_FIRST_TOKEN) from None
+                raise ModelError(ErrorKind.NO_FIRST_TOKEN) from None
         return reasoned or markup.saw_thought, called

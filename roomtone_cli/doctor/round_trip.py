@@ -51,7 +51,7 @@ async def check(settings: Settings) -> Finding:
         speech = await _speech(settings, client)
         try:
             await client.update_room(name, language=speech.language, persona="brief", temporary=True)
-            return await _Call(client, name, speech).make()
+            return await _RoundTrip(client, name, speech).make()
         except Refused as refusal:
             if refusal.code != "busy":
                 raise
@@ -83,7 +83,7 @@ def _likeness(said: str, heard: str) -> float:
     return difflib.SequenceMatcher(None, said, heard).ratio()
 
 
-class _Call:
+class _RoundTrip:
     def __init__(self, client: Client, name: str, speech: _Speech) -> None:
         self._client, self._name, self._speech = client, name, speech
         self._tracks: asyncio.Queue[rtc.Track] = asyncio.Queue()

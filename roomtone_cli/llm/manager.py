@@ -37,7 +37,7 @@ IDLE_S = 30.0
 Warm = Callable[[], Awaitable[None]]
 
 
-class Keeper:
+class ModelManager:
     def __init__(self, settings: Settings) -> None:
         self._own = bool(settings.ollama_url)
         self._ollama = Ollama(settings.ollama_url or usual_url())

@@ -22,7 +22,7 @@ class Call:
     locale: str | None = None
 
 
-class AzureEars:
+class AzureStt:
     """Whatever it is played, it hears the next of `phrases`, and then the last again."""
 
     def __init__(self) -> None:

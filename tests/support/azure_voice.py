@@ -1,4 +1,4 @@
-"""A stand-in for Azure Speech, on loopback. It checks the key, parses the SSML and hums; `ears` listens."""
+"""A stand-in for Azure Speech, on loopback. It checks the key, parses the SSML and hums. It also listens."""
 
 import asyncio
 import time
@@ -10,7 +10,7 @@ import numpy as np
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from tests.support.azure_stt import AzureEars
+from tests.support.azure_stt import AzureStt
 
 KEY = "stand-in-speech-key"
 HUM_HZ = 660
@@ -47,7 +47,7 @@ class AzureVoice:
         self.fault: int | Literal["hang", "silence", "cut"] | None = None  # a number is an HTTP status
         self.per_minute: int | None = None  # The free tier's is 20.
         self._granted_s: list[float] = []
-        self.ears = AzureEars()
+        self.azure_stt = AzureStt()
         app = web.Application()
         app.router.add_get("/stt/{rest:.*}", self._recognise)
         app.router.add_post("/cognitiveservices/v1", self._synthesise)
@@ -67,7 +67,7 @@ class AzureVoice:
 
     async def _recognise(self, request: web.Request) -> web.StreamResponse:
         self._admit(request)
-        return await self.ears.recognise(request)
+        return await self.azure_stt.recognise(request)
 
     async def _list(self, request: web.Request) -> web.Response:
         self._admit(request)

@@ -3,15 +3,15 @@
 from unittest.mock import Mock
 
 from agent.audio.samples import WINDOW_SAMPLES
-from agent.stt.engines import Ears, import_recognisers
+from agent.stt.engines import SttEngines, import_recognisers
 from agent.turns.addressing.rules import Verdict
 from agent.turns.listener import Arbiter
 from tests.support.recordings import small_settings
 
 
-def small_ears():
+def small_stt_engines():
     import_recognisers(small_settings())
-    return Ears(small_settings())
+    return SttEngines(small_settings())
 
 
 def windows_of(samples):

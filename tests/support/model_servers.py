@@ -21,7 +21,7 @@ from roomtone_cli.install.conda import install_package
 from roomtone_cli.install.staging import Cost, install_once
 from roomtone_cli.llm import tuning
 from roomtone_cli.llm.api import Ollama
-from roomtone_cli.llm.manager import Keeper
+from roomtone_cli.llm.manager import ModelManager
 from tests.support import smolvlm
 from tests.support.house import free_ports
 from tests.support.waiting import until
@@ -69,7 +69,7 @@ async def ollama() -> AsyncIterator[ModelChoice]:
     api = Ollama(f"http://{address}")
     async with _serving([await programs.ollama(settings), "serve"], api.url, env):
         small = settings.model_copy(update={"profile": "small", "ollama_url": api.url})
-        yield await asyncio.to_thread(Keeper(small).choose)
+        yield await asyncio.to_thread(ModelManager(small).choose)
 
 
 @contextlib.asynccontextmanager

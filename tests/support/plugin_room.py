@@ -5,7 +5,7 @@ import textwrap
 from pathlib import Path
 
 from agent.plugins import Hooks, Plugins
-from agent.stt.stream import Reading
+from agent.stt.stream import Transcription
 from agent.tools.tool import TurnContext
 from roomtone.settings import Settings
 from tests.support.turn_context import turn_context
@@ -26,8 +26,8 @@ class _Counting:
     def add(self, samples) -> None:
         self._count = len(samples)
 
-    async def read(self) -> Reading:
-        return Reading(f"{self._count} samples")
+    async def read(self) -> Transcription:
+        return Transcription(f"{self._count} samples")
 
     def close(self) -> None:
         pass

@@ -17,7 +17,7 @@ from roomtone_cli.install import programs
 from roomtone_cli.install.conda import install_package
 from roomtone_cli.install.staging import Cost, install_once
 from roomtone_cli.llm.daemon import run_ollama
-from roomtone_cli.llm.manager import Keeper
+from roomtone_cli.llm.manager import ModelManager
 from roomtone_cli.ports import free_port
 from roomtone_cli.processes import run_to_end
 
@@ -31,8 +31,8 @@ async def small_model(settings: Settings) -> None:
     address = f"127.0.0.1:{free_port()}"
     ollama = asyncio.create_task(run_ollama(settings, address, lambda: False))
     try:
-        keeper = Keeper(settings.model_copy(update={"ollama_url": f"http://{address}"}))
-        await asyncio.to_thread(keeper.choose)
+        manager = ModelManager(settings.model_copy(update={"ollama_url": f"http://{address}"}))
+        await asyncio.to_thread(manager.choose)
     finally:
         ollama.cancel()
         await asyncio.wait([ollama])

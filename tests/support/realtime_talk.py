@@ -3,7 +3,7 @@
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from agent.llm import Failure, Message, Prompt, Thinker, system_prompt
+from agent.llm import LlmClient, Message, Prompt, SpokenFault, system_prompt
 from agent.realtime.realtime import Realtime
 from agent.realtime.voiced import Voiced
 from agent.tools.toolbox import Toolbox
@@ -30,8 +30,8 @@ class Answer:
         return "".join(part for part in self.parts if isinstance(part, str))
 
     @property
-    def failure(self) -> Failure | None:
-        return next((part for part in self.parts if isinstance(part, Failure)), None)
+    def failure(self) -> SpokenFault | None:
+        return next((part for part in self.parts if isinstance(part, SpokenFault)), None)
 
 
 class Talk:
@@ -39,8 +39,8 @@ class Talk:
         self.row_id = row_id
         self.tools, self.events, self.history = [], [], []
         self.room = RoomSettings()
-        self._thinker = Thinker(ModelChoice(model_url, "scripted"))
-        self._toolbox = Toolbox(settings, self._thinker, lambda: self.tools, lambda _text: None)
+        self._llm_client = LlmClient(ModelChoice(model_url, "scripted"))
+        self._toolbox = Toolbox(settings, self._llm_client, lambda: self.tools, lambda _text: None)
         self.realtime = Realtime(settings, self._toolbox)
 
     @property
@@ -67,5 +67,5 @@ class Talk:
         return answer
 
     async def aclose(self) -> None:
-        for part in (self.realtime, self._toolbox, self._thinker):
+        for part in (self.realtime, self._toolbox, self._llm_client):
             await part.aclose()

@@ -36,7 +36,7 @@ from roomtone import link
 from roomtone.events import new_id
 from roomtone.model_choice import ModelChoice
 from roomtone.rooms import RoomSettings
-from tests.support.hearing import small_ears
+from tests.support.hearing import small_stt_engines
 from tests.support.recordings import small_settings
 from tests.support.scripted_model import ScriptedModel
 from tests.support.simulated_room import Intake, Loudspeaker, SimulatedPhone, SimulatedRoom
@@ -48,13 +48,13 @@ from tests.support.waiting import until
 def _models() -> tuple[Any, Voices]:
     import_engines(small_settings())
     init_eot()
-    ears = small_ears()
+    stt_engines = small_stt_engines()
     read = PiperConfig.from_dict
     # Without its randomness, a reply lasts equally long on every run.
     with patch.object(
         PiperConfig, "from_dict", lambda data: replace(read(data), noise_scale=0, noise_w_scale=0)
     ):
-        return ears, Voices(small_settings())
+        return stt_engines, Voices(small_settings())
 
 
 def simulated(test: Callable) -> Callable:

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Sequence
 
-from agent.llm import Failure, Message, Prompt, Thinker, system_prompt
+from agent.llm import LlmClient, Message, Prompt, SpokenFault, system_prompt
 from agent.llm.attempt import Patience
 from agent.llm.dialect import forget_lessons
 from agent.tools.tool import Tool, TurnContext
@@ -18,14 +18,16 @@ from tests.support.turn_context import turn_context
 
 
 class ToolRoom:
-    def __init__(self, model: ScriptedModel, thinker: Thinker, tools, settings: Settings, **options) -> None:
-        self.model, self.thinker = model, thinker
+    def __init__(
+        self, model: ScriptedModel, llm_client: LlmClient, tools, settings: Settings, **options
+    ) -> None:
+        self.model, self.llm_client = model, llm_client
         self.settings = RoomSettings()
         self.events: list[Event] = []
         self.announced: list[str] = []
         self.is_real = asyncio.Event()
         self.is_real.set()
-        self.toolbox = Toolbox(settings, thinker, tools, self.announced.append, **options)
+        self.toolbox = Toolbox(settings, llm_client, tools, self.announced.append, **options)
 
     def context(self, request: str = "", turn_id: str | None = None, **more) -> TurnContext:
         usual = {"turn_id": turn_id, "settings": self.settings, "go_ahead": self.is_real.wait}
@@ -41,7 +43,7 @@ class ToolRoom:
             async for part in self.toolbox.reply(self.prompt(request), self.context(request, turn_id, **more))
         ]
         return "".join(
-            p.spoken if isinstance(p, Failure) else p if isinstance(p, str) else "" for p in parts
+            p.spoken if isinstance(p, SpokenFault) else p if isinstance(p, str) else "" for p in parts
         ).strip()
 
     def statuses(self, name: str) -> list[str]:
@@ -54,7 +56,7 @@ async def tool_room(
 ) -> AsyncIterator[ToolRoom]:
     forget_lessons()
     async with ScriptedModel() as model:
-        thinker = Thinker(ModelChoice(model.url, "scripted"), Patience(holding_s=60, pause_s=0.001))
-        room = ToolRoom(model, thinker, tools, settings or Settings(), **options)
-        async with contextlib.aclosing(thinker), contextlib.aclosing(room.toolbox):
+        llm_client = LlmClient(ModelChoice(model.url, "scripted"), Patience(holding_s=60, pause_s=0.001))
+        room = ToolRoom(model, llm_client, tools, settings or Settings(), **options)
+        async with contextlib.aclosing(llm_client), contextlib.aclosing(room.toolbox):
             yield room

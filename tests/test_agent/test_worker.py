@@ -32,7 +32,7 @@ async def test_a_message_that_it_does_not_know_is_logged_and_the_next_is_answere
     app = web.Application()
     app.router.add_get("/worker/control", control)
     async with TestServer(app, host="127.0.0.1") as server, asyncio.TaskGroup() as tasks:
-        parts = {name: Mock(part=PART, warnings=[]) for name in ("ears", "voices", "mcp", "plugins")}
+        parts = {name: Mock(part=PART, warnings=[]) for name in ("stt_engines", "voices", "mcp", "plugins")}
         parts["voices"].answer = AsyncMock(return_value=link.VoiceResult(request_id="one"))
         settings, model = Settings(http_port=server.port), ModelChoice(str(server.make_url("/v1")), "unused")
         worker = _Worker(

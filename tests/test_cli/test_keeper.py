@@ -6,14 +6,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from agent.llm import Message, Prompt, Thinker
+from agent.llm import LlmClient, Message, Prompt
 from roomtone import model_choice, quiet
 from roomtone.model_choice import ModelChoice
 from roomtone.settings import Settings
 from roomtone_cli.doctor.model import model_speed
 from roomtone_cli.llm import fetching, manager, running_choice
 from roomtone_cli.llm.choosing import GEMMA
-from roomtone_cli.llm.manager import Keeper
+from roomtone_cli.llm.manager import ModelManager
 from tests.support.fake_ollama import CURRENT, OFFLINE, OLD, FakeOllama
 from tests.support.waiting import until
 
@@ -41,7 +41,7 @@ def settings(tmp_path):
 
 
 @contextlib.asynccontextmanager
-async def keeping(one: Keeper, choice: ModelChoice):
+async def keeping(one: ModelManager, choice: ModelChoice):
     """Gives the list of the models that were warmed."""
     warmed = []
 
@@ -59,7 +59,7 @@ async def keeping(one: Keeper, choice: ModelChoice):
 
 async def test_a_lost_model_is_warmed_again_but_pushes_out_nobodys_own(ollama, settings):
     ollama.loaded = ["theirs:70b"]
-    async with keeping(Keeper(settings), ModelChoice(ollama.url, FALLBACK)) as warmed:
+    async with keeping(ModelManager(settings), ModelChoice(ollama.url, FALLBACK)) as warmed:
         await until(lambda: len(ollama.asked("ps")) > 2, "a few checks")
         assert not ollama.asked("generate")
         ollama.loaded = []
@@ -71,9 +71,9 @@ async def test_a_lost_model_is_warmed_again_but_pushes_out_nobodys_own(ollama, s
 async def test_once_the_network_is_back_an_open_room_gets_gemma(ollama, settings, has_restarted):
     ollama.pull_error = OFFLINE
     if has_restarted:
-        Keeper(settings).choose()
-    choice = (one := Keeper(settings)).choose()
-    async with keeping(one, choice) as warmed, contextlib.aclosing(Thinker(choice)) as room:
+        ModelManager(settings).choose()
+    choice = (one := ModelManager(settings)).choose()
+    async with keeping(one, choice) as warmed, contextlib.aclosing(LlmClient(choice)) as room:
         await until(lambda: len(ollama.asked("pull")) > 3, "further tries")
         assert room.model_name == FALLBACK and not warmed
 
@@ -88,7 +88,7 @@ async def test_once_the_network_is_back_an_open_room_gets_gemma(ollama, settings
 
 async def test_an_ollama_that_is_updated_brings_gemma_with_no_restart(ollama, settings):
     ollama.version = OLD
-    choice = (one := Keeper(settings)).choose()
+    choice = (one := ModelManager(settings)).choose()
     async with keeping(one, choice):
         await until(lambda: len(ollama.asked("ps")) > 5, "a few checks")
         assert not ollama.asked("pull")
@@ -98,7 +98,7 @@ async def test_an_ollama_that_is_updated_brings_gemma_with_no_restart(ollama, se
 
 
 def test_the_speed_is_measured_once_for_each_ollama_and_never_on_a_cached_prompt(ollama, settings):
-    choice = (one := Keeper(settings)).choose()
+    choice = (one := ModelManager(settings)).choose()
     assert one.known_speed(choice).speed is None
     one.measured(choice)
     measured = one.measured(choice)
@@ -113,7 +113,7 @@ def test_the_speed_is_measured_once_for_each_ollama_and_never_on_a_cached_prompt
 @pytest.mark.parametrize(("reads", "writes"), [(300, 3), (12, 20)])
 def test_a_model_too_slow_to_talk_with_is_named_and_measured_again_next_time(ollama, settings, reads, writes):
     ollama.reads_per_s, ollama.writes_per_s = reads, writes
-    choice = (one := Keeper(settings)).choose()
+    choice = (one := ModelManager(settings)).choose()
     notice, finding = one.measured(choice).full_notice, model_speed(settings, choice)
     assert f"too slow to talk with here: it reads {reads} tokens a second and writes {writes}.0" in notice
     assert "ROOMTONE_LLM_URL" in notice and one.known_speed(choice).speed is None
@@ -124,7 +124,7 @@ async def test_slowness_on_a_busy_box_is_taken_back_once_the_box_is_idle(ollama,
     monkeypatch.setattr(quiet, "wait_for_quiet", lambda *_: False)
     monkeypatch.setattr(quiet.Watch, "was_quiet", lambda _: True)
     ollama.writes_per_s = 1
-    choice = (one := Keeper(settings)).measured(one.choose())
+    choice = (one := ModelManager(settings)).measured(one.choose())
     ollama.writes_per_s = 20
     async with keeping(one, choice) as warmed:
         await until(lambda: warmed, "a second measurement")

@@ -13,7 +13,7 @@ from roomtone_cli.llm.api import Ollama
 from roomtone_cli.llm.choosing import GEMMA, Chooser
 from roomtone_cli.llm.daemon import environment_for, needs_own_ollama, usual_url
 from roomtone_cli.llm.importing import SMALL_MODEL, local_files, local_name
-from roomtone_cli.llm.manager import Keeper
+from roomtone_cli.llm.manager import ModelManager
 from tests.support.fake_ollama import CURRENT, NO_SUCH_MODEL, OFFLINE, OLD, PINNED, TOO_OLD, FakeOllama
 from tests.support.tiny_checkpoint import write_checkpoint
 
@@ -303,6 +303,6 @@ async def test_a_pull_that_breaks_off_is_resumed_and_the_choice_recorded(ollama,
     with pytest.raises(SetupError, match="roomtone up"):
         await running_choice(settings)
     ollama.breaks_off_pulls = 1
-    choice = Keeper(settings).choose()
+    choice = ModelManager(settings).choose()
     record_choice(settings, choice)
     assert choice.model == "mistral:7b" and await running_choice(settings) == choice

@@ -55,14 +55,14 @@ asyncio.run(main())
 async def test_a_dead_child_is_started_again_and_what_it_left_is_cleared():
     lines = asyncio.Queue()
     command = Command(("sh", "-c", "sleep 100 & echo $$ $!; exec sleep 100"), on_line=lines.put_nowait)
-    keeper = asyncio.create_task(keep_running("child", command, has_worked=lambda: False))
+    dispatcher = asyncio.create_task(keep_running("child", command, has_worked=lambda: False))
     first = await lines.get()
     psutil.Process(int(first.split()[0])).kill()
 
     second = await asyncio.wait_for(lines.get(), 10)
     await all_go(first)
-    keeper.cancel()
-    await asyncio.wait([keeper])
+    dispatcher.cancel()
+    await asyncio.wait([dispatcher])
     await all_go(second)
 
 
@@ -79,11 +79,11 @@ async def test_a_child_is_replaced_when_it_stops_responding_but_not_while_it_sta
     command = Command(
         ("sh", "-c", "echo up; exec sleep 100"), on_line=lambda _: left_at_each_start.put_nowait(len(answers))
     )
-    keeper = asyncio.create_task(keep_running("child", command, lambda: True, probe))
+    dispatcher = asyncio.create_task(keep_running("child", command, lambda: True, probe))
     await left_at_each_start.get()
     left = await asyncio.wait_for(left_at_each_start.get(), 10)
-    keeper.cancel()
-    await asyncio.wait([keeper])
+    dispatcher.cancel()
+    await asyncio.wait([dispatcher])
     assert left == 0
 
 

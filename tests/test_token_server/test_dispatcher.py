@@ -1,4 +1,4 @@
-"""The keeper and the signalling proxy against the real LiveKit, with a worker that can misbehave on cue."""
+"""The dispatcher and the signalling proxy against the real LiveKit, with a worker that can misbehave."""
 
 import asyncio
 import contextlib

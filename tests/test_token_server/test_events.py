@@ -9,7 +9,7 @@ from tests.support.front_door import OWNER, FrontDoor, cookie_from, next_event
 from tests.support.stand_in_worker import agent_in
 from tests.support.waiting import until
 from token_server import limits
-from token_server.dispatch.dispatcher import Keeper
+from token_server.dispatch.dispatcher import Dispatcher
 
 
 def heard(text: str) -> Heard:
@@ -97,7 +97,7 @@ async def test_pages_and_streams_can_be_narrowed_to_some_types(door, room):
 
 
 async def test_a_guest_is_not_shown_what_nobody_in_the_room_could_hear(tmp_path, monkeypatch):
-    monkeypatch.setattr(Keeper, "arrival_offset", lambda *_: 0)
+    monkeypatch.setattr(Dispatcher, "arrival_offset", lambda *_: 0)
     async with FrontDoor(tmp_path, ROOMTONE_ACCESS="open") as door, agent_in(door, "home") as agent:
         guest = cookie_from(await door.request("GET", "/api/me", headers={}))
         await agent.record(Ignored(reason="not_named", text="private"))

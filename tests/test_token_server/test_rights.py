@@ -80,7 +80,7 @@ async def test_only_the_rooms_agent_may_begin_a_tool_and_not_for_a_guest(open_do
 
 
 async def test_a_guest_sees_no_persona_and_nobody_in_other_rooms(tmp_path, monkeypatch):
-    monkeypatch.setattr("token_server.dispatch.dispatcher.Keeper.people", lambda *_: ["Ada"])
+    monkeypatch.setattr("token_server.dispatch.dispatcher.Dispatcher.people", lambda *_: ["Ada"])
     async with FrontDoor(tmp_path, ROOMTONE_ACCESS="open") as door:
         await door.api("PATCH", "/api/rooms/home", {"persona": "Ada is off sick."})
         [seen] = (await door.api("GET", "/api/rooms", headers=await guest_at(door)))["rooms"]
@@ -91,7 +91,9 @@ async def test_a_guest_sees_no_persona_and_nobody_in_other_rooms(tmp_path, monke
 async def test_a_guests_room_is_gone_once_unused_unless_a_member_took_it_up(tmp_path, monkeypatch):
     monkeypatch.setattr("token_server.temporary_rooms.LOOK_EVERY_S", 0.01)
     in_use = {"doodle", "kept"}
-    monkeypatch.setattr("token_server.dispatch.dispatcher.Keeper.is_idle", lambda _, room: room not in in_use)
+    monkeypatch.setattr(
+        "token_server.dispatch.dispatcher.Dispatcher.is_idle", lambda _, room: room not in in_use
+    )
 
     async def names() -> list[str]:
         return [room["name"] for room in (await door.api("GET", "/api/rooms"))["rooms"]]

@@ -13,7 +13,7 @@ from roomtone.keys import Keys
 from roomtone.link import AGENT_NAME
 
 # Agents keep no room open, and LiveKit would close it 20 s after the last person, under a standing agent.
-# When it does close one after this long, the keeper dispatches again.
+# When it does close one after this long, the dispatcher dispatches again.
 ROOM_IDLE_S = 24 * 3600
 CALL_WAIT_S = 3.0
 

@@ -28,7 +28,7 @@ class Visitor:
 
 
 @dataclass(eq=False)
-class Post:
+class RoomState:
     room: str
     needed_at_s: float  # the last moment at which an agent was needed
     wake: asyncio.Event = field(default_factory=asyncio.Event)

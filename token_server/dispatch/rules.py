@@ -1,4 +1,4 @@
-"""What to do about one room's agent. No clock and no socket: the keeper brings the facts."""
+"""What to do about one room's agent. No clock and no socket: the dispatcher brings the facts."""
 
 from dataclasses import dataclass
 from typing import Literal

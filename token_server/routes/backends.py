@@ -9,7 +9,7 @@ from roomtone.backends import Kind, Payload, Row
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 from token_server.refusal import Refusal
-from token_server.routes.call import ApiCall, answer
+from token_server.routes.call import ApiRequest, answer
 
 _CHOSEN_BY_ID: tuple[Kind, ...] = ("backend", "hearing", "turn_detector")
 
@@ -30,7 +30,7 @@ class BackendTable(BaseModel):
     turn_detector: list[Backend]
 
 
-async def read(call: ApiCall) -> web.Response:
+async def read(call: ApiRequest) -> web.Response:
     settings = call.box.settings
     table = {kind: [_view(row, settings) for row in backends.rows(kind)] for kind in backends.VARIABLE}
     return answer(BackendTable.model_validate(table))

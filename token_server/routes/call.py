@@ -77,7 +77,7 @@ def answer(body: BaseModel, status: int = 200) -> web.Response:
 
 
 @dataclass(frozen=True)
-class Call:
+class RouteRequest:
     request: web.Request
     box: Box
     visit: Visit
@@ -131,6 +131,6 @@ class Call:
 
 
 @dataclass(frozen=True)
-class ApiCall(Call):
+class ApiRequest(RouteRequest):
     caller: Caller
     author: Author

@@ -11,7 +11,7 @@ from aiohttp import web
 from roomtone.link import Forget
 from token_server import limits
 from token_server.refusal import Refusal
-from token_server.routes.call import ApiCall
+from token_server.routes.call import ApiRequest
 from token_server.store.database import StoreError
 from token_server.store.journal import EVENT_TYPES
 
@@ -37,7 +37,7 @@ _FOR_GUESTS: dict[str, dict[str, Any]] = {
 }
 
 
-async def read(call: ApiCall) -> web.StreamResponse:
+async def read(call: ApiRequest) -> web.StreamResponse:
     room = call.box.rooms.existing(call.room).name
     floor = _readable_after(call, room)
     if floor is None:
@@ -66,12 +66,12 @@ async def read(call: ApiCall) -> web.StreamResponse:
     return response
 
 
-async def clear(call: ApiCall) -> web.Response:
+async def clear(call: ApiRequest) -> web.Response:
     room = call.box.rooms.existing(call.room).name
 
     def forget() -> None:
         call.box.questions.clear(room)
-        call.box.keeper.tell(room, Forget())
+        call.box.dispatcher.tell(room, Forget())
 
     await call.box.journal.clear(room, forget)
     return web.Response(status=204)
@@ -85,7 +85,7 @@ def _number(name: str, typed: str | None) -> int | None:
     return int(typed)
 
 
-def _types(call: ApiCall) -> set[str]:
+def _types(call: ApiRequest) -> set[str]:
     typed = call.request.query.get("types")
     wanted = set(typed.split(",") if typed else EVENT_TYPES)
     if not wanted <= EVENT_TYPES.keys():
@@ -93,20 +93,20 @@ def _types(call: ApiCall) -> set[str]:
     return wanted & _FOR_GUESTS.keys() if call.caller.role == "guest" else wanted
 
 
-def _as_seen(call: ApiCall, event: dict[str, Any]) -> dict[str, Any]:
+def _as_seen(call: ApiRequest, event: dict[str, Any]) -> dict[str, Any]:
     return event | _FOR_GUESTS[event["type"]] if call.caller.role == "guest" else event
 
 
-def _readable_after(call: ApiCall, room: str) -> int | None:
+def _readable_after(call: ApiRequest, room: str) -> int | None:
     """The offset past which this caller may read now. None if they may read nothing."""
     if call.box.rooms.get(room) is None or not call.box.callers.is_welcome(call.caller.id):
         return None
     if call.box.callers.role_of(call.caller.id) != call.caller.role:
         return None  # Its room has been limited, or freed, since the stream began.
-    return call.box.keeper.arrival_offset(room, call.caller.id) if call.caller.role == "guest" else 0
+    return call.box.dispatcher.arrival_offset(room, call.caller.id) if call.caller.role == "guest" else 0
 
 
-async def _stream(call: ApiCall, room: str, after: int, types: set[str]) -> web.StreamResponse:
+async def _stream(call: ApiRequest, room: str, after: int, types: set[str]) -> web.StreamResponse:
     journal = call.box.journal
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"})
     await response.prepare(call.request)
@@ -136,7 +136,7 @@ async def _stream(call: ApiCall, room: str, after: int, types: set[str]) -> web.
     return response
 
 
-async def _write(call: ApiCall, response: web.StreamResponse, text: str) -> None:
+async def _write(call: ApiRequest, response: web.StreamResponse, text: str) -> None:
     content = text.encode()
     try:
         for start in range(0, len(content), _PIECE_BYTES):
@@ -148,13 +148,13 @@ async def _write(call: ApiCall, response: web.StreamResponse, text: str) -> None
             transport.abort()
 
 
-async def _wait_for(news: asyncio.Event, call: ApiCall, room: str, until_s: float) -> None:
+async def _wait_for(news: asyncio.Event, call: ApiRequest, room: str, until_s: float) -> None:
     while not news.is_set() and time.monotonic() < until_s and _is_open(call, room):
         with suppress(TimeoutError):
             async with asyncio.timeout(_CHECK_EVERY_S):
                 await news.wait()
 
 
-def _is_open(call: ApiCall, room: str) -> bool:
+def _is_open(call: ApiRequest, room: str) -> bool:
     transport = call.request.transport
     return transport is not None and not transport.is_closing() and _readable_after(call, room) is not None

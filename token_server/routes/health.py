@@ -8,17 +8,17 @@ from aiohttp import web
 from roomtone.advice import fitted
 from token_server.box import Box
 from token_server.dispatch.rules import OBSTACLES
-from token_server.routes.call import ApiCall, Call
+from token_server.routes.call import ApiRequest, RouteRequest
 
 _VERSION = version("roomtone")
 
 
-async def healthz(call: Call) -> web.Response:
+async def healthz(call: RouteRequest) -> web.Response:
     ready = parts(call.box)
     return web.json_response({"parts": ready}, status=200 if all(ready.values()) else 503)
 
 
-async def status(call: ApiCall) -> web.Response:
+async def status(call: ApiRequest) -> web.Response:
     box = call.box
     backends = box.workers.statuses[0].parts if box.workers.statuses else {}
     return web.json_response(
@@ -46,14 +46,14 @@ def notice(box: Box) -> str | None:
 
 def parts(box: Box) -> dict[str, bool]:
     return {
-        "livekit": box.keeper.livekit_problem is None,
+        "livekit": box.dispatcher.livekit_problem is None,
         "agent": box.workers.capacity > 0,
         "llm": any(one.llm_problem is None for one in box.workers.statuses),
     }
 
 
 def _problems(box: Box) -> list[str]:
-    livekit = box.keeper.livekit_problem
+    livekit = box.dispatcher.livekit_problem
     found = [
         livekit and f"The media server, LiveKit, cannot be used: {livekit}. {OBSTACLES['livekit_down'][1]}",
         None if box.workers.capacity else " ".join(OBSTACLES["no_worker"]),

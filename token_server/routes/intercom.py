@@ -9,7 +9,7 @@ from roomtone.changes import Announcement
 from roomtone.events import Context
 from roomtone.link import AddContext
 from token_server import limits, turns
-from token_server.routes.call import ApiCall, RoomName, StrictBody, Text, answer
+from token_server.routes.call import ApiRequest, RoomName, StrictBody, Text, answer
 from token_server.store.database import StoreError
 
 
@@ -28,7 +28,7 @@ class ContextBody(StrictBody):
     text: Text
 
 
-async def announce(call: ApiCall) -> web.Response:
+async def announce(call: ApiRequest) -> web.Response:
     box, body = call.box, await call.body(AnnouncementBody)
     named = box.rooms.all() if body.rooms is None else map(box.rooms.existing, dict.fromkeys(body.rooms))
     rooms = turns.announce(box, [room.name for room in named], body.text)
@@ -38,10 +38,10 @@ async def announce(call: ApiCall) -> web.Response:
     return answer(Announced(rooms=rooms), status=202)
 
 
-async def add_context(call: ApiCall) -> web.Response:
+async def add_context(call: ApiRequest) -> web.Response:
     box, room, body = call.box, call.room, await call.body(ContextBody)
     await box.rooms.save(call.typed_room)
     event = Context(text=body.text)
     await box.journal.record(room, event)
-    box.keeper.tell(room, AddContext(event=event))
+    box.dispatcher.tell(room, AddContext(event=event))
     return web.Response(status=204)

@@ -17,14 +17,14 @@ from roomtone.model_record import running_choice
 from token_server.callers import bearer_token
 from token_server.refusal import Refusal
 from token_server.routes import livekit_proxy
-from token_server.routes.call import Call, answer
+from token_server.routes.call import RouteRequest, answer
 from token_server.store.devices import digest
 
 # LiveKit must have forgotten a machine that vanished before its rooms' leases end, or it offers them to it.
 _SILENCE_S = link.LEASE_S - link.HEARTBEAT_S
 
 
-async def terms(call: Call) -> web.Response:
+async def terms(call: RouteRequest) -> web.Response:
     check_key(call)
     settings, model = call.box.settings, None
     with suppress(SetupError):
@@ -36,14 +36,14 @@ async def terms(call: Call) -> web.Response:
     return answer(link.Terms(version=version("roomtone"), settings=shared, model=model))
 
 
-async def livekit_is_up(call: Call) -> web.Response:
+async def livekit_is_up(call: RouteRequest) -> web.Response:
     _worker_key(call)
-    if call.box.keeper.livekit_problem:
+    if call.box.dispatcher.livekit_problem:
         raise livekit_proxy.livekit_down()
     return web.Response(text="OK")
 
 
-async def register(call: Call) -> web.StreamResponse:
+async def register(call: RouteRequest) -> web.StreamResponse:
     """LiveKit's agent socket. The grant that LiveKit sees is made here, whatever the worker asked for."""
     if not _claims(call, _worker_key(call)).get("video"):
         raise _wrong_key()
@@ -52,20 +52,20 @@ async def register(call: Call) -> web.StreamResponse:
     return await _relay(call, grant.to_jwt())
 
 
-async def enter_room(call: Call) -> web.StreamResponse:
+async def enter_room(call: RouteRequest) -> web.StreamResponse:
     return await _relay(call, _job_token(call))
 
 
-async def validate(call: Call) -> web.Response:
+async def validate(call: RouteRequest) -> web.Response:
     return await livekit_proxy.validate(call, _path(call), _job_token(call))
 
 
-def check_key(call: Call) -> None:
+def check_key(call: RouteRequest) -> None:
     if not hmac.compare_digest(digest(bearer_token(call.request) or ""), digest(_worker_key(call))):
         raise _wrong_key()
 
 
-def _worker_key(call: Call) -> str:
+def _worker_key(call: RouteRequest) -> str:
     if key := call.box.settings.worker_key:
         return key.get_secret_value()
     raise Refusal(
@@ -81,7 +81,7 @@ def _wrong_key() -> Refusal:
     )
 
 
-def _job_token(call: Call) -> str:
+def _job_token(call: RouteRequest) -> str:
     """What LiveKit gave the worker along with a room."""
     _worker_key(call)
     if str(_claims(call, call.box.keys.livekit_secret).get("kind")).lower() != "agent":
@@ -89,7 +89,7 @@ def _job_token(call: Call) -> str:
     return livekit_proxy.presented_token(call)
 
 
-def _claims(call: Call, secret: str) -> dict[str, Any]:
+def _claims(call: RouteRequest, secret: str) -> dict[str, Any]:
     """Empty unless the token is signed with that secret, and in date."""
     try:
         return jwt.decode(livekit_proxy.presented_token(call), secret, ["HS256"], leeway=link.TOKEN_LIFE_S)
@@ -97,11 +97,11 @@ def _claims(call: Call, secret: str) -> dict[str, Any]:
         return {}
 
 
-def _path(call: Call) -> str:
+def _path(call: RouteRequest) -> str:
     return call.request.path.removeprefix(link.LIVEKIT_PATH)
 
 
-async def _relay(call: Call, token: str) -> web.StreamResponse:
+async def _relay(call: RouteRequest, token: str) -> web.StreamResponse:
     worker = livekit_proxy.client_socket(call, _SILENCE_S)
     await livekit_proxy.relay(call, worker, _path(call), token, until=partial(_keep_pinging, worker))
     await worker.close()

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from roomtone.household import ListItem
 from roomtone.rooms import MAX_ROOM_NAME_CHARS, room_name, title_of
 from token_server.refusal import Refusal
-from token_server.routes.call import ApiCall, ItemText, StrictBody, answer
+from token_server.routes.call import ApiRequest, ItemText, StrictBody, answer
 
 
 class ItemBody(StrictBody):
@@ -23,33 +23,33 @@ class AllLists(BaseModel):
     titles: dict[str, str] = Field(description="Names as they were typed, where that differs.")
 
 
-async def read(call: ApiCall) -> web.Response:
+async def read(call: ApiRequest) -> web.Response:
     lists, titles = await call.box.lists.all()
     return answer(AllLists(lists=lists, titles=titles))
 
 
-async def add(call: ApiCall) -> web.Response:
+async def add(call: ApiRequest) -> web.Response:
     name, body = _name(call), await call.body(ItemBody)
     title = title_of(call.request.match_info["list"])
     return answer(await call.box.lists.add(name, title, body.text, call.author))
 
 
-async def change(call: ApiCall) -> web.Response:
+async def change(call: ApiRequest) -> web.Response:
     name, body = _name(call), await call.body(ItemChange)
     return answer(await call.box.lists.change(name, call.id, body.text, body.done, call.author))
 
 
-async def remove(call: ApiCall) -> web.Response:
+async def remove(call: ApiRequest) -> web.Response:
     await call.box.lists.remove(_name(call), call.id, call.author)
     return web.Response(status=204)
 
 
-async def clear(call: ApiCall) -> web.Response:
+async def clear(call: ApiRequest) -> web.Response:
     await call.box.lists.clear(_name(call), call.author)
     return web.Response(status=204)
 
 
-def _name(call: ApiCall) -> str:
+def _name(call: ApiRequest) -> str:
     """Spelt as a room's is, so that "To do" and "to-do" are one list."""
     try:
         return room_name(call.request.match_info["list"])

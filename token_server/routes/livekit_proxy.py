@@ -11,7 +11,7 @@ from yarl import URL
 from token_server.callers import bearer_token
 from token_server.dispatch.rules import OBSTACLES
 from token_server.refusal import Refusal
-from token_server.routes.call import Call
+from token_server.routes.call import RouteRequest
 
 _MESSAGE_BYTES = 1024 * 1024
 _CLOSE_WAIT_S = 1.0
@@ -19,11 +19,11 @@ _CLOSE_WAIT_S = 1.0
 Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
 
 
-def presented_token(call: Call) -> str:
+def presented_token(call: RouteRequest) -> str:
     return bearer_token(call.request) or call.request.query.get("access_token", "")
 
 
-def client_socket(call: Call, silence_s: float | None = None) -> web.WebSocketResponse:
+def client_socket(call: RouteRequest, silence_s: float | None = None) -> web.WebSocketResponse:
     """With `silence_s`, it ends when nothing has come for that long."""
     client = web.WebSocketResponse(
         max_msg_size=_MESSAGE_BYTES, timeout=_CLOSE_WAIT_S, receive_timeout=silence_s, compress=False
@@ -34,7 +34,11 @@ def client_socket(call: Call, silence_s: float | None = None) -> web.WebSocketRe
 
 
 async def relay(
-    call: Call, client: web.WebSocketResponse, path: str, token: str, until: Callable[[], Awaitable[None]]
+    call: RouteRequest,
+    client: web.WebSocketResponse,
+    path: str,
+    token: str,
+    until: Callable[[], Awaitable[None]],
 ) -> None:
     """Returns when either side hangs up, or `until` does. The caller closes `client`."""
     try:
@@ -60,7 +64,7 @@ async def relay(
             await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def validate(call: Call, path: str, token: str) -> web.Response:
+async def validate(call: RouteRequest, path: str, token: str) -> web.Response:
     """A client asks this after a failed connection, to learn why."""
     try:
         async with call.box.to_livekit.get(_upstream(call, path), headers=_headers(call, token)) as answer:
@@ -75,7 +79,7 @@ def livekit_down() -> Refusal:
     return Refusal(503, "livekit_down", " ".join(OBSTACLES["livekit_down"]), retry_after_s=1)
 
 
-def _headers(call: Call, token: str) -> dict[str, str]:
+def _headers(call: RouteRequest, token: str) -> dict[str, str]:
     """They hold the token that was checked, and no other."""
     headers = {"Authorization": f"Bearer {token}"}
     # LiveKit works around the faults of some browsers.
@@ -84,7 +88,7 @@ def _headers(call: Call, token: str) -> dict[str, str]:
     return headers
 
 
-def _upstream(call: Call, path: str) -> URL:
+def _upstream(call: RouteRequest, path: str) -> URL:
     base = URL(call.box.settings.livekit_ws_url)
     # The query is built anew, so that LiveKit cannot read in it anything that was not seen here.
     query = [(name, value) for name, value in call.request.query.items() if name != "access_token"]

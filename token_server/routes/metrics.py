@@ -10,13 +10,13 @@ from prometheus_client.registry import Collector
 
 from roomtone.link import WorkerStatus
 from token_server.box import Box
-from token_server.routes.call import ApiCall
+from token_server.routes.call import ApiRequest
 from token_server.routes.health import parts
 
 _TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8"
 
 
-async def read(call: ApiCall) -> web.Response:
+async def read(call: ApiRequest) -> web.Response:
     body = generate_latest(call.box.metrics.registry) + generate_latest(_Present(call.box))
     return web.Response(body=body, headers={"Content-Type": _TEXT_FORMAT})
 
@@ -28,18 +28,18 @@ class _Present(Collector):
         self._box = box
 
     def collect(self) -> Iterator[Metric]:
-        box, keeper = self._box, self._box.keeper
+        box, dispatcher = self._box, self._box.dispatcher
         rooms = [room.name for room in box.rooms.all()]
         yield _labelled("up", "Whether each part is ready.", "part", parts(box))
         states = {
             "all": len(rooms),
-            "occupied": len(keeper.occupied_rooms()),
-            "with_agent": sum(keeper.agent(room) is not None for room in rooms),
+            "occupied": len(dispatcher.occupied_rooms()),
+            "with_agent": sum(dispatcher.agent(room) is not None for room in rooms),
         }
         yield _labelled("rooms", "Rooms, by state.", "state", states)
         queues = {
             "turns": sum(one.waiting_turns for one in box.workers.statuses),
-            "requests": sum(map(keeper.questions, rooms)),
+            "requests": sum(map(dispatcher.questions, rooms)),
             "unsaved_events": box.journal.unsaved,
             "overdue_timers": len(box.scheduler.overdue()),
             "bids": box.contest.open_bids,
@@ -47,7 +47,7 @@ class _Present(Collector):
         yield _labelled("queue_depth", "What waits, by queue.", "queue", queues)
         yield from _of_workers(box.workers.statuses)
         for name, meaning, value in (
-            ("people", "People in rooms.", sum(len(keeper.people(room)) for room in rooms)),
+            ("people", "People in rooms.", sum(len(dispatcher.people(room)) for room in rooms)),
             ("workers", "Workers that are ready.", sum(one.registered for one in box.workers.statuses)),
             ("room_capacity", "Rooms that can have an agent at once.", box.workers.capacity),
             ("timers", "Timers, alarms and reminders that are set.", len(box.timers.all())),

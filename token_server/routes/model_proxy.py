@@ -10,7 +10,7 @@ from roomtone import link
 from roomtone.errors import SetupError
 from roomtone.model_record import running_choice
 from token_server.refusal import Refusal
-from token_server.routes.call import Call
+from token_server.routes.call import RouteRequest
 from token_server.routes.joined import check_key
 
 # The worker has deadlines of its own, and hangs up when one passes.
@@ -19,7 +19,7 @@ _HANG_UP_CHECK_S = 0.05
 _HEADERS_PASSED_BACK = ("Content-Type", "Retry-After")
 
 
-async def ask(call: Call) -> web.StreamResponse:
+async def ask(call: RouteRequest) -> web.StreamResponse:
     check_key(call)
     # Most speculative requests are dropped, and the model must not go on with them.
     passing, hung_up = asyncio.create_task(_pass_on(call)), asyncio.create_task(_hung_up(call.request))
@@ -38,7 +38,7 @@ async def _hung_up(request: web.Request) -> None:
         await asyncio.sleep(_HANG_UP_CHECK_S)
 
 
-async def _pass_on(call: Call) -> web.StreamResponse:
+async def _pass_on(call: RouteRequest) -> web.StreamResponse:
     request, response = call.request, web.StreamResponse()
     try:
         choice = await running_choice(call.box.settings)

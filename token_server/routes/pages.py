@@ -7,7 +7,7 @@ from aiohttp import web
 from token_server.box import Box
 from token_server.network.visit import Visit
 from token_server.refusal import Refusal
-from token_server.routes.call import Call
+from token_server.routes.call import RouteRequest
 from token_server.web_files import SERVICE_WORKER
 
 _APP = "/index.html"
@@ -27,7 +27,7 @@ def https_only(box: Box, visit: Visit) -> Refusal:
     )
 
 
-async def file(call: Call) -> web.Response:
+async def file(call: RouteRequest) -> web.Response:
     request, visit = call.request, call.visit
     path = _APP if request.path == "/" else request.path
     if not visit.private:
@@ -53,7 +53,7 @@ async def file(call: Call) -> web.Response:
     return web.Response(body=found.body, headers=headers)
 
 
-async def ca(call: Call) -> web.Response:
+async def ca(call: RouteRequest) -> web.Response:
     # With this type, and not as an attachment, Safari offers to install it as a profile.
     return web.Response(
         body=call.box.site.authority.public_pem,
@@ -62,7 +62,7 @@ async def ca(call: Call) -> web.Response:
     )
 
 
-async def trust(call: Call) -> web.Response:
+async def trust(call: RouteRequest) -> web.Response:
     site = call.box.site
     return web.json_response(
         {"https_origin": site.https_origin(call.visit.host), "ca_fingerprint": site.ca_fingerprint}

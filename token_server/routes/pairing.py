@@ -20,7 +20,15 @@ from token_server import limits
 from token_server.box import Box
 from token_server.callers import set_cookie
 from token_server.refusal import Refusal
-from token_server.routes.call import ApiCall, Call, Name, RoomName, StrictBody, TypedRoomName, line_of
+from token_server.routes.call import (
+    ApiRequest,
+    Name,
+    RoomName,
+    RouteRequest,
+    StrictBody,
+    TypedRoomName,
+    line_of,
+)
 from token_server.routes.health import notice
 from token_server.store.database import StoreError
 from token_server.store.devices import Device, DeviceRole
@@ -57,7 +65,7 @@ class CodeBody(BaseModel):
     role: DeviceRole | None = None
 
 
-async def pair(call: Call) -> web.Response:
+async def pair(call: RouteRequest) -> web.Response:
     box, body = call.box, await call.body(PairBody)
     # A browser that hides its time zone reports a made-up one. That is no reason to refuse it.
     time_zone = body.time_zone if body.time_zone in await asyncio.to_thread(_time_zones) else None
@@ -95,7 +103,7 @@ async def pair(call: Call) -> web.Response:
             await box.rooms.save(body.room or wanted, settings=attention)
     for room in box.rooms.all():
         if box.time_zone != known_zone or (body.stays and room.name == wanted):
-            box.keeper.tell(room.name, SettingsChanged(settings=room.settings, time_zone=box.time_zone))
+            box.dispatcher.tell(room.name, SettingsChanged(settings=room.settings, time_zone=box.time_zone))
     landing = wanted if wanted and box.rooms.get(wanted) else _first_room(box)
     response = web.json_response({"device": _brief(device), "room": landing})
     if secret:
@@ -116,7 +124,7 @@ def _take_guess(box: Box, peer: str) -> None:
         )
 
 
-async def me(call: ApiCall) -> web.Response:
+async def me(call: ApiRequest) -> web.Response:
     caller = call.caller
     if caller.device:
         await call.box.devices.save_last_seen(caller.device)
@@ -135,7 +143,7 @@ async def me(call: ApiCall) -> web.Response:
     return response
 
 
-async def new_code(call: ApiCall) -> web.Response:
+async def new_code(call: ApiRequest) -> web.Response:
     body = await call.body(CodeBody)
     made_by = call.caller.device.id if call.caller.device else None
     code = await call.box.devices.new_code(body.role, made_by, time.time())
@@ -145,11 +153,11 @@ async def new_code(call: ApiCall) -> web.Response:
     return web.json_response({**asdict(code), "url": url, "qr": qr})
 
 
-async def list_devices(call: ApiCall) -> web.Response:
+async def list_devices(call: ApiRequest) -> web.Response:
     return web.json_response({"devices": [asdict(device) for device in call.box.devices.all()]})
 
 
-async def change(call: ApiCall) -> web.Response:
+async def change(call: ApiRequest) -> web.Response:
     body = await call.body(DeviceChange)
     if call.id != call.caller.id or "stays_in" in body.model_fields_set:
         call.caller.require("owner")
@@ -158,15 +166,15 @@ async def change(call: ApiCall) -> web.Response:
     return web.json_response(_brief(device))
 
 
-async def revoke(call: ApiCall) -> web.Response:
+async def revoke(call: ApiRequest) -> web.Response:
     device = _named(call)
     await call.box.devices.revoke(device.id)
     log.info("Revoked %r.", device.name)
-    await call.box.keeper.show_out_revoked()
+    await call.box.dispatcher.show_out_revoked()
     return web.Response(status=204)
 
 
-def _named(call: ApiCall) -> Device:
+def _named(call: ApiRequest) -> Device:
     if (device := call.box.devices.get(call.id)) is None:
         message = "No paired device has that id. Check the list of devices."
         raise Refusal(404, "no_such_device", message, plain="That device has been removed already.")

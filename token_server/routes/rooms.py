@@ -18,7 +18,7 @@ from token_server.dispatch import tickets
 from token_server.images import check_image
 from token_server.refusal import Refusal
 from token_server.routes.backends import check_choices, leaving_lan
-from token_server.routes.call import ApiCall, Name, StrictBody, Text, TypedRoomName, line_of
+from token_server.routes.call import ApiRequest, Name, StrictBody, Text, TypedRoomName, line_of
 from token_server.routes.voices import check_voice
 from token_server.store.rooms import Room
 
@@ -60,7 +60,7 @@ class ConfirmBody(StrictBody):
     yes: bool
 
 
-async def token(call: ApiCall) -> web.Response:
+async def token(call: ApiRequest) -> web.Response:
     box, caller, body = call.box, call.caller, await call.body(TokenBody)
     name, is_guest = room_name(body.room_name), caller.role == "guest"
     if is_guest and caller.device and caller.device.stays_in != name:
@@ -70,15 +70,15 @@ async def token(call: ApiCall) -> web.Response:
     room = box.rooms.existing(name) if body.rejoin else box.rooms.get(name)
     if is_guest:
         box.rooms.check_space_for(name, limits.ROOMS_FOR_GUESTS)
-    box.keeper.check_place_for(name)
-    leaves_it_out = body.rejoin or (is_guest and box.keeper.people(name))
+    box.dispatcher.check_place_for(name)
+    leaves_it_out = body.rejoin or (is_guest and box.dispatcher.people(name))
     calls_back = room is not None and room.posting == "dismissed" and not leaves_it_out
     in_passing = is_guest or (room is not None and not caller.device)
     await box.rooms.enter(body.room_name, calls_back=calls_back, in_passing=in_passing)
-    box.keeper.check_place_for(name)  # Another join may have taken it meanwhile.
+    box.dispatcher.check_place_for(name)  # Another join may have taken it meanwhile.
     speaker = _unlike(body.participant_name or caller.name, box.settings.assistant_name)
     ticket = tickets.new_ticket(name, caller.id, speaker)
-    box.keeper.expect(ticket)
+    box.dispatcher.expect(ticket)
     response = web.json_response(
         {"server_url": call.visit.socket_origin, "participant_token": tickets.sign(ticket, box.keys)}
     )
@@ -93,15 +93,15 @@ def _unlike(name: str, assistant_name: str) -> str:
     return f"{name} (person)" if letters.casefold() == assistant_name.casefold() else name
 
 
-async def list_rooms(call: ApiCall) -> web.Response:
+async def list_rooms(call: ApiRequest) -> web.Response:
     return web.json_response({"rooms": [_view(call, room) for room in call.box.rooms.all()]})
 
 
-async def show(call: ApiCall) -> web.Response:
+async def show(call: ApiRequest) -> web.Response:
     return web.json_response(_view(call, call.box.rooms.existing(call.room)))
 
 
-async def change(call: ApiCall) -> web.Response:
+async def change(call: ApiRequest) -> web.Response:
     box, name, body = call.box, call.room, await call.body(SettingsBody)
     if call.caller.is_job and not body.model_fields_set <= _CHANGED_BY_VOICE:
         raise Refusal(403, "forbidden", "An agent may change only volume and rate. Use the page.")
@@ -114,52 +114,54 @@ async def change(call: ApiCall) -> web.Response:
     room = await box.rooms.save(
         call.typed_room, settings=changes, in_passing=body.temporary, author=call.author
     )
-    box.keeper.tell(name, SettingsChanged(settings=room.settings, time_zone=box.time_zone))
+    box.dispatcher.tell(name, SettingsChanged(settings=room.settings, time_zone=box.time_zone))
     return web.json_response(_view(call, room))
 
 
-async def delete(call: ApiCall) -> web.Response:
+async def delete(call: ApiRequest) -> web.Response:
     await call.box.delete_room(call.box.rooms.existing(call.room).name)
     return web.Response(status=204)
 
 
-async def dispatch(call: ApiCall) -> web.Response:
+async def dispatch(call: ApiRequest) -> web.Response:
     box, name = call.box, call.room
-    box.keeper.check_place_for(name)
+    box.dispatcher.check_place_for(name)
     await box.rooms.save(call.typed_room, posting="standing")
-    box.keeper.wake(name)
+    box.dispatcher.wake(name)
     if box.workers.capacity:
         with suppress(Refusal):  # The dispatch stands, and the answer shows that no agent is in yet.
-            await box.keeper.wait_for_agent(name, DISPATCH_WAIT_S)
+            await box.dispatcher.wait_for_agent(name, DISPATCH_WAIT_S)
     return await show(call)
 
 
-async def dismiss(call: ApiCall) -> web.Response:
+async def dismiss(call: ApiRequest) -> web.Response:
     box, name = call.box, call.box.rooms.existing(call.room).name
-    await box.rooms.save(name, posting="dismissed" if box.keeper.people(name) else "on_call", in_passing=True)
-    box.keeper.dismiss(name)
+    await box.rooms.save(
+        name, posting="dismissed" if box.dispatcher.people(name) else "on_call", in_passing=True
+    )
+    box.dispatcher.dismiss(name)
     box.scheduler.ringer.stopped_in(name)
     return await show(call)
 
 
-async def say(call: ApiCall) -> web.Response:
+async def say(call: ApiRequest) -> web.Response:
     name, body = call.room, await call.body(SayBody)
     return web.json_response({"heard": await turns.say(call.box, name, body.text)})
 
 
-async def ask(call: ApiCall) -> web.Response:
+async def ask(call: ApiRequest) -> web.Response:
     box, name, body = call.box, call.room, await call.body(AskBody, limits.BODY_WITH_IMAGE_BYTES)
     if body.image is not None:
         await asyncio.to_thread(check_image, body.image)
     if is_new := box.rooms.get(name) is None:
         _refuse_near_miss(name, [room.name for room in box.rooms.all()])
-    box.keeper.check_place_for(name)
+    box.dispatcher.check_place_for(name)
     await box.rooms.enter(call.typed_room, in_passing=not is_new)
     answered = await _turn(call, body.text, image=body.image)
     return web.json_response(answered | {"new_room": True} if is_new else answered)
 
 
-async def confirm(call: ApiCall) -> web.Response:
+async def confirm(call: ApiRequest) -> web.Response:
     name, body = call.box.rooms.existing(call.room).name, await call.body(ConfirmBody)
     call.box.questions.press(name, body.call_id)
     try:
@@ -170,7 +172,7 @@ async def confirm(call: ApiCall) -> web.Response:
 
 
 async def _turn(
-    call: ApiCall, text: str, *, image: str | None = None, answers: str | None = None
+    call: ApiRequest, text: str, *, image: str | None = None, answers: str | None = None
 ) -> dict[str, Any]:
     speaker = _unlike(call.caller.name, call.box.settings.assistant_name)
     turn = Ask(
@@ -197,12 +199,12 @@ def _refuse_near_miss(name: str, rooms: list[str]) -> None:
             )
 
 
-def _view(call: ApiCall, room: Room) -> dict[str, Any]:
-    box, people = call.box, call.box.keeper.people(room.name)
+def _view(call: ApiRequest, room: Room) -> dict[str, Any]:
+    box, people = call.box, call.box.dispatcher.people(room.name)
     view = {
         "name": room.name,
         "people": people,
-        "agent": box.keeper.agent(room.name) is not None,
+        "agent": box.dispatcher.agent(room.name) is not None,
         "dispatched": room.posting == "standing",
         "dismissed": room.posting == "dismissed" and bool(people),
         "leaves_lan": leaving_lan(box.settings, room.settings),
@@ -210,6 +212,8 @@ def _view(call: ApiCall, room: Room) -> dict[str, Any]:
     }
     if call.caller.role != "guest":
         return view
-    if box.keeper.arrival_offset(room.name, call.caller.id) is None:  # An agent is a sign of somebody, too.
+    if (
+        box.dispatcher.arrival_offset(room.name, call.caller.id) is None
+    ):  # An agent is a sign of somebody, too.
         view |= {"people": [], "agent": False, "dismissed": False}
     return view | {"persona": None}

@@ -12,13 +12,13 @@ from token_server.dispatch import tickets
 from token_server.dispatch.room_state import Visitor
 from token_server.refusal import Refusal
 from token_server.routes import livekit_proxy
-from token_server.routes.call import Call
+from token_server.routes.call import RouteRequest
 
 # Lets LiveKit's own farewell through, which tells the page why it was dropped.
 _FAREWELL_S = 0.25
 
 
-async def connect(call: Call) -> web.StreamResponse:
+async def connect(call: RouteRequest) -> web.StreamResponse:
     box = call.box
     ticket, token = _admit(call)
     phone = livekit_proxy.client_socket(call)
@@ -29,18 +29,18 @@ async def connect(call: Call) -> web.StreamResponse:
         await visitor.shown_out.wait()
         await asyncio.sleep(_FAREWELL_S)
 
-    with box.calls.hold(call.visit.peer if guest else ticket.caller_id), box.keeper.visiting(visitor):
+    with box.calls.hold(call.visit.peer if guest else ticket.caller_id), box.dispatcher.visiting(visitor):
         await livekit_proxy.relay(call, phone, call.request.path, token, until=shown_out)
     await phone.close()
     return phone
 
 
-async def validate(call: Call) -> web.Response:
+async def validate(call: RouteRequest) -> web.Response:
     _, token = _admit(call)
     return await livekit_proxy.validate(call, call.request.path, token)
 
 
-def _admit(call: Call) -> tuple[tickets.Ticket, str]:
+def _admit(call: RouteRequest) -> tuple[tickets.Ticket, str]:
     box, token = call.box, livekit_proxy.presented_token(call)
     ticket = tickets.verify(token, box.keys)
     if not box.callers.is_welcome(ticket.caller_id):

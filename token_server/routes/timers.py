@@ -10,7 +10,7 @@ from roomtone.events import new_id
 from roomtone.household import Timer
 from token_server import limits
 from token_server.refusal import Refusal
-from token_server.routes.call import ApiCall, Label, StrictBody, answer
+from token_server.routes.call import ApiRequest, Label, StrictBody, answer
 from token_server.timing.rules import When
 from token_server.timing.scheduler import no_such_timer
 
@@ -57,15 +57,15 @@ class TimerList(BaseModel):
     now: datetime = Field(description="The box's clock, to count down against.")
 
 
-async def list_all(call: ApiCall) -> web.Response:
+async def list_all(call: ApiRequest) -> web.Response:
     return _listed(call, None)
 
 
-async def list_in_room(call: ApiCall) -> web.Response:
+async def list_in_room(call: ApiRequest) -> web.Response:
     return _listed(call, call.box.rooms.existing(call.room).name)
 
 
-async def create(call: ApiCall) -> web.Response:
+async def create(call: ApiRequest) -> web.Response:
     box, caller, body = call.box, call.caller, await call.body(TimerBody)
     blank = Timer(
         id=new_id(),
@@ -85,18 +85,18 @@ async def create(call: ApiCall) -> web.Response:
     return answer(await box.scheduler.set(blank, when, call.author))
 
 
-async def change(call: ApiCall) -> web.Response:
+async def change(call: ApiRequest) -> web.Response:
     body = await call.body(TimerChange)
     when = When(body.seconds, body.add_seconds, body.due)
     return answer(await call.box.scheduler.change(_named(call), body.label, when, call.author))
 
 
-async def cancel(call: ApiCall) -> web.Response:
+async def cancel(call: ApiRequest) -> web.Response:
     await call.box.scheduler.cancel(_named(call), call.author)
     return web.Response(status=204)
 
 
-async def stop(call: ApiCall) -> web.Response:
+async def stop(call: ApiRequest) -> web.Response:
     ids = set((await call.body(StopBody)).ids)
     if call.caller.role == "guest":
         ids &= {timer.id for timer in call.box.timers.all() if _is_theirs(call, timer)}
@@ -104,24 +104,26 @@ async def stop(call: ApiCall) -> web.Response:
     return web.Response(status=204)
 
 
-def _listed(call: ApiCall, room: str | None) -> web.Response:
+def _listed(call: ApiRequest, room: str | None) -> web.Response:
     timers = [timer for timer in call.box.timers.all(room) if _is_theirs(call, timer)]
     return answer(TimerList(timers=timers, now=call.box.scheduler.clock.now()))
 
 
-def _is_theirs(call: ApiCall, timer: Timer) -> bool:
+def _is_theirs(call: ApiRequest, timer: Timer) -> bool:
     return call.caller.role != "guest" or (timer.by_guest and timer.set_by == call.caller.id)
 
 
-def _named(call: ApiCall) -> str:
+def _named(call: ApiRequest) -> str:
     timer = call.box.timers.get(call.id)
     if timer is None or timer.room != call.room or not _is_theirs(call, timer):
         raise no_such_timer()
     return timer.id
 
 
-def _check_guests(call: ApiCall, timer: Timer) -> None:
+def _check_guests(call: ApiRequest, timer: Timer) -> None:
     behalf = call.caller.behalf
-    is_there = behalf.room == timer.room if behalf else call.caller.id in call.box.keeper.callers(timer.room)
+    is_there = (
+        behalf.room == timer.room if behalf else call.caller.id in call.box.dispatcher.callers(timer.room)
+    )
     if timer.kind != "timer" or not is_there:
         raise Refusal(403, "forbidden", "A guest may set only timers, and only in the room that they are in.")

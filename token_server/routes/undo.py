@@ -4,7 +4,7 @@ from aiohttp import web
 from pydantic import Field
 
 from token_server import undoing
-from token_server.routes.call import ApiCall, StrictBody, answer
+from token_server.routes.call import ApiRequest, StrictBody, answer
 
 
 class UndoBody(StrictBody):
@@ -14,6 +14,6 @@ class UndoBody(StrictBody):
     turn_id: str | None = Field(default=None, description="All that was changed in that turn.")
 
 
-async def undo(call: ApiCall) -> web.Response:
+async def undo(call: ApiRequest) -> web.Response:
     body = await call.body(UndoBody)
     return answer(await undoing.undo(call.box, call.caller, call.author, body.change, body.turn_id))

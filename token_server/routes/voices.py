@@ -14,7 +14,7 @@ from roomtone.personas import PERSONAS
 from roomtone.rooms import RoomSettings
 from token_server.dispatch.workers import Worker, Workers
 from token_server.refusal import Refusal
-from token_server.routes.call import ApiCall
+from token_server.routes.call import ApiRequest
 
 # A worker answers from memory. One that takes longer is hung, and must not hold up the change.
 CHECK_WAIT_S = 2.0
@@ -24,18 +24,18 @@ class DownloadBody(RoomSettings):
     voice: str = Field(min_length=1, max_length=200)
 
 
-async def list_voices(call: ApiCall) -> web.Response:
+async def list_voices(call: ApiRequest) -> web.Response:
     result = await _request(call.box.workers.speaking()[0], "list", RoomSettings())
     return web.json_response({"voices": [voice.model_dump() for voice in result.voices]})
 
 
-async def preview(call: ApiCall) -> web.Response:
+async def preview(call: ApiRequest) -> web.Response:
     body = await call.body(RoomSettings)
     result = await _request(call.box.workers.speaking()[0], "preview", body)
     return web.Response(body=base64.b64decode(result.wav_base64 or ""), content_type="audio/wav")
 
 
-async def download(call: ApiCall) -> web.Response:
+async def download(call: ApiRequest) -> web.Response:
     body = await call.body(DownloadBody)
     # Any worker may be the next to speak in a room, so each needs the voice.
     await asyncio.gather(*(_request(worker, "download", body) for worker in call.box.workers.speaking()))
@@ -53,7 +53,7 @@ async def check_voice(workers: Workers, voice: str) -> None:
             raise
 
 
-async def personas(_: ApiCall) -> web.Response:
+async def personas(_: ApiRequest) -> web.Response:
     listed = [{"id": key, "name": persona.name, "text": persona.text} for key, persona in PERSONAS.items()]
     return web.json_response({"personas": listed})
 

@@ -18,7 +18,7 @@ from token_server.box import Box
 from token_server.dispatch.job import Job
 from token_server.dispatch.workers import Worker
 from token_server.refusal import Refusal
-from token_server.routes.call import Call
+from token_server.routes.call import RouteRequest
 from token_server.store.database import StoreError
 
 # How long a job that was told to leave may still send its last events.
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 Message = TypeVar("Message")
 
 
-async def control(call: Call) -> web.WebSocketResponse:
+async def control(call: RouteRequest) -> web.WebSocketResponse:
     box, socket = call.box, await _accept(call)
     worker = Worker(socket.send_str)
     box.workers.connected.append(worker)
@@ -46,7 +46,7 @@ async def control(call: Call) -> web.WebSocketResponse:
                 await socket.send_str(relief.model_dump_json())
             if message.registered and not was_ready:
                 log.info("A worker is ready, for up to %d rooms.", message.capacity)
-                box.keeper.worker_became_ready()
+                box.dispatcher.worker_became_ready()
     except TimeoutError:
         log.warning("A worker has been silent for %.0f s, and is given up.", link.LEASE_S)
     finally:
@@ -56,14 +56,14 @@ async def control(call: Call) -> web.WebSocketResponse:
     return socket
 
 
-async def job(call: Call) -> web.WebSocketResponse:
+async def job(call: RouteRequest) -> web.WebSocketResponse:
     _check_token(call)
     box, room, identity = call.box, call.room, call.request.query.get("identity")
     if not identity:
         raise Refusal(400, "bad_request", "identity must name the job's participant in LiveKit.")
     socket = await _accept(call)
     agent = Job(identity)
-    holds_lease = box.keeper.offer_lease(room, agent)
+    holds_lease = box.dispatcher.offer_lease(room, agent)
     if holds_lease:
         box.contest.hearing(room, False)  # Its forerunner may have died in mid-sentence.
     tasks = [
@@ -79,8 +79,8 @@ async def job(call: Call) -> web.WebSocketResponse:
     except TimeoutError:
         reason = f"it was silent for {link.LEASE_S:.0f} s"
     finally:
-        box.keeper.job_gone(room, agent, reason)
-        if box.keeper.agent(room) is None:
+        box.dispatcher.job_gone(room, agent, reason)
+        if box.dispatcher.agent(room) is None:
             box.contest.hearing(room, False)
         for task in tasks:
             task.cancel()
@@ -121,7 +121,7 @@ async def _listen_to(socket: web.WebSocketResponse, box: Box, room: str, agent: 
             await box.journal.record(room, message.event, acknowledge)
         elif isinstance(message, link.Begin):
             agent.send(link.Begun(event_id=message.event.id, allowed=await _begin(box, room, agent, message)))
-        elif isinstance(message, link.Keep) and box.keeper.agent(room) in (agent, None):
+        elif isinstance(message, link.Keep) and box.dispatcher.agent(room) in (agent, None):
             box.questions.keep(room, message)
         elif isinstance(message, link.Silence):
             with suppress(StoreError):
@@ -131,7 +131,7 @@ async def _listen_to(socket: web.WebSocketResponse, box: Box, room: str, agent: 
         elif isinstance(message, link.Done):
             agent.finished(message)
         elif isinstance(message, link.Offer):
-            box.keeper.hand_on(room, agent)
+            box.dispatcher.hand_on(room, agent)
         elif isinstance(message, link.Hearing) and not agent.ended.is_set():
             box.contest.hearing(room, message.active)
         elif isinstance(message, link.Bid) and not agent.ended.is_set():
@@ -140,7 +140,7 @@ async def _listen_to(socket: web.WebSocketResponse, box: Box, room: str, agent: 
 
 async def _begin(box: Box, room: str, agent: Job, begin: link.Begin) -> bool:
     is_allowed = box.callers.role_in(room, begin.asker) != "guest" or begin.event.name in link.GUEST_TOOLS
-    if not is_allowed or box.keeper.agent(room) is not agent:
+    if not is_allowed or box.dispatcher.agent(room) is not agent:
         return False
     box.questions.approved(room, begin.event.call_id)
     await box.journal.record(room, begin.event)
@@ -152,12 +152,12 @@ async def _hang_up_after_leave(agent: Job) -> None:
     await asyncio.sleep(LAST_WORDS_S)
 
 
-def _check_token(call: Call) -> None:
+def _check_token(call: RouteRequest) -> None:
     if not call.box.callers.is_worker(call.request):
         raise Refusal(401, "wrong_key", "Only one of this box's workers may connect here.")
 
 
-async def _accept(call: Call) -> web.WebSocketResponse:
+async def _accept(call: RouteRequest) -> web.WebSocketResponse:
     _check_token(call)
     socket = web.WebSocketResponse(max_msg_size=link.MAX_MESSAGE_BYTES, timeout=0.5, compress=False)
     await socket.prepare(call.request)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from roomtone.link import Bell, Ring, Silence, is_guest
-from token_server.dispatch.dispatcher import Keeper
+from token_server.dispatch.dispatcher import Dispatcher
 from token_server.refusal import Refusal
 from token_server.store.rooms import Rooms
 
@@ -32,8 +32,8 @@ class _Ringing:
 
 
 class Ringer:
-    def __init__(self, keeper: Keeper, rooms: Rooms) -> None:
-        self._keeper = keeper
+    def __init__(self, dispatcher: Dispatcher, rooms: Rooms) -> None:
+        self._dispatcher = dispatcher
         self._rooms = rooms
         self._ringing: dict[str, _Ringing] = {}
         # One at a time, or timers that were missed together would fill the room's queue of requests.
@@ -42,7 +42,7 @@ class Ringer:
 
     def look_for_people(self) -> list[str]:
         """The occupied rooms."""
-        rooms, now_s = self._keeper.occupied_rooms(), time.monotonic()
+        rooms, now_s = self._dispatcher.occupied_rooms(), time.monotonic()
         self._occupied_since_s = {room: self._occupied_since_s.get(room, now_s) for room in rooms}
         for room, ringing in list(self._ringing.items()):
             if room in rooms:
@@ -56,7 +56,7 @@ class Ringer:
         room = self._rooms.get(name)
         if room is None or room.is_temporary or room.settings.limited:
             return False
-        return not all(map(is_guest, self._keeper.callers(name)))
+        return not all(map(is_guest, self._dispatcher.callers(name)))
 
     def is_announcing(self, room: str) -> bool:
         return self._turns[room].locked()
@@ -76,7 +76,7 @@ class Ringer:
             ringing.timer_ids -= timer_ids
             if not ringing.timer_ids:
                 del self._ringing[room]
-                self._keeper.tell(room, Silence())
+                self._dispatcher.tell(room, Silence())
 
     async def ring(self, room: str, order: Callable[[], Ring | None]) -> bool:
         """Whether anybody heard it. `order` is asked at the last moment, and gives None to call it off."""
@@ -84,10 +84,10 @@ class Ringer:
             async with self._turns[room]:
                 if since_s := self._occupied_since_s.get(room):
                     await asyncio.sleep(since_s + ARRIVAL_S - time.monotonic())
-                if not self._keeper.people(room):
+                if not self._dispatcher.people(room):
                     return False
-                with self._keeper.question(room):
-                    job = await self._keeper.wait_for_agent(room, AGENT_WAIT_S)
+                with self._dispatcher.question(room):
+                    job = await self._dispatcher.wait_for_agent(room, AGENT_WAIT_S)
                     if (ring := order()) is None:
                         return False
                     self._note(room, ring)

@@ -9,7 +9,7 @@ import numpy as np
 
 from agent.audio.samples import Samples
 from agent.stt.whisper.encoder import Abandoned, Encoded, graph_session
-from agent.stt.whisper.keyword_biasing import Favour
+from agent.stt.whisper.keyword_biasing import KeywordBias
 from agent.stt.whisper.tokens import TIMESTAMP_STEP_S, Vocabulary
 
 # Whisper's timestamps are coarse. A segment that ends this close to the end of the speech is the last:
@@ -29,7 +29,7 @@ class Decoded:
     weakest: float = 1.0
 
 
-class QuickDecoder:
+class Decoder:
     def __init__(self, folder: Path, vocabulary: Vocabulary, threads: int) -> None:
         self._session = graph_session(folder / "decoder.onnx", threads)
         self._token_vectors = np.load(folder / "tokens.npy", mmap_mode="r")  # Few rows are ever read.
@@ -46,11 +46,11 @@ class QuickDecoder:
         max_tokens: int,
         draft: Sequence[int],
         abandoned: threading.Event,
-        favour: Favour | None = None,
+        bias: KeywordBias | None = None,
     ) -> Decoded:
         """`draft` is an earlier reading of the same speech. It changes only how long this takes.
 
-        With a `favour`, the mean probability is still that of the sound alone.
+        With a `bias`, the mean probability is still that of the sound alone.
         """
         words = self._vocabulary
         memory = {**encoded.memory, "log_weights": encoded.log_weights}
@@ -67,8 +67,8 @@ class QuickDecoder:
                 no_speech = float(_softmax(logits[prompt.index(words.start)])[words.no_speech])
             for row, guessed in zip(logits[len(known) - 1 :], [*guess, None], strict=True):
                 token, probabilities = self._choose(row, tokens)
-                token = favour.choose(row, tokens, token) if favour else token
-                is_of_name = favour is not None and favour.is_of_name(token)
+                token = bias.choose(row, tokens, token) if bias else token
+                is_of_name = bias is not None and bias.is_of_name(token)
                 if tokens and tokens[-1] < words.end and tokens[-1] not in words.sentence_ends:
                     closure = float(probabilities[words.sentence_ends].sum() * np.exp(log_probabilities[-1]))
                 if token < words.end:

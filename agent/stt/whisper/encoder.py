@@ -46,7 +46,7 @@ class Encoded:
     log_weights: Samples  # of the positions
 
 
-class QuickEncoder:
+class Encoder:
     def __init__(self, folder: Path, threads: int, bands: int) -> None:
         self._session = graph_session(folder / "encoder.onnx", threads)
         self._position_vectors = np.load(folder / "encoder_positions.npy", mmap_mode="r")

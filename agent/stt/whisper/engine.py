@@ -10,7 +10,7 @@ from livekit.agents import stt, utils
 
 from agent.audio.samples import SAMPLE_RATE, Samples
 from agent.runtime.scheduler import Busy, InferenceQueue
-from agent.stt.stream import Call, HearingError, Reading, recognized
+from agent.stt.stream import HearingError, Keyword, Transcription, recognized
 from agent.stt.whisper.choice import load_whisper, whisper_slots
 from agent.stt.whisper.encoder import Abandonment
 from roomtone.settings import Settings
@@ -25,11 +25,11 @@ _QUIET_SAMPLES = SAMPLE_RATE // 5  # Longer than the silence inside a word.
 # Talk may turn out to hold the assistant's name, so it cannot wait for ever.
 BACKGROUND_DUE_IN_S = 1.5
 
-Purpose = Literal["request", "background", "glance"]
+Purpose = Literal["request", "background", "interim"]
 
 
 class WhisperEngine(stt.STT[Any]):
-    """Rooms take its `dictation`: an STT stream cannot be asked for another reading, nor how sure it is."""
+    """Rooms take its `stt_stream`: an STT stream cannot be asked for another reading, nor how sure it is."""
 
     def __init__(self, settings: Settings, model: str | None) -> None:
         super().__init__(capabilities=stt.STTCapabilities(streaming=False, interim_results=False))
@@ -37,34 +37,34 @@ class WhisperEngine(stt.STT[Any]):
         self._label = f"Whisper {name}"
         self.queue = InferenceQueue("whisper", whisper_slots())
 
-    def dictation(self, language: str) -> "WhisperDictation":
-        return WhisperDictation(self, language)
+    def stt_stream(self, language: str) -> "WhisperSttStream":
+        return WhisperSttStream(self, language)
 
     async def _recognize_impl(
         self, buffer: utils.AudioBuffer, *, language: Any = None, **_: Any
     ) -> stt.SpeechEvent:
-        return await recognized(self.dictation(language or "en"), buffer)
+        return await recognized(self.stt_stream(language or "en"), buffer)
 
     async def read(
         self,
         samples: Samples,
         language: str,
-        earlier: Reading | None,
+        earlier: Transcription | None,
         purpose: Purpose,
         *,
         partial: bool,
-        call: Call | None = None,
-    ) -> Reading | None:
-        """None if a glance gave way to other work, from any room. A `partial` reading has no second pass."""
+        call: Keyword | None = None,
+    ) -> Transcription | None:
+        """None if an interim one gave way to any room's other work. A `partial` one has no second pass."""
         abandoned = Abandonment()
 
-        def work() -> Reading:
+        def work() -> Transcription:
             return self._whisper.read(
                 samples, language, partial=partial, earlier=earlier, abandoned=abandoned, call=call
             )
 
         try:
-            if purpose == "glance":
+            if purpose == "interim":
                 return await self.queue.speculate(work, abandoned)
             return await self.queue.run(work, due_in_s=BACKGROUND_DUE_IN_S if purpose == "background" else 0)
         except Busy as busy:
@@ -80,58 +80,66 @@ class WhisperEngine(stt.STT[Any]):
             abandoned.set()
 
 
-class WhisperDictation:
+class WhisperSttStream:
     def __init__(self, engine: WhisperEngine, language: str) -> None:
         self._engine = engine
         self._language = language
         self._settled = ""
         self._sound: list[Samples] = []
-        self._earlier: Reading | None = None
-        self._call: Call | None = None
+        self._earlier: Transcription | None = None
+        self._call: Keyword | None = None
         self._one_reading = asyncio.Lock()
 
     def add(self, samples: Samples) -> None:
         self._sound.append(samples)
 
-    async def glance(self) -> Reading | None:
-        return await self._read("glance") if self._engine.queue.has_time else None
+    async def interim(self) -> Transcription | None:
+        return await self._read("interim") if self._engine.queue.has_time else None
 
-    async def read(self, *, background: bool = False) -> Reading:
-        return await self._read("background" if background else "request") or Reading(self._settled)
+    async def read(self, *, background: bool = False) -> Transcription:
+        return await self._read("background" if background else "request") or Transcription(self._settled)
 
-    def allow_for(self, call: Call) -> None:
+    def allow_for(self, call: Keyword) -> None:
         self._call = call
 
-    async def read_expecting(self, call: Call) -> Reading | None:
+    async def read_expecting(self, call: Keyword) -> Transcription | None:
         if not self._sound:
             return None
         sound = np.concatenate(self._sound)
-        reading = await self._engine.read(sound, self._language, None, "request", partial=True, call=call)
-        return replace(reading, text=f"{self._settled} {reading.text}".strip()) if reading else None
+        transcription = await self._engine.read(
+            sound, self._language, None, "request", partial=True, call=call
+        )
+        return (
+            replace(transcription, text=f"{self._settled} {transcription.text}".strip())
+            if transcription
+            else None
+        )
 
     def close(self) -> None:
         self._sound.clear()
 
-    async def _read(self, purpose: Purpose) -> Reading | None:
+    async def _read(self, purpose: Purpose) -> Transcription | None:
         async with self._one_reading:
-            await self._settle("background" if purpose == "glance" else purpose)
+            await self._settle("background" if purpose == "interim" else purpose)
             if not self._sound:
                 return None
             sound = np.concatenate(self._sound)
-            reading = await self._engine.read(
+            transcription = await self._engine.read(
                 sound, self._language, self._earlier, purpose, partial=purpose != "request", call=self._call
             )
-            if reading is None:
+            if transcription is None:
                 return None
-            self._earlier = reading
-            return replace(reading, text=f"{self._settled} {reading.text}".strip())
+            self._earlier = transcription
+            return replace(transcription, text=f"{self._settled} {transcription.text}".strip())
 
     async def _settle(self, purpose: Purpose) -> None:
         """These words are never read again, so they get every pass, whoever they are for."""
         while self._sound and (cut := place_to_cut(np.concatenate(self._sound))):
             piece = np.concatenate(self._sound)[:cut]
-            reading = await self._engine.read(piece, self._language, self._earlier, purpose, partial=False)
-            self._settled = f"{self._settled} {reading.text if reading else ''}".strip()
+            transcription = await self._engine.read(
+                piece, self._language, self._earlier, purpose, partial=False
+            )
+            self._settled = f"{self._settled} {transcription.text if transcription else ''}".strip()
             self._sound, self._earlier = [np.concatenate(self._sound)[cut:]], None
 
 

@@ -6,10 +6,10 @@ from agent.audio.samples import Samples
 from agent.stt.whisper.tokens import Vocabulary
 
 # Added to the log-odds of each piece of the name. The more, the more like words become it.
-FAVOUR = 3.0
+BIAS = 3.0
 
 
-class Favour:
+class KeywordBias:
     def __init__(self, vocabulary: Vocabulary, name: str) -> None:
         self._vocabulary = vocabulary
         self._name = vocabulary.spelt(f" {name}")
@@ -21,7 +21,7 @@ class Favour:
             return best
         begun = (n for n in range(len(self._name) - 1, 0, -1) if tokens[-n:] == self._name[:n])
         piece = self._name[next(begun, 0)]
-        return piece if logits[piece] + FAVOUR > logits[best] else best
+        return piece if logits[piece] + BIAS > logits[best] else best
 
     def is_of_name(self, token: int) -> bool:
         return token in self._name

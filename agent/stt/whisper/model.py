@@ -6,9 +6,9 @@ from pathlib import Path
 import ctranslate2
 
 from agent.audio.samples import SAMPLE_RATE, Samples
-from agent.stt.whisper.decoder import Decoded, QuickDecoder
-from agent.stt.whisper.encoder import Abandoned, Abandonment, QuickEncoder
-from agent.stt.whisper.keyword_biasing import Favour
+from agent.stt.whisper.decoder import Decoded, Decoder
+from agent.stt.whisper.encoder import Abandoned, Abandonment, Encoder
+from agent.stt.whisper.keyword_biasing import KeywordBias
 from agent.stt.whisper.mel import log_mel
 from agent.stt.whisper.tokens import Vocabulary
 
@@ -26,11 +26,11 @@ class WhisperModel:
         )
         self.vocabulary = Vocabulary(folder)
         self._bands = int(self._model.n_mels)
-        self._quick: tuple[QuickEncoder, QuickDecoder] | None = None
+        self._quick: tuple[Encoder, Decoder] | None = None
         if device == "cpu" and (folder / "encoder.onnx").exists():
             self._quick = (
-                QuickEncoder(folder, threads, self._bands),
-                QuickDecoder(folder, self.vocabulary, threads),
+                Encoder(folder, threads, self._bands),
+                Decoder(folder, self.vocabulary, threads),
             )
 
     @property
@@ -45,10 +45,10 @@ class WhisperModel:
         window_s: float,
         draft: tuple[int, ...],
         abandoned: Abandonment,
-        favoured: str = "",
+        biased: str = "",
         beams: int = 1,
     ) -> Decoded:
-        """Only the quick decoder, which has one beam and short windows, uses `draft` and `favoured`."""
+        """Only the quick decoder, which has one beam and short windows, uses `draft` and `biased`."""
         speech_s = len(samples) / SAMPLE_RATE
         max_tokens = min(220, 8 + round(speech_s * MAX_TOKENS_PER_S))
         is_short = window_s < FULL_WINDOW_S
@@ -63,9 +63,9 @@ class WhisperModel:
         decode = partial(
             decoder.decode, encoder.encode(samples, window_s, abandoned), prompt, speech_s, max_tokens
         )
-        favour = Favour(self.vocabulary, favoured) if favoured else None
-        decoded = decode(draft, abandoned, favour)
-        return decode(decoded.tokens, abandoned) if favour and favour.has_misled(decoded.tokens) else decoded
+        bias = KeywordBias(self.vocabulary, biased) if biased else None
+        decoded = decode(draft, abandoned, bias)
+        return decode(decoded.tokens, abandoned) if bias and bias.has_misled(decoded.tokens) else decoded
 
     def _generate(
         self, encoded: ctranslate2.StorageView, prompt: list[int], max_tokens: int, beams: int

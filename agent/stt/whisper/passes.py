@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from agent.audio.samples import SAMPLE_RATE, Samples
-from agent.stt.stream import Reading
+from agent.stt.stream import Transcription
 from agent.stt.whisper.confidence import Doubt, doubt, is_invented, is_shaky
 from agent.stt.whisper.decoder import Decoded
 from agent.stt.whisper.encoder import Abandoned, Abandonment
@@ -46,11 +46,13 @@ class Pass:
         return self.doubt not in (None, "hard_word")
 
     @property
-    def reading(self) -> Reading:
+    def transcription(self) -> Transcription:
         """Empty if the words are invented."""
         if is_invented(self.decoded, self.text):
-            return Reading("")
-        return Reading(self.text, self.decoded.closure, self.decoded.tokens, weakest=self.decoded.weakest)
+            return Transcription("")
+        return Transcription(
+            self.text, self.decoded.closure, self.decoded.tokens, weakest=self.decoded.weakest
+        )
 
 
 @dataclass(frozen=True)
@@ -72,10 +74,10 @@ class Passes:
         """Hinted, and with beams, so that one wrong word beside the name does not lead the rest astray."""
         return self._pass(window_s, (), is_hinted=True, beams=BEAMS)
 
-    def until_sure(self, latest: Pass) -> Reading:
+    def until_sure(self, latest: Pass) -> Transcription:
         while latest.doubt:
             latest = self.quick(self.next_window_s(latest), latest.decoded.tokens)
-        return latest.reading
+        return latest.transcription
 
     def next_window_s(self, latest: Pass) -> float:
         """The full one cannot be stopped, so it waits first: a fragment before a breath reads badly."""

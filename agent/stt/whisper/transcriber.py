@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from agent.audio.samples import Samples
-from agent.stt.stream import Call, Reading
+from agent.stt.stream import Keyword, Transcription
 from agent.stt.whisper import keyword_passes
 from agent.stt.whisper.encoder import Abandonment
 from agent.stt.whisper.model import FULL_WINDOW_S, WhisperModel
@@ -24,10 +24,10 @@ class Whisper:
         *,
         full_window: bool = False,
         partial: bool = False,
-        earlier: Reading | None = None,
+        earlier: Transcription | None = None,
         abandoned: Abandonment | None = None,
-        call: Call | None = None,
-    ) -> Reading:
+        call: Keyword | None = None,
+    ) -> Transcription:
         """A `partial` reading gets no second pass. Raises Abandoned soon after `abandoned` is set."""
         name = call.name if call else ""
         passes = Passes(self.model, levelled(samples), language, abandoned or Abandonment(), name)
@@ -37,5 +37,5 @@ class Whisper:
         if call and (once := keyword_passes.without_loop(first, name)):
             return once
         if partial:
-            return (earlier or Reading("")) if first.is_unusable else first.reading
+            return (earlier or Transcription("")) if first.is_unusable else first.transcription
         return keyword_passes.finished(passes, first, call) if call else passes.until_sure(first)

@@ -16,7 +16,7 @@ from agent.turns.listener import VOICE, Listener
 from agent.turns.recognition import SHORTEST_WORD_WINDOWS, Reader
 from agent.turns.utterance import Utterance
 from roomtone.rooms import RoomSettings
-from tests.support.hearing import small_ears, willing_arbiter, windows_of
+from tests.support.hearing import small_stt_engines, willing_arbiter, windows_of
 from tests.support.recordings import RATE, joined, recording, recordings, synthesise, words
 
 pytestmark = pytest.mark.slow
@@ -24,8 +24,8 @@ ADA = Person("ada", "Ada")
 
 
 @pytest.fixture(scope="module")
-def ears():
-    return small_ears()
+def stt_engines():
+    return small_stt_engines()
 
 
 def voiced_windows(before, sound):
@@ -56,7 +56,7 @@ def test_music_that_goes_on_is_seldom_taken_for_a_voice():
 
 
 @pytest.mark.parametrize("gain", [0.0, 0.5])
-async def test_an_utterance_knows_whether_an_echo_lies_over_it(ears, monkeypatch, gain):
+async def test_an_utterance_knows_whether_an_echo_lies_over_it(stt_engines, monkeypatch, gain):
     reply = np.pad(synthesise("Put the tray in the oven, and take it out when it is brown.").samples, 4000)
     sound, word = gain * np.pad(reply, (RATE // 5, 0)), joined(synthesise("Wait, how long for?")).samples
     sound[2 * RATE : 2 * RATE + len(word)] += word
@@ -64,7 +64,7 @@ async def test_an_utterance_knows_whether_an_echo_lies_over_it(ears, monkeypatch
     own.add(as_pcm(reply), 0)
     monkeypatch.setattr(listener, "clock", SimpleNamespace(now=clock))
 
-    async with contextlib.aclosing(Listener(ADA, ears, own, arbiter, RoomSettings)) as microphone:
+    async with contextlib.aclosing(Listener(ADA, stt_engines, own, arbiter, RoomSettings)) as microphone:
         for number, window in enumerate(windows_of(sound), 1):
             clock.return_value = number * WINDOW_SAMPLES / RATE
             microphone.hear(window)
@@ -77,12 +77,12 @@ async def test_an_utterance_knows_whether_an_echo_lies_over_it(ears, monkeypatch
     [("Stop.", True, ["stop"]), ("Thank you.", True, []), ("Stop.", False, [])],
 )
 async def test_a_sound_too_short_for_a_word_counts_only_as_a_stop_over_an_echo(
-    ears, said, is_over_echo, taken
+    stt_engines, said, is_over_echo, taken
 ):
-    dictation = ears.dictation(RoomSettings(), local_only=True)
-    dictation.add(joined(0.3, synthesise(said), 0.1).samples)
-    utterance = Utterance(ADA, 0, 0, dictation=dictation, voiced_windows=2, is_over_echo=is_over_echo)
-    reader = Reader(ears, RoomSettings, willing_arbiter())
+    stt_stream = stt_engines.stt_stream(RoomSettings(), local_only=True)
+    stt_stream.add(joined(0.3, synthesise(said), 0.1).samples)
+    utterance = Utterance(ADA, 0, 0, stt_stream=stt_stream, voiced_windows=2, is_over_echo=is_over_echo)
+    reader = Reader(stt_engines, RoomSettings, willing_arbiter())
 
     async with contextlib.aclosing(reader.turn_judge):
         await reader.read(utterance, is_ended_otherwise=True)

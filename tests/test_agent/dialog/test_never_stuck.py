@@ -15,11 +15,11 @@ from agent.audio.echo import OwnSound
 from agent.audio.samples import WINDOW_S, WINDOW_SAMPLES
 from agent.dialog import conversation
 from agent.dialog.conversation import Conversation
-from agent.dialog.room_tts import Narration
+from agent.dialog.room_tts import RoomTTS
 from agent.dialog.session import Assistant, RoomLLM, RoomSTT, Session
-from agent.dialog.transcript import Minutes
+from agent.dialog.transcript import Transcript
 from agent.dialog.turn import BYTES_PER_S, LINE, ActiveTurn, Line, Reply, Turn
-from agent.llm import Failure, Message, Prompt, Thinker
+from agent.llm import LlmClient, Message, Prompt, SpokenFault
 from agent.llm.attempt import Patience
 from agent.plugins import Hooks
 from agent.transport import playout
@@ -30,7 +30,7 @@ from agent.turns.addressing.speech import Person
 from agent.turns.listener import Listener
 from roomtone.model_choice import ModelChoice
 from roomtone.rooms import RoomSettings
-from tests.support.hearing import small_ears, willing_arbiter, windows_of
+from tests.support.hearing import small_stt_engines, willing_arbiter, windows_of
 from tests.support.recordings import joined, synthesise
 from tests.support.scripted_model import ScriptedModel
 from tests.support.waiting import until
@@ -75,18 +75,18 @@ async def test_speaking_with_no_more_sound_ends_in_a_notice_and_the_next_turn_wo
     answerer = Mock(
         answer=echo, settings=RoomSettings(), may_decline=lambda _: False, context_of=lambda _: None
     )
-    active, hooks = ActiveTurn(), Hooks(SimpleNamespace(tools=[], at={}), dictation=None)
-    narration = Narration(
-        active, Mock(speak=speak, batching=lambda _: None), RoomSettings, lambda: True, hooks
-    )
-    session = Session(RoomSTT(Mock()), RoomLLM(active, answerer), narration, output)
+    active, hooks = ActiveTurn(), Hooks(SimpleNamespace(tools=[], at={}), stt_stream=None)
+    room_tts = RoomTTS(active, Mock(speak=speak, batching=lambda _: None), RoomSettings, lambda: True, hooks)
+    session = Session(RoomSTT(Mock()), RoomLLM(active, answerer), room_tts, output)
     talk = Conversation(
         session,
         answerer,
         output,
         captions=Mock(),
-        eyes=Mock(),
-        minutes=Minutes(journal.append, Mock(), Mock(), Mock(), lambda _: False, keeps_ignored_words=False),
+        camera=Mock(),
+        transcript=Transcript(
+            journal.append, Mock(), Mock(), Mock(), lambda _: False, keeps_ignored_words=False
+        ),
         ringer=Mock(),
         is_floor_free=lambda: True,
         on_idle=Mock(),
@@ -115,30 +115,32 @@ async def test_a_model_that_drips_words_just_often_enough_ends_at_the_deadline_o
     drip = {"deltas": [{"content": f" {number}"} for number in range(200)], "gap_s": 0.05}
     async with ScriptedModel() as server:
         server.will_follow([drip])
-        thinker = Thinker(ModelChoice(server.url, "scripted"), Patience(holding_s=60, reply_s=0.3))
-        async with contextlib.aclosing(thinker):
-            *said, failure = [part async for part in thinker.reply(Prompt("", (Message("user", "Count."),)))]
+        llm_client = LlmClient(ModelChoice(server.url, "scripted"), Patience(holding_s=60, reply_s=0.3))
+        async with contextlib.aclosing(llm_client):
+            *said, failure = [
+                part async for part in llm_client.reply(Prompt("", (Message("user", "Count."),)))
+            ]
 
-        assert isinstance(failure, Failure) and failure.code == "model_runaway"
+        assert isinstance(failure, SpokenFault) and failure.code == "model_runaway"
         assert 0 < len("".join(said).split()) < 200
         await until(lambda: not server.open_streams, "the request to be dropped", 5)
 
 
 @pytest.fixture(scope="module")
-def ears():
-    return small_ears()
+def stt_engines():
+    return small_stt_engines()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("endless", ["speech", "press"])
-async def test_an_utterance_that_would_never_end_is_taken_as_it_stands(ears, monkeypatch, endless):
+async def test_an_utterance_that_would_never_end_is_taken_as_it_stands(stt_engines, monkeypatch, endless):
     monkeypatch.setattr(listener, "LONGEST_UTTERANCE_S", 1.5)
     speech = joined(synthesise("Yellow lemons are lying in a row")).samples
     windows = list(windows_of(speech))
     silence = itertools.repeat(np.zeros(WINDOW_SAMPLES, np.float32))
     sound = itertools.cycle(windows) if endless == "speech" else itertools.chain(windows[:30], silence)
     arbiter = willing_arbiter()
-    microphone = Listener(Person("ada", "Ada"), ears, OwnSound(SAMPLE_RATE), arbiter, RoomSettings)
+    microphone = Listener(Person("ada", "Ada"), stt_engines, OwnSound(SAMPLE_RATE), arbiter, RoomSettings)
     microphone.hold(True)  # So that no pause ends it.
 
     def is_taken() -> bool:

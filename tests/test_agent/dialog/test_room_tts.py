@@ -5,7 +5,7 @@ import pytest
 
 from agent import tts as speaking
 from agent.dialog import room_tts
-from agent.dialog.room_tts import Narration
+from agent.dialog.room_tts import RoomTTS
 from agent.dialog.turn import BYTES_PER_S, LINE, ActiveTurn, Reply, Turn
 from agent.plugins import Hooks
 from roomtone.rooms import RoomSettings
@@ -29,8 +29,8 @@ class Voices:
 
 
 async def frames(voices, reply, texts):
-    hooks = Hooks(SimpleNamespace(tools=[], at={}), dictation=None)
-    tts = Narration(ActiveTurn(Turn("", reply=reply)), voices, RoomSettings, lambda: True, hooks)
+    hooks = Hooks(SimpleNamespace(tools=[], at={}), stt_stream=None)
+    tts = RoomTTS(ActiveTurn(Turn("", reply=reply)), voices, RoomSettings, lambda: True, hooks)
 
     async def write():
         for text in texts:
@@ -59,7 +59,7 @@ async def test_a_later_clause_is_due_when_the_sound_before_it_ends():
 
 @pytest.mark.parametrize(("is_strained", "order"), [(False, []), (True, ["accepted with 0 clauses made"])])
 async def test_a_strained_worker_voices_no_reply_that_may_be_thrown_away(monkeypatch, is_strained, order):
-    monkeypatch.setattr(room_tts, "CORES", SimpleNamespace(is_strained=is_strained))
+    monkeypatch.setattr(room_tts, "SCHEDULER", SimpleNamespace(is_strained=is_strained))
     voices, seen = Voices(), []
 
     async def go_ahead():

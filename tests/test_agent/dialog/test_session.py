@@ -9,11 +9,11 @@ import pytest
 from livekit import rtc
 from livekit.agents import ChatContext
 
-from agent.dialog.room_tts import Narration
+from agent.dialog.room_tts import RoomTTS
 from agent.dialog.session import Assistant, RoomLLM, RoomSTT, Session
 from agent.dialog.turn import BYTES_PER_S, ActiveTurn, Turn
 from agent.plugins import Hooks
-from agent.stt.stream import Reading
+from agent.stt.stream import Transcription
 from agent.transport.playout import Playout
 from roomtone.rooms import RoomSettings
 from tests.support.waiting import until
@@ -36,15 +36,13 @@ async def speak(clause, room, **_):
 async def room():
     played, active = [], ActiveTurn()
     playout = Playout(lambda line, pcm: played.append((line, pcm)), volume=lambda: 1)
-    hooks = Hooks(SimpleNamespace(tools=[], at={}), dictation=None)
-    narration = Narration(
-        active, Mock(speak=speak, batching=lambda _: None), RoomSettings, lambda: True, hooks
-    )
-    dictation = Mock(read=AsyncMock(return_value=Reading("Good day.")))
-    session = Session(RoomSTT(lambda: dictation), RoomLLM(active, Mock(answer=answer)), narration, playout)
+    hooks = Hooks(SimpleNamespace(tools=[], at={}), stt_stream=None)
+    room_tts = RoomTTS(active, Mock(speak=speak, batching=lambda _: None), RoomSettings, lambda: True, hooks)
+    stt_stream = Mock(read=AsyncMock(return_value=Transcription("Good day.")))
+    session = Session(RoomSTT(lambda: stt_stream), RoomLLM(active, Mock(answer=answer)), room_tts, playout)
     await session.start(Assistant(instructions=""), record=False)
     playing = asyncio.create_task(playout.run())
-    yield SimpleNamespace(session=session, active=active, played=played, dictation=dictation)
+    yield SimpleNamespace(session=session, active=active, played=played, stt_stream=stt_stream)
     await session.aclose()
     playing.cancel()
     await playout.source.aclose()
@@ -99,5 +97,5 @@ async def test_each_part_also_works_alone(room):
 
     one_second_in_stereo = rtc.AudioFrame(np.full(96000, 8192, np.int16).tobytes(), 48000, 2, 48000)
     assert (await session.stt.recognize(one_second_in_stereo)).alternatives[0].text == "Good day."
-    [samples] = room.dictation.add.call_args.args
+    [samples] = room.stt_stream.add.call_args.args
     assert len(samples) == 16000 and np.median(samples) == pytest.approx(0.25, abs=0.01)

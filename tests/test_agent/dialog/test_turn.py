@@ -6,7 +6,7 @@ from agent.turns.utterance import Utterance
 
 def test_a_request_is_journaled_with_its_own_reason_though_talk_went_on_while_the_model_judged_it():
     utterance = Utterance(
-        Person("ada", "Ada"), 0, 1, dictation=None, text="Is it cold? I will put that in there."
+        Person("ada", "Ada"), 0, 1, stt_stream=None, text="Is it cold? I will put that in there."
     )
     verdict = Verdict("ask_model", "model", "Is it cold?")
 

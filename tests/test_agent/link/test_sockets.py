@@ -24,6 +24,6 @@ async def test_a_job_survives_a_message_that_it_does_not_know(aiohttp_server):
         str(server.make_url("")), "a secret that is long enough for HS256", "den", "a", lambda: False
     )
     running = asyncio.create_task(job.run())
-    await until(lambda: running.done() or not job.orders.empty(), "an order")
-    assert job.orders.get_nowait() == link.Forget()
+    await until(lambda: running.done() or not job.commands.empty(), "an order")
+    assert job.commands.get_nowait() == link.Forget()
     running.cancel()

@@ -1,10 +1,10 @@
 import pytest
 
-from agent.llm.calls import Call, assembled
+from agent.llm.calls import ToolCall, assembled
 from agent.llm.chunks import delta_in
 from agent.llm.leaked_calls import leaked_calls
 
-BOTH = [Call("f", {"a": 1}), Call("f", {"a": 2})]
+BOTH = [ToolCall("f", {"a": 1}), ToolCall("f", {"a": 2})]
 
 
 def piece(arguments, name=None, **more):
@@ -46,7 +46,7 @@ def test_arguments_that_cannot_be_read_are_a_flaw(arguments):
 @pytest.mark.parametrize("rest", ["", '{"a": "lo'])
 def test_only_the_call_that_the_cap_cut_off_is_lost(rest):
     whole, cut = calls_in(piece("", "f", index=0), piece(rest, "g", index=1), hit_cap=True)
-    assert whole == Call("f")
+    assert whole == ToolCall("f")
     assert "cut off" in cut.flaw
 
 
@@ -89,7 +89,7 @@ def test_gemmas_quotes_may_hold_anything():
     ],
 )
 def test_a_call_inside_a_value_is_only_a_value(text):
-    assert leaked_calls(text) == [Call("get-it", {"q": "g(x=1) {}"})]
+    assert leaked_calls(text) == [ToolCall("get-it", {"q": "g(x=1) {}"})]
 
 
 @pytest.mark.parametrize("text", ["[f(1)]", "[f(a=open('x'))]", "[f(a=b)]", "[f(a=1e999)]"])
@@ -109,13 +109,13 @@ def test_python_that_is_more_than_named_values_is_a_flaw(text):
 )
 def test_two_equal_calls_are_two(pieces):
     first, second = calls_in(*pieces)
-    assert first == second == Call("roll") and first.id != second.id
+    assert first == second == ToolCall("roll") and first.id != second.id
 
 
 def test_two_equal_calls_in_text_are_two():
     first, second = leaked_calls("<|tool_call>call:roll{}<tool_call|>" * 2)
-    assert first == second == Call("roll") and first.id != second.id
+    assert first == second == ToolCall("roll") and first.id != second.id
 
 
 def test_a_name_that_is_repeated_at_the_end_is_no_second_call():
-    assert calls_in(piece("{}", "roll", index=0), piece("", "roll", index=0)) == [Call("roll")]
+    assert calls_in(piece("{}", "roll", index=0), piece("", "roll", index=0)) == [ToolCall("roll")]

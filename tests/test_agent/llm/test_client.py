@@ -1,4 +1,4 @@
-"""The Thinker against a scripted server over real HTTP, with every wait made short."""
+"""The LlmClient against a scripted server over real HTTP, with every wait made short."""
 
 import asyncio
 import contextlib
@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from agent.llm import Failure, Holding, Message, Prompt, Thinker
+from agent.llm import Holding, LlmClient, Message, Prompt, SpokenFault
 from agent.llm.attempt import Patience
 from agent.llm.dialect import LESSON_S, Dialect, forget_lessons, recall, remember
 from roomtone.model_choice import ModelChoice
@@ -34,17 +34,17 @@ async def server():
 
 @contextlib.asynccontextmanager
 async def thinking(server, model="scripted", key=None, **patience):
-    thinker = Thinker(ModelChoice(server.url, model, key), replace(PATIENT, **patience))
-    async with contextlib.aclosing(thinker):
-        yield thinker
+    llm_client = LlmClient(ModelChoice(server.url, model, key), replace(PATIENT, **patience))
+    async with contextlib.aclosing(llm_client):
+        yield llm_client
 
 
 async def ask(server, prompt=PROMPT, **options):
-    """The text of a reply from a new Thinker, and its failure if it has one."""
-    async with thinking(server, **options) as thinker:
-        parts = [part async for part in thinker.reply(prompt)]
-    assert not any(isinstance(part, Failure) for part in parts[:-1])
-    failure = parts[-1] if isinstance(parts[-1], Failure) else None
+    """The text of a reply from a new LlmClient, and its failure if it has one."""
+    async with thinking(server, **options) as llm_client:
+        parts = [part async for part in llm_client.reply(prompt)]
+    assert not any(isinstance(part, SpokenFault) for part in parts[:-1])
+    failure = parts[-1] if isinstance(parts[-1], SpokenFault) else None
     return "".join(part for part in parts if isinstance(part, str)), failure
 
 
@@ -79,11 +79,13 @@ async def test_thinking_is_off_the_reply_is_capped_and_the_speaker_is_named(serv
 async def test_warming_reads_the_next_requests_prefix_also_when_a_block_is_dropped(server, plain_roles):
     remember(server.url, "scripted", Dialect(plain_roles=plain_roles))
     history = PAST
-    async with thinking(server) as thinker:
+    async with thinking(server) as llm_client:
         for turn in range(14):
-            await thinker.warm(replace(PROMPT, history=history))
+            await llm_client.warm(replace(PROMPT, history=history))
             history += (Message("user", f"Question {turn}?", "Ana"),)
-            _ = [part async for part in thinker.reply(replace(PROMPT, history=history, note=f"Note {turn}"))]
+            _ = [
+                part async for part in llm_client.reply(replace(PROMPT, history=history, note=f"Note {turn}"))
+            ]
             history += (Message("assistant", "A long answer. " * 40),)
 
     for warmup, request in zip(server.warmups, server.requests, strict=True):
@@ -244,15 +246,15 @@ async def test_an_odd_but_whole_reply_is_an_answer(server, step):
 
 async def test_a_long_wait_gets_one_holding_phrase_in_the_rooms_language(server):
     server.will_follow([says("", delay_s=0.05), says("Ja.", delay_s=0.05)])
-    async with thinking(server, holding_s=0.02) as thinker:
-        parts = [part async for part in thinker.reply(replace(PROMPT, language="de"))]
+    async with thinking(server, holding_s=0.02) as llm_client:
+        parts = [part async for part in llm_client.reply(replace(PROMPT, language="de"))]
     assert parts == [Holding("Einen Moment."), "Ja."]
 
 
 async def test_a_reply_that_may_be_declined_is_neither_asked_for_again_nor_filled(server):
     server.will_follow([says("", delay_s=0.05)])
-    async with thinking(server, holding_s=0.01) as thinker:
-        assert [part async for part in thinker.reply(replace(PROMPT, may_decline=True))] == []
+    async with thinking(server, holding_s=0.01) as llm_client:
+        assert [part async for part in llm_client.reply(replace(PROMPT, may_decline=True))] == []
     assert len(server.requests) == 1
 
 
@@ -270,8 +272,8 @@ async def test_a_reply_that_runs_into_the_cap_ends_with_a_whole_sentence(server)
 
 async def test_a_thought_that_the_template_opens_is_known_before_anyone_asks(server):
     server.quirk = lambda body: says("A secret", " plan.", "</think>", "Yes.", gap_s=0.01)
-    async with thinking(server) as thinker:
-        await thinker.learn_habits()
+    async with thinking(server) as llm_client:
+        await llm_client.learn_habits()
     assert await ask(server) == ("Yes.", None)
 
 
@@ -294,7 +296,7 @@ async def test_the_sound_goes_with_the_picture_and_the_words_unless_it_is_too_lo
         (400, "invalid message format"),
     ],
 )
-async def test_a_server_that_refuses_sound_gets_the_words_and_keeps_its_eyes(server, status, message):
+async def test_a_server_that_refuses_sound_gets_the_words_and_keeps_its_camera(server, status, message):
     server.quirk = lambda body: refusal(message, status) if "input_audio" in json.dumps(body) else None
     for _ in range(2):
         assert await ask(server, replace(PROMPT, image=PICTURE, audio=b"RIFF", tools=(TOOL,))) == (
@@ -319,16 +321,16 @@ async def test_tools_that_overflow_the_context_are_left_out(server):
 
 async def test_closing_a_reply_drops_its_request(server):
     server.will_stream("One.", " Two.", gap_s=60)
-    async with thinking(server) as thinker:
-        async with contextlib.aclosing(thinker.reply(PROMPT)) as reply:
+    async with thinking(server) as llm_client:
+        async with contextlib.aclosing(llm_client.reply(PROMPT)) as reply:
             assert await anext(reply) == "One."
         await until(lambda: not server.open_streams, "the request is dropped", 5)
 
 
 async def test_a_slow_listener_is_not_taken_for_a_stalled_server(server):
     server.will_stream("One.", " Two.")
-    async with thinking(server, stall_s=0.2) as thinker:
-        reply = thinker.reply(PROMPT)
+    async with thinking(server, stall_s=0.2) as llm_client:
+        reply = llm_client.reply(PROMPT)
         await anext(reply)
         await asyncio.sleep(0.3)
         assert [part async for part in reply] == [" Two."]
@@ -356,11 +358,11 @@ async def test_a_problem_is_named_with_its_remedy_and_without_generating():
             ("gema", "right", "gemma"),
             ("gemma", "x", "_KEY"),
         ]:
-            async with thinking(server, model, key) as thinker:
-                problem = await thinker.problem()
+            async with thinking(server, model, key) as llm_client:
+                problem = await llm_client.problem()
             assert named in problem if named else problem is None
         assert not server.requests
-    async with thinking(server) as thinker:
-        assert "ROOMTONE_LLM_URL" in await thinker.problem()
-        await thinker.warm(replace(PROMPT, history=()))
+    async with thinking(server) as llm_client:
+        assert "ROOMTONE_LLM_URL" in await llm_client.problem()
+        await llm_client.warm(replace(PROMPT, history=()))
     assert (await ask(server))[1].code == "model_unreachable"

@@ -6,7 +6,7 @@ import pytest
 
 from agent.lang.errors import ToolError
 from agent.llm import Message, Prompt
-from agent.llm.calls import Call, Round
+from agent.llm.calls import Round, ToolCall
 from agent.llm.dialect import Dialect
 from agent.llm.request import request_body
 from agent.tools.tool import Tool
@@ -65,7 +65,7 @@ async def calls_after(room, said, request, step):
     room.model.will_follow([step])
     history = (Message("user", "Hello"), Message("assistant", said), Message("user", request))
     calls = []
-    async for _ in room.thinker.reply(room.toolbox.offer(Prompt("", history)), calls):
+    async for _ in room.llm_client.reply(room.toolbox.offer(Prompt("", history)), calls):
         pass
     return [call.name for call in calls]
 
@@ -150,7 +150,7 @@ async def test_a_complaint_that_names_its_tool_lets_the_model_try_again(room):
 )
 def test_no_special_token_of_a_result_reaches_the_prompt(token, plain_roles):
     history = (Message("user", "Read it"), Message("assistant", f"Hi {token}"), Message("user", "Again"))
-    rounds = (Round("", ((Call("read_mail"), f"Hi {token} there"),)),)
+    rounds = (Round("", ((ToolCall("read_mail"), f"Hi {token} there"),)),)
     prompt = Prompt("", history, note=token, tools=({},), rounds=rounds)
     messages = request_body(prompt, "any", Dialect(plain_roles=plain_roles))["messages"]
     assert "there" in messages[-1]["content"]

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from agent.dialog.conversation import STALLED_S
-from agent.llm import Failure, Message, Prompt, Thinker, deadlines
+from agent.llm import LlmClient, Message, Prompt, SpokenFault, deadlines
 from agent.llm.attempt import Patience
 from agent.llm.deadlines import COLD_PROMPT_TOKENS, for_warming, patience_for
 from agent.llm.dialect import REPLY_TOKENS
@@ -30,15 +30,15 @@ def test_the_model_is_blamed_before_the_conversation_gives_up_but_warming_is_not
     assert for_warming(patience, speed).first_token_s > COLD_PROMPT_TOKENS / speed.reads_per_s
 
 
-async def test_a_thinker_waits_by_the_measured_speed(monkeypatch):
+async def test_a_llm_client_waits_by_the_measured_speed(monkeypatch):
     monkeypatch.setattr(deadlines, "Patience", lambda: Patience(first_token_s=0.01, holding_s=60))
 
     async def last_part(choice):
         server.will_stream("Here I am.", delay_s=0.3)
-        async with contextlib.aclosing(Thinker(choice)) as thinker:
-            return [part async for part in thinker.reply(Prompt("", (Message("user", "Hello?"),)))][-1]
+        async with contextlib.aclosing(LlmClient(choice)) as llm_client:
+            return [part async for part in llm_client.reply(Prompt("", (Message("user", "Hello?"),)))][-1]
 
     async with ScriptedModel() as server:
         choice = ModelChoice(server.url, "scripted")
         assert isinstance(await last_part(replace(choice, speed=Speed(60, 5))), str)
-        assert isinstance(await last_part(choice), Failure)
+        assert isinstance(await last_part(choice), SpokenFault)

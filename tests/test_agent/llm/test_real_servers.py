@@ -11,7 +11,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image, ImageDraw
 
-from agent.llm import Failure, Message, Prompt, Thinker, system_prompt
+from agent.llm import LlmClient, Message, Prompt, SpokenFault, system_prompt
 from agent.llm.attempt import Patience
 from agent.llm.dialect import Dialect, recall, remember
 from agent.llm.history import HISTORY_TOKENS
@@ -57,14 +57,16 @@ def about(picture, question):
 async def ask(choice, prompt=PROMPT):
     """The reply's text, or its failure."""
     patience = Patience(first_token_s=300, stall_s=60, thought_s=60)  # A busy machine is no fault here.
-    async with contextlib.aclosing(Thinker(choice, patience)) as thinker:
-        parts = [part async for part in thinker.reply(prompt)]
-    return parts[-1] if isinstance(parts[-1], Failure) else "".join(p for p in parts if isinstance(p, str))
+    async with contextlib.aclosing(LlmClient(choice, patience)) as llm_client:
+        parts = [part async for part in llm_client.reply(prompt)]
+    return (
+        parts[-1] if isinstance(parts[-1], SpokenFault) else "".join(p for p in parts if isinstance(p, str))
+    )
 
 
 async def problem(choice):
-    async with contextlib.aclosing(Thinker(choice)) as thinker:
-        return await thinker.problem()
+    async with contextlib.aclosing(LlmClient(choice)) as llm_client:
+        return await llm_client.problem()
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,6 @@
 from contextlib import aclosing
 
-from agent.llm import Message, Prompt, Thinker
+from agent.llm import LlmClient, Message, Prompt
 from roomtone.model_choice import ModelChoice
 from tests.support.scripted_model import ScriptedModel
 
@@ -11,7 +11,7 @@ CONVERSATION = Prompt("You are brief.", (Message("user", "Hello.", "Ana"), Messa
 async def test_a_restarted_server_reads_the_latest_conversation_of_any_room():
     async with ScriptedModel() as server:
         choice = ModelChoice(server.url, "scripted")
-        async with aclosing(Thinker(choice)) as worker, aclosing(Thinker(choice)) as room:
+        async with aclosing(LlmClient(choice)) as worker, aclosing(LlmClient(choice)) as room:
             await room.warm(CONVERSATION)
             await worker.warm_again(OPENING)
 

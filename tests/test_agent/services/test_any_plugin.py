@@ -9,7 +9,7 @@ import pytest
 from livekit.agents.utils import http_context
 
 from agent.services import speech
-from agent.stt.engines import Ears, import_recognisers
+from agent.stt.engines import SttEngines, import_recognisers
 from agent.tts import SAMPLE_RATE, Clause, Voices, import_engines
 from roomtone import backends
 from roomtone.backends import Extra, Row
@@ -55,8 +55,8 @@ def settings_with(**more):
     return settings
 
 
-def dictating(ears, **room):
-    return contextlib.closing(ears.dictation(RoomSettings(**room), local_only=False))
+def dictating(stt_engines, **room):
+    return contextlib.closing(stt_engines.stt_stream(RoomSettings(**room), local_only=False))
 
 
 async def speak(voices, text, **room):
@@ -67,16 +67,16 @@ async def speak(voices, text, **room):
 @pytest.mark.parametrize("hangs_up", [True, False], ids=["its stream ends", "it stays open"])
 async def test_words_come_while_speaking_and_join_across_a_pause(deepgram, hangs_up):
     deepgram.phrases, deepgram.hangs_up = ["Allume la", "lampe."], hangs_up
-    with dictating(Ears(settings_with()), language="fr") as dictation:
+    with dictating(SttEngines(settings_with()), language="fr") as stt_stream:
 
         async def so_far():
-            return (reading := await dictation.glance()) and reading.text
+            return (reading := await stt_stream.interim()) and reading.text
 
-        dictation.add(ONE_SECOND)
+        stt_stream.add(ONE_SECOND)
         assert await until(so_far, "an interim result") == "Allume"
-        assert (await dictation.read()).text == "Allume la"
-        dictation.add(ONE_SECOND)
-        assert (await dictation.read()).text == "Allume la lampe."
+        assert (await stt_stream.read()).text == "Allume la"
+        stt_stream.add(ONE_SECOND)
+        assert (await stt_stream.read()).text == "Allume la lampe."
     assert [(call["model"], call["language"]) for call in deepgram.listens] == [("nova-2", "fr")] * 2
     await until(lambda: not deepgram.open_sockets, "the sockets to close")
 
@@ -112,13 +112,13 @@ async def test_a_wrong_key_is_named_and_the_next_engine_takes_over(deepgram, mon
     async with SpeechServer() as server:
         both = "deepgram,openai"
         settings = settings_with(ROOMTONE_STT=both, ROOMTONE_TTS=both, **server.settings)
-        ears, voices, problems = Ears(settings), Voices(settings), []
-        with dictating(ears) as dictation:
-            dictation.add(ONE_SECOND)
-            assert (await dictation.read()).text == server.phrase
+        stt_engines, voices, problems = SttEngines(settings), Voices(settings), []
+        with dictating(stt_engines) as stt_stream:
+            stt_stream.add(ONE_SECOND)
+            assert (await stt_stream.read()).text == server.phrase
         assert (await speak(voices, "Hi")).any() and server.asked
         await services.check(settings, problems)
-    assert (ears.warnings, voices.warnings, problems) == ([named], [named], [named, named])
+    assert (stt_engines.warnings, voices.warnings, problems) == ([named], [named], [named, named])
 
 
 def test_its_key_may_stand_in_the_settings_file(deepgram, monkeypatch, tmp_path):

@@ -17,9 +17,9 @@ SETTINGS = Settings.model_validate({"OPENAI_API_KEY": KEY, "ROOMTONE_TTS": "open
 
 
 async def heard(engine, language):
-    dictation = engine.dictation(language)
-    dictation.add(ONE_SECOND)
-    return (await dictation.read()).text
+    stt_stream = engine.stt_stream(language)
+    stt_stream.add(ONE_SECOND)
+    return (await stt_stream.read()).text
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from agent.stt.engines import Ears, import_recognisers
+from agent.stt.engines import SttEngines, import_recognisers
 from agent.tts import SAMPLE_RATE, Clause, Voices
 from roomtone import backends
 from roomtone.rooms import RoomSettings
@@ -26,12 +26,12 @@ async def test_a_real_service_understands_its_own_voice(service):
     if problems := backends.problems(settings, "hearing", "voice"):
         pytest.skip(problems[0])
     import_recognisers(settings)
-    ears, voices = Ears(settings), Voices(settings)
-    await ears.check()
+    stt_engines, voices = SttEngines(settings), Voices(settings)
+    await stt_engines.check()
     await voices.check()
-    assert ears.warnings == voices.warnings == []
+    assert stt_engines.warnings == voices.warnings == []
 
     pcm = b"".join([pcm async for pcm in voices.speak(Clause(SENTENCE, SENTENCE, True), room)])
-    with contextlib.closing(ears.dictation(room, local_only=False)) as dictation:
-        dictation.add(resample(from_pcm(pcm), SAMPLE_RATE))
-        assert {"garden", "flowers"} <= set(words((await dictation.read()).text))
+    with contextlib.closing(stt_engines.stt_stream(room, local_only=False)) as stt_stream:
+        stt_stream.add(resample(from_pcm(pcm), SAMPLE_RATE))
+        assert {"garden", "flowers"} <= set(words((await stt_stream.read()).text))

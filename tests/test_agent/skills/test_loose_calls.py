@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from agent.llm import Failure
+from agent.llm import SpokenFault
 from agent.tools.arguments import mended
 from tests.cases import load_cases
 from tests.support.scripted_model import calling
@@ -21,7 +21,7 @@ async def answer(say, step):
         context = await say.context("Do it")
         reply = room.toolbox.reply(room.prompt("Do it"), context)
         parts = [part async for part in reply]
-        assert len(room.model.requests) == 1 and not any(isinstance(part, Failure) for part in parts)
+        assert len(room.model.requests) == 1 and not any(isinstance(part, SpokenFault) for part in parts)
     return "".join(parts).strip()
 
 

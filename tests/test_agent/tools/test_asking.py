@@ -98,7 +98,7 @@ async def test_the_next_agent_takes_the_yes_and_goes_on_with_the_rest(room):
     await room.ask("Go")
     kept = Kept()
     kept.take_over([Keep.model_validate_json(room.sent[-1].model_dump_json())])
-    room.toolbox = Toolbox(Settings(), room.thinker, lambda: room.tools, print, kept)
+    room.toolbox = Toolbox(Settings(), room.llm_client, lambda: room.tools, print, kept)
 
     assert await room.ask("Yes") == "Fine."
     assert room.ran == ["a", "b", "c"]

@@ -131,7 +131,7 @@ async def test_speculation_gives_its_words_but_runs_and_journals_nothing(room):
 async def test_a_slow_tool_gets_a_holding_phrase_and_an_interruption_cancels_it(room):
     async with tool_room(lambda: room.tools) as patient:
         patient.model.will_call("odd", {"how": "hangs"})
-        patient.thinker.holding_s = 0.01
+        patient.llm_client.holding_s = 0.01
         async with contextlib.aclosing(patient.toolbox.reply(room.prompt("Go"), patient.context())) as reply:
             assert isinstance(await anext(reply), Holding)
         await until(lambda: patient.statuses("odd") == ["started", "cancelled"], "the call to be cancelled")
@@ -155,7 +155,7 @@ async def test_the_journal_holds_no_secret_and_no_media(room):
 
 
 async def test_tools_are_warmed_and_a_model_without_them_is_refused_once_and_told_so(room):
-    await room.thinker.warm(room.toolbox.offer(replace(room.prompt(""), history=())))
+    await room.llm_client.warm(room.toolbox.offer(replace(room.prompt(""), history=())))
     await room.ask("Hello")
     [warmup], [request] = room.model.warmups, room.model.requests
     assert (warmup["tools"], warmup["messages"][0]) == (request["tools"], request["messages"][0])

@@ -46,7 +46,7 @@ def test_a_number_that_grew_after_a_pause_is_a_new_word():
 
 
 def heard(text, started_at=10.0):
-    return Utterance(Person("phone", "Ada"), started_at, started_at + 2, dictation=None, text=text)
+    return Utterance(Person("phone", "Ada"), started_at, started_at + 2, stt_stream=None, text=text)
 
 
 def test_a_far_microphone_that_mishears_has_the_same_speech():

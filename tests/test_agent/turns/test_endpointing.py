@@ -1,6 +1,6 @@
 import pytest
 
-from agent.stt.stream import Reading
+from agent.stt.stream import Transcription
 from agent.turns.endpointing import is_dangling, wait_for_more
 
 
@@ -22,7 +22,7 @@ from agent.turns.endpointing import is_dangling, wait_for_more
     ],
 )
 def test_words_that_need_more_wait_however_they_sound(text):
-    assert wait_for_more(Reading(text, closure=0.99), 0.99, "en").reason == "dangling"
+    assert wait_for_more(Transcription(text, closure=0.99), 0.99, "en").reason == "dangling"
 
 
 @pytest.mark.parametrize(
@@ -48,11 +48,11 @@ def test_each_language_has_its_own_dangling_words():
 
 
 def test_a_plain_question_never_waits_longest_though_it_sounds_flat():
-    assert wait_for_more(Reading("How tall is that tower?", closure=0.95), 0.3, "en").reason == "unsure"
+    assert wait_for_more(Transcription("How tall is that tower?", closure=0.95), 0.3, "en").reason == "unsure"
 
 
 def test_a_voice_that_broke_off_waits_and_one_that_died_away_does_not():
-    reading = Reading("Is there any bread?", closure=0.6)
+    reading = Transcription("Is there any bread?", closure=0.6)
     assert wait_for_more(reading, 0.55, "en", fade_db=4).reason == "unfinished"
     assert wait_for_more(reading, 0.55, "en", fade_db=20).reason == "finished"
 
@@ -67,7 +67,7 @@ def test_a_voice_that_broke_off_waits_and_one_that_died_away_does_not():
     ],
 )
 def test_a_statement_must_sound_surer_than_a_request_or_a_short_answer(text, belief, reason):
-    assert wait_for_more(Reading(text, belief), belief, "en").reason == reason
+    assert wait_for_more(Transcription(text, belief), belief, "en").reason == reason
 
 
 @pytest.mark.parametrize(
@@ -80,24 +80,27 @@ def test_a_statement_must_sound_surer_than_a_request_or_a_short_answer(text, bel
     ],
 )
 def test_a_description_with_nothing_described_is_unfinished(text, reason):
-    assert wait_for_more(Reading(text, closure=0.9), 0.8, "en").reason == reason
+    assert wait_for_more(Transcription(text, closure=0.9), 0.8, "en").reason == reason
 
 
 def test_doubt_from_both_words_and_sound_waits_longest():
     waits = [
-        wait_for_more(Reading("Add some oat", belief), belief, "en").seconds for belief in (0.3, 0.57, 0.9)
+        wait_for_more(Transcription("Add some oat", belief), belief, "en").seconds
+        for belief in (0.3, 0.57, 0.9)
     ]
     assert waits[0] > waits[1] > waits[2]
 
 
 def test_an_engine_with_no_opinion_is_judged_by_its_punctuation():
-    closed, left_open = (wait_for_more(Reading(text), 0.7, "en") for text in ("Play jazz.", "Play jazz"))
+    closed, left_open = (
+        wait_for_more(Transcription(text), 0.7, "en") for text in ("Play jazz.", "Play jazz")
+    )
     assert closed.seconds < left_open.seconds
 
 
 def test_talk_behind_whole_words_does_not_make_them_sound_unfinished():
     def reason(text, sound, **where):
-        return wait_for_more(Reading(text), sound, "en", **where).reason
+        return wait_for_more(Transcription(text), sound, "en", **where).reason
 
     assert reason("When is the next full moon?", 0.05) == "unfinished"
     assert reason("When is the next full moon?", 0.05, over_talk=True) == "silence"

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from agent.stt.stream import Call
+from agent.stt.stream import Keyword
 from agent.turns.addressing.attention import Attention
 from agent.turns.addressing.bids import Bids
 from agent.turns.addressing.speech import Person
@@ -19,7 +19,7 @@ class Turns:
 
     def __init__(self):
         self.answering = self.sounding_since = None
-        self.is_replying = self.is_ringing = self.reply_asks = self.is_hushed = False
+        self.is_replying = self.is_ringing = self.reply_asks = self.is_paused = False
         self.settings = RoomSettings()
         self.said = ""
         self.log = []
@@ -31,8 +31,8 @@ class Turns:
     def said_since(self, moment):
         return self.said
 
-    def hush(self, is_hushed):
-        self.is_hushed = is_hushed
+    def set_paused(self, is_paused):
+        self.is_paused = is_paused
 
     def interrupt(self):
         self.log.append("interrupt")
@@ -65,7 +65,7 @@ def floor(turns):
 
 def begin(floor, person, is_noisy=QUIET, loudest=0.1):
     now = time.monotonic()
-    utterance = Utterance(person, now, now, dictation=None, loudest=loudest)
+    utterance = Utterance(person, now, now, stt_stream=None, loudest=loudest)
     if talk := floor.talk_around(utterance):
         utterance.talk_level, utterance.is_talk_brief = talk.level, talk.is_brief
     floor.on_voice(utterance, is_noisy=is_noisy)
@@ -79,15 +79,15 @@ def pause(floor, utterance, text, after_s=0.3):
 
 
 def earlier_request():
-    return Utterance(ADA, 0, 1, dictation=None, text="Tell me a story.")
+    return Utterance(ADA, 0, 1, stt_stream=None, text="Tell me a story.")
 
 
 def test_a_cough_pauses_the_reply_only_until_it_is_read(floor, turns):
     turns.replying_to(earlier_request())
     cough = begin(floor, ADA)
-    assert turns.is_hushed
+    assert turns.is_paused
     pause(floor, cough, "")
-    assert not turns.is_hushed and turns.log == []
+    assert not turns.is_paused and turns.log == []
 
 
 @pytest.mark.parametrize(("lasts_s", "outcome"), [(0.3, "echo"), (0.9, "Ada: The blue one.")])
@@ -102,13 +102,13 @@ def test_somebody_else_waits_for_an_answer_that_has_not_begun(floor, turns):
     turns.replying_to(earlier_request(), sounding=False)
     floor.on_finished(pause(floor, begin(floor, BEN), "What is for dinner?"))
     assert "interrupt" not in turns.log and turns.log[-1] == "Ben: What is for dinner?"
-    assert not turns.is_hushed
+    assert not turns.is_paused
 
 
 def test_a_noisy_microphone_can_only_say_stop(floor, turns):
     turns.replying_to(earlier_request())
     television = begin(floor, BEN, NOISY)
-    assert not turns.is_hushed
+    assert not turns.is_paused
     floor.on_finished(pause(floor, television, "And now the weather."))
     assert "interrupt" not in turns.log
     floor.on_finished(pause(floor, begin(floor, BEN, NOISY), "Stop!"))
@@ -158,7 +158,7 @@ def test_noise_that_lasts_stops_pausing_the_reply(floor, turns):
     noise = begin(floor, ADA)
     noise.started_at -= 5
     floor.on_voice(noise, is_noisy=QUIET)
-    assert not turns.is_hushed
+    assert not turns.is_paused
 
 
 def test_in_wake_a_television_neither_pauses_nor_ends_a_reply_but_stop_does(floor, turns):
@@ -169,7 +169,7 @@ def test_in_wake_a_television_neither_pauses_nor_ends_a_reply_but_stop_does(floo
     turns.log.clear()
 
     television = begin(floor, ADA)
-    assert not turns.is_hushed
+    assert not turns.is_paused
     floor.on_finished(pause(floor, television, "It will be a wet night in the north."))
     assert turns.log == ["background"]
     television = begin(floor, ADA)
@@ -189,13 +189,13 @@ def test_its_own_name_from_a_loudspeaker_does_not_wake_it(floor, turns):
 async def test_only_a_room_that_listens_for_the_name_has_the_recogniser_allow_for_it(floor, turns):
     def call_in(attention):
         turns.settings = RoomSettings(attention=attention, wake_chime=False)
-        return floor.on_voice(Utterance(BEN, 0, 0, dictation=None), is_noisy=QUIET)
+        return floor.on_voice(Utterance(BEN, 0, 0, stt_stream=None), is_noisy=QUIET)
 
-    assert call_in("ambient") == Call("Juniper", is_needed=False)
+    assert call_in("ambient") == Keyword("Juniper", is_needed=False)
     assert call_in("open") is None
-    assert call_in("wake") == Call("Juniper", is_needed=True)
+    assert call_in("wake") == Keyword("Juniper", is_needed=True)
     floor.on_finished(pause(floor, begin(floor, ADA), "Juniper."))
-    assert call_in("wake") == Call("Juniper", is_needed=False)
+    assert call_in("wake") == Keyword("Juniper", is_needed=False)
 
 
 @pytest.mark.parametrize(
@@ -206,7 +206,7 @@ async def test_only_a_room_that_listens_for_the_name_has_the_recogniser_allow_fo
         ("Okay, play the", "Okay, play the news.", ["interrupt", "speculate", "Ada: Okay, play the news."]),
     ],
 )
-def test_what_begins_like_a_nod_pauses_the_reply_until_its_last_word_is_whole(
+def test_what_begins_like_a_backchannel_pauses_the_reply_until_its_last_word_is_whole(
     floor, turns, in_mid_word, in_the_end, log
 ):
     turns.replying_to(earlier_request())
@@ -214,10 +214,10 @@ def test_what_begins_like_a_nod_pauses_the_reply_until_its_last_word_is_whole(
 
     utterance.text = in_mid_word
     floor.on_words(utterance, may_be_all=False)
-    assert turns.is_hushed and not turns.log
+    assert turns.is_paused and not turns.log
 
     floor.on_finished(pause(floor, utterance, in_the_end))
-    assert turns.log == log and not turns.is_hushed
+    assert turns.log == log and not turns.is_paused
 
 
 @pytest.mark.parametrize("so_far", ["Play the", "Okay, now play the"])

@@ -4,13 +4,13 @@ import contextlib
 
 import pytest
 
-from agent.stt.stream import Reading
+from agent.stt.stream import Transcription
 from agent.turns.addressing.speech import Person
 from agent.turns.halves import goes_on, put_together, words_to_trust
 from agent.turns.recognition import Reader
 from agent.turns.utterance import Utterance
 from roomtone.rooms import RoomSettings
-from tests.support.hearing import small_ears, willing_arbiter
+from tests.support.hearing import small_stt_engines, willing_arbiter
 from tests.support.recordings import RATE, joined, likeness, recording, recording_or_voice, recordings, words
 
 
@@ -58,7 +58,7 @@ def test_the_halves_are_put_together(taken, whole, rest, request_, new_words):
     first, text = put_together(taken, whole, rest)
 
     assert text == request_
-    assert Utterance(None, 0, 0, dictation=None, text=text, taken=first).new_words == new_words.split()
+    assert Utterance(None, 0, 0, stt_stream=None, text=text, taken=first).new_words == new_words.split()
 
 
 @pytest.mark.parametrize(
@@ -66,26 +66,26 @@ def test_the_halves_are_put_together(taken, whole, rest, request_, new_words):
     [("No.", 0.55, True), ("But help.", 0.17, False), ("And call Siobhan.", 0.17, True)],
 )
 def test_a_word_or_two_that_were_only_guessed_are_not_added(text, weakest, is_trusted):
-    assert words_to_trust(Reading(text, weakest=weakest)) == (text if is_trusted else "")
+    assert words_to_trust(Transcription(text, weakest=weakest)) == (text if is_trusted else "")
 
 
 @pytest.fixture(scope="module")
-def ears():
-    return small_ears()
+def stt_engines():
+    return small_stt_engines()
 
 
-async def going_on(ears, first, more, *, misread_as=None) -> Utterance:
+async def going_on(stt_engines, first, more, *, misread_as=None) -> Utterance:
     """With as much of the pause as a listener keeps."""
     utterance = Utterance(
-        Person("ada", "Ada"), 0, 0, dictation=ears.dictation(RoomSettings(), local_only=True)
+        Person("ada", "Ada"), 0, 0, stt_stream=stt_engines.stt_stream(RoomSettings(), local_only=True)
     )
-    reader = Reader(ears, RoomSettings, willing_arbiter())
+    reader = Reader(stt_engines, RoomSettings, willing_arbiter())
     async with contextlib.aclosing(reader.turn_judge):
         for half in (first, more):
             if half is more:
                 utterance.text = misread_as or utterance.text
                 utterance.go_on()
-            utterance.dictation.add(half)
+            utterance.stt_stream.add(half)
             utterance.samples += len(half)
             utterance.voiced_windows += 10
             await reader.read(utterance, is_ended_otherwise=True)
@@ -98,28 +98,30 @@ def spoken(clip):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("word", ["yes", "no", "five"])
-async def test_one_more_word_after_a_whole_sentence_is_not_lost(ears, word):
+async def test_one_more_word_after_a_whole_sentence_is_not_lost(stt_engines, word):
     for clip in (clip for clip in recordings("commands") if clip.transcript):
-        utterance = await going_on(ears, spoken(clip), spoken(recording(word)))
+        utterance = await going_on(stt_engines, spoken(clip), spoken(recording(word)))
 
         assert utterance.new_words, (clip.name, utterance.text)
 
 
 @pytest.mark.slow
-async def test_a_first_half_that_was_misread_as_more_words_does_not_hide_the_second(ears):
+async def test_a_first_half_that_was_misread_as_more_words_does_not_hide_the_second(stt_engines):
     first, more = (spoken(recording_or_voice(name)) for name in ("turn-on-the-lamp", "what-time-is-it"))
 
-    utterance = await going_on(ears, first, more, misread_as="Do you know if a cat can ever be so damp?")
+    utterance = await going_on(
+        stt_engines, first, more, misread_as="Do you know if a cat can ever be so damp?"
+    )
 
     assert likeness(utterance.text, "Turn on the lamp. What time is it?") > 0.9
     assert utterance.new_words == words("what time is it")
 
 
 @pytest.mark.slow
-async def test_clatter_after_a_request_adds_no_words(ears):
+async def test_clatter_after_a_request_adds_no_words(stt_engines):
     request, dishes = spoken(recording("turn-on-the-lamp")), recording("dishes").samples
 
     for second in range(5, 85, 10):
-        utterance = await going_on(ears, request, dishes[second * RATE : (second + 1) * RATE])
+        utterance = await going_on(stt_engines, request, dishes[second * RATE : (second + 1) * RATE])
 
         assert words(utterance.text) == words("turn on the lamp")

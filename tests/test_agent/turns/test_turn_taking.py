@@ -90,7 +90,7 @@ async def test_stop_ends_the_reply_without_asking_the_model(room, llm):
 
 
 @simulated
-async def test_a_nod_only_pauses_the_reply(room, llm):
+async def test_a_backchannel_only_pauses_the_reply(room, llm):
     llm.responder = lambda _: "Once there was a lighthouse on a rock. Its keeper painted it every spring."
     phone = await room.join()
     await phone.type("Tell me a story.")

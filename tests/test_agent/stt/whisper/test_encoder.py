@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from agent.stt.whisper import encoder as quick_encoder
-from agent.stt.whisper.encoder import Abandoned, Abandonment, QuickEncoder, thinned
+from agent.stt.whisper.encoder import Abandoned, Abandonment, Encoder, thinned
 from agent.stt.whisper.files import whisper_folder
 from tests.support.recordings import joined, recording_or_voice, small_settings
 
 
 @pytest.fixture(scope="module")
 def encoder():
-    return QuickEncoder(whisper_folder(small_settings(), "base"), threads=1, bands=80)
+    return Encoder(whisper_folder(small_settings(), "base"), threads=1, bands=80)
 
 
 @pytest.mark.parametrize(("kept", "window"), [(30, 500), (130, 500), (490, 500), (500, 500), (600, 500)])

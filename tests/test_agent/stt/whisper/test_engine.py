@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from agent.runtime import scheduler
-from agent.stt.stream import HearingError, Reading
+from agent.stt.stream import HearingError, Transcription
 from agent.stt.whisper import choice
 from agent.stt.whisper import engine as whisper_engine
 from agent.stt.whisper.encoder import Abandoned
@@ -25,7 +25,7 @@ class SlowWhisper:
         while not self.let_go.wait(0.002):
             if abandoned.is_set():
                 raise Abandoned
-        return Reading("one pass" if partial else "every pass")
+        return Transcription("one pass" if partial else "every pass")
 
 
 @pytest.fixture
@@ -43,21 +43,21 @@ def speech(whisper, monkeypatch):
     engine = whisper_engine.WhisperEngine(Settings(), None)
 
     def speech():
-        dictation = engine.dictation("en")
-        dictation.add(np.zeros(16000, np.float32))
-        return dictation
+        stt_stream = engine.stt_stream("en")
+        stt_stream.add(np.zeros(16000, np.float32))
+        return stt_stream
 
     return speech
 
 
-async def test_a_glance_gives_way_to_a_request_and_background_talk_waits_its_turn(whisper, speech):
-    glance = asyncio.create_task(speech().glance())
+async def test_a_interim_gives_way_to_a_request_and_background_talk_waits_its_turn(whisper, speech):
+    interim = asyncio.create_task(speech().interim())
     await until(lambda: whisper.calls, "the glance to begin")
     talk = asyncio.create_task(speech().read(background=True))
     request = asyncio.create_task(speech().read())
 
-    assert await glance is None
-    assert await speech().glance() is None
+    assert await interim is None
+    assert await speech().interim() is None
     whisper.let_go.set()
     assert ((await request).text, (await talk).text) == ("every pass", "one pass")
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from agent.lang.words import words_of
-from agent.stt.stream import Call
+from agent.stt.stream import Keyword
 from agent.stt.whisper.choice import choose_size
 from agent.stt.whisper.confidence import is_doubled, said_once
 from agent.stt.whisper.encoder import Abandoned, Abandonment
@@ -111,12 +111,12 @@ def test_it_reads_in_the_language_of_the_room(whisper, name, language, word):
 async def test_speech_longer_than_the_window_loses_no_words(pause_s):
     speech = joined(*(part for text in LONG for part in (synthesise(text), pause_s)))
     assert speech.seconds > 30
-    dictation = WhisperEngine(small_settings(), "base").dictation("en")
+    stt_stream = WhisperEngine(small_settings(), "base").stt_stream("en")
 
     for start in range(0, len(speech.samples), 80000):
-        dictation.add(speech.samples[start : start + 80000])
-        await dictation.glance()
-    heard, said = words_of((await dictation.read()).text), words_of(" ".join(LONG))
+        stt_stream.add(speech.samples[start : start + 80000])
+        await stt_stream.interim()
+    heard, said = words_of((await stt_stream.read()).text), words_of(" ".join(LONG))
 
     changes = SequenceMatcher(None, said, heard, autojunk=False)
     assert changes.ratio() > 0.96
@@ -142,7 +142,7 @@ def test_an_unclear_name_alone_is_read_without_the_full_window(
         return unclear if len(windows) == 1 else decoded
 
     monkeypatch.setattr(whisper.model, "decode", unsure_at_first)
-    words = words_of(whisper.read(synthesise(said).samples, call=Call(may_be) if may_be else None).text)
+    words = words_of(whisper.read(synthesise(said).samples, call=Keyword(may_be) if may_be else None).text)
     assert (FULL_WINDOW_S not in windows) == is_spared
     if may_be:
         assert words == words_of(said)
@@ -162,24 +162,24 @@ def test_a_loop_is_cut_back_to_its_phrase(text, once):
 
 
 @pytest.mark.slow
-def test_a_favoured_name_is_spelt_as_it_is_set_and_changes_no_other_words(whisper):
+def test_a_biased_name_is_spelt_as_it_is_set_and_changes_no_other_words(whisper):
     sounds = {
         name: synthesise(f"{name}, what time is it?").samples
         for name in ("Mycroft", "Sorrel", "Sara", "Zephyr")
     }
 
-    def spelt_right(favoured):
+    def spelt_right(biased):
         return sum(
-            name in whisper.read(sound, partial=True, call=Call(name) if favoured else None).text
+            name in whisper.read(sound, partial=True, call=Keyword(name) if biased else None).text
             for name, sound in sounds.items()
         )
 
-    assert spelt_right(favoured=True) > spelt_right(favoured=False)
+    assert spelt_right(biased=True) > spelt_right(biased=False)
     for said in ("We drove through the jungle in June.", "Jupiter is a large planet."):
         sound = synthesise(said).samples
-        favoured = words_of(whisper.read(sound, call=Call("Juniper")).text)
-        assert favoured == words_of(whisper.read(sound).text)
-        assert "juniper" not in favoured and favoured[1:] == words_of(said)[1:]
+        biased = words_of(whisper.read(sound, call=Keyword("Juniper")).text)
+        assert biased == words_of(whisper.read(sound).text)
+        assert "juniper" not in biased and biased[1:] == words_of(said)[1:]
 
 
 @pytest.mark.slow
@@ -201,7 +201,7 @@ def test_unsure_words_get_the_full_window_only_if_they_may_be_for_the_assistant(
         return replace(decode(samples, prompt, window_s, *rest), mean_log_probability=-1.4, no_speech=0.1)
 
     monkeypatch.setattr(whisper.model, "decode", unsure)
-    reading = whisper.read(synthesise(said).samples, call=Call("Juniper", is_needed))
+    reading = whisper.read(synthesise(said).samples, call=Keyword("Juniper", is_needed))
     assert (FULL_WINDOW_S in windows) == is_read_again
     assert words_of(reading.text) == words_of(said)
 
@@ -217,7 +217,7 @@ def test_unsure_words_after_the_name_alone_are_read_behind_it_and_given_without_
         return replace(decoded, mean_log_probability=-1.4, no_speech=0.1) if len(lengths) == 1 else decoded
 
     monkeypatch.setattr(whisper.model, "decode", unsure_at_first)
-    assert words_of(whisper.read(request, call=Call("Juniper", sound=summons)).text) == words_of(
+    assert words_of(whisper.read(request, call=Keyword("Juniper", sound=summons)).text) == words_of(
         "Open the window."
     )
     assert lengths == [len(request), len(summons) + len(request)]

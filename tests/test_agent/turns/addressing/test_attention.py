@@ -29,7 +29,7 @@ class Room:
 
     def begin(self, text):
         now = clock.now()
-        utterance = Utterance(Person("ada", "Ada"), now, now, dictation=None, text=text, loudest=0.1)
+        utterance = Utterance(Person("ada", "Ada"), now, now, stt_stream=None, text=text, loudest=0.1)
         if talk := self.attention.talk_around(utterance):
             utterance.talk_level, utterance.is_talk_brief = talk.level, talk.is_brief
         self.attention.on_voice(utterance)

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from roomtone.advice import page_fitted
 
-WEB_DIR = Path(__file__).parent.parent / "web"
+_INSTALLED = Path(__file__).with_name("web")
+WEB_DIR = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[1] / "web"
 SERVICE_WORKER = "/sw.js"
 
 _TEXT_TYPES = {

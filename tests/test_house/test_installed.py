@@ -75,6 +75,8 @@ async def test_from_a_wheel_it_serves_the_page_and_answers(from_wheel, repositor
 def test_a_git_url_installs_the_very_same_files(from_wheel, repository, tmp_path):
     from_git = install(f"git+{repository.as_uri()}", tmp_path)
 
-    assert "web/index.html" in our_files(from_git) and our_files(from_git) == our_files(from_wheel)
+    files = our_files(from_git)
+    assert "token_server/web/index.html" in files and files == our_files(from_wheel)
+    assert {name.partition("/")[0] for name in files} == {"agent", "roomtone", "roomtone_cli", "token_server"}
     assert "doctor" in call(from_git, "--help", cwd=tmp_path)
     shutil.rmtree(tmp_path / "tools")

@@ -7,8 +7,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "bench/README.md"])
-SOURCES = ("agent", "bench", "cli", "deploy", "examples", "roomtone", "token_server", "web")
-NOT_YET = {"CHANGELOG.md", "CONTRIBUTING.md", "capacity.md"}
+SOURCES = ("agent", "bench", "deploy", "examples", "roomtone", "roomtone_cli", "token_server", "web")
 
 
 def prose(page: Path) -> str:
@@ -24,8 +23,6 @@ def anchors(page: Path) -> set[str]:
 def resolves(link: str, start: Path) -> bool:
     path, _, anchor = link.partition("#")
     target = start.parent / path if path else start
-    if target.name in NOT_YET and not target.exists():
-        return True
     return target.exists() and (not anchor or anchor in anchors(target))
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from bench.attention import material, trials
 from bench.attention.loudspeaker import loudspeaker
 from bench.attention.material import Item
-from bench.attention.report import ECHO_TURNS, WAIT_PAIRS, progress_line
+from bench.attention.report import progress_line
 from bench.attention.room import Room
 from bench.latency.material import trimmed
 from bench.latency.rig import FIRST_TOKEN_S, TOKENS_PER_S
@@ -26,6 +26,8 @@ from tests.support.scripted_model import Body, ScriptedModel, text_of
 
 PARTS = ("unaddressed", "quiet", "talk", "mentions", "wait", "echo", "ambient")
 SHORT_REPLY = "Done."
+WAIT_PAIRS = 12
+ECHO_TURNS = 20
 # Reading talk without a break takes Whisper's thread nearly half its time, for each room.
 MOST_ROOMS_WITH_TALK = 2
 # Short, so that the closing chime is fed back in every turn.

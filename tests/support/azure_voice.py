@@ -47,7 +47,7 @@ class AzureVoice:
         self.fault: int | Literal["hang", "silence", "cut"] | None = None  # a number is an HTTP status
         self.per_minute: int | None = None  # The free tier's is 20.
         self._granted_s: list[float] = []
-        self.azure_stt = AzureStt()
+        self.stt = AzureStt()
         app = web.Application()
         app.router.add_get("/stt/{rest:.*}", self._recognise)
         app.router.add_post("/cognitiveservices/v1", self._synthesise)
@@ -67,7 +67,7 @@ class AzureVoice:
 
     async def _recognise(self, request: web.Request) -> web.StreamResponse:
         self._admit(request)
-        return await self.azure_stt.recognise(request)
+        return await self.stt.recognise(request)
 
     async def _list(self, request: web.Request) -> web.Response:
         self._admit(request)

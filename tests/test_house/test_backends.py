@@ -86,13 +86,13 @@ class Room:
 
     def calls_to_clouds(self):
         if self.name == "azure":
-            return len(self.box.azure.stt_engines.calls) + len(self.box.azure.asked)
+            return len(self.box.azure.stt.calls) + len(self.box.azure.asked)
         return sum(session.row_id == self.name for session in self.box.realtime.sessions)
 
     def break_its_services(self, broken):
         status = 503 if broken else None
         if self.name == "azure":
-            self.box.azure.fault = self.box.azure.stt_engines.fault = status
+            self.box.azure.fault = self.box.azure.stt.fault = status
         elif self.name == "server":
             self.box.speech.voice_fault = self.box.speech.hearing_fault = status
         elif self.name in REALTIME:

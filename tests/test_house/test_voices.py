@@ -57,7 +57,7 @@ async def test_a_change_of_voice_and_rate_takes_effect_within_the_reply(box, azu
 async def test_with_no_voice_the_text_shows_and_with_no_recogniser_it_says_so(llm, room):
     llm.responder = lambda body: "Seven days. That is a week."
     azure = AzureVoice()
-    azure.fault = azure.stt_engines.fault = 401
+    azure.fault = azure.stt.fault = 401
     async with azure, House(llm, ROOMTONE_TTS="azure", ROOMTONE_STT="azure", **azure.settings) as box:
 
         async def both_are_named():
@@ -83,7 +83,7 @@ async def test_with_no_voice_the_text_shows_and_with_no_recogniser_it_says_so(ll
         assert azure.asked[-1].text in notice["spoken"]
         assert "401" in (await box.wait_for_event(room, "fault", code="cannot_hear"))["message"]
 
-        azure.stt_engines.fault = None
+        azure.stt.fault = None
         await phone.speak("what-time-is-it.flac")
         await box.wait_for_event(room, "heard", text="Open the window.")
         assert KEY not in box.output

@@ -28,8 +28,8 @@ class Box:
     def __init__(self):
         self.now = 0.0
         self.scheduler = Scheduler(lambda: self.now)
-        self.stt_engines, self.voice = (
-            InferenceQueue("stt_engines", 1, self.scheduler),
+        self.stt, self.voice = (
+            InferenceQueue("stt", 1, self.scheduler),
             InferenceQueue("voice", 1, self.scheduler),
         )
         self.tasks = {}
@@ -68,20 +68,20 @@ async def box():
 
 @pytest.mark.parametrize("due_in_s", [0, FAR_S])
 async def test_urgent_work_does_not_wait_for_long_work_that_has_begun(box, due_in_s):
-    long_one = await box.ask(box.stt_engines, due_in_s)
+    long_one = await box.ask(box.stt, due_in_s)
     await begins(long_one)
 
-    assert await box.stt_engines.run(lambda: "request") == "request"
+    assert await box.stt.run(lambda: "request") == "request"
     assert not box.tasks[long_one].done()
 
 
 async def test_work_that_is_due_later_never_takes_the_last_slot(box):
-    await box.ask(box.stt_engines, SOON_S)
-    await box.ask(box.stt_engines, SOON_S)
+    await box.ask(box.stt, SOON_S)
+    await box.ask(box.stt, SOON_S)
     box.now += 2 * SOON_S
 
-    assert await box.stt_engines.run(lambda: "request") == "request"
-    assert box.scheduler.depths() == {"stt_engines": 1, "voice": 0}
+    assert await box.stt.run(lambda: "request") == "request"
+    assert box.scheduler.depths() == {"stt": 1, "voice": 0}
 
 
 async def test_waiting_work_begins_in_the_order_that_it_is_due(box):
@@ -97,13 +97,13 @@ async def test_waiting_work_begins_in_the_order_that_it_is_due(box):
 
 
 async def test_a_later_clause_does_not_wait_for_another_engine(box):
-    await box.ask(box.stt_engines)
+    await box.ask(box.stt)
     await begins(await box.ask(box.voice, FAR_S))
 
 
 async def test_speculation_is_told_to_stop_for_a_first_clause(box):
     stop, work = threading.Event(), Work()
-    box.tasks[work] = asyncio.create_task(box.stt_engines.speculate(work, stop))
+    box.tasks[work] = asyncio.create_task(box.stt.speculate(work, stop))
     await begins(work)
     assert not stop.is_set()
 
@@ -112,17 +112,17 @@ async def test_speculation_is_told_to_stop_for_a_first_clause(box):
 
 
 async def test_urgent_work_goes_beside_another_rooms_and_that_is_no_strain(box):
-    long_one = await box.ask(box.stt_engines)
-    await begins(await box.ask_from_another_room(box.stt_engines))
+    long_one = await box.ask(box.stt)
+    await begins(await box.ask_from_another_room(box.stt))
     box.now += 60
     assert not box.tasks[long_one].done() and not box.scheduler.is_strained
 
 
 async def test_it_is_idle_only_when_the_caller_has_its_result(box):
     assert box.scheduler.is_idle
-    work = await box.ask(box.stt_engines)
+    work = await box.ask(box.stt)
     work.let_go.set()
-    while box.stt_engines.running:  # The loop is held, so the result cannot arrive.
+    while box.stt.running:  # The loop is held, so the result cannot arrive.
         time.sleep(0.001)
     assert not box.scheduler.is_idle
 
@@ -131,7 +131,7 @@ async def test_it_is_idle_only_when_the_caller_has_its_result(box):
 
 
 async def test_it_is_not_idle_while_cancelled_work_still_runs(box):
-    work = await box.ask(box.stt_engines)
+    work = await box.ask(box.stt)
     box.tasks[work].cancel()
     await asyncio.wait([box.tasks[work]])
     assert not box.scheduler.is_idle
@@ -152,20 +152,20 @@ async def test_a_clause_that_is_nearly_due_goes_before_newer_first_clauses(box):
 
 
 async def test_speculation_is_not_made_while_its_engine_is_busy_or_any_is_urgent(box):
-    for queue, due_in_s in (box.stt_engines, FAR_S), (box.voice, 0):
+    for queue, due_in_s in (box.stt, FAR_S), (box.voice, 0):
         work = await box.ask(queue, due_in_s)
-        assert await box.stt_engines.speculate(lambda: "words", threading.Event()) is None
+        assert await box.stt.speculate(lambda: "words", threading.Event()) is None
         await box.finish(work)
 
     await box.ask(box.voice, FAR_S)
-    assert await box.stt_engines.speculate(lambda: "words", threading.Event()) == "words"
+    assert await box.stt.speculate(lambda: "words", threading.Event()) == "words"
 
 
 @pytest.mark.parametrize(
     ("width", "due_in_s", "is_stopped"), [(1, 0, True), (1, FAR_S, False), (2, 0, False)]
 )
 async def test_speculation_is_stopped_only_when_a_request_needs_its_slot(box, width, due_in_s, is_stopped):
-    queue, guess, stop = InferenceQueue("stt_engines", width, box.scheduler), Work(), threading.Event()
+    queue, guess, stop = InferenceQueue("stt", width, box.scheduler), Work(), threading.Event()
     box.tasks[guess] = asyncio.create_task(queue.speculate(guess, stop))
     await begins(guess)
 
@@ -198,30 +198,30 @@ async def test_cancelled_work_that_has_not_begun_leaves_the_queue_and_never_runs
 
 async def test_work_that_fails_frees_its_slot(box):
     with pytest.raises(ZeroDivisionError):
-        await box.stt_engines.run(lambda: 1 / 0)
-    assert box.stt_engines.has_time
+        await box.stt.run(lambda: 1 / 0)
+    assert box.stt.has_time
 
 
 async def test_a_full_queue_refuses_more_but_background_talk_keeps_no_request_out(box, monkeypatch):
     monkeypatch.setattr(lanes_module, "MOST_WAITING_PER_SLOT", 2)
     for due_in_s in 0, 0, FAR_S, FAR_S:
-        await box.ask(box.stt_engines, due_in_s)
+        await box.ask(box.stt, due_in_s)
     with pytest.raises(Busy):
-        await box.stt_engines.run(lambda: None, due_in_s=FAR_S)
+        await box.stt.run(lambda: None, due_in_s=FAR_S)
 
-    await box.ask(box.stt_engines)
-    await box.ask(box.stt_engines)
+    await box.ask(box.stt)
+    await box.ask(box.stt)
     with pytest.raises(Busy, match="2 pieces of work"):
-        await box.stt_engines.run(lambda: None)
-    assert len(box.stt_engines.waiting) == 4
+        await box.stt.run(lambda: None)
+    assert len(box.stt.waiting) == 4
 
 
 async def test_one_room_that_waits_for_itself_is_no_overload(box):
     for _ in range(5):
-        await box.ask(box.stt_engines)
+        await box.ask(box.stt)
     box.now += 60
 
-    assert len(box.stt_engines.waiting) == 3
+    assert len(box.stt.waiting) == 3
     assert not box.scheduler.is_strained and not box.scheduler.is_overloaded
 
 
@@ -231,9 +231,9 @@ async def test_rooms_that_hold_each_other_up_lose_speculation_first_and_get_it_b
         return box.scheduler.is_strained, box.scheduler.is_overloaded
 
     works = [
-        await box.ask(box.stt_engines),
-        await box.ask(box.stt_engines),
-        await box.ask_from_another_room(box.stt_engines),
+        await box.ask(box.stt),
+        await box.ask(box.stt),
+        await box.ask_from_another_room(box.stt),
     ]
     assert after(2) == (False, False)
     assert after(2) == (True, False)
@@ -242,6 +242,6 @@ async def test_rooms_that_hold_each_other_up_lose_speculation_first_and_get_it_b
     await box.finish(*works)
     assert after(5) == (True, True)
     assert after(8) == (True, False)
-    assert await box.stt_engines.speculate(lambda: "words", threading.Event()) is None
+    assert await box.stt.speculate(lambda: "words", threading.Event()) is None
     assert after(8) == (False, False)
-    assert await box.stt_engines.speculate(lambda: "words", threading.Event()) == "words"
+    assert await box.stt.speculate(lambda: "words", threading.Event()) == "words"

@@ -31,7 +31,7 @@ def dictating(azure, language="en", locale=None):
 
 
 async def test_words_come_while_speaking_and_join_across_a_pause(azure):
-    azure.azure_stt.phrases = ["Turn on", "the lamp."]
+    azure.stt.phrases = ["Turn on", "the lamp."]
     with dictating(azure) as stt_stream:
 
         async def so_far():
@@ -42,7 +42,7 @@ async def test_words_come_while_speaking_and_join_across_a_pause(azure):
         assert (await stt_stream.read()).text == "Turn on"
         stt_stream.add(ONE_SECOND)
         assert (await stt_stream.read()).text == "Turn on the lamp."
-    assert [len(call.audio) for call in azure.azure_stt.calls] == [32000, 32000]
+    assert [len(call.audio) for call in azure.stt.calls] == [32000, 32000]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ async def test_the_locale_follows_the_rooms_language(azure, language, named, sen
     with dictating(azure, language, named) as stt_stream:
         stt_stream.add(ONE_SECOND)
         await stt_stream.read()
-    assert azure.azure_stt.calls[0].locale == sent
+    assert azure.stt.calls[0].locale == sent
 
 
 async def test_a_language_or_locale_that_azure_lacks_is_named_and_no_sound_is_sent(azure):
@@ -73,7 +73,7 @@ async def test_a_language_or_locale_that_azure_lacks_is_named_and_no_sound_is_se
         await stt_stream.read()
     with pytest.raises(SettingsError, match="such as en-GB"):
         dictating(azure, locale="British")
-    assert not azure.azure_stt.calls
+    assert not azure.stt.calls
 
 
 async def test_one_rooms_language_does_not_cost_the_others_the_recogniser(azure):
@@ -84,7 +84,7 @@ async def test_one_rooms_language_does_not_cost_the_others_the_recogniser(azure)
 
 
 async def test_one_rooms_failure_leaves_another_rooms_utterance_alone(azure):
-    azure.azure_stt.refused_locales = {"fr-FR"}
+    azure.stt.refused_locales = {"fr-FR"}
     with dictating(azure) as kitchen, dictating(azure, "fr") as study:
         kitchen.add(ONE_SECOND)
         study.add(ONE_SECOND)
@@ -94,20 +94,20 @@ async def test_one_rooms_failure_leaves_another_rooms_utterance_alone(azure):
 
 
 async def test_on_the_free_tier_a_second_room_is_heard_whole_after_the_first(azure):
-    azure.azure_stt.at_once, azure.azure_stt.phrases = 1, ["Lights on.", "Lights off."]
+    azure.stt.at_once, azure.stt.phrases = 1, ["Lights on.", "Lights off."]
     with dictating(azure) as kitchen, dictating(azure) as study:
         kitchen.add(ONE_SECOND)
-        await until(lambda: azure.azure_stt.calls, "the first call")
+        await until(lambda: azure.stt.calls, "the first call")
         study.add(ONE_SECOND)
-        await until(lambda: azure.azure_stt.turned_away, "the second to be turned away")
+        await until(lambda: azure.stt.turned_away, "the second to be turned away")
         study.add(ONE_SECOND)
         readings = await asyncio.gather(kitchen.read(), study.read())
     assert [reading.text for reading in readings] == ["Lights on.", "Lights off."]
-    assert [len(call.audio) for call in azure.azure_stt.calls] == [32000, 64000]
+    assert [len(call.audio) for call in azure.stt.calls] == [32000, 64000]
 
 
 async def test_a_quota_that_stays_used_up_is_named(azure, monkeypatch):
-    azure.azure_stt.at_once = 0
+    azure.stt.at_once = 0
     monkeypatch.setattr(plugin_engine, "PATIENCE_S", 0.01)
     with dictating(azure) as stt_stream:
         stt_stream.add(ONE_SECOND)
@@ -121,7 +121,7 @@ async def test_a_quota_that_stays_used_up_is_named(azure, monkeypatch):
 
 
 async def test_sound_without_words_is_no_failure(azure):
-    azure.azure_stt.phrases = [""]
+    azure.stt.phrases = [""]
     with dictating(azure) as stt_stream:
         stt_stream.add(ONE_SECOND)
         assert (await stt_stream.read()).text == ""
@@ -130,7 +130,7 @@ async def test_sound_without_words_is_no_failure(azure):
 @pytest.mark.parametrize("pause_s", [0, 0.5], ids=["after the last sound", "before it"])
 async def test_a_refusal_is_an_error_whenever_it_comes(azure, monkeypatch, pause_s):
     monkeypatch.setattr(plugin_engine, "REAL_PAUSE_S", pause_s)
-    azure.azure_stt.fault = 401
+    azure.stt.fault = 401
     with dictating(azure) as stt_stream, pytest.raises(HearingError, match="401") as raised:
         stt_stream.add(ONE_SECOND)
         await stt_stream.read()
@@ -139,13 +139,13 @@ async def test_a_refusal_is_an_error_whenever_it_comes(azure, monkeypatch, pause
 
 async def test_a_service_that_hangs_is_given_up_on(azure, monkeypatch):
     monkeypatch.setattr(plugin_engine, "PATIENCE_S", 0.5)
-    azure.azure_stt.fault = "hang"
+    azure.stt.fault = "hang"
     with dictating(azure) as stt_stream:
         stt_stream.add(ONE_SECOND)
         with pytest.raises(HearingError, match="no words within"):
             await stt_stream.read()
 
         # Closed while it hangs, the SDK would take many seconds to let go.
-        azure.azure_stt.fault = None
+        azure.stt.fault = None
         monkeypatch.undo()
         assert (await stt_stream.read()).text == "Open the window."

@@ -108,11 +108,11 @@ async def test_sound_that_must_stay_on_the_lan_is_read_here_though_only_a_cloud_
         clip = recording_or_voice("what-time-is-it.flac").samples
         assert "time" in words(await heard(stt_engines, clip, local_only=True, hearing="azure"))
         assert "time" in words(await heard(stt_engines, clip, hearing="whisper"))
-        assert not azure.stt_engines.calls and not stt_engines.is_local(RoomSettings())
+        assert not azure.stt.calls and not stt_engines.is_local(RoomSettings())
 
         await stt_engines.check()
         assert not stt_engines.warnings
-        azure.stt_engines.fault = 401
+        azure.stt.fault = 401
         await stt_engines.check()
         assert "AZURE_SPEECH_KEY" in stt_engines.warnings[0]
 

@@ -47,6 +47,7 @@ PATIENT = (
     "tests/test_house/test_tools.py",
     "tests/test_house/test_commands.py",
     "tests/test_house/test_talk.py::test_another_machine",
+    "tests/test_house/test_trust.py",
     "tests/test_house/test_healing.py",
     "tests/test_house/test_doctor.py",
     "tests/test_house/test_model_faults.py",

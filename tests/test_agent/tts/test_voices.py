@@ -77,9 +77,13 @@ async def test_cancelling_stops_the_computation(voices, monkeypatch):
 
     def watched(*arguments):
         steps.append("began")
-        for pcm in render(*arguments):
-            steps.append("sound" if pcm else "stopped")
-            yield pcm
+        try:
+            for pcm in render(*arguments):
+                steps.append("sound")
+                yield pcm
+        except Exception as error:
+            steps.append("stopped" if "terminate" in str(error) else repr(error))
+            raise
 
     monkeypatch.setattr(PiperModel, "render", watched)
     speaking = asyncio.create_task(speak(voices, "this goes on and on and " * 30))

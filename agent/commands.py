@@ -15,6 +15,7 @@ from agent.transport.chimes import BELL_S
 from agent.wiring import Parts
 from roomtone import link
 from roomtone.events import Heard
+from roomtone.forgetting import turn_of
 
 # A request that an earlier agent died on is answered if it is no older than this.
 UNANSWERED_S = 60.0
@@ -33,6 +34,8 @@ class Commands:
     def settle_in(self, welcome: link.Welcome) -> None:
         self._parts.transcript.history = History(welcome.history, welcome.forgotten)
         self._parts.kept.take_over(welcome.kept)
+        if welcome.forgotten:
+            self._parts.answerer.forget()
         self._take_settings(welcome)
 
     def catch_up(self, welcome: link.Welcome) -> None:
@@ -50,6 +53,8 @@ class Commands:
         transcript = self._parts.transcript
         match command:
             case link.Welcome():
+                # What was hidden may have been erased while this agent could not be told.
+                transcript.history.erase(transcript.history.hidden() - set(map(turn_of, command.history)))
                 transcript.history.forgotten = command.forgotten
                 self._parts.kept.send_again()
                 self._take_settings(command)

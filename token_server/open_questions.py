@@ -31,10 +31,12 @@ class OpenQuestions:
         self._journal = journal
         self._kept: dict[tuple[str, str], _Kept] = {}
 
-    def keep(self, room: str, message: Keep) -> None:
-        self._kept.pop((room, message.name), None)
+    async def keep(self, room: str, message: Keep) -> None:
+        old = self._kept.pop((room, message.name), None)
         if message.value is not None:
             self._kept[room, message.name] = _Kept(message, time.monotonic())
+        if old and old.message.unanswered and old.age_s > old.message.answer_within_s:
+            await self._journal.record(room, old.message.unanswered)
 
     def kept_in(self, room: str) -> list[Keep]:
         """Each with the time that it has left."""

@@ -1,6 +1,6 @@
 """The conversation as the model is given it, read from the room's events."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 
 from agent.llm import Message
@@ -31,7 +31,7 @@ class History:
         if len(self._events) > MOST_EVENTS:
             del self._events[:-KEPT_EVENTS]
 
-    def erase(self, turns: Sequence[str]) -> None:
+    def erase(self, turns: Collection[str]) -> None:
         self._events = [event for event in self._events if turn_of(event) not in turns]
 
     def of_guest(self, asker: str) -> "History":
@@ -47,7 +47,7 @@ class History:
 
     def messages(self, apart_from: str | None = None) -> tuple[Message, ...]:
         """A request that ended in a notice or in silence is left out, or the next would answer it."""
-        left_out = self._hidden() | {apart_from}
+        left_out = self.hidden() | {apart_from}
         events = [event for event in self._events if turn_of(event) not in left_out]
         replies = [event for event in events if isinstance(event, Replied)]
         failed = {
@@ -89,9 +89,9 @@ class History:
         return last if isinstance(last, Heard) else None
 
     def is_hidden(self, event: Event) -> bool:
-        return turn_of(event) in self._hidden()
+        return turn_of(event) in self.hidden()
 
-    def _hidden(self) -> set[str]:
+    def hidden(self) -> set[str]:
         return {turn for forgotten in self.forgotten for turn in turns_holding(forgotten, self._events)}
 
 

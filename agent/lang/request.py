@@ -39,6 +39,7 @@ class Match:
     text: str = ""
     again: bool = False  # say the last reply once more, in the changed voice
     confirmed: bool = False
+    among: tuple[str, ...] = ()  # the ids of the things that a question named; its answer means no others
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,9 @@ async def remember(household: Household, request: Match, context: TurnContext) -
 
 async def forget(household: Household, request: Match, context: TurnContext) -> Outcome:
     found = await household.memories()
-    if _is_about_speaker(request, context):
+    if request.among:
+        found = [memory for memory in found if memory.id in request.among]
+    elif _is_about_speaker(request, context):
         found = _own(found, context.speaker)
     if not (request.all or _is_only_me(request.text)):
         found = about(request.text, found)
@@ -37,7 +39,9 @@ async def forget(household: Household, request: Match, context: TurnContext) -> 
     if len(found) > 1 and not request.confirmed:  # Words are misheard.
         which = "everything" if request.all else f"all that I know about {turned_round(request.text)}"
         question = f"That's {len(found)} memories. Shall I forget {which}?"
-        return Outcome(question, awaits=replace(request, confirmed=True))
+        return Outcome(
+            question, awaits=replace(request, confirmed=True, among=tuple(one.id for one in found))
+        )
     context.memories.ids.update(memory.id for memory in found)
     for done, memory in enumerate(found):
         try:

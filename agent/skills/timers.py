@@ -114,6 +114,7 @@ def picked(request: Match, timers: list[Timer], now: datetime) -> list[Timer]:
     """Those that fit all that the request says of them."""
     if request.id:
         return [timer for timer in timers if timer.id == request.id]
+    timers = [timer for timer in timers if timer.id in request.among or not request.among]
     of_kind = [timer for timer in timers if request.kind in (None, timer.kind)]
     if request.label:
         # People call a reminder a timer, so a name counts for more than a kind.
@@ -172,6 +173,7 @@ def _is_named(request: Match) -> bool:
 
 def _which(request: Match, found: list[Timer], context: TurnContext) -> Outcome:
     names = list(dict.fromkeys(name_of(timer, context) for timer in found[:MOST_READ_OUT]))
+    request = replace(request, among=tuple(timer.id for timer in found))
     if len(names) == 1:
         return Outcome(f"There are {len(found)} of those. Say all, or use the page.", awaits=request)
     return Outcome(f"Which one: {series(names, 'or')}?", awaits=request)

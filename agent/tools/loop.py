@@ -8,6 +8,7 @@ from typing import Any
 
 from agent.lang.model_phrases import phrases_in as model_phrases_in
 from agent.lang.tool_phrases import phrases_in
+from agent.lang.notices import notice
 from agent.llm import Holding, LlmClient, Prompt, SpokenFault
 from agent.llm.calls import Round, ToolCall
 from agent.llm.overheard import INSTRUCTION
@@ -145,6 +146,10 @@ class ToolLoop:
                 outcome = await running
             finally:
                 running.cancel()
+                # It may have gone out, so the rest of the person's sentence must not send it again.
+                if not outcome and run.tool and not (run.tool.is_read_only or run.tool.speaks):
+                    unknown = notice("may_have_run", "en").format(spoken_name(run.call.name))
+                    self.done_before.append((run.call, Outcome(unknown, worked=False)))
         if outcome.worked:
             state.done.append((run.call, outcome))
         if context.settings.language != "en":  # Tools speak English, so the model has to say it instead.

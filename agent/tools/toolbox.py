@@ -200,7 +200,7 @@ class Toolbox:
             return notice("not_for_guests", context.settings.language)
         question = self._question.value
         if not self.awaiting:
-            self._question.drop(quietly=True)
+            self._question.drop()
         if not (question and self.awaiting and self.awaiting == meant):
             return phrases.too_late
         if not self._answer_in(context.request):
@@ -255,7 +255,7 @@ class Toolbox:
         if unanswered := self._question.unanswered:
             ending = {"id": new_id(), "at": datetime.now(UTC), "status": status, "result": why}
             context.record(unanswered.model_copy(update=ending))
-        self._question.drop(quietly=not unanswered)  # The token server journals one that has expired.
+        self._question.drop()
 
 
 def _distinct(tools: Sequence[Tool]) -> list[Tool]:

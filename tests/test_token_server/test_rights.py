@@ -127,3 +127,12 @@ async def test_a_tablet_that_stays_in_a_limited_room_is_a_guest_and_cannot_lift_
 
     await new_door.api("PATCH", path, {"limited": False})
     assert await new_door.api("GET", "/api/memories", headers=tablet) == {"memories": []}
+
+
+async def test_a_guest_reads_of_no_timer_but_their_own(open_door, monkeypatch):
+    monkeypatch.setattr("token_server.dispatch.dispatcher.Dispatcher.arrival_offset", lambda *_: 0)
+    guest = await guest_at(open_door)
+    await open_door.token("home", headers=guest)
+    for label, who in (("theirs", {"headers": guest}), ("see the doctor", {})):
+        await open_door.api("POST", "/api/rooms/home/timers", {"seconds": 600, "label": label}, **who)
+    assert [one["timer"]["label"] for one in await open_door.events("home", headers=guest)] == ["theirs"]

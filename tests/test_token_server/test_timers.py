@@ -250,3 +250,13 @@ async def test_a_page_can_stop_what_is_due_and_nothing_else(new_door):
 def test_a_guests_timer_rings_in_no_other_room():
     timer = Timer(id="", room="lobby", due=in_s(0), by_guest=True)
     assert rules.rooms_to_ring(timer, ["den"], ["den"], 9, 99) == []
+
+
+async def test_somebodys_reminder_passes_over_a_guest_who_is_alone_in_its_room(new_door, livekit):
+    await livekit.enter("home", "guest-0123456789ab.01234567")
+    await livekit.enter("study")
+    reminder = {"kind": "reminder", "label": "see the doctor", "due": in_s(0).isoformat()}
+    async with livekit.agent("home") as home, livekit.agent("study") as study:
+        await new_door.api("POST", "/api/rooms/home/timers", reminder, headers=await new_door.pair())
+        await hear(new_door, study)
+        await home.record(Ignored(reason="echo"))  # Nothing came before its acknowledgement.

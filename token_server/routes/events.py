@@ -60,7 +60,7 @@ async def read(call: ApiRequest) -> web.StreamResponse:
         newest=before is not None or last is not None,
         types=types,
     )
-    response = web.json_response({"events": [_as_seen(call, event) for event in events]})
+    response = web.json_response({"events": _as_seen(call, events)})
     if len(events) > 20:
         response.enable_compression()
     return response
@@ -93,8 +93,11 @@ def _types(call: ApiRequest) -> set[str]:
     return wanted & _FOR_GUESTS.keys() if call.caller.role == "guest" else wanted
 
 
-def _as_seen(call: ApiRequest, event: dict[str, Any]) -> dict[str, Any]:
-    return event | _FOR_GUESTS[event["type"]] if call.caller.role == "guest" else event
+def _as_seen(call: ApiRequest, events: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    if call.caller.role != "guest":
+        return events
+    own = (one for one in events if one["type"] != "timer" or one["timer"].get("set_by") == call.caller.id)
+    return [event | _FOR_GUESTS[event["type"]] for event in own]
 
 
 def _readable_after(call: ApiRequest, room: str) -> int | None:
@@ -123,8 +126,8 @@ async def _stream(call: ApiRequest, room: str, after: int, types: set[str]) -> w
             if events:
                 after = events[-1]["offset"]
                 frames = (
-                    f"id: {one['offset']}\ndata: {json.dumps(_as_seen(call, one))}\n\n"
-                    for one in events
+                    f"id: {one['offset']}\ndata: {json.dumps(one)}\n\n"
+                    for one in _as_seen(call, events)
                     if one["offset"] > floor
                 )
                 await _write(call, response, "".join(frames))

@@ -122,7 +122,7 @@ async def _listen_to(socket: web.WebSocketResponse, box: Box, room: str, agent: 
         elif isinstance(message, link.Begin):
             agent.send(link.Begun(event_id=message.event.id, allowed=await _begin(box, room, agent, message)))
         elif isinstance(message, link.Keep) and box.dispatcher.agent(room) in (agent, None):
-            box.questions.keep(room, message)
+            await box.questions.keep(room, message)
         elif isinstance(message, link.Silence):
             with suppress(StoreError):
                 await box.scheduler.stop_in(room)

@@ -54,9 +54,10 @@ class Ringer:
     def is_trusted(self, name: str) -> bool:
         """Whether another room's reminder may be said there, and so be used up."""
         room = self._rooms.get(name)
-        if room is None or room.is_temporary or room.settings.limited:
-            return False
-        return not all(map(is_guest, self._dispatcher.callers(name)))
+        return not (room is None or room.is_temporary or room.settings.limited or self.has_only_guests(name))
+
+    def has_only_guests(self, room: str) -> bool:
+        return all(map(is_guest, self._dispatcher.callers(room)))
 
     def is_announcing(self, room: str) -> bool:
         return self._turns[room].locked()

@@ -125,7 +125,10 @@ class Scheduler:
         if waiting := [timer for timer in self.overdue() if timer.id not in self._ringing]:
             trusted = [room for room in occupied if self.ringer.is_trusted(room)]
             for timer in waiting:
-                rooms = rules.rooms_to_ring(timer, occupied, trusted, self._failed_tries[timer.id], running_s)
+                # Somebody's reminder is not for a stranger who happens to be in its room.
+                is_private = timer.kind == "reminder" and timer.speaker
+                fit = [room for room in occupied if not (is_private and self.ringer.has_only_guests(room))]
+                rooms = rules.rooms_to_ring(timer, fit, trusted, self._failed_tries[timer.id], running_s)
                 batches[tuple(rooms)].append(timer)
         return batches
 

@@ -136,3 +136,19 @@ async def test_an_answer_with_a_pause_in_it_is_still_the_answer(say):
     await say("Two.", "same")
     assert await say("Two hours.", "same") == "Timer set for 2 hours."
     assert [timer.seconds for timer in await say.household.timers()] == [7200]
+
+
+async def test_the_answer_to_a_question_reaches_only_what_the_question_was_about(say, door):
+    device = (await door.api("GET", "/api/me", headers=await door.pair(name="Ben")))["device"]
+    ben = Talk(say.api, "study", "Ben", device["id"])
+    for who, things in ((say, ("tea", "rice")), (ben, ("eggs",))):
+        for thing in things:
+            await who(f"Remember that I like {thing}.")
+            await who(f"Set a {thing} timer for an hour.")
+
+    assert (await say("Clear my memories.")).startswith("That's 2 memories.")
+    await say("Yes.")
+    assert (await say("Cancel my timer.")).startswith("Which one")
+    await say("Both.")
+    assert [memory.text for memory in await say.household.memories()] == ["I like eggs"]
+    assert [timer.label for timer in await say.household.timers()] == ["eggs"]

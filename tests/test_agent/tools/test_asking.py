@@ -1,5 +1,6 @@
 """A yes is for one question, and each call is run once."""
 
+import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -14,6 +15,7 @@ from roomtone.link import Effects, Keep
 from roomtone.settings import Settings
 from tests.support.scripted_model import calling, tool_results, tools_in
 from tests.support.tool_room import tool_room
+from tests.support.waiting import until
 
 WHAT = {"type": "object", "properties": {"what": {"type": "string"}}}
 FINE = {"deltas": [{"content": "Fine."}], "finish_reason": "stop"}
@@ -152,3 +154,18 @@ async def test_a_yes_with_a_pause_in_it_gets_the_result_of_its_one_call(room):
     again = recovery_of(effects, None, room.tools, [], room.context())
     assert await room.ask("Yes, please.", "same", earlier_calls=again.calls) == "Result 1."
     assert room.ran == ["x"] and not room.toolbox.approved_in("another")
+
+
+async def test_a_call_that_was_under_way_when_they_spoke_on_is_not_sent_again(room):
+    async def slow(_context, _arguments):
+        room.ran.append("note")
+        await asyncio.Future()
+
+    room.tools.append(Tool("note", "", WHAT, slow))
+    room.model.will_call("note", {})
+    first = asyncio.create_task(room.ask("Add a note", "same"))
+    await until(lambda: room.ran, "the call to go out")
+    first.cancel()
+    await asyncio.wait([first])
+    assert "don't know whether it worked" in await room.ask("Add a note, please", "same")
+    assert room.ran == ["note"]

@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+import threading
 from contextlib import AsyncExitStack
 
 from livekit import rtc
 from livekit.agents import AutoSubscribe, JobContext
 
 from agent.commands import Commands
-from agent.handoff import Leaving, offer_room
+from agent.handoff import offer_room
 from agent.runtime.memory import agent_has_left
 from agent.transport.room import Transport
 from agent.wiring import Parts, Shared
@@ -21,7 +22,7 @@ class _Over(Exception):
     pass
 
 
-async def attend(shared: Shared, ctx: JobContext, leaving: Leaving) -> None:
+async def attend(shared: Shared, ctx: JobContext, leaving: threading.Event) -> None:
     """`leaving` is set when the worker has been told to stop."""
     # Looking for new routes for ever would hold some fifty sockets for each room.
     once = rtc.RtcConfiguration(continual_gathering_policy=rtc.ContinualGatheringPolicy.GATHER_ONCE)
@@ -45,7 +46,9 @@ async def attend(shared: Shared, ctx: JobContext, leaving: Leaving) -> None:
     await asyncio.wait([connecting])
 
 
-async def _stay(shared: Shared, ctx: JobContext, connecting: asyncio.Task[None], leaving: Leaving) -> None:
+async def _stay(
+    shared: Shared, ctx: JobContext, connecting: asyncio.Task[None], leaving: threading.Event
+) -> None:
     name = ctx.job.room.name
     try:
         await asyncio.shield(connecting)
@@ -62,7 +65,7 @@ async def _run(
     room: rtc.Room,
     tasks: asyncio.TaskGroup,
     closing: AsyncExitStack,
-    leaving: Leaving,
+    leaving: threading.Event,
 ) -> None:
     transport = Transport(room)
     parts = Parts(shared, transport, closing)

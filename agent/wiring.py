@@ -66,8 +66,8 @@ class Parts:
             box.server_url, secret, room.name, transport.identity, lambda: self.toolbox.is_working
         )
         self.kept = kept = Kept(self.link.send)
-        turns = RoomSTT(lambda: shared.stt_engines.stt_stream(room.settings(), local_only=False))
-        hooks = Hooks(shared.plugins, turns.stt_stream)
+        room_stt = RoomSTT(lambda: shared.stt_engines.stt_stream(room.settings(), local_only=False))
+        hooks = Hooks(shared.plugins, room_stt.stt_stream)
         self.playout, self.captions, self.signals = transport.open_outputs(room.settings, hooks.played)
         camera = transport.open_camera(lambda cause: self.conversation.refuse_picture(cause))
         self.ringer = Ringer(self.signals, lambda: self.link.send(link.Silence()))
@@ -97,7 +97,7 @@ class Parts:
         )
         active = ActiveTurn()
         room_tts = RoomTTS(active, shared.voices, room.settings, transport.has_listener, hooks)
-        self.session = Session(turns, RoomLLM(active, self.answerer), room_tts, self.playout)
+        self.session = Session(room_stt, RoomLLM(active, self.answerer), room_tts, self.playout)
         self.conversation: Conversation = Conversation(
             self.session,
             self.answerer,
@@ -114,5 +114,5 @@ class Parts:
         for part in (llm_client, api, camera, self.playout.source, hooks, self.toolbox, backend):
             closing.push_async_callback(part.aclose)
         closing.callback(self.answerer.rest)
-        shared.queues.append(self.conversation.waiting)
-        closing.callback(shared.queues.remove, self.conversation.waiting)
+        shared.queues.append(self.conversation.queue)
+        closing.callback(shared.queues.remove, self.conversation.queue)

@@ -18,7 +18,6 @@ from pydantic import ValidationError
 from yarl import URL
 
 from agent import skills
-from agent.handoff import Leaving
 from agent.job import attend
 from agent.link.sockets import Socket
 from agent.llm import LlmClient, Prompt, system_prompt
@@ -96,7 +95,7 @@ class _Worker:
         self._llm_problem: str | None = "The language model is being loaded."
         self._registered: AgentServer | None = None
         self._id = secrets.token_hex(4)
-        self._leaving = Leaving()
+        self._leaving = threading.Event()
         self._relief: link.Relief | None = None
         self._backend_problems = [
             *backends.problems(shared.settings, "backend"),
@@ -151,7 +150,7 @@ class _Worker:
             capacity=shared.settings.max_rooms,
             rooms=self._rooms(),
             overloaded=SCHEDULER.is_overloaded,
-            leaving=self._leaving.is_set,
+            leaving=self._leaving.is_set(),
             engine_queues=SCHEDULER.depths(),
             waiting_turns=sum(map(len, list(shared.queues))),
             warnings=[
@@ -204,7 +203,7 @@ class _Worker:
         tried_model = None
         while True:
             problem = await self._llm_client.problem()
-            if self._leaving.is_set:
+            if self._leaving.is_set():
                 return  # The model's server may be stopping with us.
             if problem != self._llm_problem or not (problem or self._llm_client.model_name == tried_model):
                 if problem:
@@ -257,7 +256,7 @@ class _Worker:
         settings = self._shared.settings
 
         def load(server: AgentServer) -> float:
-            if self._leaving.is_set or SCHEDULER.is_overloaded:
+            if self._leaving.is_set() or SCHEDULER.is_overloaded:
                 return FULL_LOAD
             return FULL_LOAD * len(server.active_jobs) / settings.max_rooms
 

@@ -84,7 +84,7 @@ ROWS = (
     Row("turn_detector", "audio", "By sound", "agent.stt.turn_detector.judge:AudioDetector"),
     Row("turn_detector", "text", "By words", "agent.stt.turn_detector.text:TextDetector",
         extra=Extra("turn-detector", "livekit.plugins.turn_detector"), loads_at_start=True),
-    Row("turn_detector", "silence", "Silence alone", "agent.stt.turn_detector.judge:Silence"),
+    Row("turn_detector", "silence", "Silence alone", "agent.stt.turn_detector.judge:Detector"),
 )
 # fmt: on
 

@@ -15,7 +15,7 @@ from agent.dialog.room_state import RoomState
 from agent.dialog.transcript import Transcript
 from agent.dialog.turn import Reply, Turn
 from agent.link.kept import Kept, Slot
-from agent.llm import Holding, Message, Prompt, SpokenFault, note_for, system_prompt
+from agent.llm import Message, Prompt, SpokenFault, WaitPhrase, note_for, system_prompt
 from agent.llm.overheard import INSTRUCTION, read_verdict
 from agent.plugins import Hooks
 from agent.realtime.voiced import Voiced
@@ -108,7 +108,7 @@ class Answerer:
         reply.context = self.context_of(turn)
         async with aclosing(self._parts(turn)) as parts:
             async for part in parts:
-                if isinstance(part, Holding):
+                if isinstance(part, WaitPhrase):
                     yield reply.cue(f"{part.text} ", "holding")
                 elif isinstance(part, SpokenFault):
                     reply.faults.append(Fault(code=part.code, message=part.message, remedy=part.remedy))

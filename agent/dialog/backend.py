@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from agent.audio.samples import SAMPLE_RATE, Samples, as_pcm
 from agent.audio.wav import as_wav
-from agent.llm import Holding, LlmClient, Prompt, SpokenFault
+from agent.llm import LlmClient, Prompt, SpokenFault, WaitPhrase
 from agent.plugins import Hooks
 from agent.realtime.realtime import Realtime, is_realtime
 from agent.realtime.voiced import Voiced
@@ -17,7 +17,7 @@ from roomtone.events import Fault
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 
-Part = str | Voiced | Holding | SpokenFault
+Part = str | Voiced | WaitPhrase | SpokenFault
 # All that Gemma's audio encoder takes. A longer request goes as text.
 GEMMA_HEARS_S = 30
 
@@ -48,12 +48,12 @@ class Backend:
                         fault = Fault(code=part.code, message=part.message, remedy=part.remedy)
                         context.record(fault.model_copy(update={"turn_id": context.turn_id}))
                         break
-                    may_pass_on = may_pass_on and isinstance(part, Holding)
+                    may_pass_on = may_pass_on and isinstance(part, WaitPhrase)
                     yield part
                 else:
                     return
 
-    def opinion(self, prompt: Prompt) -> AsyncGenerator[str | Holding | SpokenFault, None]:
+    def opinion(self, prompt: Prompt) -> AsyncGenerator[str | WaitPhrase | SpokenFault, None]:
         """From the box's own model, with no tools."""
         return self._llm_client.reply(prompt)
 

@@ -45,7 +45,7 @@ class Conversation:
         is_floor_free: Callable[[], bool],
         on_idle: Callable[[], None],
     ) -> None:
-        self.waiting = TurnQueue(lambda turn: transcript.decline(turn, "stale"))
+        self.queue = TurnQueue(lambda turn: transcript.decline(turn, "stale"))
         self._session = session
         self._answerer = answerer
         self._playout = playout
@@ -115,7 +115,7 @@ class Conversation:
     def cut_off(self) -> None:
         """Ends the reply under way."""
         if turn := self._under_way:
-            self.waiting.note_interruption()
+            self.queue.note_interruption()
             self._playout.silence()
             self._session.interrupt(force=True)
             self._finish(turn, interrupted=True)
@@ -135,7 +135,7 @@ class Conversation:
             self.discard(utterance)
         if not self._active.turn:
             self._active.turn = Turn.spoken(utterance, verdict, self._photo_for(utterance))
-            self._session.turns.preflight(self._active.turn.text)
+            self._session.room_stt.preflight(self._active.turn.text)
 
     def discard(self, utterance: Utterance) -> None:
         if self._active.turn and not self._under_way and self._active.turn.utterance is utterance:
@@ -143,7 +143,7 @@ class Conversation:
 
     def request(self, utterance: Utterance, verdict: Verdict) -> None:
         turn = Turn.spoken(utterance, verdict, self._photo_for(utterance))
-        self.waiting.withdraw(turn.id)
+        self.queue.withdraw(turn.id)
         if not turn.is_overheard:
             self._camera.take_photo(utterance.person.identity)
         self._last_photo = (utterance, turn.photo)
@@ -161,7 +161,7 @@ class Conversation:
         assert self._active.turn
         self._active.turn.verdict = verdict
         self._begin(self._active.turn)
-        self._session.turns.commit(turn.text)
+        self._session.room_stt.commit(turn.text)
 
     def _photo_for(self, utterance: Utterance) -> Photo | None:
         """A request that goes on after a pause keeps the photo that its first half took."""
@@ -210,7 +210,7 @@ class Conversation:
 
     def take(self, turn: Turn) -> None:
         """Its reply comes after those that are under way or waiting."""
-        if self.waiting.add(turn):
+        if self.queue.add(turn):
             self._start_next()
             return
         message = f"{MOST_WAITING} requests are already waiting in this room."
@@ -233,7 +233,7 @@ class Conversation:
                     "stalled", "The reply stalled.", "If it happens again, run `roomtone doctor`.", turn
                 )
             self._start_next()
-            if not self._active.turn and not self.waiting:
+            if not self._active.turn and not self.queue:
                 self._changed.clear()
                 # The journal is the history, so the framework's copy would only grow.
                 await self._session.current_agent.update_chat_ctx(ChatContext.empty())
@@ -242,14 +242,14 @@ class Conversation:
         self._changed.set()
         if self._active.turn:
             return
-        if turn := self.waiting.next(self._is_floor_free()):
+        if turn := self.queue.next(self._is_floor_free()):
             self._begin(turn)
             if turn.kind == "answer":
                 self._session.generate_reply(user_input=turn.text)
             else:
                 turn.reply.context = self._answerer.context_of(turn)
                 self._session.say(turn.reply.cue(turn.text, turn.kind), add_to_chat_ctx=False)
-        elif not self.waiting:
+        elif not self.queue:
             self._on_idle()
 
     def _begin(self, turn: Turn) -> None:
@@ -297,5 +297,5 @@ class Conversation:
         self._answerer.finish(turn)
         if turn.on_done:
             turn.on_done(" ".join(event.text for event in events if isinstance(event, Replied)))
-        if not self.waiting:
+        if not self.queue:
             self._answerer.warm()

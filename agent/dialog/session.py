@@ -94,10 +94,10 @@ class Assistant(Agent):
 
 
 class Session(AgentSession[ActiveTurn]):
-    def __init__(self, turns: RoomSTT, model: RoomLLM, room_tts: RoomTTS, playout: AudioOutput) -> None:
+    def __init__(self, room_stt: RoomSTT, model: RoomLLM, room_tts: RoomTTS, playout: AudioOutput) -> None:
         super().__init__(
             vad=load_vad(),
-            stt=turns,
+            stt=room_stt,
             llm=model,
             tts=room_tts,
             userdata=model.active,
@@ -120,7 +120,7 @@ class Session(AgentSession[ActiveTurn]):
             # No words are on their way, and a closing agent holds the lease that its successor needs.
             session_close_transcript_timeout=0,
         )
-        self.turns = turns
+        self.room_stt = room_stt
         self.output.audio = playout
 
     def emit(self, event: EventTypes, arg: AgentEvent) -> None:

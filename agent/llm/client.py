@@ -32,7 +32,7 @@ _last_warmed: dict[str, tuple["LlmClient", Prompt]] = {}  # by server
 
 
 @dataclass(frozen=True)
-class Holding:
+class WaitPhrase:
     """Said once during a long wait. It is no part of the reply."""
 
     text: str
@@ -67,15 +67,15 @@ class LlmClient:
 
     async def reply(
         self, prompt: Prompt, calls: list[ToolCall] | None = None
-    ) -> AsyncGenerator[str | Holding | SpokenFault, None]:
-        """Clean text as it comes, perhaps after one Holding, perhaps ended by a SpokenFault. Never raises.
+    ) -> AsyncGenerator[str | WaitPhrase | SpokenFault, None]:
+        """Clean text as it comes, perhaps after one WaitPhrase, perhaps ended by a SpokenFault. Never raises.
 
         The tools that the model asks for are added to `calls`. Without that list it has to answer in words.
         """
         # A task of its own reads the model, so that a slow listener is never taken for a stalled server.
-        parts: asyncio.Queue[str | Holding | SpokenFault | None] = asyncio.Queue()
+        parts: asyncio.Queue[str | WaitPhrase | SpokenFault | None] = asyncio.Queue()
         holding = asyncio.get_running_loop().call_later(
-            self._patience.holding_s, parts.put_nowait, Holding(phrases_in(prompt.language).holding)
+            self._patience.holding_s, parts.put_nowait, WaitPhrase(phrases_in(prompt.language).holding)
         )
 
         if prompt.may_decline:

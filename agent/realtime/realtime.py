@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from agent.audio.samples import Samples
 from agent.lang.model_phrases import phrases_in
-from agent.llm import Holding, Prompt, SpokenFault
+from agent.llm import Prompt, SpokenFault, WaitPhrase
 from agent.realtime.briefing import setup_for
 from agent.realtime.catching_up import CatchUp, catch_up
 from agent.realtime.connection import Connection, Setup
@@ -32,7 +32,7 @@ REST_S = 60.0
 HOLDING_AFTER_S = 3.5
 MOST_CONNECTIONS = 3  # for one request
 
-Part = Voiced | str | Holding | SpokenFault
+Part = Voiced | str | WaitPhrase | SpokenFault
 
 
 def is_realtime(backend_id: str | None) -> bool:
@@ -84,7 +84,7 @@ class Realtime:
         if self._idle:
             self._idle.cancel()
         parts: asyncio.Queue[Part | None] = asyncio.Queue()
-        holding = Holding(phrases_in(prompt.language).holding)
+        holding = WaitPhrase(phrases_in(prompt.language).holding)
         wait = asyncio.get_running_loop().call_later(HOLDING_AFTER_S, parts.put_nowait, holding)
         work = self._work = asyncio.create_task(self._answer(row, prompt, sound, context, parts.put_nowait))
         work.add_done_callback(lambda _: parts.put_nowait(None))

@@ -10,7 +10,7 @@ from agent.audio.samples import SAMPLE_RATE
 from agent.audio.vad import load_vad
 from agent.stt.fallback import Candidate, FallbackStream
 from agent.stt.stream import HearingError, Recogniser
-from agent.stt.turn_detector.judge import Detector, TurnJudge
+from agent.stt.turn_detector.judge import Detector, TurnDetector
 from roomtone import backends, link
 from roomtone.errors import SetupError
 from roomtone.rooms import RoomSettings
@@ -90,8 +90,8 @@ class SttEngines:
         """With `local_only` no sound leaves the LAN, even if that takes a recogniser that nobody listed."""
         return FallbackStream(self._for(room, local_only), room.language)
 
-    def turn_judge(self, room: Callable[[], RoomSettings]) -> TurnJudge:
-        return TurnJudge(self._detectors, self._settings.turn_detector, room)
+    def turn_detector(self, room: Callable[[], RoomSettings]) -> TurnDetector:
+        return TurnDetector(self._detectors, self._settings.turn_detector, room)
 
     def _for(self, room: RoomSettings, local_only: bool) -> list[Candidate]:
         rows = backends.in_use(self._settings, "hearing", room)

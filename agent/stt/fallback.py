@@ -66,7 +66,7 @@ class Candidate:
             if not loading or (loading.done() and not loading.result() and not self.is_resting):
                 loading = self._loading = Future()
                 loading.set_running_or_notify_cancel()  # No room that stops waiting can cancel it now.
-                threading.Thread(target=self._make, args=(loading,), name="ears-load", daemon=True).start()
+                threading.Thread(target=self._make, args=(loading,), name="stt-load", daemon=True).start()
             return loading
 
     def _make(self, loading: Future[Recogniser | None]) -> None:

@@ -84,7 +84,7 @@ def speech_event(
 
 
 async def recognized(stt_stream: SttStream, buffer: utils.AudioBuffer) -> stt.SpeechEvent:
-    """`STT.recognize`, for what takes dictation."""
+    """`STT.recognize`, for an engine that has an `SttStream`."""
     with closing(stt_stream):
         converter = MonoConverter(SAMPLE_RATE)
         pcm = converter.push(rtc.combine_audio_frames(buffer)) + converter.flush()

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from agent.lang.model_phrases import phrases_in as model_phrases_in
-from agent.lang.tool_phrases import phrases_in
 from agent.lang.notices import notice
-from agent.llm import Holding, LlmClient, Prompt, SpokenFault
+from agent.lang.tool_phrases import phrases_in
+from agent.llm import LlmClient, Prompt, SpokenFault, WaitPhrase
 from agent.llm.calls import Round, ToolCall
 from agent.llm.overheard import INSTRUCTION
 from agent.tools.question_values import spoken_name
@@ -18,7 +18,7 @@ from agent.tools.runner import Outcome, Run
 from agent.tools.tool import Tool, TurnContext
 from roomtone import events
 
-Part = str | Holding | SpokenFault
+Part = str | WaitPhrase | SpokenFault
 
 MAX_CALLS_A_ROUND = 8
 # For all of a request's results together. Past it, the oldest shrink to a reminder.
@@ -142,7 +142,7 @@ class ToolLoop:
             running = asyncio.create_task(run.outcome(context, self.limits.call_s))
             try:
                 if not (await asyncio.wait([running], timeout=self.llm_client.holding_s))[0]:
-                    yield Holding(model_phrases_in(context.settings.language).holding)
+                    yield WaitPhrase(model_phrases_in(context.settings.language).holding)
                 outcome = await running
             finally:
                 running.cancel()

@@ -14,7 +14,7 @@ from agent.lang.notices import notice
 from agent.lang.tool_phrases import phrases_in
 from agent.lang.yes_no import answer_in
 from agent.link.kept import Kept, Slot
-from agent.llm import Holding, LlmClient, Prompt
+from agent.llm import LlmClient, Prompt, WaitPhrase
 from agent.llm.calls import ToolCall, call_from
 from agent.tools.asking import Asked, doubt_about
 from agent.tools.hand_off import Jobs
@@ -127,7 +127,7 @@ class Toolbox:
         try:
             async with aclosing(tool_loop.parts(prompt, context)) as parts:
                 async for part in parts:
-                    if may_hold or not isinstance(part, Holding):
+                    if may_hold or not isinstance(part, WaitPhrase):
                         yield part
                     may_hold = False
             if declining:

@@ -13,7 +13,7 @@ from agent.audio.echo import OwnSound
 from agent.audio.samples import WINDOW_S, WINDOW_SAMPLES, Samples
 from agent.runtime import clock
 from agent.stt.engines import SttEngines
-from agent.transport.intake import Intake
+from agent.transport.intake import follow
 from agent.turns.addressing.speech import Person
 from agent.turns.floor import Floor
 from agent.turns.listener import Listener
@@ -115,7 +115,7 @@ class Microphones:
             latest = max(voice_at, self._own_sound.ends_at)
             return person.identity in self._holding or clock.now() < latest + LIVELY_S
 
-        following = Intake().follow(track, is_lively, inbox.put)
+        following = follow(track, is_lively, inbox.put)
         following.add_done_callback(lambda _: inbox.put([None]))
         try:
             while (window := await inbox.get(within_s=STALLED_S if listener.utterance else None)) is not None:

@@ -79,14 +79,14 @@ def is_dangling(text: str, language: str) -> bool:
 
 def wait_for_more(
     transcription: Transcription,
-    sound: float | None,
+    end_probability: float | None,
     language: str,
     fade_db: float | None = None,
     *,
     over_talk: bool = False,
 ) -> Wait:
-    """`sound` is the turn detector's belief that the turn is over, if the room has one."""
-    if sound is None:
+    """`end_probability` is the turn detector's belief that the turn is over, if the room has one."""
+    if end_probability is None:
         return SILENCE
     if is_dangling(transcription.text, language):
         return DANGLING
@@ -97,7 +97,7 @@ def wait_for_more(
     if closure is None:
         closure = 0.75 if transcription.text.rstrip().endswith((".", "?", "!", "。", "？")) else 0.3
     # Sound counts for more, as a recogniser closes most fragments with a full stop.
-    belief = (2 * sound + closure) / 3
+    belief = (2 * end_probability + closure) / 3
     if fade_db is not None:
         faded = min(1, max(0, (fade_db - BROKEN_OFF_DB) / (DIED_AWAY_DB - BROKEN_OFF_DB)))
         belief = (3 * belief + faded) / 4

@@ -11,7 +11,13 @@ from agent.turns.addressing.attention import Attention
 from agent.turns.addressing.bids import Bids
 from agent.turns.addressing.rules import NO_WORDS, Interest, Verdict
 from agent.turns.addressing.speech import OtherTalk
-from agent.turns.barge_in import Overlap, is_same_speech, may_become_a_backchannel, over_the_reply, says_stop
+from agent.turns.barge_in import (
+    Overlap,
+    is_same_speech,
+    may_become_a_backchannel,
+    over_the_reply,
+    says_stop,
+)
 from agent.turns.utterance import Utterance
 
 # Speech that resumes this soon was a pause that we took for the end. Longer, and a real
@@ -33,7 +39,7 @@ _REQUESTS_KEPT = 4
 _NOT_MORE_WORDS = ("no_words", "echo", "backchannel")
 
 
-class Turns(Protocol):
+class ConversationForFloor(Protocol):
     """The conversation, as far as the floor needs to know it."""
 
     @property
@@ -76,8 +82,8 @@ class _Claim:
 
 
 class Floor:
-    def __init__(self, turns: Turns, attention: Attention, bids: Bids) -> None:
-        self._turns = turns
+    def __init__(self, conversation: ConversationForFloor, attention: Attention, bids: Bids) -> None:
+        self._conversation = conversation
         self._attention = attention
         self._bids = bids
         self._claims: dict[Utterance, _Claim] = {}
@@ -91,8 +97,8 @@ class Floor:
         )
 
     def continues(self, utterance: Utterance, now: float) -> bool:
-        since = self._turns.sounding_since
-        is_unheard = utterance is self._turns.answering and (since is None or now - since < REACTION_S)
+        since = self._conversation.sounding_since
+        is_unheard = utterance is self._conversation.answering and (since is None or now - since < REACTION_S)
         within_s = RESUMES_AT_MOST_S if is_unheard else RESUMES_WITHIN_S
         is_soon = now - utterance.ended_at < within_s
         return utterance in self._requests and is_soon and not utterance.is_among_talk
@@ -102,7 +108,7 @@ class Floor:
 
     def on_voice(self, utterance: Utterance, *, is_noisy: bool) -> Keyword | None:
         """Gives the name that the recogniser should allow for."""
-        self._turns.discard(utterance)
+        self._conversation.discard(utterance)
         self._attention.on_voice(utterance)
         claim = self._claims.get(utterance)
         # Noise that was given no words leaves a person's first word its full rights.
@@ -111,8 +117,9 @@ class Floor:
             claim = self._claims[utterance] = _Claim(
                 claim.verdict if claim else self._requests.get(utterance, NO_WORDS),
                 self._requests.get(utterance),
-                began_over_reply=self._turns.sounding_since is not None,
-                may_stop_reply=self._turns.is_replying and (self._is_answered(utterance) or not is_noisy),
+                began_over_reply=self._conversation.sounding_since is not None,
+                may_stop_reply=self._conversation.is_replying
+                and (self._is_answered(utterance) or not is_noisy),
                 is_noisy=is_noisy or utterance.talk_level is not None,
             )
         is_lasting_noise = not utterance.text and clock.now() - utterance.started_at > LASTING_NOISE_S
@@ -133,7 +140,7 @@ class Floor:
         is_stop = verdict.reason == "stop"
         if (verdict.is_addressed or is_stop) and not self._repeats_a_request(utterance):
             if not (self._attention.overhears and (is_stop or verdict.is_early or verdict.action == "close")):
-                self._turns.show(utterance, verdict)
+                self._conversation.show(utterance, verdict)
             # The reply is paused already, so waiting for the next reading costs them nothing.
             is_too_early = (
                 claim.pausing_since and not utterance.paused and may_become_a_backchannel(utterance.new_words)
@@ -147,7 +154,7 @@ class Floor:
         ):
             self._pause_reply(claim, since=None)
         if verdict.is_request and may_be_all and not (verdict.is_early or self._is_duplicate(utterance)):
-            self._turns.speculate(utterance, verdict)
+            self._conversation.speculate(utterance, verdict)
         self._tell_other_rooms()
         return verdict
 
@@ -170,26 +177,26 @@ class Floor:
             verdict = replace(claim.accepted, interest=verdict.interest, has_new_words=False)
         claim.verdict = verdict
         if verdict.is_addressed or verdict.reason == "stop":
-            self._stop_reply(utterance, insists=verdict.reason == "stop" or self._turns.is_ringing)
+            self._stop_reply(utterance, insists=verdict.reason == "stop" or self._conversation.is_ringing)
         self._attention.on_finished(utterance, verdict, utterance.voiced_windows * WINDOW_S)
         if verdict.is_request:
             self._requests.pop(utterance, None)
             self._requests = dict([*self._requests.items(), (utterance, verdict)][-_REQUESTS_KEPT:])
-            self._turns.request(utterance, verdict)
+            self._conversation.request(utterance, verdict)
         else:
-            self._turns.ignore(utterance, verdict, claim.accepted)
+            self._conversation.ignore(utterance, verdict, claim.accepted)
         self._release(utterance)
         return verdict
 
     def on_failure(self, utterance: Utterance, error: HearingError) -> None:
         is_expected = self._attention.expects(utterance)
         self.abandon(utterance)
-        self._turns.could_not_hear(error, is_expected=is_expected)
+        self._conversation.could_not_hear(error, is_expected=is_expected)
 
     def abandon(self, utterance: Utterance) -> None:
         claim = self._claims.get(utterance, _Claim())
         self._attention.on_finished(utterance, NO_WORDS, utterance.voiced_windows * WINDOW_S)
-        self._turns.ignore(utterance, replace(NO_WORDS, scores=claim.verdict.scores), claim.accepted)
+        self._conversation.ignore(utterance, replace(NO_WORDS, scores=claim.verdict.scores), claim.accepted)
         self._release(utterance)
 
     def _release(self, utterance: Utterance) -> None:
@@ -198,7 +205,7 @@ class Floor:
 
     def _pause_reply(self, claim: _Claim, since: float | None) -> None:
         claim.pausing_since = since
-        self._turns.set_paused(any(each.pausing_since for each in self._claims.values()))
+        self._conversation.set_paused(any(each.pausing_since for each in self._claims.values()))
 
     def _tell_other_rooms(self) -> None:
         may_bid = any(each.verdict.interest in ("addressed", "likely") for each in self._claims.values())
@@ -206,48 +213,48 @@ class Floor:
 
     def _judge(self, utterance: Utterance) -> Verdict:
         claim = self._claims[utterance]
-        verdict = self._attention.judge(utterance, self._turns.reply_asks, claim.accepted)
+        verdict = self._attention.judge(utterance, self._conversation.reply_asks, claim.accepted)
         if (meaning := self._meaning(utterance)) != "request":
             verdict = replace(verdict, action="ignore", reason=meaning, is_complete=False)
         claim.verdict = replace(verdict, interest=_interest(utterance, verdict))
         return claim.verdict
 
     def _meaning(self, utterance: Utterance) -> Overlap:
-        claim, words, turns = self._claims[utterance], utterance.new_words, self._turns
+        claim, words, conversation = self._claims[utterance], utterance.new_words, self._conversation
         meaning: Overlap = "request" if words else "no_words"
         if claim.began_over_reply or claim.may_stop_reply:
             if claim.pausing_since and utterance.ended_at - claim.pausing_since > ECHO_TAIL_S:
                 claim.outlasted_pause = True
-            said = "" if claim.outlasted_pause else turns.said_since(utterance.started_at)
+            said = "" if claim.outlasted_pause else conversation.said_since(utterance.started_at)
             # The rest of a request is no backchannel, however short it is.
-            meaning = over_the_reply(words, said, turns.reply_asks or bool(utterance.taken))
+            meaning = over_the_reply(words, said, conversation.reply_asks or bool(utterance.taken))
         if meaning not in ("request", "backchannel"):
             return meaning
         text = self._attention.without_name(utterance.text)
-        claim.met_ringing |= turns.is_ringing
+        claim.met_ringing |= conversation.is_ringing
         # A television says "okay" too.
         is_a_person = not claim.is_noisy or utterance.stands_out or text != utterance.text
-        may_dismiss = claim.met_ringing and is_a_person and utterance.paused and not turns.reply_asks
+        may_dismiss = claim.met_ringing and is_a_person and utterance.paused and not conversation.reply_asks
         if may_dismiss and phrasing.acknowledges_ringing(text):
             return "stop"
-        has_something_to_stop = turns.is_replying or claim.met_ringing or claim.stopped_reply
+        has_something_to_stop = conversation.is_replying or claim.met_ringing or claim.stopped_reply
         is_stop = has_something_to_stop and says_stop(text, among_talk=claim.is_noisy and not utterance.taken)
         # "Juniper, stop the timer" begins in the same way.
         return "stop" if is_stop and (utterance.paused or text == utterance.text) else meaning
 
     def _is_answered(self, utterance: Utterance) -> bool:
-        answering = self._turns.answering
+        answering = self._conversation.answering
         return answering is not None and answering.person == utterance.person
 
     def _stop_reply(self, utterance: Utterance, *, insists: bool = False) -> None:
         """Somebody else's answer that has not begun is not theirs to end: they are answered after it."""
         claim = self._claims[utterance]
         is_call = claim.verdict.reason in ("named", "name_alone")
-        is_over_reply = claim.began_over_reply or (is_call and self._turns.sounding_since is not None)
+        is_over_reply = claim.began_over_reply or (is_call and self._conversation.sounding_since is not None)
         may = (claim.may_stop_reply or is_call) and (is_over_reply or self._is_answered(utterance))
         if not claim.stopped_reply and (insists or may):
             claim.stopped_reply = True
-            self._turns.interrupt()
+            self._conversation.interrupt()
 
     def _is_duplicate(self, utterance: Utterance) -> bool:
         return self._repeats_a_request(utterance) or not self._is_clearest(utterance)

@@ -17,7 +17,7 @@ from agent.stt.stream import HearingError, Keyword
 from agent.turns.addressing.rules import Verdict
 from agent.turns.addressing.speech import OtherTalk, Person
 from agent.turns.foreground import LEAD_IN_WINDOWS, Foreground
-from agent.turns.recognition import Judge, Reader
+from agent.turns.recognition import FloorForReader, Reader
 from agent.turns.utterance import Utterance
 from roomtone.rooms import RoomSettings
 
@@ -46,7 +46,7 @@ RELEASE_LAG_S = 0.15
 _RECENT_WINDOWS = round(12 / WINDOW_S)
 
 
-class Arbiter(Judge, Protocol):
+class FloorForListener(FloorForReader, Protocol):
     def continues(self, utterance: Utterance, now: float) -> bool: ...
     def talk_around(self, utterance: Utterance) -> OtherTalk | None: ...
     def on_voice(self, utterance: Utterance, *, is_noisy: bool) -> Keyword | None: ...
@@ -61,19 +61,19 @@ class Listener:
         person: Person,
         stt_engines: SttEngines,
         own_sound: OwnSound,
-        arbiter: Arbiter,
+        floor: FloorForListener,
         room: Callable[[], RoomSettings],
     ) -> None:
         self.person = person
         self.utterance: Utterance | None = None
         self._stt_engines = stt_engines
-        self._arbiter = arbiter
+        self._floor = floor
         self._room = room
         self._voice_detector = VoiceDetector()
         self._echo_guard = EchoGuard(own_sound)
         self._damper = Damper()
         self._foreground = Foreground()
-        self._reader = Reader(stt_engines, room, arbiter)
+        self._reader = Reader(stt_engines, room, floor)
         self._previous: Utterance | None = None
         self._is_answered = False  # the utterance, before they went on
         self._lead_in: deque[Samples] = deque(maxlen=LEAD_IN_WINDOWS)
@@ -151,7 +151,7 @@ class Listener:
         if self._release:
             self._release.cancel()
         self.forget()
-        await self._reader.turn_judge.aclose()
+        await self._reader.turn_detector.aclose()
 
     def _is_voiced(self, is_voice: bool, level: float, now: float) -> bool:
         room = self._room()
@@ -172,7 +172,7 @@ class Listener:
             self._on_pause(self.utterance)
 
     def _on_voice(self, now: float, ago_s: float = ONSET_WINDOWS * WINDOW_S) -> Utterance:
-        if not self.utterance and self._previous and self._arbiter.continues(self._previous, now):
+        if not self.utterance and self._previous and self._floor.continues(self._previous, now):
             self.utterance, self._previous = self._previous, None
             self.utterance.go_on()
         elif not self.utterance:
@@ -187,9 +187,9 @@ class Listener:
         self.utterance.paused = False
         self.utterance.is_held |= self._held
         self.utterance.is_over_echo |= self._echo_guard.expected is not None
-        if talk := self._arbiter.talk_around(self.utterance):
+        if talk := self._floor.talk_around(self.utterance):
             self.utterance.talk_level, self.utterance.is_talk_brief = talk.level, talk.is_brief
-        self._reader.call = self._arbiter.on_voice(self.utterance, is_noisy=self.is_noisy)
+        self._reader.wake_word = self._floor.on_voice(self.utterance, is_noisy=self.is_noisy)
         return self.utterance
 
     def _cut(self, ago_s: float, now: float) -> Utterance:
@@ -209,7 +209,7 @@ class Listener:
         self._lead_in.clear()
         utterance.stt_stream.add(samples)
         utterance.samples += len(samples)
-        self._reader.turn_judge.push(samples)
+        self._reader.turn_detector.push(samples)
 
     def _follow(self, utterance: Utterance, level: float, voiced: bool, now: float) -> None:
         longest_s = LONGEST_AMONG_TALK_S if utterance.is_among_talk else LONGEST_UTTERANCE_S
@@ -225,7 +225,9 @@ class Listener:
         if level > utterance.loudest / 15 or now - utterance.ended_at > 4 * WINDOW_S:
             utterance.ended_at = now
         is_free = not self._work or self._work.done()
-        every_s = INTERIM_AT_TALK_EVERY_S if utterance.is_dim(self._reader.verdict) else INTERIM_EVERY_S
+        every_s = (
+            INTERIM_AT_TALK_EVERY_S if utterance.is_background(self._reader.verdict) else INTERIM_EVERY_S
+        )
         if is_free and now - self._interim_at >= every_s and level > utterance.loudest / 4:
             self._interim_at = now
             self._start(self._interim(utterance))
@@ -257,7 +259,7 @@ class Listener:
                 too_long_at = utterance.started_at + LONGEST_UTTERANCE_S
                 ends_at = too_long_at if self._held else utterance.ended_at + wait_s
                 await asyncio.sleep(ends_at - clock.now())
-            self._reader.verdict = await self._arbiter.settle(utterance)
+            self._reader.verdict = await self._floor.settle(utterance)
             await self._reader.read_as_chosen(utterance)
         except HearingError as error:
             self._fail(utterance, error)
@@ -273,7 +275,7 @@ class Listener:
             self.forget()
 
     def _finish(self, utterance: Utterance) -> Verdict:
-        verdict = self._reader.verdict = self._arbiter.on_finished(utterance)
+        verdict = self._reader.verdict = self._floor.on_finished(utterance)
         self._is_answered |= verdict.action == "reply"
         if not (verdict.is_request and verdict.has_new_words):
             utterance.text = utterance.taken
@@ -281,4 +283,4 @@ class Listener:
 
     def _fail(self, utterance: Utterance, error: HearingError) -> None:
         self.forget()
-        self._arbiter.on_failure(utterance, error)
+        self._floor.on_failure(utterance, error)

@@ -38,46 +38,49 @@ REAL_PAUSE_S = 0.2
 SOFT_START_S = 0.7
 
 
-class Judge(Protocol):
+class FloorForReader(Protocol):
     def on_words(self, utterance: Utterance, may_be_all: bool) -> Verdict: ...
     def on_better_words(self, utterance: Utterance) -> Verdict: ...
 
 
 class Reader:
-    def __init__(self, stt_engines: SttEngines, room: Callable[[], RoomSettings], judge: Judge) -> None:
+    def __init__(
+        self, stt_engines: SttEngines, room: Callable[[], RoomSettings], floor: FloorForReader
+    ) -> None:
         self.verdict = NO_WORDS  # on the latest reading
-        self.call: Keyword | None = None  # in a room that listens for the assistant's name
-        self.turn_judge = stt_engines.turn_judge(room)
+        self.wake_word: Keyword | None = None  # in a room that listens for the assistant's name
+        self.turn_detector = stt_engines.turn_detector(room)
         self._stt_engines = stt_engines
         self._room = room
-        self._judge = judge
+        self._floor = floor
 
     def begin(self) -> None:
         """A new utterance."""
         self.verdict = NO_WORDS
-        self.turn_judge.flush()
+        self.turn_detector.flush()
 
     async def interim(self, utterance: Utterance) -> bool:
         """Whether the recogniser had time for it."""
-        utterance.stt_stream.allow_for(self.call)
+        utterance.stt_stream.allow_for(self.wake_word)
         if transcription := await utterance.stt_stream.interim():
             self._take_partial(utterance, transcription)
         return transcription is not None
 
     async def read(self, utterance: Utterance, *, is_ended_otherwise: bool) -> float:
+        """Gives the words to the floor, and returns how many seconds of silence will end the turn."""
         if utterance.stands_out:
             self._drop_the_talk_around(utterance)
-        call = self.call
+        keyword = self.wake_word
         utterance.stt_stream.allow_for(
-            replace(call, sound=utterance.summons) if call and not call.is_needed else call
+            replace(keyword, sound=utterance.summons) if keyword and not keyword.is_needed else keyword
         )
-        if utterance.is_dim(self.verdict):
+        if utterance.is_background(self.verdict):
             await asyncio.sleep(REAL_PAUSE_S)
             self._take_partial(utterance, await utterance.stt_stream.read(background=True))
-            if utterance.is_dim(self.verdict):
+            if utterance.is_background(self.verdict):
                 return OVERHEARD.seconds
         transcription = await _read_unless_a_click(utterance)
-        if _was_read_better(self.verdict, call, transcription):
+        if _was_read_better(self.verdict, keyword, transcription):
             transcription = Transcription(utterance.text)
         elif _may_lack_a_half(utterance, transcription):
             transcription = await self._with_both_halves(utterance, transcription)
@@ -85,7 +88,7 @@ class Reader:
         utterance.read_at = clock.now()
         language = self._room().language
         dangling = is_dangling(transcription.text, language)
-        self.verdict = self._judge.on_words(utterance, not dangling)
+        self.verdict = self._floor.on_words(utterance, not dangling)
         name = self.verdict.listen_again_for
         utterance.was_called |= self.verdict.interest == "addressed"
         if name and (again := await self._listen_for(name, utterance)):
@@ -104,10 +107,10 @@ class Reader:
         if verdict.is_early:
             return UNSURE.seconds
         # Only now, so that it shares the cores with the wait for the model and not with Whisper.
-        sound = await self.turn_judge.predict(transcription.text)
+        end_probability = await self.turn_detector.predict(transcription.text)
         fade = fade_db(utterance.stt_stream.sound())
-        wait = wait_for_more(transcription, sound, language, fade, over_talk=utterance.stands_out)
-        log.debug("Turn end: %s (words %s, sound %s)", wait.reason, transcription.closure, sound)
+        wait = wait_for_more(transcription, end_probability, language, fade, over_talk=utterance.stands_out)
+        log.debug("Turn end: %s (words %s, sound %s)", wait.reason, transcription.closure, end_probability)
         return wait.seconds
 
     async def read_as_chosen(self, utterance: Utterance) -> None:
@@ -126,7 +129,7 @@ class Reader:
             stt_stream.close()
         if words_of(text):
             utterance.text = text
-            self.verdict = self._judge.on_better_words(utterance)
+            self.verdict = self._floor.on_better_words(utterance)
 
     async def _with_both_halves(self, utterance: Utterance, transcription: Transcription) -> Transcription:
         stt_stream = self._stt_engines.stt_stream(self._room(), local_only=self._room().overhears)
@@ -143,7 +146,7 @@ class Reader:
 
     def _take_partial(self, utterance: Utterance, transcription: Transcription) -> None:
         utterance.text = transcription.text or utterance.text
-        self.verdict = self._judge.on_words(utterance, False)
+        self.verdict = self._floor.on_words(utterance, False)
 
     async def _listen_for(self, name: str, utterance: Utterance) -> Transcription | None:
         """A second reading, if that holds the name. If it is a call, what it skipped is no part of it."""
@@ -153,8 +156,8 @@ class Reader:
             skipped = 0
         stt_stream = self._stt_stream_of(whole[skipped:])
         try:
-            call = Keyword(name, is_hinted=True, is_in_doubt=holds(utterance.text, name))
-            again = await stt_stream.read_expecting(call)
+            keyword = Keyword(name, is_hinted=True, is_in_doubt=holds(utterance.text, name))
+            again = await stt_stream.read_expecting(keyword)
         finally:
             stt_stream.close()
         if not (again and holds(again.text, name)):
@@ -165,7 +168,7 @@ class Reader:
         if again.is_unsure:
             return None
         utterance.text = again.text
-        self.verdict = self._judge.on_words(utterance, not is_dangling(again.text, self._room().language))
+        self.verdict = self._floor.on_words(utterance, not is_dangling(again.text, self._room().language))
         if skipped and self.verdict.interest == "addressed":
             self._keep_only(utterance, skipped, utterance.samples)
         return again
@@ -191,8 +194,8 @@ class Reader:
         utterance.taken_samples = max(0, utterance.taken_samples - start)
         utterance.stt_stream.close()
         utterance.stt_stream, utterance.samples = self._stt_stream_of(sound), len(sound)
-        self.turn_judge.flush()
-        self.turn_judge.push(sound)
+        self.turn_detector.flush()
+        self.turn_detector.push(sound)
 
 
 async def _read_unless_a_click(utterance: Utterance) -> Transcription:
@@ -219,8 +222,8 @@ def _share_kept(earlier: str, later: str) -> float:
     return len(words.intersection(words_of(later))) / len(words)
 
 
-def _was_read_better(verdict: Verdict, call: Keyword | None, transcription: Transcription) -> bool:
+def _was_read_better(verdict: Verdict, keyword: Keyword | None, transcription: Transcription) -> bool:
     """Noise is not read as the name, so an earlier reading that found it in the same words was right."""
-    if not (call and verdict.reason in ("named", "name_alone")):
+    if not (keyword and verdict.reason in ("named", "name_alone")):
         return False
-    return not transcription.text or (verdict.is_complete and not holds(transcription.text, call.name))
+    return not transcription.text or (verdict.is_complete and not holds(transcription.text, keyword.name))

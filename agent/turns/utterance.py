@@ -40,7 +40,7 @@ class Utterance(Speech):
     def scores(self, verdict: Verdict) -> dict[str, float]:
         return {**verdict.scores, "clarity_db": round(self.clarity_db, 1)}
 
-    def is_dim(self, verdict: Verdict) -> bool:
+    def is_background(self, verdict: Verdict) -> bool:
         """Whether it is probably other people's talk, and so is read sparingly."""
         is_in_talk = self.is_among_talk and not self.is_alone
         return verdict.interest == "background" or (verdict.interest == "unknown" and is_in_talk)

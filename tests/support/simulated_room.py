@@ -41,13 +41,11 @@ class Loudspeaker(SoundSource):
         return from_pcm(pcm.ljust(size, b"\0")).reshape(WINDOW_SAMPLES, -1).mean(axis=1)
 
 
-class Intake:
+def follow(track: SimpleNamespace, is_lively: Callable[[], bool], deliver: Callable) -> Future:
     """In place of the worker's, whose thread and streams are the SDK's. The noise gate is the real one."""
-
-    def follow(self, track: SimpleNamespace, is_lively: Callable[[], bool], deliver: Callable) -> Future:
-        gate = Gate()
-        track.send = lambda pcm: deliver(gate.passed(pcm, held_open=is_lively()))
-        return Future()
+    gate = Gate()
+    track.send = lambda pcm: deliver(gate.passed(pcm, held_open=is_lively()))
+    return Future()
 
 
 class _Agent:

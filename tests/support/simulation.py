@@ -13,6 +13,7 @@ import asyncio
 import functools
 import inspect
 import logging
+import threading
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import replace
@@ -26,7 +27,6 @@ from livekit.local_inference import init_eot
 from piper import PiperConfig
 from pydantic import BaseModel
 
-from agent.handoff import Leaving
 from agent.job import attend
 from agent.plugins import Plugins
 from agent.tools.mcp_servers import McpServers
@@ -39,7 +39,7 @@ from roomtone.rooms import RoomSettings
 from tests.support.hearing import small_stt_engines
 from tests.support.recordings import small_settings
 from tests.support.scripted_model import ScriptedModel
-from tests.support.simulated_room import Intake, Loudspeaker, SimulatedPhone, SimulatedRoom
+from tests.support.simulated_room import Loudspeaker, SimulatedPhone, SimulatedRoom, follow
 from tests.support.virtual_time import run_in_virtual_time
 from tests.support.waiting import until
 
@@ -144,7 +144,7 @@ class Simulation:
             room.loudspeaker = Loudspeaker(*arguments, **options)
             return room.loudspeaker
 
-        closing.enter_context(patch("agent.transport.microphones.Intake", Intake))
+        closing.enter_context(patch("agent.transport.microphones.follow", follow))
         closing.enter_context(patch("agent.transport.playout.SoundSource", loudspeaker))
         closing.callback(asyncio.create_task(room.carry_sound()).cancel)
         self._keep_the_log()
@@ -155,7 +155,7 @@ class Simulation:
             add_shutdown_callback=closing.push_async_callback,
             shutdown=lambda: None,
         )
-        await attend(shared, job, Leaving())
+        await attend(shared, job, threading.Event())
 
     def _keep_the_log(self) -> None:
         handler, root = logging.Handler(), logging.getLogger()

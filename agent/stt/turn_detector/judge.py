@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Callable, Mapping
-from typing import Protocol
 
 from livekit import rtc
 from livekit.agents import inference
@@ -17,36 +16,21 @@ log = logging.getLogger(__name__)
 _HEARD_SAMPLES = round(1.2 * SAMPLE_RATE)
 
 
-class Detector(Protocol):
-    """One for each microphone."""
+class Detector:
+    """One for each microphone. This one has no opinion, so silence alone decides."""
 
     def push(self, samples: Samples) -> None: ...
 
     def flush(self) -> None:
         """A new utterance begins."""
 
-    async def predict(self, text: str, language: str) -> float | None: ...
+    async def predict(self, text: str, language: str) -> float | None:
+        return None
 
     async def aclose(self) -> None: ...
 
 
-class Silence:
-    """Has no opinion."""
-
-    def push(self, samples: Samples) -> None:
-        pass
-
-    def flush(self) -> None:
-        pass
-
-    async def predict(self, text: str, language: str) -> float | None:
-        return None
-
-    async def aclose(self) -> None:
-        pass
-
-
-class AudioDetector:
+class AudioDetector(Detector):
     def __init__(self) -> None:
         self._stream = inference.TurnDetector(version="v1-mini").stream()
 
@@ -64,7 +48,7 @@ class AudioDetector:
         await self._stream.aclose()
 
 
-class TurnJudge:
+class TurnDetector:
     """Follows one microphone. The audio detector always listens, to stand in for one that fails."""
 
     def __init__(

@@ -5,7 +5,7 @@ import warnings
 
 from livekit.agents import LanguageCode, llm
 
-from agent.audio.samples import Samples
+from agent.stt.turn_detector.judge import Detector
 from agent.stt.turn_detector.text_files import REPO, is_fetched
 
 # With the plug-in imported and its files missing, the framework would never start the worker.
@@ -19,7 +19,7 @@ if _HAS_FILES:
 PATIENCE_S = 1.0
 
 
-class TextDetector:
+class TextDetector(Detector):
     problem = (
         None
         if _HAS_FILES
@@ -30,12 +30,6 @@ class TextDetector:
     def __init__(self) -> None:
         self._model = MultilingualModel()
 
-    def push(self, samples: Samples) -> None:
-        pass
-
-    def flush(self) -> None:
-        pass
-
     async def predict(self, text: str, language: str) -> float | None:
         threshold = await self._model.unlikely_threshold(LanguageCode(language))
         if threshold is None:
@@ -45,6 +39,3 @@ class TextDetector:
         probability = await self._model.predict_end_of_turn(said, timeout=PATIENCE_S)
         # Its thresholds are around 0.01. This power moves the threshold to 0.5, and leaves 0 and 1 alone.
         return math.pow(probability, math.log(0.5) / math.log(threshold))
-
-    async def aclose(self) -> None:
-        pass

@@ -61,7 +61,7 @@ class Passes:
     samples: Samples
     language: str
     abandoned: Abandonment
-    name: str = ""  # is favoured
+    name: str = ""  # The decoder is biased toward it.
 
     @property
     def seconds(self) -> float:

@@ -16,7 +16,7 @@ from agent.turns.listener import VOICE, Listener
 from agent.turns.recognition import SHORTEST_WORD_WINDOWS, Reader
 from agent.turns.utterance import Utterance
 from roomtone.rooms import RoomSettings
-from tests.support.hearing import small_stt_engines, willing_arbiter, windows_of
+from tests.support.hearing import small_stt_engines, willing_floor, windows_of
 from tests.support.recordings import RATE, joined, recording, recordings, synthesise, words
 
 pytestmark = pytest.mark.slow
@@ -60,11 +60,11 @@ async def test_an_utterance_knows_whether_an_echo_lies_over_it(stt_engines, monk
     reply = np.pad(synthesise("Put the tray in the oven, and take it out when it is brown.").samples, 4000)
     sound, word = gain * np.pad(reply, (RATE // 5, 0)), joined(synthesise("Wait, how long for?")).samples
     sound[2 * RATE : 2 * RATE + len(word)] += word
-    own, clock, arbiter = OwnSound(RATE), Mock(), willing_arbiter()
+    own, clock, floor = OwnSound(RATE), Mock(), willing_floor()
     own.add(as_pcm(reply), 0)
     monkeypatch.setattr(listener, "clock", SimpleNamespace(now=clock))
 
-    async with contextlib.aclosing(Listener(ADA, stt_engines, own, arbiter, RoomSettings)) as microphone:
+    async with contextlib.aclosing(Listener(ADA, stt_engines, own, floor, RoomSettings)) as microphone:
         for number, window in enumerate(windows_of(sound), 1):
             clock.return_value = number * WINDOW_SAMPLES / RATE
             microphone.hear(window)
@@ -82,9 +82,9 @@ async def test_a_sound_too_short_for_a_word_counts_only_as_a_stop_over_an_echo(
     stt_stream = stt_engines.stt_stream(RoomSettings(), local_only=True)
     stt_stream.add(joined(0.3, synthesise(said), 0.1).samples)
     utterance = Utterance(ADA, 0, 0, stt_stream=stt_stream, voiced_windows=2, is_over_echo=is_over_echo)
-    reader = Reader(stt_engines, RoomSettings, willing_arbiter())
+    reader = Reader(stt_engines, RoomSettings, willing_floor())
 
-    async with contextlib.aclosing(reader.turn_judge):
+    async with contextlib.aclosing(reader.turn_detector):
         await reader.read(utterance, is_ended_otherwise=True)
 
     assert words(utterance.text) == taken

@@ -30,7 +30,7 @@ from agent.turns.addressing.speech import Person
 from agent.turns.listener import Listener
 from roomtone.model_choice import ModelChoice
 from roomtone.rooms import RoomSettings
-from tests.support.hearing import small_stt_engines, willing_arbiter, windows_of
+from tests.support.hearing import small_stt_engines, willing_floor, windows_of
 from tests.support.recordings import joined, synthesise
 from tests.support.scripted_model import ScriptedModel
 from tests.support.waiting import until
@@ -139,17 +139,17 @@ async def test_an_utterance_that_would_never_end_is_taken_as_it_stands(stt_engin
     windows = list(windows_of(speech))
     silence = itertools.repeat(np.zeros(WINDOW_SAMPLES, np.float32))
     sound = itertools.cycle(windows) if endless == "speech" else itertools.chain(windows[:30], silence)
-    arbiter = willing_arbiter()
-    microphone = Listener(Person("ada", "Ada"), stt_engines, OwnSound(SAMPLE_RATE), arbiter, RoomSettings)
+    floor = willing_floor()
+    microphone = Listener(Person("ada", "Ada"), stt_engines, OwnSound(SAMPLE_RATE), floor, RoomSettings)
     microphone.hold(True)  # So that no pause ends it.
 
     def is_taken() -> bool:
         microphone.hear(next(sound))
-        return arbiter.on_finished.called
+        return floor.on_finished.called
 
     async with contextlib.aclosing(microphone):
         await until(is_taken, "the utterance to end", 20, every_s=WINDOW_S)
 
-    [utterance] = arbiter.on_finished.call_args.args
+    [utterance] = floor.on_finished.call_args.args
     assert "yellow" in utterance.text.lower()
     assert time.monotonic() - utterance.started_at >= 1.5

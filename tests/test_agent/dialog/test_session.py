@@ -52,8 +52,8 @@ async def take(room, text):
     handles = []
     room.session.once("speech_created", lambda event: handles.append(event.speech_handle))
     room.active.turn = turn = Turn(text)
-    room.session.turns.preflight(text)
-    room.session.turns.commit(text)
+    room.session.room_stt.preflight(text)
+    room.session.room_stt.commit(text)
     await until(lambda: handles and handles[0].done(), "the reply to end")
     return turn.reply
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from agent.llm import Holding, LlmClient, Message, Prompt, SpokenFault
+from agent.llm import LlmClient, Message, Prompt, SpokenFault, WaitPhrase
 from agent.llm.attempt import Patience
 from agent.llm.dialect import LESSON_S, Dialect, forget_lessons, recall, remember
 from roomtone.model_choice import ModelChoice
@@ -248,7 +248,7 @@ async def test_a_long_wait_gets_one_holding_phrase_in_the_rooms_language(server)
     server.will_follow([says("", delay_s=0.05), says("Ja.", delay_s=0.05)])
     async with thinking(server, holding_s=0.02) as llm_client:
         parts = [part async for part in llm_client.reply(replace(PROMPT, language="de"))]
-    assert parts == [Holding("Einen Moment."), "Ja."]
+    assert parts == [WaitPhrase("Einen Moment."), "Ja."]
 
 
 async def test_a_reply_that_may_be_declined_is_neither_asked_for_again_nor_filled(server):

@@ -3,7 +3,7 @@ import asyncio
 import numpy as np
 import pytest
 
-from agent.llm import Holding, SpokenFault
+from agent.llm import SpokenFault, WaitPhrase
 from agent.plugins.guard import MOST_STUCK, REST_S
 from agent.tts import SAMPLE_RATE, Clause
 from roomtone.plugins import Answer
@@ -110,7 +110,7 @@ async def test_after_the_model_gets_the_whole_answer_and_no_phrase_of_ours(tmp_p
     room = PluginRoom(
         write_plugin(tmp_path, "plugin.after_model(lambda turn, text: text.replace('cat', 'dog'))")
     )
-    holding, failure = Holding("One moment."), SpokenFault(code="c", message="m", remedy="r", spoken="cat")
+    holding, failure = WaitPhrase("One moment."), SpokenFault(code="c", message="m", remedy="r", spoken="cat")
     parts = room.hooks.after_model(room.turn(), stream(holding, "A c", "at.", failure))
     assert await collected(parts) == [holding, "A dog.", failure]
 

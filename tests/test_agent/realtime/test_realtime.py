@@ -5,7 +5,7 @@ import asyncio
 import numpy as np
 import pytest
 
-from agent.llm import Holding, Message
+from agent.llm import Message, WaitPhrase
 from agent.realtime import connection, realtime
 from agent.realtime.check import check
 from agent.tools.tool import Tool
@@ -246,7 +246,7 @@ async def test_a_service_that_fails_says_so_before_any_sound_and_rests(
     *before, failure = (await talk.ask("Hello?")).parts
 
     assert failure.code == code and talk.realtime.is_resting(row_id)
-    assert all(isinstance(part, Holding) for part in before) and (before or mishap != "hang")
+    assert all(isinstance(part, WaitPhrase) for part in before) and (before or mishap != "hang")
     monkeypatch.setattr(connection, "ANSWER_S", 8)
     services.fail(row_id, False)
     assert (await talk.ask("Hello?")).voiced and not talk.realtime.is_resting(row_id)

@@ -12,7 +12,7 @@ import pytest
 from agent.stt import fallback, plugin_engine
 from agent.stt.engines import SttEngines, import_recognisers
 from agent.stt.stream import HearingError, Keyword
-from agent.stt.turn_detector.judge import AudioDetector, Silence, TurnJudge
+from agent.stt.turn_detector.judge import AudioDetector, Detector, TurnDetector
 from agent.stt.whisper.files import whisper_folder
 from roomtone.errors import SetupError
 from roomtone.rooms import RoomSettings
@@ -159,16 +159,16 @@ async def test_french_german_and_spanish_are_understood_here():
 
 
 async def test_a_rooms_turn_detector_changes_at_once_and_sound_stands_in_for_a_broken_one():
-    class Sure(Silence):
+    class Sure(Detector):
         async def predict(self, text, language):
             return 0.9
 
-    class Broken(Silence):
+    class Broken(Detector):
         async def predict(self, text, language):
             raise TimeoutError
 
     room = RoomSettings()
-    judge = TurnJudge({"audio": Sure, "silence": Silence, "text": Broken}, "silence", lambda: room)
+    judge = TurnDetector({"audio": Sure, "silence": Detector, "text": Broken}, "silence", lambda: room)
     assert await judge.predict("Hello.") is None
     for name in ("audio", "text"):
         room = RoomSettings(turn_detector=name)

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from agent.lang.errors import ToolError
-from agent.llm import Holding
+from agent.llm import WaitPhrase
 from agent.tools.loop import Limits
 from agent.tools.tool import Tool
 from roomtone.rooms import RoomSettings
@@ -133,7 +133,7 @@ async def test_a_slow_tool_gets_a_holding_phrase_and_an_interruption_cancels_it(
         patient.model.will_call("odd", {"how": "hangs"})
         patient.llm_client.holding_s = 0.01
         async with contextlib.aclosing(patient.toolbox.reply(room.prompt("Go"), patient.context())) as reply:
-            assert isinstance(await anext(reply), Holding)
+            assert isinstance(await anext(reply), WaitPhrase)
         await until(lambda: patient.statuses("odd") == ["started", "cancelled"], "the call to be cancelled")
 
 

@@ -10,7 +10,7 @@ from agent.turns.halves import goes_on, put_together, words_to_trust
 from agent.turns.recognition import Reader
 from agent.turns.utterance import Utterance
 from roomtone.rooms import RoomSettings
-from tests.support.hearing import small_stt_engines, willing_arbiter
+from tests.support.hearing import small_stt_engines, willing_floor
 from tests.support.recordings import RATE, joined, likeness, recording, recording_or_voice, recordings, words
 
 
@@ -79,8 +79,8 @@ async def going_on(stt_engines, first, more, *, misread_as=None) -> Utterance:
     utterance = Utterance(
         Person("ada", "Ada"), 0, 0, stt_stream=stt_engines.stt_stream(RoomSettings(), local_only=True)
     )
-    reader = Reader(stt_engines, RoomSettings, willing_arbiter())
-    async with contextlib.aclosing(reader.turn_judge):
+    reader = Reader(stt_engines, RoomSettings, willing_floor())
+    async with contextlib.aclosing(reader.turn_detector):
         for half in (first, more):
             if half is more:
                 utterance.text = misread_as or utterance.text

@@ -121,7 +121,7 @@ async def test_one_remark_does_not_keep_the_next_words_from_a_second_reading(tal
     remark = room.begin("We left early that day.")
     remark.ended_at -= gap_s
     room.finish(remark, talk_s)
-    assert room.begin("").is_dim(NO_WORDS) != is_read_again
+    assert room.begin("").is_background(NO_WORDS) != is_read_again
     assert bool(room.say("Tuna defined my phone.").listen_again_for) == is_read_again
 
 

@@ -8,8 +8,8 @@ from functools import partial
 from agent.dialog.history import History
 from agent.dialog.turn import Turn
 from agent.lang.notices import notice
+from agent.lang.ringing import ring_announcement
 from agent.llm.images import downscaled
-from agent.skills import ring_announcement
 from agent.stt.engines import SttEngines
 from agent.transport.chimes import BELL_S
 from agent.wiring import Parts

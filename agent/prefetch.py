@@ -6,7 +6,7 @@ from collections.abc import Sized
 from agent.stt.turn_detector import text_files
 from agent.stt.whisper.choice import first_size, is_timed, whisper_size
 from agent.stt.whisper.files import whisper_folder
-from agent.tts import fetch_default_voice
+from agent.tts.voices import fetch_default_voice
 from roomtone import backends
 from roomtone.errors import SetupError
 from roomtone.settings import Settings

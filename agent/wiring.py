@@ -15,16 +15,18 @@ from agent.dialog.turn import ActiveTurn
 from agent.dialog.turn_queue import TurnQueue
 from agent.link.kept import Kept
 from agent.link.sockets import RoomLink
-from agent.llm import LlmClient, Prompt
-from agent.plugins import Hooks, Plugins
-from agent.skills import Everyday
+from agent.llm.client import LlmClient
+from agent.llm.prompt import Prompt
+from agent.plugins.hooks import Hooks
+from agent.plugins.loading import Plugins
+from agent.skills.everyday import Everyday
 from agent.skills.household import Api
 from agent.skills.tools import tools_for
 from agent.stt.engines import SttEngines
 from agent.tools.mcp_servers import McpServers
 from agent.tools.toolbox import Toolbox
 from agent.transport.room import Transport
-from agent.tts import Voices
+from agent.tts.voices import Voices
 from agent.turns.addressing.attention import Attention
 from agent.turns.addressing.bids import Bids
 from agent.turns.floor import Floor

@@ -17,20 +17,21 @@ from livekit.local_inference import init_eot
 from pydantic import ValidationError
 from yarl import URL
 
-from agent import skills
 from agent.job import attend
 from agent.link.sockets import Socket
-from agent.llm import LlmClient, Prompt, system_prompt
-from agent.plugins import Plugins
+from agent.llm.client import LlmClient
+from agent.llm.prompt import Prompt, system_prompt
+from agent.plugins.loading import Plugins
 from agent.realtime.check import check
 from agent.realtime.realtime import import_plugins, is_realtime
 from agent.runtime import job_folders
 from agent.runtime.memory import keep_trimmed
 from agent.runtime.scheduler import SCHEDULER
+from agent.skills import matching
 from agent.stt.engines import SttEngines, import_recognisers
 from agent.tools.mcp_servers import McpServers
 from agent.transport.native_sdk import start_sdk
-from agent.tts import Voices, import_engines
+from agent.tts.voices import Voices, import_engines
 from agent.wiring import Shared, with_usual_tools
 from roomtone import backends, link
 from roomtone.keys import load_keys
@@ -64,7 +65,7 @@ async def work(settings: Settings, choice: ModelChoice) -> None:
         asyncio.to_thread(Voices, settings),
         asyncio.to_thread(Plugins, settings),
         asyncio.to_thread(init_eot),
-        asyncio.to_thread(skills.warm),
+        asyncio.to_thread(matching.warm),
     )
     # What is loaded by now stays. Scanning it in every full collection would stall all rooms' sound.
     gc.freeze()

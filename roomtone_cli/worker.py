@@ -82,7 +82,8 @@ async def _work(settings: Settings, choice: ModelChoice) -> None:
 
 
 async def _warm(settings: Settings, choice: ModelChoice) -> None:
-    from agent.llm import LlmClient, Prompt, system_prompt
+    from agent.llm.client import LlmClient
+    from agent.llm.prompt import Prompt, system_prompt
 
     llm_client = LlmClient(choice)
     try:

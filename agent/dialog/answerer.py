@@ -15,11 +15,13 @@ from agent.dialog.room_state import RoomState
 from agent.dialog.transcript import Transcript
 from agent.dialog.turn import Reply, Turn
 from agent.link.kept import Kept, Slot
-from agent.llm import Message, Prompt, SpokenFault, WaitPhrase, note_for, system_prompt
+from agent.llm.client import WaitPhrase
+from agent.llm.faults import SpokenFault
 from agent.llm.overheard import INSTRUCTION, read_verdict
-from agent.plugins import Hooks
+from agent.llm.prompt import Message, Prompt, note_for, system_prompt
+from agent.plugins.hooks import Hooks
 from agent.realtime.voiced import Voiced
-from agent.skills import Everyday
+from agent.skills.everyday import Everyday
 from agent.tools.tool import Delivery, TurnContext
 from agent.tools.toolbox import Toolbox
 from agent.turns.addressing.wake_word import Name

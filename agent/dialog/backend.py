@@ -6,8 +6,10 @@ from dataclasses import replace
 
 from agent.audio.samples import SAMPLE_RATE, Samples, as_pcm
 from agent.audio.wav import as_wav
-from agent.llm import LlmClient, Prompt, SpokenFault, WaitPhrase
-from agent.plugins import Hooks
+from agent.llm.client import LlmClient, WaitPhrase
+from agent.llm.faults import SpokenFault
+from agent.llm.prompt import Prompt
+from agent.plugins.hooks import Hooks
 from agent.realtime.realtime import Realtime, is_realtime
 from agent.realtime.voiced import Voiced
 from agent.tools.tool import TurnContext

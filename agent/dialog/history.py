@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 
-from agent.llm import Message
+from agent.llm.prompt import Message
 from roomtone.events import Context, Event, Heard, Replied
 from roomtone.forgetting import Forgotten, turn_of, turns_holding
 

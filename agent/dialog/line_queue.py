@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from agent.dialog.turn import Line
 from agent.dialog.voiced_lines import VoicedLines
-from agent.tts import Clause
 from agent.tts.allowance import Batching
+from agent.tts.clauses import Clause
 
 # A request is sent while this much sound is still to be played. Less, and a slow answer leaves a gap.
 _ROUND_TRIP_S = 1.0

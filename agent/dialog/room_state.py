@@ -8,7 +8,7 @@ from tzlocal import get_localzone
 
 from agent.dialog.ringer import Ringer
 from agent.dialog.transcript import Transcript
-from agent.skills import match
+from agent.skills.matching import match
 from agent.tools.tool import TurnContext
 from agent.turns.addressing.attention import Attention
 from roomtone import link

@@ -11,10 +11,11 @@ from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, APIConnectOptions, tts
 from agent.dialog.line_queue import LineQueue
 from agent.dialog.turn import BYTES_PER_S, LINE, ActiveTurn, Cue, Line, Reply
 from agent.dialog.voiced_lines import VoicedLines
-from agent.plugins import Hooks
+from agent.plugins.hooks import Hooks
 from agent.runtime.scheduler import SCHEDULER
-from agent.tts import SAMPLE_RATE, Clause, ClauseStream, VoiceError, Voices
-from agent.tts.engine import PcmStream, begin_pcm, push_pcm
+from agent.tts.clauses import Clause, ClauseStream
+from agent.tts.engine import SAMPLE_RATE, PcmStream, VoiceError, begin_pcm, push_pcm
+from agent.tts.voices import Voices
 from roomtone.events import Fault
 from roomtone.rooms import RoomSettings
 

@@ -16,7 +16,8 @@ from agent.realtime.voiced import Voiced
 from agent.runtime import clock
 from agent.tools.memory_use import MemoryUse
 from agent.tools.tool import TurnContext
-from agent.tts import SAMPLE_RATE, Clause
+from agent.tts.clauses import Clause
+from agent.tts.engine import SAMPLE_RATE
 from agent.turns.addressing.rules import Verdict
 from agent.turns.utterance import Utterance
 from roomtone.events import Event, Fault, Heard, Interrupted, Replied, new_id

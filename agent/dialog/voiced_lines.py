@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator
 from agent.dialog.turn import Line, Reply
 from agent.realtime.pacing import BYTES_PER_S, STEP, Pacing
 from agent.realtime.voiced import Voiced
-from agent.tts import Clause
+from agent.tts.clauses import Clause
 
 # A piece is cut this long before it is due. Shorter, and a busy box leaves a gap before it.
 LEAD_S = 1.0

@@ -13,14 +13,15 @@ from functools import partial
 from typing import Any, TypeVar
 
 from agent.audio.samples import Samples
-from agent.llm import SpokenFault
+from agent.llm.faults import SpokenFault
 from agent.plugins.guard import Guarded, Skipped
 from agent.plugins.loading import Plugins
 from agent.plugins.sounds import as_samples, as_sound, pcm_at
 from agent.plugins.turns import PluginTurn, report
 from agent.stt.stream import HearingError, SttStream
 from agent.tools.tool import TurnContext
-from agent.tts import SAMPLE_RATE, Clause
+from agent.tts.clauses import Clause
+from agent.tts.engine import SAMPLE_RATE
 from roomtone.events import Fault
 from roomtone.plugins import DROP, Answer, Point, Sound
 
@@ -40,7 +41,6 @@ class Hooks:
         self.screens_speech = "before_recognition" in plugins.at or "after_recognition" in plugins.at
         self.precedes_model = "before_model" in plugins.at
         self.follows_model = "after_model" in plugins.at
-        self.has_outputs = "text_output" in plugins.at or "audio_output" in plugins.at
         self._at = plugins.at
         self._stt_stream = stt_stream
         self._outputs: dict[Guarded, tuple[_Waiting, asyncio.Task[None]]] = {}

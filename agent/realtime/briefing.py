@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from livekit.agents import llm
 
-from agent.llm import Message, Prompt, with_tools
 from agent.llm.history import recent
+from agent.llm.prompt import Message, Prompt, with_tools
 from agent.realtime.connection import Setup
 from agent.tools.tool import Tool
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agent.llm import Message
+from agent.llm.prompt import Message
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Whether a service can be used with these settings."""
 
-from agent.llm import SpokenFault
+from agent.llm.faults import SpokenFault
 from agent.realtime.connection import Connection, Setup
 from agent.realtime.trouble import RealtimeError, failure_of, unusable
 from roomtone import backends

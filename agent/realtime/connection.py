@@ -19,7 +19,7 @@ from livekit.agents import APIConnectOptions, llm
 from livekit.agents.metrics import RealtimeModelMetrics
 
 from agent.audio.samples import Samples
-from agent.llm import Message
+from agent.llm.prompt import Message
 from agent.realtime.trouble import RealtimeError, trouble_of, wording
 from agent.realtime.voiced import Voiced
 from roomtone import backends

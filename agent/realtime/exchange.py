@@ -8,7 +8,7 @@ from typing import Any
 from livekit.agents import llm
 
 from agent.audio.samples import Samples
-from agent.llm import Message, Prompt
+from agent.llm.prompt import Message, Prompt
 from agent.realtime import briefing
 from agent.realtime.catching_up import CatchUp
 from agent.realtime.connection import Calls, Connection

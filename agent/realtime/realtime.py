@@ -9,7 +9,9 @@ from dataclasses import replace
 
 from agent.audio.samples import Samples
 from agent.lang.model_phrases import phrases_in
-from agent.llm import Prompt, SpokenFault, WaitPhrase
+from agent.llm.client import WaitPhrase
+from agent.llm.faults import SpokenFault
+from agent.llm.prompt import Prompt
 from agent.realtime.briefing import setup_for
 from agent.realtime.catching_up import CatchUp, catch_up
 from agent.realtime.connection import Connection, Setup

@@ -6,7 +6,7 @@ from typing import Literal
 import aiohttp
 
 from agent.lang.notices import notice
-from agent.llm import SpokenFault
+from agent.llm.faults import SpokenFault
 from roomtone.backends import Row
 
 Kind = Literal["key_refused", "rate_limited", "refused", "unreachable", "dropped", "timeout", "empty"]

@@ -11,9 +11,11 @@ from rapidfuzz import fuzz, utils
 
 from agent.lang.errors import ToolError
 from agent.lang.tool_phrases import phrases_in
-from agent.llm import LlmClient, Message, Prompt, SpokenFault, note_for, system_prompt
 from agent.llm.attempt import Patience
 from agent.llm.calls import ToolCall
+from agent.llm.client import LlmClient
+from agent.llm.faults import SpokenFault
+from agent.llm.prompt import Message, Prompt, note_for, system_prompt
 from agent.tools.loop import Limits, ToolLoop
 from agent.tools.runner import Run
 from agent.tools.tool import Tool, TurnContext

@@ -9,9 +9,11 @@ from typing import Any
 from agent.lang.model_phrases import phrases_in as model_phrases_in
 from agent.lang.notices import notice
 from agent.lang.tool_phrases import phrases_in
-from agent.llm import LlmClient, Prompt, SpokenFault, WaitPhrase
 from agent.llm.calls import Round, ToolCall
+from agent.llm.client import LlmClient, WaitPhrase
+from agent.llm.faults import SpokenFault
 from agent.llm.overheard import INSTRUCTION
+from agent.llm.prompt import Prompt
 from agent.tools.question_values import spoken_name
 from agent.tools.redaction import RESULT_CHARS, cut
 from agent.tools.runner import Outcome, Run

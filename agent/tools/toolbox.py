@@ -14,8 +14,9 @@ from agent.lang.notices import notice
 from agent.lang.tool_phrases import phrases_in
 from agent.lang.yes_no import answer_in
 from agent.link.kept import Kept, Slot
-from agent.llm import LlmClient, Prompt, WaitPhrase
 from agent.llm.calls import ToolCall, call_from
+from agent.llm.client import LlmClient, WaitPhrase
+from agent.llm.prompt import Prompt
 from agent.tools.asking import Asked, doubt_about
 from agent.tools.hand_off import Jobs
 from agent.tools.loop import Limits, Part, Progress, ToolLoop, schemas_of

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agent.tts import SAMPLE_RATE
+from agent.tts.engine import SAMPLE_RATE
 
 
 def _notes(*hertz: float, apart_s: float, fades_in_s: float, level: float) -> bytes:

@@ -18,7 +18,7 @@ from agent.audio.echo import OwnSound
 from agent.audio.upsampling import Upsampler
 from agent.dialog.turn import BYTES_PER_S, LINE, Line
 from agent.runtime import clock
-from agent.tts import SAMPLE_RATE
+from agent.tts.engine import SAMPLE_RATE
 from roomtone.sound_source import SoundSource
 
 # Sound is handed over at least this far ahead, so that a busy moment in Python leaves no gap.

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from agent.llm import system_prompt
+from agent.llm.prompt import system_prompt
 from agent.stt.whisper.files import whisper_folder
 from bench.latency.proxy import Proxy
 from bench.latency.systems import LiveKitAgents, MediaServer, Pipecat, Roomtone, Shared, System, family

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from agent.lang.request import Known, Match
 from agent.lang.when import WEEKDAYS, Clock
-from agent.skills import Known, Match, match, warm
+from agent.skills.matching import match, warm
 from roomtone.household import ListItem, Memory, Timer
 
 ROOMS = ("kitchen", "living room", "bedroom", "office", "garage", "study", "nursery")

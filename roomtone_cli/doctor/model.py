@@ -10,19 +10,21 @@ from dataclasses import replace
 
 from PIL import Image
 
-from agent.llm import LlmClient, Message, Prompt, SpokenFault, system_prompt
+from agent.llm.client import LlmClient
 from agent.llm.dialect import recall
 from agent.llm.endpoint import Endpoint
-from agent.llm.faults import ErrorKind, ModelError, failure_for
+from agent.llm.faults import ErrorKind, ModelError, SpokenFault, failure_for
 from agent.llm.markup_filter import MarkupFilter
+from agent.llm.prompt import Message, Prompt, system_prompt
 from agent.llm.request import request_body
 from roomtone.client import Json
 from roomtone.errors import SetupError
 from roomtone.model_choice import ModelChoice
+from roomtone.model_record import running_choice
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 from roomtone_cli.doctor.finding import Finding, failed, ok, skipped, warning
-from roomtone_cli.llm import running_choice, speed
+from roomtone_cli.llm import speed
 from roomtone_cli.llm.api import Down, Ollama
 from roomtone_cli.llm.choosing import FOR_EVER, LEASE_S, TUNED_PREFIX
 

@@ -7,7 +7,7 @@ from agent.realtime.check import check as check_realtime
 from agent.stt.engines import try_recogniser
 from agent.stt.fallback import recogniser_for
 from agent.stt.stream import HearingError
-from agent.tts import VoiceError
+from agent.tts.engine import VoiceError
 from agent.tts.voices import engine_for, try_engine
 from roomtone import backends
 from roomtone.errors import SetupError

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from agent.link.kept import Kept
-from agent.skills import Everyday
+from agent.skills.everyday import Everyday
 from agent.skills.household import Api, Household
 from agent.tools.tool import Delivery, TurnContext
 from roomtone.events import Replied

@@ -53,6 +53,13 @@ PATIENT = (
     "tests/test_house/test_model_faults.py",
     "tests/test_agent/realtime/test_realtime.py",
     "tests/test_token_server/test_dispatcher.py",
+    "tests/test_web/test_household.py",
+    "tests/test_web/test_rights.py",
+    "tests/test_web/test_undo.py",
+    "tests/test_web/test_truthful.py",
+    "tests/test_web/test_doing.py",
+    "tests/test_web/test_everyone.py",
+    "tests/test_web/test_front_door.py",
 )
 # Words in the ids of slow tests that need both cores. Ollama's threads spin, and every Ollama has the same
 # store. Beside them a patient test would stand still for seconds, and the product's own deadlines would pass.

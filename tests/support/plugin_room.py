@@ -4,7 +4,8 @@ import asyncio
 import textwrap
 from pathlib import Path
 
-from agent.plugins import Hooks, Plugins
+from agent.plugins.hooks import Hooks
+from agent.plugins.loading import Plugins
 from agent.stt.stream import Transcription
 from agent.tools.tool import TurnContext
 from roomtone.settings import Settings

@@ -3,7 +3,9 @@
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from agent.llm import LlmClient, Message, Prompt, SpokenFault, system_prompt
+from agent.llm.client import LlmClient
+from agent.llm.faults import SpokenFault
+from agent.llm.prompt import Message, Prompt, system_prompt
 from agent.realtime.realtime import Realtime
 from agent.realtime.voiced import Voiced
 from agent.tools.toolbox import Toolbox

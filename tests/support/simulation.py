@@ -28,9 +28,9 @@ from piper import PiperConfig
 from pydantic import BaseModel
 
 from agent.job import attend
-from agent.plugins import Plugins
+from agent.plugins.loading import Plugins
 from agent.tools.mcp_servers import McpServers
-from agent.tts import Voices, import_engines
+from agent.tts.voices import Voices, import_engines
 from agent.wiring import Shared
 from roomtone import link
 from roomtone.events import new_id

@@ -4,9 +4,11 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Sequence
 
-from agent.llm import LlmClient, Message, Prompt, SpokenFault, system_prompt
 from agent.llm.attempt import Patience
+from agent.llm.client import LlmClient
 from agent.llm.dialect import forget_lessons
+from agent.llm.faults import SpokenFault
+from agent.llm.prompt import Message, Prompt, system_prompt
 from agent.tools.tool import Tool, TurnContext
 from agent.tools.toolbox import Toolbox
 from roomtone.events import Event

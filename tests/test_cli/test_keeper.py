@@ -6,12 +6,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from agent.llm import LlmClient, Message, Prompt
+from agent.llm.client import LlmClient
+from agent.llm.prompt import Message, Prompt
 from roomtone import model_choice, quiet
 from roomtone.model_choice import ModelChoice
+from roomtone.model_record import running_choice
 from roomtone.settings import Settings
 from roomtone_cli.doctor.model import model_speed
-from roomtone_cli.llm import fetching, manager, running_choice
+from roomtone_cli.llm import fetching, manager
 from roomtone_cli.llm.choosing import GEMMA
 from roomtone_cli.llm.manager import ModelManager
 from tests.support.fake_ollama import CURRENT, OFFLINE, OLD, FakeOllama

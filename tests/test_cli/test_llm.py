@@ -6,9 +6,9 @@ import pytest
 
 from roomtone import advice, hub
 from roomtone.errors import SettingsError, SetupError
-from roomtone.model_record import record_choice
+from roomtone.model_record import record_choice, running_choice
 from roomtone.settings import Settings
-from roomtone_cli.llm import fetching, running_choice, tuning
+from roomtone_cli.llm import fetching, tuning
 from roomtone_cli.llm.api import Ollama
 from roomtone_cli.llm.choosing import GEMMA, Chooser
 from roomtone_cli.llm.daemon import environment_for, needs_own_ollama, usual_url

@@ -1,11 +1,11 @@
 """`roomtone up` with the real LiveKit, Ollama and small model."""
 
 import asyncio
+import contextlib
 import json
 import os
 import signal
 import socket
-from pathlib import Path
 
 import aiohttp
 import psutil
@@ -67,19 +67,13 @@ async def test_every_listener_is_on_loopback_and_ollama_gives_way(real_house):
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="only Linux keeps threads to cores")
-async def test_sound_keeps_to_half_of_the_cores_and_the_rest_has_them_all(real_house):
-    allowed = sorted(os.sched_getaffinity(0))
-    half = allowed[: (len(allowed) + 1) // 2]
-    livekit, worker = (real_house.pid(child) for child in ("livekit", "agent"))
-    in_the_sdk = [
-        int(thread.name)
-        for thread in Path(f"/proc/{worker}/task").iterdir()
-        if (thread / "comm").read_text().startswith("tokio")
-    ]
-
-    assert len(in_the_sdk) >= 2
-    assert all(sorted(os.sched_getaffinity(each)) == half for each in (livekit, *in_the_sdk))
-    assert all(sorted(os.sched_getaffinity(real_house.pid(each))) == allowed for each in ("agent", "ollama"))
+async def test_every_thread_of_the_box_may_use_every_core(real_house):
+    threads = [thread.id for process in running(real_house.processes()) for thread in process.threads()]
+    cores = set()
+    for thread in threads:
+        with contextlib.suppress(ProcessLookupError):
+            cores.add(frozenset(os.sched_getaffinity(thread)))
+    assert cores == {frozenset(os.sched_getaffinity(0))}
 
 
 async def test_a_second_copy_gets_one_message(real_house):

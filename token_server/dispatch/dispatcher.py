@@ -260,7 +260,7 @@ class Dispatcher:
             except LiveKitError as error:
                 log.debug("%s: a call to LiveKit failed: %s.", state.room, error)
             except Exception:
-                log.exception("%s: tending failed, and will be tried again.", state.room)
+                log.exception("%s: reconciling failed, and will be tried again.", state.room)
             if self._reconciler.is_deserted(state) and not state.dispatches and not state.wake.is_set():
                 del self._states[state.room]
                 return

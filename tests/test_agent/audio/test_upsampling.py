@@ -3,7 +3,7 @@ import pytest
 
 from agent.audio.upsampling import Upsampler
 from agent.transport.playout import TRACK_RATE
-from agent.tts import SAMPLE_RATE
+from agent.tts.engine import SAMPLE_RATE
 
 LATE_S = 16 / SAMPLE_RATE
 

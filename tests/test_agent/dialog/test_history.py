@@ -5,7 +5,7 @@ import pytest
 from agent.dialog.history import KEPT_EVENTS, MOST_EVENTS, History
 from agent.dialog.turn import Line, Turn
 from agent.tools.memory_use import MemoryUse
-from agent.tts import Clause
+from agent.tts.clauses import Clause
 from roomtone.events import Context, Heard, Replied
 from roomtone.forgetting import Forgotten
 from roomtone.household import Memory

@@ -2,8 +2,8 @@ import asyncio
 
 from agent.dialog.line_queue import LineQueue
 from agent.dialog.turn import Line, Reply
-from agent.tts import Clause
 from agent.tts.allowance import Batching
+from agent.tts.clauses import Clause
 
 
 def queue_of(*texts, kind="answer"):

@@ -19,12 +19,15 @@ from agent.dialog.room_tts import RoomTTS
 from agent.dialog.session import Assistant, RoomLLM, RoomSTT, Session
 from agent.dialog.transcript import Transcript
 from agent.dialog.turn import BYTES_PER_S, LINE, ActiveTurn, Line, Reply, Turn
-from agent.llm import LlmClient, Message, Prompt, SpokenFault
 from agent.llm.attempt import Patience
-from agent.plugins import Hooks
+from agent.llm.client import LlmClient
+from agent.llm.faults import SpokenFault
+from agent.llm.prompt import Message, Prompt
+from agent.plugins.hooks import Hooks
 from agent.transport import playout
 from agent.transport.playout import Playout
-from agent.tts import SAMPLE_RATE, Clause
+from agent.tts.clauses import Clause
+from agent.tts.engine import SAMPLE_RATE
 from agent.turns import listener
 from agent.turns.addressing.speech import Person
 from agent.turns.listener import Listener

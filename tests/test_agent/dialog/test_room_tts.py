@@ -3,11 +3,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from agent import tts as speaking
 from agent.dialog import room_tts
 from agent.dialog.room_tts import RoomTTS
 from agent.dialog.turn import BYTES_PER_S, LINE, ActiveTurn, Reply, Turn
-from agent.plugins import Hooks
+from agent.plugins.hooks import Hooks
+from agent.tts import voices as real
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 from tests.support.azure_voice import AzureVoice
@@ -76,7 +76,7 @@ async def test_eight_replies_in_a_minute_fit_azures_free_tier():
 
     async with AzureVoice() as azure:
         azure.per_minute = 20
-        voices = speaking.Voices(Settings.model_validate({"ROOMTONE_TTS": "azure", **azure.settings}))
+        voices = real.Voices(Settings.model_validate({"ROOMTONE_TTS": "azure", **azure.settings}))
         for _ in range(8):
             async for frame in frames(voices, Reply(), [f"{word} " for word in text.split()]):
                 frame.userdata[LINE].played += 2 * frame.samples_per_channel

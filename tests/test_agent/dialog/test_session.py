@@ -12,7 +12,7 @@ from livekit.agents import ChatContext
 from agent.dialog.room_tts import RoomTTS
 from agent.dialog.session import Assistant, RoomLLM, RoomSTT, Session
 from agent.dialog.turn import BYTES_PER_S, ActiveTurn, Turn
-from agent.plugins import Hooks
+from agent.plugins.hooks import Hooks
 from agent.stt.stream import Transcription
 from agent.transport.playout import Playout
 from roomtone.rooms import RoomSettings

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.lang.spoken_forms import spelt_out
-from agent.tts import ClauseStream
+from agent.tts.clauses import ClauseStream
 from tests.cases import load_cases
 
 ENGLISH = """

@@ -4,8 +4,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from agent.lang.errors import ToolError
+from agent.lang.ringing import ring_announcement
 from agent.lang.when import Clock, instant, moved
-from agent.skills import match, ring_announcement
+from agent.skills.matching import match
 from roomtone.household import Timer
 from roomtone.link import Due
 

@@ -9,9 +9,11 @@ from dataclasses import replace
 
 import pytest
 
-from agent.llm import LlmClient, Message, Prompt, SpokenFault, WaitPhrase
 from agent.llm.attempt import Patience
+from agent.llm.client import LlmClient, WaitPhrase
 from agent.llm.dialect import LESSON_S, Dialect, forget_lessons, recall, remember
+from agent.llm.faults import SpokenFault
+from agent.llm.prompt import Message, Prompt
 from roomtone.model_choice import ModelChoice
 from tests.cases import load_cases
 from tests.support.scripted_model import ScriptedModel, images_in, last_user_text

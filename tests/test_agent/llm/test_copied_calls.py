@@ -5,9 +5,9 @@ import json
 import pytest
 
 from agent.lang.errors import ToolError
-from agent.llm import Message, Prompt
 from agent.llm.calls import Round, ToolCall
 from agent.llm.dialect import Dialect
+from agent.llm.prompt import Message, Prompt
 from agent.llm.request import request_body
 from agent.tools.tool import Tool
 from tests.support.scripted_model import calling, tool_results

@@ -4,10 +4,13 @@ from dataclasses import replace
 import pytest
 
 from agent.dialog.conversation import STALLED_S
-from agent.llm import LlmClient, Message, Prompt, SpokenFault, deadlines
+from agent.llm import deadlines
 from agent.llm.attempt import Patience
+from agent.llm.client import LlmClient
 from agent.llm.deadlines import COLD_PROMPT_TOKENS, for_warming, patience_for
 from agent.llm.dialect import REPLY_TOKENS
+from agent.llm.faults import SpokenFault
+from agent.llm.prompt import Message, Prompt
 from roomtone.model_choice import ModelChoice
 from roomtone.model_speed import Speed
 from tests.support.scripted_model import ScriptedModel

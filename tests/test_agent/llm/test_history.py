@@ -1,5 +1,5 @@
-from agent.llm import Message
 from agent.llm.history import HISTORY_TOKENS, recent, tokens_in
+from agent.llm.prompt import Message
 
 
 def conversation(turns):

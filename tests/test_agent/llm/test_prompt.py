@@ -2,8 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from agent.llm import note_for, system_prompt
-from agent.llm.prompt import assistant_in
+from agent.llm.prompt import assistant_in, note_for, system_prompt
 from roomtone.rooms import RoomSettings
 
 NOW = datetime(2031, 3, 4, 0, 5)

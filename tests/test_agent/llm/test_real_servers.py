@@ -11,10 +11,12 @@ from dataclasses import replace
 import pytest
 from PIL import Image, ImageDraw
 
-from agent.llm import LlmClient, Message, Prompt, SpokenFault, system_prompt
 from agent.llm.attempt import Patience
+from agent.llm.client import LlmClient
 from agent.llm.dialect import Dialect, recall, remember
+from agent.llm.faults import SpokenFault
 from agent.llm.history import HISTORY_TOKENS
+from agent.llm.prompt import Message, Prompt, system_prompt
 from roomtone.rooms import RoomSettings
 from roomtone_cli.doctor.model import examine_model
 from roomtone_cli.llm import speed

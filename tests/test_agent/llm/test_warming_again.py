@@ -1,6 +1,7 @@
 from contextlib import aclosing
 
-from agent.llm import LlmClient, Message, Prompt
+from agent.llm.client import LlmClient
+from agent.llm.prompt import Message, Prompt
 from roomtone.model_choice import ModelChoice
 from tests.support.scripted_model import ScriptedModel
 

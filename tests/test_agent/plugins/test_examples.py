@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from agent.lang.errors import ToolError
-from agent.tts import Clause
+from agent.tts.clauses import Clause
 from roomtone.plugins import Answer
 from tests.support.plugin_room import EXAMPLES, PluginRoom
 from tests.support.waiting import until

@@ -3,9 +3,11 @@ import asyncio
 import numpy as np
 import pytest
 
-from agent.llm import SpokenFault, WaitPhrase
+from agent.llm.client import WaitPhrase
+from agent.llm.faults import SpokenFault
 from agent.plugins.guard import MOST_STUCK, REST_S
-from agent.tts import SAMPLE_RATE, Clause
+from agent.tts.clauses import Clause
+from agent.tts.engine import SAMPLE_RATE
 from roomtone.plugins import Answer
 from tests.support.plugin_room import PluginRoom, write_plugin
 from tests.support.waiting import until
@@ -53,7 +55,7 @@ async def test_with_no_hook_speculation_goes_through_without_waiting():
     room = PluginRoom()
     room.is_real.clear()
     assert await asyncio.wait_for(asyncio.gather(*every_step(room)), 5) == UNCHANGED
-    assert not (room.hooks.screens_speech or room.hooks.precedes_model or room.hooks.has_outputs)
+    assert not (room.hooks.screens_speech or room.hooks.precedes_model or room.hooks.follows_model)
 
 
 async def test_no_hook_sees_speculation_and_each_sees_a_real_turn_with_its_id(tmp_path):

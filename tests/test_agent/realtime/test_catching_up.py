@@ -1,6 +1,6 @@
 import pytest
 
-from agent.llm import Message
+from agent.llm.prompt import Message
 from agent.realtime.catching_up import CatchUp, catch_up
 
 ASKED, ANSWER = Message("user", "A story?"), Message("assistant", "Once there was a fox.")

@@ -5,7 +5,8 @@ import asyncio
 import numpy as np
 import pytest
 
-from agent.llm import Message, WaitPhrase
+from agent.llm.client import WaitPhrase
+from agent.llm.prompt import Message
 from agent.realtime import connection, realtime
 from agent.realtime.check import check
 from agent.tools.tool import Tool

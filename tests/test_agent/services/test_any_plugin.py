@@ -10,7 +10,9 @@ from livekit.agents.utils import http_context
 
 from agent.services import speech
 from agent.stt.engines import SttEngines, import_recognisers
-from agent.tts import SAMPLE_RATE, Clause, Voices, import_engines
+from agent.tts.clauses import Clause
+from agent.tts.engine import SAMPLE_RATE
+from agent.tts.voices import Voices, import_engines
 from roomtone import backends
 from roomtone.backends import Extra, Row
 from roomtone.link import VoiceRequest

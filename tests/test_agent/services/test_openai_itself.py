@@ -7,7 +7,7 @@ from aiohttp.test_utils import RawTestServer
 
 from agent.stt.openai_engine import OpenAIEngine
 from agent.stt.stream import HearingError
-from agent.tts import Voices
+from agent.tts.voices import Voices
 from roomtone import openai_models
 from roomtone.settings import Settings
 from tests.support.speech_server import KEY, OPENAIS_MODELS, SpeechServer, Upload

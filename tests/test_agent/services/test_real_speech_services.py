@@ -6,7 +6,9 @@ import os
 import pytest
 
 from agent.stt.engines import SttEngines, import_recognisers
-from agent.tts import SAMPLE_RATE, Clause, Voices
+from agent.tts.clauses import Clause
+from agent.tts.engine import SAMPLE_RATE
+from agent.tts.voices import Voices
 from roomtone import backends
 from roomtone.rooms import RoomSettings
 from roomtone.settings import VARIABLES, Settings

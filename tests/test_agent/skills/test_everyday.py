@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from agent.lang.errors import ToolError
-from agent.skills import Everyday
+from agent.skills.everyday import Everyday
 from agent.skills.household import Api
 from tests.support.everyday_talk import Talk
 from tests.support.stand_in_livekit import StandInLiveKit

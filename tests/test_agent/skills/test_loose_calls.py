@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from agent.llm import SpokenFault
+from agent.llm.faults import SpokenFault
 from agent.tools.arguments import mended
 from tests.cases import load_cases
 from tests.support.scripted_model import calling

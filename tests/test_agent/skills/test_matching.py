@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from agent.lang.request import Known
 from agent.lang.when import Clock, Day
-from agent.skills import Known, match
+from agent.skills.matching import match
 from bench import phrasings
 from bench.phrasings.scoring import score
 

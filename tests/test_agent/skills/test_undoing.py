@@ -3,7 +3,7 @@
 import pytest
 
 from agent.lang.errors import ToolError
-from agent.skills import Everyday
+from agent.skills.everyday import Everyday
 from tests.support.everyday_talk import Talk
 
 

@@ -5,7 +5,7 @@ import pytest
 from agent.lang.yes_no import answer_in
 from agent.tools.question import question_for
 from agent.tools.tool import Tool
-from agent.tts import ClauseStream
+from agent.tts.clauses import ClauseStream
 
 LANGUAGES = ["en", "de", "es", "fr"]
 DOOR = {"name": "Front Door"}

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from agent.lang.errors import ToolError
-from agent.llm import WaitPhrase
+from agent.llm.client import WaitPhrase
 from agent.tools.loop import Limits
 from agent.tools.tool import Tool
 from roomtone.rooms import RoomSettings

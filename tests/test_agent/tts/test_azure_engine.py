@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
-from agent.tts import SAMPLE_RATE, Clause, VoiceError, Voices
 from agent.tts.azure_engine import AzureEngine
+from agent.tts.clauses import Clause
+from agent.tts.engine import SAMPLE_RATE, VoiceError
+from agent.tts.voices import Voices
 from roomtone.errors import SetupError
 from roomtone.link import VoiceRequest
 from roomtone.rooms import RoomSettings

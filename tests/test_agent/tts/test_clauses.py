@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.tts import ClauseStream
+from agent.tts.clauses import ClauseStream
 from tests.cases import load_cases
 
 

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
-from agent.tts import SAMPLE_RATE, Clause, VoiceError, Voices
+from agent.tts.clauses import Clause
+from agent.tts.engine import SAMPLE_RATE, VoiceError
 from agent.tts.kokoro_engine import KokoroEngine
+from agent.tts.voices import Voices
 from roomtone import hub
 from roomtone.errors import SetupError
 from roomtone.rooms import RoomSettings

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from agent.tts import SAMPLE_RATE, Clause, VoiceError, Voices
+from agent.tts.clauses import Clause
+from agent.tts.engine import SAMPLE_RATE, VoiceError
+from agent.tts.voices import Voices
 from roomtone.link import VoiceRequest
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings

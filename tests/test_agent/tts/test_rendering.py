@@ -6,7 +6,8 @@ from pathlib import Path
 import onnxruntime
 import pytest
 
-from agent.tts import SAMPLE_RATE, piper_model
+from agent.tts import piper_model
+from agent.tts.engine import SAMPLE_RATE
 from agent.tts.piper_model import PiperModel
 from agent.tts.rendering import rendered
 from tests.support.recordings import from_pcm, piper_voice_path

@@ -10,11 +10,13 @@ import wave
 import numpy as np
 import pytest
 
-from agent.tts import SAMPLE_RATE, Clause, ClauseStream, Voices, piper_engine
+from agent.tts import piper_engine
+from agent.tts.clauses import Clause, ClauseStream
+from agent.tts.engine import SAMPLE_RATE
 from agent.tts.piper_catalogue import CATALOGUE, DEFAULT_VOICE
 from agent.tts.piper_library import PiperLibrary
 from agent.tts.piper_model import PiperModel
-from agent.tts.voices import REST_S
+from agent.tts.voices import REST_S, Voices
 from roomtone.link import VoiceRequest
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings

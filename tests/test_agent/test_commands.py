@@ -8,7 +8,9 @@ import pytest
 from agent.dialog.turn_queue import MOST_WAITING, POLITE_WAIT_S
 from agent.runtime.clock import now
 from roomtone import link
-from roomtone.events import Heard, new_id
+from roomtone.events import Heard, Replied, new_id
+from roomtone.forgetting import Forgotten
+from roomtone.household import Memory
 from roomtone.rooms import RoomSettings
 from tests.support.scripted_model import last_user_text
 from tests.support.simulation import simulated
@@ -108,3 +110,20 @@ async def test_it_owns_up_to_an_outage_unless_the_room_overhears(room, llm, atte
     await asyncio.sleep(20)
 
     assert len(room.events("fault", code="was_away")) == len(room.events("replied", kind="notice")) == notices
+
+
+@pytest.mark.parametrize("is_erased", [True, False], ids=["erased", "brought back"])
+@simulated
+async def test_an_agent_that_missed_how_a_forgetting_ended_learns_it_from_its_welcome(room, llm, is_erased):
+    past = [
+        Heard(turn_id="told", text="The bike lock opens with 482193.", speaker="Ada"),
+        Replied(turn_id="told", text="Noted.", spoken="Noted."),
+    ]
+    memory = Memory(id="lock", text="the bike lock opens with 482193", at=datetime.now(UTC))
+    room.welcome.history, room.welcome.forgotten = past, [Forgotten(memory=memory, at=datetime.now(UTC))]
+    await room.join(microphone=False)
+
+    await room.send(link.Welcome(settings=RoomSettings(), history=[] if is_erased else past))
+    await room.done(ask("How does it open?"))
+
+    assert ("482193" not in str(llm.requests[-1]["messages"])) == is_erased

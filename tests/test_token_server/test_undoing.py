@@ -161,3 +161,13 @@ async def test_a_question_outlasts_its_agent_takes_one_press_and_is_journaled_wh
         await agent.send(question.after(60))
     [ended] = await until(lambda: new_door.events("home", "types=tool"), "the question to expire")
     assert ended["status"] == "declined"
+
+
+async def test_an_expired_question_is_journaled_even_if_its_agent_drops_it_first(new_door, monkeypatch):
+    monkeypatch.setattr("token_server.open_questions._ON_ITS_WAY_S", 600)
+    unanswered = Tool(name="wipe", status="declined")
+    async with agent_in(new_door, "home") as agent:
+        await agent.send(link.Keep(name="question", value="?", for_s=60, unanswered=unanswered))
+        await agent.send(link.Keep(name="question"))
+        await agent.record(Heard(text="Hello.", speaker="Ada"))
+    assert [event["status"] for event in await new_door.events("home", "types=tool")] == ["declined"]

@@ -152,3 +152,13 @@ async def test_the_answer_to_a_question_reaches_only_what_the_question_was_about
     await say("Both.")
     assert [memory.text for memory in await say.household.memories()] == ["I like eggs"]
     assert [timer.label for timer in await say.household.timers()] == ["eggs"]
+
+
+async def test_a_reply_that_was_kept_to_be_said_again_is_dropped_by_a_forgetting(say):
+    await say("Remember that the bike lock opens with 482193.")
+    for is_forgotten in (False, True):
+        await say("What do you remember?")
+        await say("Louder.")
+        if is_forgotten:
+            say.everyday.forget()
+        assert ("482193" not in await say("Say that again.")) == is_forgotten

@@ -29,7 +29,8 @@ async def test_an_open_page_is_answered_again_with_no_tap_after_kill_9(screen, h
 
     killed = house.kill(child)
     llm.first_token_s = 0.5  # The recording starts once the question is journalled.
-    llm.responder = lambda body: BACK if "moon" in last_user_text(body) else "The end."
+    # Whisper often hears this voice's "moon" as "move". The first words are those that a late agent loses.
+    llm.responder = lambda body: BACK if "how old" in last_user_text(body).lower() else "The end."
     await house.wait_for_restart(child, killed)
     await screen.until(
         "n => instruments.phases.slice(n).some(p => ['reconnecting', 'waiting'].includes(p))", shown_before
@@ -56,7 +57,7 @@ async def test_a_reload_carries_on_with_the_call_and_stays_muted(screen, house, 
     await screen.tap("Mute")
     await screen.shows("listening")
     await screen.speak(synthesise("How old is the moon?"))
-    assert "moon" in words((await house.wait_for_event(room, "heard"))["text"])
+    assert "old" in words((await house.wait_for_event(room, "heard"))["text"])
 
 
 async def test_a_failed_turn_shows_its_cause_and_remedy_and_the_next_one_works(screen, house, room, llm):

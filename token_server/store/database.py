@@ -211,10 +211,10 @@ class Database:
 
     async def _watch_for_space(self) -> None:
         """So that the notice goes even if nobody writes."""
-        while True:
+        await asyncio.sleep(SPACE_CHECK_S)
+        while self._started_full:
+            await asyncio.get_running_loop().run_in_executor(self._thread, self._recover)
             await asyncio.sleep(SPACE_CHECK_S)
-            if self._started_full:
-                await asyncio.get_running_loop().run_in_executor(self._thread, self._recover)
 
     def _open(self) -> None:
         if not self.path.exists():

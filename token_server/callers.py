@@ -8,8 +8,8 @@ from typing import Literal
 from aiohttp import web
 from pydantic import SecretStr, ValidationError
 
+from roomtone.identity import BEHALF_HEADER, GUEST_PREFIX, Behalf, is_guest, is_link_token
 from roomtone.keys import Keys
-from roomtone.link import BEHALF_HEADER, GUEST_PREFIX, Behalf, is_guest, is_link_token
 from token_server.network.visit import Visit
 from token_server.refusal import Refusal
 from token_server.store.devices import Device, Devices, digest

@@ -11,8 +11,8 @@ from agent.dialog.transcript import Transcript
 from agent.skills.matching import match
 from agent.tools.tool import TurnContext
 from agent.turns.addressing.attention import Attention
-from roomtone import link
 from roomtone.events import Replied
+from roomtone.identity import is_guest
 from roomtone.rooms import RoomSettings
 
 
@@ -34,7 +34,7 @@ class RoomState:
 
     def is_guest(self, asker: str) -> bool:
         """The token server decides what they may do. This keeps the room's talk out of their prompts."""
-        return not asker or link.is_guest(asker) or self._settings.limited
+        return not asker or is_guest(asker) or self._settings.limited
 
     def is_everyday(self, text: str) -> bool:
         found = match(text, self._settings.language) if self.uses_templates else None

@@ -21,7 +21,8 @@ from agent.tts.engine import SAMPLE_RATE
 from agent.turns.addressing.rules import Verdict
 from agent.turns.utterance import Utterance
 from roomtone.events import Event, Fault, Heard, Interrupted, Replied, new_id
-from roomtone.link import Effects, caller_behind
+from roomtone.identity import caller_behind
+from roomtone.link import Effects
 
 LINE = "roomtone.line"  # the key in a frame's userdata
 BYTES_PER_S = 2 * SAMPLE_RATE

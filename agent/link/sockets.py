@@ -11,6 +11,7 @@ from yarl import URL
 
 from roomtone import link
 from roomtone.events import Event, Tool
+from roomtone.identity import link_token
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +42,7 @@ class Socket:
     async def run(self, on_message: Callable[[str], None]) -> None:
         async with aiohttp.ClientSession() as http:
             while True:
-                headers = {"Authorization": f"Bearer {link.link_token(self._secret)}"}
+                headers = {"Authorization": f"Bearer {link_token(self._secret)}"}
                 try:
                     async with asyncio.timeout(link.LEASE_S):
                         socket = await http.ws_connect(

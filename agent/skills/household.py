@@ -17,7 +17,7 @@ from agent.lang.notices import notice
 from roomtone.changes import Change
 from roomtone.events import new_id
 from roomtone.household import ListItem, Memory, Timer
-from roomtone.link import BEHALF_HEADER, Behalf, link_token
+from roomtone.identity import BEHALF_HEADER, Behalf, link_token
 from roomtone.rooms import RoomSettings, room_name
 
 log = logging.getLogger(__name__)

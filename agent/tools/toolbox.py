@@ -25,7 +25,7 @@ from agent.tools.runner import Outcome, Run, Status
 from agent.tools.tool import Tool, TurnContext
 from roomtone import events
 from roomtone.events import new_id
-from roomtone.link import GUEST_TOOLS
+from roomtone.identity import GUEST_TOOLS
 from roomtone.settings import Settings
 
 # More rounds, or a slower tool, and the person has long given up. That is what a hand-off is for.

@@ -17,7 +17,7 @@ from agent.transport.microphones import Microphones, is_person
 from agent.transport.playout import Playout
 from agent.transport.signals import Signals
 from agent.turns.floor import Floor
-from roomtone import link
+from roomtone.identity import caller_behind
 from roomtone.rooms import RoomSettings
 
 SUBSCRIBER_WAIT_S = 2.0
@@ -34,7 +34,7 @@ class Transport:
         return any(is_person(participant) for participant in self._room.remote_participants.values())
 
     def is_here(self, caller_id: str | None) -> bool:
-        return caller_id in map(link.caller_behind, self._room.remote_participants)
+        return caller_id in map(caller_behind, self._room.remote_participants)
 
     def open_outputs(
         self, settings: Callable[[], RoomSettings], on_played: Callable[[TurnContext, str, bytes], None]

@@ -9,7 +9,7 @@ from agent.skills.everyday import Everyday
 from agent.skills.household import Api, Household
 from agent.tools.tool import Delivery, TurnContext
 from roomtone.events import Replied
-from roomtone.link import is_guest
+from roomtone.identity import is_guest
 from tests.support.turn_context import turn_context
 
 

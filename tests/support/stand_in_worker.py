@@ -15,6 +15,7 @@ from pydantic import BaseModel
 
 from roomtone import link
 from roomtone.events import Event, Heard, Replied
+from roomtone.identity import link_token
 from roomtone_cli.joining import connect
 from tests.support.front_door import FrontDoor
 
@@ -32,7 +33,7 @@ class Link:
         self._path = path
 
     async def __aenter__(self) -> Self:
-        token = link.link_token(self._door.keys.livekit_secret)
+        token = link_token(self._door.keys.livekit_secret)
         url = f"{self._door.url}/worker/{self._path}"
         self.socket = await self._door.http.ws_connect(
             url, headers={"Authorization": f"Bearer {token}"}, max_msg_size=link.MAX_MESSAGE_BYTES

@@ -7,7 +7,7 @@ import json
 import jwt
 import pytest
 
-from roomtone.link import link_token
+from roomtone.identity import link_token
 from tests.support.front_door import OWNER, FrontDoor
 from token_server import limits
 from token_server.app import API

@@ -3,7 +3,7 @@
 import pytest
 
 from agent.lang.errors import ToolError
-from roomtone import link
+from roomtone.identity import BEHALF_HEADER, Behalf, link_token
 from tests.support.front_door import FrontDoor
 from tests.support.household import household_of
 from tests.support.stand_in_worker import agent_in
@@ -85,9 +85,9 @@ async def test_a_backup_carries_timers_lists_and_memories(door, household, tmp_p
 
 
 async def test_an_agents_token_opens_only_what_an_agent_needs(door, household):
-    headers = {"Authorization": f"Bearer {link.link_token(door.keys.livekit_secret)}"}
+    headers = {"Authorization": f"Bearer {link_token(door.keys.livekit_secret)}"}
     assert await door.refusal("GET", "/api/memories", headers=headers) == (403, "forbidden")
-    headers[link.BEHALF_HEADER] = link.Behalf(room="home", turn_id="t", asker="key").model_dump_json()
+    headers[BEHALF_HEADER] = Behalf(room="home", turn_id="t", asker="key").model_dump_json()
     opened = set()
     for method, path, _, _ in API:
         response = await door.request(method, path.format(room="home", id="1", list="a"), headers=headers)

@@ -7,6 +7,7 @@ import pytest
 
 from roomtone import link
 from roomtone.events import Context, Heard, Replied, Tool
+from roomtone.identity import BEHALF_HEADER, Behalf, link_token
 from tests.support.front_door import FrontDoor
 from tests.support.stand_in_worker import agent_in
 from tests.support.waiting import until
@@ -71,10 +72,10 @@ async def test_undoing_leaves_later_changes_and_other_peoples_alone_and_lasts_a_
 
 
 async def test_a_change_that_an_agent_sends_again_is_made_once_and_its_successor_is_told(new_door):
-    behalf = link.Behalf(room="home", agent="first", turn_id="turn", asker="key", change_id="one")
+    behalf = Behalf(room="home", agent="first", turn_id="turn", asker="key", change_id="one")
     headers = {
-        "Authorization": f"Bearer {link.link_token(new_door.keys.livekit_secret)}",
-        link.BEHALF_HEADER: behalf.model_dump_json(),
+        "Authorization": f"Bearer {link_token(new_door.keys.livekit_secret)}",
+        BEHALF_HEADER: behalf.model_dump_json(),
     }
     async with agent_in(new_door, "home", "first") as agent:
         await agent.record(Heard(turn_id="turn", text="Ten minutes.", speaker="Ada"))

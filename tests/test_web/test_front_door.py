@@ -15,7 +15,8 @@ import aiohttp
 import pytest
 from playwright.async_api import expect
 
-from roomtone.link import Part, Voice, VoiceRequest, VoiceResult, WorkerStatus, link_token
+from roomtone.identity import link_token
+from roomtone.link import Part, Voice, VoiceRequest, VoiceResult, WorkerStatus
 from tests.support.house import House
 from tests.support.waiting import until
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from roomtone.events import Fault
-from roomtone.link import caller_behind
+from roomtone.identity import caller_behind
 from token_server.dispatch import rules
 from token_server.dispatch.livekit import LiveKit, LiveKitError
 from token_server.dispatch.outages import Outages

@@ -5,7 +5,7 @@ import math
 from collections import deque
 from dataclasses import dataclass, field
 
-from roomtone.link import caller_behind
+from roomtone.identity import caller_behind
 from token_server.dispatch.job import Job
 from token_server.dispatch.livekit import Participants
 from token_server.dispatch.rules import Obstacle

@@ -7,8 +7,8 @@ from datetime import timedelta
 import jwt
 from livekit import api
 
+from roomtone.identity import caller_behind
 from roomtone.keys import Keys
-from roomtone.link import caller_behind
 from token_server.dispatch.livekit import ROOM_IDLE_S
 from token_server.refusal import Refusal
 

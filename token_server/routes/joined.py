@@ -13,6 +13,7 @@ from livekit import api
 
 from roomtone import link
 from roomtone.errors import SetupError
+from roomtone.identity import TOKEN_LIFE_S
 from roomtone.model_record import running_choice
 from token_server.callers import bearer_token
 from token_server.refusal import Refusal
@@ -92,7 +93,7 @@ def _job_token(call: RouteRequest) -> str:
 def _claims(call: RouteRequest, secret: str) -> dict[str, Any]:
     """Empty unless the token is signed with that secret, and in date."""
     try:
-        return jwt.decode(livekit_proxy.presented_token(call), secret, ["HS256"], leeway=link.TOKEN_LIFE_S)
+        return jwt.decode(livekit_proxy.presented_token(call), secret, ["HS256"], leeway=TOKEN_LIFE_S)
     except (jwt.InvalidTokenError, UnicodeError):
         return {}
 

@@ -7,7 +7,7 @@ import asyncio
 
 from aiohttp import web
 
-from roomtone.link import is_guest
+from roomtone.identity import is_guest
 from token_server.dispatch import tickets
 from token_server.dispatch.room_state import Visitor
 from token_server.refusal import Refusal

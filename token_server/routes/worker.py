@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from roomtone import link
 from roomtone.events import Event
+from roomtone.identity import GUEST_TOOLS
 from token_server import turns
 from token_server.box import Box
 from token_server.dispatch.job import Job
@@ -139,7 +140,7 @@ async def _listen_to(socket: web.WebSocketResponse, box: Box, room: str, agent: 
 
 
 async def _begin(box: Box, room: str, agent: Job, begin: link.Begin) -> bool:
-    is_allowed = box.callers.role_in(room, begin.asker) != "guest" or begin.event.name in link.GUEST_TOOLS
+    is_allowed = box.callers.role_in(room, begin.asker) != "guest" or begin.event.name in GUEST_TOOLS
     if not is_allowed or box.dispatcher.agent(room) is not agent:
         return False
     box.questions.approved(room, begin.event.call_id)

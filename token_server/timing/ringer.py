@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from roomtone.link import Bell, Ring, Silence, is_guest
+from roomtone.identity import is_guest
+from roomtone.link import Bell, Ring, Silence
 from token_server.dispatch.dispatcher import Dispatcher
 from token_server.refusal import Refusal
 from token_server.store.rooms import Rooms

@@ -1,4 +1,4 @@
-"""What a household keeps on its box: timers, lists and memories."""
+"""What a household keeps on its box: timers, lists and memories, and how it is set up."""
 
 from datetime import datetime
 from typing import Literal
@@ -29,3 +29,14 @@ class Memory(BaseModel):
     text: str
     speaker: str = ""
     at: datetime
+
+
+Connection = Literal["home", "weather", "calendar", "media", "notify"]
+
+
+class Setup(BaseModel, frozen=True):
+    """What every room's agent knows of the household as a whole."""
+
+    time_zone: str | None = None  # None leaves it to the worker's clock
+    units: Literal["metric", "imperial"] = "metric"
+    connected: frozenset[Connection] = frozenset()

@@ -94,6 +94,7 @@ class Answerer:
             Delivery(turn.sent_at, turn.level, turn.button, last_reply),
             self._transcript.is_guest(turn.asker),
             memories=turn.reply.memories,
+            setup=self._room.setup,
         )
 
     def recovery_of(self, turn: Turn) -> Recovery:

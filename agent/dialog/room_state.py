@@ -12,6 +12,7 @@ from agent.skills.matching import match
 from agent.tools.tool import TurnContext
 from agent.turns.addressing.attention import Attention
 from roomtone.events import Replied
+from roomtone.household import Setup
 from roomtone.identity import is_guest
 from roomtone.rooms import RoomSettings
 
@@ -21,16 +22,16 @@ class RoomState:
     name: str
     uses_templates: bool
     _settings: RoomSettings = field(default_factory=RoomSettings)
-    _time_zone: str | None = None
+    setup: Setup = field(default_factory=Setup)
 
     def update(self, settings: RoomSettings, time_zone: str | None) -> None:
-        self._settings, self._time_zone = settings, time_zone
+        self._settings, self.setup = settings, Setup(time_zone=time_zone)
 
     def settings(self) -> RoomSettings:
         return self._settings
 
     def local_time(self) -> datetime:
-        return datetime.now(ZoneInfo(self._time_zone) if self._time_zone else get_localzone())
+        return datetime.now(ZoneInfo(self.setup.time_zone) if self.setup.time_zone else get_localzone())
 
     def is_guest(self, asker: str) -> bool:
         """The token server decides what they may do. This keeps the room's talk out of their prompts."""

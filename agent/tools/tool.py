@@ -8,6 +8,7 @@ from typing import Any
 from agent.tools.memory_use import MemoryUse
 from roomtone import events
 from roomtone.events import Event
+from roomtone.household import Setup
 from roomtone.rooms import RoomSettings
 
 
@@ -39,6 +40,7 @@ class TurnContext:
     is_guest: bool = False  # It may talk and set timers, and nothing else.
     earlier_calls: tuple[events.Tool, ...] = ()  # that an agent finished in this turn, before it died
     memories: MemoryUse = field(default_factory=MemoryUse)
+    setup: Setup = field(default_factory=Setup)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Real people's requests, put to a box with nothing connected."""

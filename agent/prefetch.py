@@ -1,8 +1,9 @@
-"""Fetches the speech models ahead of the worker's start, so that progress can be shown."""
+"""Fetches the local models ahead of the worker's start, so that progress can be shown."""
 
 import contextlib
 from collections.abc import Sized
 
+from agent.meaning.encoder import fetch_encoder
 from agent.stt.turn_detector import text_files
 from agent.stt.whisper.choice import first_size, is_timed, whisper_size
 from agent.stt.whisper.files import whisper_folder
@@ -19,6 +20,7 @@ def fetch_models(settings: Settings) -> None:
             whisper_folder(settings, first_size(settings, model))
     with _unless_another_takes_over(settings.tts):
         fetch_default_voice(settings)
+    fetch_encoder(settings)
     if settings.turn_detector == "text" and not backends.problems(settings, "turn_detector"):
         text_files.fetch()
 

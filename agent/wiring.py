@@ -17,6 +17,7 @@ from agent.link.kept import Kept
 from agent.link.sockets import RoomLink
 from agent.llm.client import LlmClient
 from agent.llm.prompt import Prompt
+from agent.meaning.encoder import Encoder
 from agent.plugins.hooks import Hooks
 from agent.plugins.loading import Plugins
 from agent.skills.everyday import Everyday
@@ -46,6 +47,7 @@ class Shared:
     voices: Voices
     plugins: Plugins
     mcp: McpServers
+    encoder: Encoder
     queues: list[TurnQueue] = field(default_factory=list)  # one for each job
 
 

@@ -21,6 +21,7 @@ from agent.job import attend
 from agent.link.sockets import Socket
 from agent.llm.client import LlmClient
 from agent.llm.prompt import Prompt, system_prompt
+from agent.meaning.encoder import Encoder
 from agent.plugins.loading import Plugins
 from agent.realtime.check import check
 from agent.realtime.realtime import import_plugins, is_realtime
@@ -60,16 +61,18 @@ async def work(settings: Settings, choice: ModelChoice) -> None:
     import_recognisers(settings)
     import_engines(settings)
     import_plugins(settings)
-    stt_engines, voices, plugins, _, _ = await asyncio.gather(
+    stt_engines, voices, plugins, encoder, _, _ = await asyncio.gather(
         asyncio.to_thread(SttEngines, settings),
         asyncio.to_thread(Voices, settings),
         asyncio.to_thread(Plugins, settings),
+        asyncio.to_thread(Encoder, settings),
         asyncio.to_thread(init_eot),
         asyncio.to_thread(matching.warm),
     )
     # What is loaded by now stays. Scanning it in every full collection would stall all rooms' sound.
     gc.freeze()
-    shared = Shared(settings, keys.livekit_secret, choice, stt_engines, voices, plugins, McpServers(settings))
+    mcp = McpServers(settings)
+    shared = Shared(settings, keys.livekit_secret, choice, stt_engines, voices, plugins, mcp, encoder)
     await _Worker(shared, keys.livekit_key).run()
 
 

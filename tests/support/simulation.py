@@ -36,6 +36,7 @@ from roomtone import link
 from roomtone.events import new_id
 from roomtone.model_choice import ModelChoice
 from roomtone.rooms import RoomSettings
+from tests.support.encoder import encoder
 from tests.support.hearing import small_stt_engines
 from tests.support.recordings import small_settings
 from tests.support.scripted_model import ScriptedModel
@@ -138,7 +139,8 @@ class Simulation:
         closing, room = self._closing, self._room
         settings = small_settings().model_copy(update={"http_port": await self._serve()})
         model = ModelChoice(self._llm.url, "scripted")
-        shared = Shared(settings, "s" * 32, model, *_models(), Plugins(settings), McpServers(settings))
+        plugins, mcp = Plugins(settings), McpServers(settings)
+        shared = Shared(settings, "s" * 32, model, *_models(), plugins, mcp, encoder())
 
         def loudspeaker(*arguments: Any, **options: Any) -> Loudspeaker:
             room.loudspeaker = Loudspeaker(*arguments, **options)

@@ -77,6 +77,7 @@ def test_nothing_is_timed_while_the_other_models_are_fetched(box, monkeypatch):
     fetched = []
     monkeypatch.setattr(prefetch, "whisper_folder", lambda _, size: fetched.append(size))
     monkeypatch.setattr(prefetch, "fetch_default_voice", lambda _: None)
+    monkeypatch.setattr(prefetch, "fetch_encoder", lambda _: None)
     prefetch.fetch_models(box.settings)
     assert (fetched, box.timed) == (["base"], [])
     prefetch.fetch_fitting_whisper(box.settings)

@@ -16,6 +16,8 @@ SAME_NAME = 0.86
 NEAR_NAME = 0.66
 # So many can be one request with a breath in it, whatever full stops the recogniser has put in.
 FEW_WORDS = 8
+# More than anybody says before a pause. Comparing every word of a longer text would stall the other rooms.
+LONG_TEXT_WORDS = 60
 Place = Literal["alone", "start", "end", "mentioned", "nearly", "another", "absent"]
 
 # After these, a name is the object of the sentence.
@@ -104,8 +106,7 @@ class Name:
     def mended(self, text: str) -> str:
         """With the name in place of the words that are most like it."""
         words = _split(text)
-        spans = [(*self._best_from(words, first), first) for first in range(len(words))]
-        _, after, first = max(spans, key=lambda span: span[0])
+        first, (_, after) = max(self._spans(words).items(), key=lambda span: span[1][0])
         return (
             text[: words[first].start] + self.written + words[after - 1].marks + text[words[after - 1].end :]
         )
@@ -115,9 +116,9 @@ class Name:
             text = text.replace(self._unspaced, f" {self._unspaced} ").strip()
         words = _split(text)
         best = Naming("absent", said=text, request=text)
-        spans = [self._best_from(words, first) for first in range(len(words) if self._sounds else 0)]
-        for first, (score, after) in enumerate(spans):
-            if any(inner >= score for inner, _ in spans[first + 1 : after]):
+        spans = self._spans(words)
+        for first, (score, after) in spans.items():
+            if any(spans[inner][0] >= score for inner in range(first + 1, after) if inner in spans):
                 continue  # The name is in there, with a short word before it.
             naming = _placed(text, words, first, after, score) if score >= SAME_NAME else None
             if naming and naming.place == "end" and not is_rest:
@@ -130,13 +131,22 @@ class Name:
                 best = Naming("absent", score, text, text)
         if best.place != "absent" or not spans:
             return best
-        if any(self._is_near(words, first) for first in range(len(words))):
+        if any(self._is_near(words, first) for first in spans):
             return replace(best, place="nearly")
-        is_another = any(
-            self._is_too_short(word) and likeness(self._sounds, sounds_of([word.text])) >= NEAR_NAME
-            for word in words
-        )
+        shorter = (words[first].text for first in spans if self._is_too_short(words[first]))
+        is_another = any(self._likeness([word]) >= NEAR_NAME for word in shorter)
         return replace(best, place="another") if is_another else best
+
+    def _spans(self, words: list[_Word]) -> dict[int, tuple[float, int]]:
+        """The likeness and the end of what begins at each word. A long text is searched at its ends."""
+        places = list(range(len(words) if self._sounds else 0))
+        if len(places) > LONG_TEXT_WORDS:
+            del places[FEW_WORDS:-FEW_WORDS]
+        return {first: self._best_from(words, first) for first in places}
+
+    def _likeness(self, words: list[str]) -> float:
+        heard = sounds_of(words)
+        return likeness(self._sounds, heard) if abs(len(heard) - len(self._sounds)) <= 3 else 0.0
 
     def _is_too_short(self, word: _Word) -> bool:
         """A shorter word that stands by itself is another name: "Junior"."""
@@ -158,9 +168,8 @@ class Name:
         """A name may be written as several words, or several as one."""
         best = (0.0, first + 1)
         for after in range(first + 1, min(len(words), first + self._most_words) + 1):
-            heard = sounds_of([word.text for word in words[first:after]])
-            if abs(len(heard) - len(self._sounds)) <= 3:
-                best = max(best, (round(likeness(self._sounds, heard), 2), after), key=lambda each: each[0])
+            score = round(self._likeness([word.text for word in words[first:after]]), 2)
+            best = max(best, (score, after), key=lambda each: each[0])
         return best
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from agent.lang.phonetics import likeness
 from agent.turns.addressing.wake_word import Name
 
 JUNIPER = Name("juniper")
@@ -124,3 +125,12 @@ def test_a_word_nearly_like_it_is_worth_a_second_reading_only_where_a_call_would
 
 def test_with_no_name_nothing_calls_it():
     assert Name(None).find("Juniper, hello.").place == "absent"
+
+
+def test_a_long_text_is_searched_only_at_its_ends():
+    middle = " ".join(f"item{number}" for number in range(500))
+    likeness.cache_clear()
+    assert Name("juniper").find(f"Hey Juniper, read this: {middle}").request == f"read this: {middle}"
+    assert Name("juniper").find(f"Read this: {middle}, Juniper.").place == "end"
+    assert Name("juniper").find(middle).place == "absent"
+    assert likeness.cache_info().misses < 100

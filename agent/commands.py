@@ -62,6 +62,9 @@ class Commands:
                 self._tasks.create_task(self._own_up(command))
             case link.SettingsChanged():
                 self._take_settings(command)
+            case link.SetupChanged():
+                self._parts.room.setup = command.setup
+                self._warm()
             case link.Forget():
                 self._conversation.cut_off()
                 transcript.history = History(forgotten=transcript.history.forgotten)
@@ -86,9 +89,11 @@ class Commands:
                 await self._ask(command)
 
     def _take_settings(self, command: link.Welcome | link.SettingsChanged) -> None:
+        if isinstance(command, link.Welcome):
+            self._parts.room.setup = command.setup
         if command.settings.attention != self._parts.room.settings().attention:
             self._parts.attention.close(quietly=True)
-        self._parts.room.update(command.settings, command.time_zone)
+        self._parts.room.update(command.settings)
         self._stt_engines.prepare(command.settings)
         self._warm()
 

@@ -31,6 +31,7 @@ class Memory(BaseModel):
     at: datetime
 
 
+Units = Literal["metric", "imperial"]
 Connection = Literal["home", "weather", "calendar", "media", "notify"]
 
 
@@ -38,5 +39,5 @@ class Setup(BaseModel, frozen=True):
     """What every room's agent knows of the household as a whole."""
 
     time_zone: str | None = None  # None leaves it to the worker's clock
-    units: Literal["metric", "imperial"] = "metric"
+    units: Units = "metric"
     connected: frozenset[Connection] = frozenset()

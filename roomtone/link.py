@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, JsonValue, TypeAdapter
 from roomtone.changes import Change
 from roomtone.events import Context, Event, Tool
 from roomtone.forgetting import Forgotten
-from roomtone.household import Timer
+from roomtone.household import Setup, Timer
 from roomtone.model_speed import Speed
 from roomtone.rooms import RoomSettings
 
@@ -70,7 +70,7 @@ class Welcome(BaseModel):
     settings: RoomSettings
     # The room's latest `heard`, `replied` and `context` events, oldest first.
     history: list[Event]
-    time_zone: str | None = None
+    setup: Setup = Setup()
     # People were in the room while it had no agent, and may have spoken to nobody.
     after_outage: bool = False
     effects: dict[str, Effects] = Field(default_factory=dict)  # by turn id
@@ -82,7 +82,11 @@ class Welcome(BaseModel):
 class SettingsChanged(BaseModel):
     kind: Literal["settings"] = "settings"
     settings: RoomSettings
-    time_zone: str | None = None
+
+
+class SetupChanged(BaseModel):
+    kind: Literal["setup"] = "setup"
+    setup: Setup
 
 
 class Forget(BaseModel):
@@ -186,6 +190,7 @@ class Leave(BaseModel):
 ToJob = Annotated[
     Welcome
     | SettingsChanged
+    | SetupChanged
     | Forget
     | Hide
     | Say

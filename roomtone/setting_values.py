@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 from zoneinfo import available_timezones
 
 from pydantic import SecretStr
@@ -105,6 +105,60 @@ def api_url(typed: str) -> str:
 def base_url(typed: str) -> str:
     url = _url(typed, ("http", "https", "ws", "wss"))
     return f"{url.scheme}://{url.netloc}{url.path.rstrip('/')}"
+
+
+def http_url(typed: str) -> str:
+    url = _url(typed)
+    return f"{url.scheme}://{url.netloc}{url.path.rstrip('/')}"
+
+
+def home_assistant_url(typed: str) -> str:
+    """People copy it from a dashboard's address bar. Home Assistant is never served under a path."""
+    url = _url(typed.partition("?")[0])
+    usual_port = "" if "://" in typed or url.port else ":8123"
+    return f"{url.scheme}://{url.netloc}{usual_port}"
+
+
+def calendars(typed: str) -> tuple[SecretStr, ...]:
+    # A comma may also stand in a password or a query.
+    addresses = re.split(r"\s*,[\s,]*(?=\w+://)", typed.strip(", "))
+    return tuple(SecretStr(address) for address in dict.fromkeys(map(calendar_url, addresses)))
+
+
+def calendar_url(typed: str) -> str:
+    with suppress(ValueError):
+        url = urlsplit(re.sub(r"(?i)^webcals?://", "https://", typed))
+        if url.scheme in ("http", "https") and url.hostname and url.port != 0 and not re.search(r"\s", typed):
+            return url.geturl()
+    raise ValueError(
+        "it must be a CalDAV or iCalendar address, such as https://NAME:PASSWORD@host/calendars/, "
+        "with the name and password percent-encoded"
+    )
+
+
+def passwords_in(address: str) -> list[str]:
+    """As it is written there, and as it is meant."""
+    found = re.match(r"\w+://[^:/]*:([^/]+)@", address)
+    return list({found[1], unquote(found[1])}) if found else []
+
+
+def coordinates(location: str) -> tuple[float, float] | None:
+    """The latitude and longitude, unless it is the name of a place."""
+    found = re.fullmatch(r"([+-]?\d+(?:\.\d+)?)\s*,\s*([+-]?\d+(?:\.\d+)?)", location)
+    return (float(found[1]), float(found[2])) if found else None
+
+
+def location(typed: str) -> str:
+    place = " ".join(typed.split())
+    if (point := coordinates(place)) and (abs(point[0]) > 90 or abs(point[1]) > 180):
+        raise ValueError("it must be a latitude up to 90 and then a longitude up to 180, such as 38.72,-9.14")
+    return place
+
+
+def units(typed: str) -> str:
+    if typed.lower() not in ("metric", "imperial"):
+        raise ValueError("it must be metric or imperial")
+    return typed.lower()
 
 
 def origin(typed: str) -> str:

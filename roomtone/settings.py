@@ -61,6 +61,13 @@ class Settings(BaseModel):
 
     templates: Switch = True
     time_zone: Annotated[str, BeforeValidator(values.time_zone)] | None = None
+    units: Annotated[Literal["metric", "imperial"], BeforeValidator(values.units)] | None = None
+    ha_url: Annotated[str, BeforeValidator(values.home_assistant_url)] | None = None
+    ha_token: Secret | None = None
+    location: Annotated[str, BeforeValidator(values.location)] | None = None
+    weather_url: Annotated[str, BeforeValidator(values.http_url)] | None = None
+    # Secret, as such an address holds a password or is itself the key.
+    calendars: Annotated[tuple[SecretStr, ...], BeforeValidator(values.calendars)] = ()
     mcp_file: LocalPath | None = None
     searxng_url: Annotated[str, BeforeValidator(values.base_url)] | None = None
     plugins: Annotated[tuple[Path, ...], BeforeValidator(values.paths)] = ()
@@ -95,7 +102,9 @@ class Settings(BaseModel):
 
     @property
     def secrets(self) -> list[str]:
-        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+        every = [one for _, value in self for one in (value if isinstance(value, tuple) else [value])]
+        whole = [one.get_secret_value() for one in every if isinstance(one, SecretStr)]
+        return [*whole, *(password for one in whole for password in values.passwords_in(one))]
 
     @property
     def server_url(self) -> str:

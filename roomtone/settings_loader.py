@@ -113,7 +113,7 @@ def _misspelt(name: str) -> str | None:
 def _explained(name: str, complaint: str, found: Mapping[str, str]) -> str:
     reason = complaint.removeprefix("Value error, ").replace("Input should be", "it must be")
     reason = re.sub("a valid integer.*", "a whole number", reason)
-    if name.endswith(("_KEY", "_SECRET", "_REDIS_URL")):
+    if name.endswith(("_KEY", "_SECRET", "_TOKEN", "_REDIS_URL", "_CALENDARS")):
         return f"{name} is not valid: {reason}."
     value = found[name]
     if name.endswith("_URL"):

@@ -86,7 +86,7 @@ async def test_an_agent_is_given_the_conversation_and_the_time_zone(door, then):
 
     async with agent_in(door, "kitchen") as job:
         assert [(each.id, each.text) for each in job.welcome.history] == [(e["id"], e["text"]) for e in said]
-        assert job.welcome.time_zone == "Europe/Lisbon"
+        assert job.welcome.setup.time_zone == "Europe/Lisbon"
 
 
 async def test_an_agent_that_was_sent_out_stays_out(door):

@@ -22,6 +22,8 @@ from token_server.metrics import Metrics
 from token_server.network.site import Site
 from token_server.open_questions import OpenQuestions
 from token_server.private_files import sole_use
+from token_server.setup.connections import Connections
+from token_server.setup.live_settings import LiveSettings
 from token_server.store.changes import Changes
 from token_server.store.database import STORE_FILE, Database, StoreError
 from token_server.store.devices import Devices
@@ -39,7 +41,8 @@ from token_server.web_files import WebFile
 
 @dataclass(repr=False)
 class Box:
-    settings: Settings
+    live: LiveSettings
+    connections: Connections
     keys: Keys
     site: Site
     web_files: dict[str, WebFile]
@@ -70,9 +73,14 @@ class Box:
     announcements: set[asyncio.Task[None]] = field(default_factory=set)
 
     @property
+    def settings(self) -> Settings:
+        """As they are now. The owner may change some at any moment."""
+        return self.live.current
+
+    @property
     def time_zone(self) -> str | None:
         """The setting, else that of the first paired device. None leaves it to the worker's clock."""
-        return self.settings.time_zone or self.devices.time_zone
+        return self.connections.setup.time_zone
 
     async def delete_room(self, name: str) -> None:
         await self.rooms.delete(name)
@@ -105,7 +113,8 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
             devices, rooms, timers = Devices(database), Rooms(database), Timers(database)
             journal = Journal(database, metrics.count)
             retention = Retention(database, journal, settings.retention_days, Clock())
-            for load in (retention.start, devices.load, rooms.load, timers.load):
+            live = LiveSettings(settings, database)
+            for load in (retention.start, live.load, devices.load, rooms.load, timers.load):
                 await load()
             for room in settings.rooms[: max(0, limits.ROOMS - len(rooms.all()))]:
                 with suppress(StoreError):  # On a full disk it is made when it is first used.
@@ -117,7 +126,8 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
             dispatcher = Dispatcher(livekit, workers, rooms, journal, callers.is_welcome)
             changes, memories = Changes(database), Memories(database)
             box = Box(
-                settings=settings,
+                live=live,
+                connections=Connections(live, devices, dispatcher.tell_all),
                 keys=keys,
                 site=site,
                 web_files=web_files,
@@ -136,7 +146,7 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
                 workers=workers,
                 dispatcher=dispatcher,
                 scheduler=Scheduler(timers, journal, Ringer(dispatcher, rooms), Clock()),
-                contest=Contest(settings.wake_word),
+                contest=Contest(lambda: live.current.wake_word),
                 metrics=metrics,
                 to_livekit=for_proxying,
             )

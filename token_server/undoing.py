@@ -44,9 +44,7 @@ async def undo(
         if rooms := {edit.room for edit in _of(SettingsEdit, done)}:
             await box.rooms.load()
     for room in rooms:
-        box.dispatcher.tell(
-            room, SettingsChanged(settings=box.rooms.existing(room).settings, time_zone=box.time_zone)
-        )
+        box.dispatcher.tell(room, SettingsChanged(settings=box.rooms.existing(room).settings))
     if _of(MemoryEdit, done):
         await box.forgetting.tell_agents()
     return done

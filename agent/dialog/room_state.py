@@ -24,8 +24,8 @@ class RoomState:
     _settings: RoomSettings = field(default_factory=RoomSettings)
     setup: Setup = field(default_factory=Setup)
 
-    def update(self, settings: RoomSettings, time_zone: str | None) -> None:
-        self._settings, self.setup = settings, Setup(time_zone=time_zone)
+    def update(self, settings: RoomSettings) -> None:
+        self._settings = settings
 
     def settings(self) -> RoomSettings:
         return self._settings

@@ -90,12 +90,12 @@ async def test_over_https_the_cookie_is_bound_to_the_host(door):
 async def test_the_time_zone_is_the_first_real_one(new_door):
     await new_door.pair(time_zone="../../etc/passwd")
     async with agent_in(new_door, "home") as agent:
-        assert agent.welcome.time_zone is None
+        assert agent.welcome.setup.time_zone is None
         await new_door.pair(time_zone="Europe/Lisbon")
-        assert (await agent.receive()).time_zone == "Europe/Lisbon"
+        assert (await agent.receive()).setup.time_zone == "Europe/Lisbon"
     await new_door.pair(time_zone="Asia/Tokyo")
     async with agent_in(new_door, "study") as agent:
-        assert agent.welcome.time_zone == "Europe/Lisbon"
+        assert agent.welcome.setup.time_zone == "Europe/Lisbon"
 
 
 async def test_a_revoked_device_loses_its_cookie_token_stream_and_codes(door):
@@ -181,5 +181,8 @@ async def test_the_owners_settings_outrank_what_a_device_brings(tmp_path):
     async with FrontDoor(tmp_path, ROOMTONE_WAKE_WORD="off", ROOMTONE_TIME_ZONE="Asia/Tokyo") as door:
         await door.pair(stays=True, time_zone="Europe/Lisbon")
         async with agent_in(door, "home") as agent:
-            assert (agent.welcome.time_zone, agent.welcome.settings.attention) == ("Asia/Tokyo", "ambient")
+            assert (agent.welcome.setup.time_zone, agent.welcome.settings.attention) == (
+                "Asia/Tokyo",
+                "ambient",
+            )
         assert await door.refusal("PATCH", "/api/rooms/home", {"attention": "wake"}) == (400, "bad_request")

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 class Contest:
-    def __init__(self, wake_word: str | None) -> None:
+    def __init__(self, wake_word: Callable[[], str | None]) -> None:
         self._wake_word = wake_word
         self._hearing: set[str] = set()
         self._waiting: dict[Claim, tuple[str, Callable[[Award], None]]] = {}
@@ -36,7 +36,7 @@ class Contest:
 
     def bid(self, room: str, bid: Bid, answer: Callable[[Award], None]) -> None:
         now_s = time.monotonic()
-        words = rule.request_words(bid.text[-limits.TEXT_CHARS :], self._wake_word)
+        words = rule.request_words(bid.text[-limits.TEXT_CHARS :], self._wake_word())
         claim = Claim(room, words, bid.clarity_db, now_s - bid.ended_s_ago, now_s)
         self._waiting[claim] = (bid.bid_id, answer)
         self._settle()

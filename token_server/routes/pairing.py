@@ -69,7 +69,6 @@ async def pair(call: RouteRequest) -> web.Response:
     box, body = call.box, await call.body(PairBody)
     # A browser that hides its time zone reports a made-up one. That is no reason to refuse it.
     time_zone = body.time_zone if body.time_zone in await asyncio.to_thread(_time_zones) else None
-    known_zone = box.time_zone
 
     known = box.callers.device_of(call.request, call.visit)
     if not (known or body.name):
@@ -101,9 +100,9 @@ async def pair(call: RouteRequest) -> web.Response:
         attention = {"attention": "wake" if box.settings.wake_word else "ambient"} if body.stays else None
         with suppress(Refusal, StoreError):  # The code is spent, so the cookie must get through.
             await box.rooms.save(body.room or wanted, settings=attention)
-    for room in box.rooms.all():
-        if box.time_zone != known_zone or (body.stays and room.name == wanted):
-            box.dispatcher.tell(room.name, SettingsChanged(settings=room.settings, time_zone=box.time_zone))
+        if body.stays and (room := box.rooms.get(wanted)):
+            box.dispatcher.tell(wanted, SettingsChanged(settings=room.settings))
+    box.connections.publish()  # The first device brings the time zone.
     landing = wanted if wanted and box.rooms.get(wanted) else _first_room(box)
     response = web.json_response({"device": _brief(device), "room": landing})
     if secret:

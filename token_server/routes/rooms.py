@@ -114,7 +114,7 @@ async def change(call: ApiRequest) -> web.Response:
     room = await box.rooms.save(
         call.typed_room, settings=changes, in_passing=body.temporary, author=call.author
     )
-    box.dispatcher.tell(name, SettingsChanged(settings=room.settings, time_zone=box.time_zone))
+    box.dispatcher.tell(name, SettingsChanged(settings=room.settings))
     return web.json_response(_view(call, room))
 
 

@@ -96,7 +96,7 @@ async def _speak_to(socket: web.WebSocketResponse, box: Box, room: str, agent: J
         greeting = link.Welcome(
             settings=stored.settings,
             history=[],
-            time_zone=box.time_zone,
+            setup=box.connections.setup,
             after_outage=agent.after_outage,
             kept=box.questions.kept_in(room),
             ringing=box.scheduler.ringer.bell_in(room),

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from typing import Any, Self
 
 import aiohttp
+from pydantic_core import to_jsonable_python
 
 from roomtone import api_call
 from roomtone.api_call import Json, Refused, Unreachable, room_path
@@ -69,6 +70,21 @@ class Client:
 
     async def add_context(self, room: str, text: str) -> None:
         await self.call("POST", room_path(room, "/context"), {"text": text})
+
+    async def timers(self, room: str | None = None) -> list[Json]:
+        """That room's or every room's, the soonest first."""
+        return list((await self.call("GET", room_path(room, "/timers") if room else "/api/timers"))["timers"])
+
+    async def set_timer(self, room: str, **fields: object) -> Json:
+        """`seconds` or `due`, and any of `kind`, `label`, `repeat` and `paused`."""
+        return await self.call("POST", room_path(room, "/timers"), to_jsonable_python(fields))
+
+    async def change_timer(self, room: str, timer_id: str, **fields: object) -> Json:
+        """Any of `label`, `seconds`, `add_seconds`, `due`, `repeat`, `paused` and `skip`."""
+        return await self.call("PATCH", room_path(room, f"/timers/{timer_id}"), to_jsonable_python(fields))
+
+    async def cancel_timer(self, room: str, timer_id: str) -> None:
+        await self.call("DELETE", room_path(room, f"/timers/{timer_id}"))
 
     async def events(self, room: str, after: int = 0) -> list[Json]:
         """Every event past that offset, oldest first."""

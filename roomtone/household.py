@@ -1,9 +1,9 @@
 """What a household keeps on its box: timers, lists and memories, and how it is set up."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
-from pydantic import AwareDatetime, BaseModel
+from pydantic import AwareDatetime, BaseModel, Field
 
 
 class Timer(BaseModel):
@@ -16,6 +16,21 @@ class Timer(BaseModel):
     set_by: str | None = None  # a caller's id
     speaker: str = ""  # whose "my alarm" it is; empty if a program set it
     by_guest: bool = False
+    repeat: str | None = None  # an RFC 5545 rule, whose COUNT is of those that are left
+    # The wall-clock time that the rule goes on from. It is `due`, unless this one occurrence was moved.
+    occurrence: AwareDatetime | None = None
+    skipped: list[date] = Field(default_factory=list)  # later days on which it will not ring
+    paused: bool = False
+    seconds_left: float | None = None  # of a paused countdown, whose `due` means nothing until it is resumed
+
+    def left_s(self, now: datetime) -> float:
+        """Negative once it is overdue."""
+        return self.due.timestamp() - now.timestamp() if self.seconds_left is None else self.seconds_left
+
+
+class Ringing(BaseModel):
+    timer: Timer  # as it was when it fell due
+    rooms: list[str]
 
 
 class ListItem(BaseModel):

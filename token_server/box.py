@@ -125,7 +125,7 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
             livekit = LiveKit(settings.livekit_ws_url, keys, for_asking)
             dispatcher = Dispatcher(livekit, workers, rooms, journal, callers.is_welcome)
             changes, memories = Changes(database), Memories(database)
-            box = Box(
+            box: Box = Box(
                 live=live,
                 connections=Connections(live, devices, dispatcher.tell_all),
                 keys=keys,
@@ -145,7 +145,9 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
                 callers=callers,
                 workers=workers,
                 dispatcher=dispatcher,
-                scheduler=Scheduler(timers, journal, Ringer(dispatcher, rooms), Clock()),
+                scheduler=Scheduler(
+                    timers, journal, Ringer(dispatcher, rooms), Clock(), lambda: box.time_zone
+                ),
                 contest=Contest(lambda: live.current.wake_word),
                 metrics=metrics,
                 to_livekit=for_proxying,

@@ -5,7 +5,7 @@ import json
 import logging
 import time
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal
 
 import aiohttp
@@ -16,7 +16,7 @@ from agent.lang.errors import ToolError
 from agent.lang.notices import notice
 from roomtone.changes import Change
 from roomtone.events import new_id
-from roomtone.household import ListItem, Memory, Timer
+from roomtone.household import ListItem, Memory, Ringing, Timer
 from roomtone.identity import BEHALF_HEADER, Behalf, link_token
 from roomtone.rooms import RoomSettings, room_name
 
@@ -39,6 +39,11 @@ _SPOKEN = {
     "no_such_memory": "I had already forgotten that.",
     "time_past": "That time has already passed.",
     "time_too_far": "That's too far ahead for me. I can go up to two years.",
+    "bad_repeat": "I can't repeat it like that.",
+    "never_due": "That would never ring, so I haven't set it.",
+    "not_that_day": "It isn't set to ring on that day.",
+    "last_occurrence": "That's the last time it rings. Ask me to cancel it instead.",
+    "too_many_skipped": "It skips too many days already. Pause it instead.",
     "too_many_timers": "I have too many timers already. Cancel one first.",
     "too_many_lists": "There are too many lists already. Delete one first.",
     "list_full": "That list is full. Take something off it first.",
@@ -123,6 +128,11 @@ class Household:
         path = ("rooms", _name(room), "timers") if room else ("timers",)
         return [Timer(**timer) for timer in (await self._call("GET", *path))["timers"]]
 
+    async def ringing(self) -> list[Timer]:
+        """What rings in the asker's room or has only just stopped, the latest first, as it was when due."""
+        found = [Ringing(**one) for one in (await self._call("GET", "timers"))["ringing"]]
+        return [one.timer for one in found if self._behalf.room in one.rooms]
+
     async def set_timer(
         self,
         room: str,
@@ -131,9 +141,10 @@ class Household:
         label: str = "",
         seconds: int | None = None,
         due: datetime | None = None,
+        repeat: str | None = None,
     ) -> Timer:
-        """Give either `seconds`, or `due` with its time zone."""
-        body = _given(kind=kind, label=label, seconds=seconds, due=due)
+        """Give `seconds`, or `due` with its zone. A rule first rings then, or as soon after as fits."""
+        body = _given(kind=kind, label=label, seconds=seconds, due=due, repeat=repeat)
         return Timer(**await self._call("POST", "rooms", _name(room), "timers", body=body))
 
     async def change_timer(
@@ -144,9 +155,24 @@ class Household:
         seconds: int | None = None,
         add_seconds: int | None = None,
         due: datetime | None = None,
+        repeat: str | None = None,
+        paused: bool | None = None,
+        skip: date | Literal["next"] | None = None,
     ) -> Timer:
-        """`seconds` starts it afresh with that length. `add_seconds` may be negative."""
-        body = _given(label=label, seconds=seconds, add_seconds=add_seconds, due=due)
+        """`seconds` starts it afresh with that length, and `add_seconds` may be negative.
+
+        Both make a ringing one ring again, and move only the next occurrence of a repeating one, where `due`
+        moves them all. An empty `repeat` makes the next occurrence the last.
+        """
+        body = _given(
+            label=label,
+            seconds=seconds,
+            add_seconds=add_seconds,
+            due=due,
+            repeat=repeat,
+            paused=paused,
+            skip=skip,
+        )
         return Timer(**await self._call("PATCH", "rooms", timer.room, "timers", timer.id, body=body))
 
     async def cancel_timer(self, timer: Timer) -> None:

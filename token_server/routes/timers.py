@@ -1,13 +1,13 @@
 """Timers, alarms and reminders."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Literal, Self
 
 from aiohttp import web
 from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
 from roomtone.events import new_id
-from roomtone.household import Timer
+from roomtone.household import Ringing, Timer
 from token_server import limits
 from token_server.refusal import Refusal
 from token_server.routes.call import ApiRequest, Label, StrictBody, answer
@@ -16,15 +16,18 @@ from token_server.timing.scheduler import no_such_timer
 
 # Far past the limit, which has a clearer refusal, but short of what overflows a date.
 Seconds = Annotated[int, Field(ge=1, le=10**12)]
+Repeat = Annotated[str, Field(max_length=limits.LABEL_CHARS, examples=["FREQ=WEEKLY;BYDAY=TU,TH"])]
 
 
 class TimerBody(StrictBody):
-    """Give `seconds` from now, or `due` with its offset from UTC."""
+    """Give `seconds` from now, or `due` with its offset from UTC. `repeat` is an RFC 5545 rule."""
 
     kind: Literal["timer", "alarm", "reminder"] = "timer"
     label: Label = ""
     seconds: Seconds | None = None
     due: AwareDatetime | None = None
+    repeat: Repeat | None = None
+    paused: bool = False
 
     @model_validator(mode="after")
     def _has_one_time(self) -> Self:
@@ -34,12 +37,18 @@ class TimerBody(StrictBody):
 
 
 class TimerChange(StrictBody):
-    """`seconds` starts it afresh, `add_seconds` moves it either way, and `due` names a time."""
+    """`seconds` starts it afresh, `add_seconds` moves it either way, and `due` names a time.
+
+    Of a repeating one, `due` moves every occurrence and the other two only the next. A null `repeat` ends it.
+    """
 
     label: Label | None = None
     seconds: Seconds | None = None
     add_seconds: Annotated[int, Field(ge=-(10**12), le=10**12)] | None = None
     due: AwareDatetime | None = None
+    repeat: Repeat | None = None
+    paused: bool | None = None
+    skip: Literal["next"] | date | None = None
 
     @model_validator(mode="after")
     def _has_at_most_one_time(self) -> Self:
@@ -54,6 +63,7 @@ class StopBody(StrictBody):
 
 class TimerList(BaseModel):
     timers: list[Timer]
+    ringing: list[Ringing] = Field(description="What rings, or stopped within a minute, the latest first.")
     now: datetime = Field(description="The box's clock, to count down against.")
 
 
@@ -77,7 +87,7 @@ async def create(call: ApiRequest) -> web.Response:
         speaker=caller.name if caller.is_person else "",
         by_guest=caller.role == "guest",
     )
-    when = When(body.seconds, None, body.due)
+    when = When(body.seconds, None, body.due, body.repeat, body.paused)
     if blank.by_guest:
         _check_guests(call, blank)
     box.scheduler.check_new(blank, when)  # A refused timer makes no room.
@@ -87,7 +97,8 @@ async def create(call: ApiRequest) -> web.Response:
 
 async def change(call: ApiRequest) -> web.Response:
     body = await call.body(TimerChange)
-    when = When(body.seconds, body.add_seconds, body.due)
+    repeat = (body.repeat or "") if "repeat" in body.model_fields_set else None
+    when = When(body.seconds, body.add_seconds, body.due, repeat, body.paused, body.skip)
     return answer(await call.box.scheduler.change(_named(call), body.label, when, call.author))
 
 
@@ -106,7 +117,12 @@ async def stop(call: ApiRequest) -> web.Response:
 
 def _listed(call: ApiRequest, room: str | None) -> web.Response:
     timers = [timer for timer in call.box.timers.all(room) if _is_theirs(call, timer)]
-    return answer(TimerList(timers=timers, now=call.box.scheduler.clock.now()))
+    ringing = [
+        one
+        for one in call.box.scheduler.ringer.lately()
+        if room in (None, one.timer.room, *one.rooms) and _is_theirs(call, one.timer)
+    ]
+    return answer(TimerList(timers=timers, ringing=ringing, now=call.box.scheduler.clock.now()))
 
 
 def _is_theirs(call: ApiRequest, timer: Timer) -> bool:
@@ -114,8 +130,8 @@ def _is_theirs(call: ApiRequest, timer: Timer) -> bool:
 
 
 def _named(call: ApiRequest) -> str:
-    timer = call.box.timers.get(call.id)
-    if timer is None or timer.room != call.room or not _is_theirs(call, timer):
+    timer = call.box.scheduler.find(call.id)
+    if timer.room != call.room or not _is_theirs(call, timer):
         raise no_such_timer()
     return timer.id
 

@@ -21,9 +21,9 @@ class Timers:
             self._timers[timer.id] = timer
 
     def all(self, room: str | None = None) -> list[Timer]:
-        """The soonest first."""
+        """The soonest first, and paused ones last."""
         found = (timer for timer in self._timers.values() if room in (None, timer.room))
-        return sorted(found, key=lambda timer: timer.due)
+        return sorted(found, key=lambda timer: (timer.paused, timer.due))
 
     def get(self, timer_id: str) -> Timer | None:
         return self._timers.get(timer_id)

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from roomtone.household import Ringing, Timer
 from roomtone.identity import is_guest
 from roomtone.link import Bell, Ring, Silence
 from token_server.dispatch.dispatcher import Dispatcher
@@ -20,6 +21,8 @@ RING_WAIT_S = 300.0
 ARRIVAL_S = 2.0
 # When LiveKit restarts, its people are back within this. Later than that, they had hung up.
 BACK_WITHIN_S = 60.0
+# Speaking stops the bell, and "add two minutes" is still about what rang.
+STILL_MEANT_S = 60.0
 
 log = logging.getLogger(__name__)
 
@@ -32,11 +35,19 @@ class _Ringing:
     occupied_at_s: float
 
 
+@dataclass
+class _Rung:
+    timer: Timer
+    rooms: set[str]
+    quiet_at_s: float
+
+
 class Ringer:
     def __init__(self, dispatcher: Dispatcher, rooms: Rooms) -> None:
         self._dispatcher = dispatcher
         self._rooms = rooms
         self._ringing: dict[str, _Ringing] = {}
+        self._rung: dict[str, _Rung] = {}
         # One at a time, or timers that were missed together would fill the room's queue of requests.
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._occupied_since_s: dict[str, float] = {}
@@ -49,8 +60,23 @@ class Ringer:
             if room in rooms:
                 ringing.occupied_at_s = now_s
             if now_s > min(ringing.ends_s, ringing.occupied_at_s + BACK_WITHIN_S):
-                del self._ringing[room]
+                self.stopped_in(room)
+        self._rung = {key: one for key, one in self._rung.items() if now_s < one.quiet_at_s + STILL_MEANT_S}
         return rooms
+
+    def lately(self) -> list[Ringing]:
+        """What rings or has only just stopped, the latest first."""
+        rung = [one for one in reversed(self._rung.values()) if self._rooms.get(one.timer.room)]
+        return [Ringing(timer=one.timer, rooms=sorted(one.rooms)) for one in rung]
+
+    def rung(self, timer_id: str) -> Timer | None:
+        """As it was when it rang, if that was lately."""
+        return next((one.timer for one in self.lately() if one.timer.id == timer_id), None)
+
+    def forget(self, timer_id: str) -> None:
+        """It was put off or cancelled."""
+        self.silence({timer_id})
+        self._rung.pop(timer_id, None)
 
     def is_trusted(self, name: str) -> bool:
         """Whether another room's reminder may be said there, and so be used up."""
@@ -70,10 +96,13 @@ class Ringer:
     def stopped_in(self, room: str) -> set[str]:
         """The timers that were ringing there."""
         ringing = self._ringing.pop(room, None)
-        return ringing.timer_ids if ringing else set()
+        timer_ids = ringing.timer_ids if ringing else set()
+        self._note_quiet(timer_ids)
+        return timer_ids
 
     def silence(self, timer_ids: set[str]) -> None:
         """Wherever nothing else is ringing."""
+        self._note_quiet(timer_ids)
         for room, ringing in list(self._ringing.items()):
             ringing.timer_ids -= timer_ids
             if not ringing.timer_ids:
@@ -99,9 +128,17 @@ class Ringer:
             return False
         return done is not None and done.heard
 
+    def _note_quiet(self, timer_ids: set[str]) -> None:
+        for timer_id in timer_ids & self._rung.keys():
+            self._rung[timer_id].quiet_at_s = min(self._rung[timer_id].quiet_at_s, time.monotonic())
+
     def _note(self, room: str, ring: Ring) -> None:
+        now_s = time.monotonic()
+        for timer in (one.timer for one in ring.due):
+            earlier = self._rung.pop(timer.id, None)
+            rooms = {room, *(earlier.rooms if earlier else ())}
+            self._rung[timer.id] = _Rung(timer, rooms, now_s + (ring.bell.for_s if ring.bell else 0))
         if ring.bell:
-            now_s = time.monotonic()
             ringing = self._ringing.setdefault(room, _Ringing(set(), "", now_s, now_s))
             ringing.timer_ids |= {one.timer.id for one in ring.due}
             ringing.label, ringing.ends_s = ring.bell.label, max(ringing.ends_s, now_s + ring.bell.for_s)

@@ -1,12 +1,14 @@
 """When a timer is due and where it rings. No clock and no socket: the scheduler brings the facts."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from typing import Literal
 
 from roomtone.household import Timer
 from roomtone.link import Bell, Due
 from token_server import limits
 from token_server.refusal import Refusal
+from token_server.timing import repeats
 
 # After a start, phones come back one by one. Shorter, and the kitchen's timer rings in the study
 # because the study's phone was quicker; longer, and a missed one is later still.
@@ -27,24 +29,73 @@ _JUST_PAST_S = 2.0
 
 @dataclass(frozen=True)
 class When:
-    """At most one of the three."""
+    """At most one of the first three. None leaves a thing as it is."""
 
     seconds: int | None = None
     add_seconds: int | None = None
     due: datetime | None = None
+    repeat: str | None = None  # empty to repeat no more
+    paused: bool | None = None
+    skip: date | Literal["next"] | None = None
+
+    @property
+    def is_relative(self) -> bool:
+        return self.seconds is not None or self.add_seconds is not None
 
 
-def rescheduled(timer: Timer, when: When, now: datetime) -> Timer:
-    """Raises Refusal if that would put it in the past, or too far ahead."""
-    if when.due is not None:
-        left_s, length_s = (when.due - now).total_seconds(), None
-    elif when.seconds is not None:
-        left_s = length_s = when.seconds
-    elif when.add_seconds is not None:
-        left_s = max((timer.due - now).total_seconds(), 0) + when.add_seconds
-        length_s = timer.seconds and max(timer.seconds + when.add_seconds, 1)
+def rescheduled(timer: Timer, when: When, now: datetime, zone: tzinfo) -> Timer:
+    """Raises Refusal if that would put it in the past or too far ahead, or if its rule is of no use."""
+    if when.repeat == "":
+        timer = timer.model_copy(update={"repeat": None, "occurrence": None, "skipped": []})
+    if when.is_relative:
+        timer = _counted_anew(timer, when, now)
+    if repeat := when.repeat or (when.due and timer.repeat and repeats.at_another_time(timer.repeat)):
+        start = when.due or (timer.due if when.is_relative else repeats.start_for(timer, repeat, now, zone))
+        left_s = (start - now).total_seconds()
+        # A series may have begun already.
+        _check_ahead(timer, 0 if -limits.TIMER_AHEAD_S < left_s < 0 else left_s, now)
+        timer = repeats.begun(timer, repeat, start, now - timedelta(seconds=_JUST_PAST_S), zone)
+    elif when.due:
+        _check_ahead(timer, (when.due - now).total_seconds(), now)
+        timer = _held(timer.model_copy(update={"due": when.due.astimezone(UTC), "seconds": None}), now)
+    if when.skip:
+        timer = repeats.skipping(timer, None if when.skip == "next" else when.skip, now, zone)
+    if when.paused and not timer.paused:
+        timer = _held(timer.model_copy(update={"paused": True}), now)
+    elif when.paused is False and timer.paused:
+        timer = _resumed(timer, now, zone)
+    return timer
+
+
+def _counted_anew(timer: Timer, when: When, now: datetime) -> Timer:
+    """Of a repeating one, this moves only the next occurrence."""
+    if when.add_seconds is None:
+        left_s, length_s = float(when.seconds or 0), when.seconds
     else:
-        return timer
+        left_s = max(timer.left_s(now), 0) + when.add_seconds
+        length_s = timer.seconds and max(timer.seconds + when.add_seconds, 1)
+    _check_ahead(timer, left_s, now)
+    update = {"due": now + timedelta(seconds=left_s), "seconds": None if timer.repeat else length_s}
+    return _held(timer.model_copy(update=update), now)
+
+
+def _held(timer: Timer, now: datetime) -> Timer:
+    """A paused countdown keeps what it had left. An alarm for seven keeps its time."""
+    is_held = timer.paused and not timer.repeat and (timer.seconds or timer.kind == "timer")
+    left_s = max((timer.due - now).total_seconds(), 0) if is_held else None
+    return timer.model_copy(update={"seconds_left": left_s})
+
+
+def _resumed(timer: Timer, now: datetime, zone: tzinfo) -> Timer:
+    if timer.seconds_left is not None:
+        timer = timer.model_copy(update={"due": now + timedelta(seconds=timer.seconds_left)})
+    elif timer.due < now:
+        timer = repeats.following(timer, now, zone) or timer
+        _check_ahead(timer, min(timer.left_s(now), 0), now)
+    return timer.model_copy(update={"paused": False, "seconds_left": None})
+
+
+def _check_ahead(timer: Timer, left_s: float, now: datetime) -> None:
     if left_s < -_JUST_PAST_S:
         message = f"That time has passed: it is {now:%FT%TZ}. Give a later one."
         raise Refusal(400, "time_past", message, plain="That time has passed. Choose a later one.")
@@ -52,8 +103,11 @@ def rescheduled(timer: Timer, when: When, now: datetime) -> Timer:
         raise Refusal(400, "too_long_for_guest", "A guest's timer may run for a day at most.")
     if left_s > limits.TIMER_AHEAD_S:
         raise Refusal(400, "time_too_far", "That is more than two years ahead. Give an earlier time.")
-    due = when.due.astimezone(UTC) if when.due else now + timedelta(seconds=left_s)
-    return timer.model_copy(update={"due": due, "seconds": length_s})
+
+
+def is_abandoned(timer: Timer, now: datetime) -> bool:
+    """Paused timers would otherwise use up the guests' share for good."""
+    return timer.by_guest and timer.paused and (now - timer.due).total_seconds() > limits.GUEST_TIMER_AHEAD_S
 
 
 def rooms_to_ring(

@@ -2,10 +2,14 @@
 
 import asyncio
 import logging
+import math
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta, tzinfo
+from zoneinfo import ZoneInfo
+
+from tzlocal import get_localzone
 
 from roomtone.changes import TimerEdit
 from roomtone.events import TimerChanged, new_id
@@ -17,7 +21,7 @@ from token_server.store.changes import Author
 from token_server.store.database import StoreError
 from token_server.store.journal import Journal
 from token_server.store.timers import Timers
-from token_server.timing import rules
+from token_server.timing import repeats, rules
 from token_server.timing.clock import Clock
 from token_server.timing.ringer import Ringer
 from token_server.timing.rules import When
@@ -36,7 +40,15 @@ def no_such_timer() -> Refusal:
 
 
 class Scheduler:
-    def __init__(self, timers: Timers, journal: Journal, ringer: Ringer, clock: Clock) -> None:
+    def __init__(
+        self,
+        timers: Timers,
+        journal: Journal,
+        ringer: Ringer,
+        clock: Clock,
+        time_zone: Callable[[], str | None],
+    ) -> None:
+        self._time_zone = time_zone
         self._timers = timers
         self._journal = journal
         self.ringer = ringer
@@ -48,6 +60,11 @@ class Scheduler:
         self._ringing: set[str] = set()
         self._failed_tries: Counter[str] = Counter()
 
+    @property
+    def zone(self) -> tzinfo:
+        name = self._time_zone()
+        return ZoneInfo(name) if name else get_localzone()
+
     def check_new(self, blank: Timer, when: When) -> None:
         """Raises the Refusal that `set` would."""
         rivals = [timer for timer in self._timers.all() if timer.by_guest or not blank.by_guest]
@@ -55,7 +72,7 @@ class Scheduler:
             blank.by_guest and len(rivals) >= limits.TIMERS_FOR_GUESTS
         ):
             raise Refusal(409, "too_many_timers", f"{len(rivals)} timers are set already. Cancel some.")
-        rules.rescheduled(blank, when, self.clock.now())
+        rules.rescheduled(blank, when, self.clock.now(), self.zone)
 
     async def set(self, blank: Timer, when: When, author: Author) -> Timer:
         async with self.changing:
@@ -63,15 +80,30 @@ class Scheduler:
             return await self._save(None, blank, when, author)
 
     async def change(self, timer_id: str, label: str | None, when: When, author: Author) -> Timer:
+        """More time for one that has just rung makes it ring again, and moves no later occurrence."""
         async with self.changing:
-            timer = self._existing(timer_id)
-            renamed = timer if label is None else timer.model_copy(update={"label": label})
-            return await self._save(timer, renamed, when, author)
+            timer = (when.is_relative and self.ringer.rung(timer_id)) or self.find(timer_id)
+            stored = self._timers.get(timer_id)
+            if stored is None and not (when.is_relative or when.due):
+                raise no_such_timer()
+            renamed = timer.model_copy(update={"label": (stored or timer).label if label is None else label})
+            changed = await self._save(stored, renamed, when, author)
+        if when != When():
+            self.ringer.forget(timer_id)
+        return changed
 
     async def cancel(self, timer_id: str, author: Author | None) -> None:
         async with self.changing:
-            await self._remove(TimerChanged(action="cancelled", timer=self._existing(timer_id)), author)
-        self.ringer.silence({timer_id})
+            timer = self.find(timer_id)
+            if self._timers.get(timer_id):
+                await self._remove(TimerChanged(action="cancelled", timer=timer), author)
+        self.ringer.forget(timer_id)
+
+    def find(self, timer_id: str) -> Timer:
+        """One that is set, or has only just rung."""
+        if timer := self._timers.get(timer_id) or self.ringer.rung(timer_id):
+            return timer
+        raise no_such_timer()
 
     async def follow(self, edit: TimerEdit) -> None:
         """For an edit that undoing has put on the disk."""
@@ -91,7 +123,7 @@ class Scheduler:
         self.ringer.silence({*timer_ids})
         # A page counts down by itself, and may be a moment ahead.
         due = [one for one in self._timers.all() if one.id in timer_ids and self._left_s(one) <= _JUMP_S]
-        await self._rang(due, None, heard_in)
+        await self._rang(due, self.clock.now(), None, heard_in)
 
     async def stop_in(self, room: str) -> None:
         """One "stop" also ends those that were about to ring there. A reminder must still be said."""
@@ -106,6 +138,7 @@ class Scheduler:
             while True:
                 with suppress(StoreError):  # They still ring on time, by the steady clock.
                     await self._follow_clock()
+                    await self._drop_abandoned()
                 for rooms, timers in self._batches(self.clock.steady_s() - started_s).items():
                     if not rooms:
                         with suppress(StoreError, Refusal):
@@ -142,18 +175,21 @@ class Scheduler:
             if timer.by_guest and -self._left_s(timer) > rules.GUEST_WAIT_S:
                 await self.cancel(timer.id, None)
 
+    async def _drop_abandoned(self) -> None:
+        async with self.changing:
+            for timer in self._timers.all():
+                if rules.is_abandoned(timer, self.clock.now()):
+                    await self._remove(TimerChanged(action="cancelled", timer=timer))
+
     def _left_s(self, timer: Timer) -> float:
+        if timer.paused:
+            return math.inf
         if timer.id in self._ends_at_steady_s:
             return self._ends_at_steady_s[timer.id] - self.clock.steady_s()
         return (timer.due - self.clock.now()).total_seconds()
 
-    def _existing(self, timer_id: str) -> Timer:
-        if (timer := self._timers.get(timer_id)) is None:
-            raise no_such_timer()
-        return timer
-
     async def _save(self, old: Timer | None, timer: Timer, when: When, author: Author | None) -> Timer:
-        timer = rules.rescheduled(timer, when, self.clock.now())
+        timer = rules.rescheduled(timer, when, self.clock.now(), self.zone)
         await self._timers.edit(TimerEdit(before=old, after=timer), author)
         if when != When():
             self._reset(timer.id)  # At its new time, its own room comes first again.
@@ -162,30 +198,39 @@ class Scheduler:
         return timer
 
     def _count_down(self, timer: Timer) -> None:
-        if timer.seconds is not None:
+        if timer.seconds is not None and not timer.paused:
             self._ends_at_steady_s[timer.id] = self._left_s(timer) + self.clock.steady_s()
 
     def _reset(self, timer_id: str) -> None:
         self._ends_at_steady_s.pop(timer_id, None)
         del self._failed_tries[timer_id]
 
-    async def _remove(self, event: TimerChanged, author: Author | None = None) -> None:
-        await self._timers.edit(TimerEdit(before=event.timer), author)
+    async def _remove(
+        self, event: TimerChanged, author: Author | None = None, successor: Timer | None = None
+    ) -> None:
+        await self._timers.edit(TimerEdit(before=event.timer, after=successor), author)
         self._reset(event.timer.id)
         await self._journal.record(event.timer.room, event)
 
     async def _follow_clock(self) -> None:
         async with self.changing:
             for timer in self._timers.all():
-                due = self.clock.now() + timedelta(seconds=self._left_s(timer))
-                if abs((due - timer.due).total_seconds()) > _JUMP_S and timer.id not in self._ringing:
-                    await self._save(timer, timer.model_copy(update={"due": due}), When(), None)
+                right = repeats.in_zone(timer, self.zone)
+                if timer.id in self._ends_at_steady_s:
+                    due = self.clock.now() + timedelta(seconds=self._left_s(timer))
+                    right = timer.model_copy(update={"due": due})
+                if abs((right.due - timer.due).total_seconds()) > _JUMP_S and timer.id not in self._ringing:
+                    await self._save(timer, right, When(), None)
 
     async def _ring(self, timers: list[Timer], rooms: tuple[str, ...]) -> None:
         turn_id, heard = new_id(), False
+        ordered_at = self.clock.now()
 
         def order() -> Ring | None:
+            nonlocal ordered_at
+            ordered_at = self.clock.now()
             wanted = [timer for timer in timers if heard or self._is_unchanged(timer)]
+            wanted = [repeats.caught_up(timer, ordered_at, self.zone) for timer in wanted]
             due = [Due(timer=timer, late_s=max(0, -self._left_s(timer))) for timer in wanted]
             return Ring(turn_id=turn_id, due=due, bell=rules.bell_for(due)) if due else None
 
@@ -196,7 +241,7 @@ class Scheduler:
                 # On a full disk this goes on trying, and so keeps them from ringing again.
                 while any(map(self._is_unchanged, timers)):
                     try:
-                        await self._rang(timers, turn_id, room)
+                        await self._rang(timers, ordered_at, turn_id, room)
                     except StoreError:
                         await asyncio.sleep(RETRY_S)
 
@@ -210,15 +255,15 @@ class Scheduler:
         finally:
             self._ringing -= {timer.id for timer in timers}
 
-    async def _rang(self, timers: list[Timer], turn_id: str | None, room: str | None) -> None:
+    async def _rang(self, timers: list[Timer], at: datetime, turn_id: str | None, room: str | None) -> None:
         async with self.changing:
             for timer in filter(self._is_unchanged, timers):
                 heard_in = [room] if room else []
-                await self._remove(
-                    TimerChanged(action="rang", timer=timer, turn_id=turn_id, heard_in=heard_in)
-                )
+                event = TimerChanged(action="rang", timer=timer, turn_id=turn_id, heard_in=heard_in)
+                # As it is stored, since it may have been renamed while it rang.
+                await self._remove(event, successor=repeats.following(self.find(timer.id), at, self.zone))
 
     def _is_unchanged(self, timer: Timer) -> bool:
-        """One that was cancelled or put off while it waited to ring is left alone."""
+        """One that was cancelled, paused or put off while it waited to ring is left alone."""
         stored = self._timers.get(timer.id)
-        return stored is not None and stored.due == timer.due
+        return stored is not None and stored.due == timer.due and not stored.paused

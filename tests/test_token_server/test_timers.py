@@ -143,6 +143,7 @@ async def test_one_that_is_put_off_after_failed_tries_goes_to_its_own_room_first
         ring = await agent.receive()
         assert tries_seen[-1] == 1
         await new_door.api("PATCH", path, {"due": in_s(0).isoformat()})
+        assert await agent.receive() == link.Silence()
         await agent.send(link.Done(turn_id=ring.turn_id, heard=False))
         await hear(new_door, agent)
     assert tries_seen[-1] == 0

@@ -2,6 +2,7 @@
 
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from agent.dialog.answerer import Answerer
 from agent.dialog.backend import Backend
@@ -20,8 +21,10 @@ from agent.llm.prompt import Prompt
 from agent.meaning.encoder import Encoder
 from agent.plugins.hooks import Hooks
 from agent.plugins.loading import Plugins
-from agent.skills.everyday import Everyday
 from agent.skills.household import Api
+from agent.skills.registry import built_in
+from agent.skills.room_skills import RoomSkills
+from agent.skills.router import Router
 from agent.skills.tools import tools_for
 from agent.stt.engines import SttEngines
 from agent.tools.mcp_servers import McpServers
@@ -50,6 +53,10 @@ class Shared:
     encoder: Encoder
     queues: list[TurnQueue] = field(default_factory=list)  # one for each job
 
+    @cached_property
+    def router(self) -> Router:
+        return Router(built_in(self.encoder))
+
 
 def with_usual_tools(shared: Shared, llm_client: LlmClient, prompt: Prompt) -> Prompt:
     """As every room's prompts begin, for the model to read before there is a room."""
@@ -57,7 +64,7 @@ def with_usual_tools(shared: Shared, llm_client: LlmClient, prompt: Prompt) -> P
     async def never_run(*_: object) -> str:
         return ""
 
-    tools = (*tools_for(never_run), *shared.plugins.tools, *shared.mcp.tools)
+    tools = (*tools_for(shared.router.skills.values(), never_run), *shared.plugins.tools, *shared.mcp.tools)
     return Toolbox(shared.settings, llm_client, lambda: tools, lambda _: None).offer(prompt)
 
 
@@ -87,17 +94,19 @@ class Parts:
         )
 
         llm_client, api = LlmClient(shared.model), Api(box.server_url, secret, transport.identity)
-        everyday = Everyday(api, RoomActions(self.transcript, self.ringer, self.attention), kept)
+        skills = RoomSkills(
+            shared.router, api, RoomActions(self.transcript, self.ringer, self.attention), kept
+        )
         self.toolbox: Toolbox = Toolbox(
             box,
             llm_client,
-            lambda: (*everyday.tools, *hooks.tools, *shared.mcp.tools),
+            lambda: (*skills.tools, *hooks.tools, *shared.mcp.tools),
             lambda text: self.conversation.announce(text),
             kept,
         )
         backend = Backend(box, llm_client, self.toolbox, hooks)
         self.answerer: Answerer = Answerer(
-            room, box, backend, self.toolbox, everyday, hooks, camera, self.transcript, kept, self.link.begin
+            room, box, backend, self.toolbox, skills, hooks, camera, self.transcript, kept, self.link.begin
         )
         active = ActiveTurn()
         room_tts = RoomTTS(active, shared.voices, room.settings, transport.has_listener, hooks)

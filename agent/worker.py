@@ -18,6 +18,7 @@ from pydantic import ValidationError
 from yarl import URL
 
 from agent.job import attend
+from agent.lang import readings
 from agent.link.sockets import Socket
 from agent.llm.client import LlmClient
 from agent.llm.prompt import Prompt, system_prompt
@@ -28,7 +29,6 @@ from agent.realtime.realtime import import_plugins, is_realtime
 from agent.runtime import job_folders
 from agent.runtime.memory import keep_trimmed
 from agent.runtime.scheduler import SCHEDULER
-from agent.skills import matching
 from agent.stt.engines import SttEngines, import_recognisers
 from agent.tools.mcp_servers import McpServers
 from agent.transport.native_sdk import start_sdk
@@ -67,7 +67,7 @@ async def work(settings: Settings, choice: ModelChoice) -> None:
         asyncio.to_thread(Plugins, settings),
         asyncio.to_thread(Encoder, settings),
         asyncio.to_thread(init_eot),
-        asyncio.to_thread(matching.warm),
+        asyncio.to_thread(readings.warm),
     )
     # What is loaded by now stays. Scanning it in every full collection would stall all rooms' sound.
     gc.freeze()

@@ -12,7 +12,7 @@ TOKEN_LIFE_S = 300
 BEHALF_HEADER = "Roomtone-Behalf"
 GUEST_PREFIX = "guest-"
 # Of the model's tools, all that a guest is offered.
-GUEST_TOOLS = ("timer", "control")
+GUEST_TOOLS = ("timer", "clock", "control")
 _AUDIENCE = "roomtone-worker"
 _IDENTITY = re.compile(rf"(?P<caller>key|(?:{GUEST_PREFIX})?[0-9a-f]{{12}})\.[0-9a-f]{{8}}")
 

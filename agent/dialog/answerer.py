@@ -21,7 +21,7 @@ from agent.llm.overheard import INSTRUCTION, read_verdict
 from agent.llm.prompt import Message, Prompt, note_for, system_prompt
 from agent.plugins.hooks import Hooks
 from agent.realtime.voiced import Voiced
-from agent.skills.everyday import Everyday
+from agent.skills.room_skills import RoomSkills
 from agent.tools.tool import Delivery, TurnContext
 from agent.tools.toolbox import Toolbox
 from agent.turns.addressing.wake_word import Name
@@ -43,7 +43,7 @@ class Answerer:
         box: Settings,
         backend: Backend,
         toolbox: Toolbox,
-        everyday: Everyday,
+        skills: RoomSkills,
         hooks: Hooks,
         camera: Camera,
         transcript: Transcript,
@@ -55,7 +55,7 @@ class Answerer:
         self._name = Name(box.wake_word)
         self._backend = backend
         self._toolbox = toolbox
-        self._everyday = everyday
+        self._skills = skills
         self._hooks = hooks
         self._camera = camera
         self._transcript = transcript
@@ -103,7 +103,7 @@ class Answerer:
             return Recovery()
         tools, context = self._toolbox.tools, self.context_of(turn)
         since = turn.sent_at if turn.source == "voice" else None  # Only speech comes in two halves.
-        return recovery_of(effects, since, tools, self._everyday.tools, context)
+        return recovery_of(effects, since, tools, self._skills.tools, context)
 
     async def answer(self, turn: Turn) -> AsyncGenerator[str, None]:
         """It may be speculation: until the turn is accepted, it changes nothing but its own reply."""
@@ -132,7 +132,7 @@ class Answerer:
 
     def forget(self) -> None:
         """Drops what it holds of the conversation beside the history."""
-        self._everyday.forget()
+        self._skills.forget()
         self._toolbox.forget_past()
 
     def warm(self) -> None:
@@ -180,7 +180,7 @@ class Answerer:
             return
         context = turn.reply.context = replace(self.context_of(turn), earlier_calls=recovery.calls)
         if recovery.has_first_half:
-            await self._everyday.take_back(context)
+            await self._skills.take_back(context)
         text = turn.text
         if not (self._toolbox.settles(context) or recovery.calls):
             answer = await self._without_model(turn, context)
@@ -198,8 +198,8 @@ class Answerer:
     async def _without_model(self, turn: Turn, context: TurnContext) -> Answer | str:
         """The answer, or else what to ask the model."""
         is_plain_text = self._box.templates and not (turn.image or turn.photo)
-        if is_plain_text and (match := await self._everyday.understand(context)):
-            return Answer(await self._everyday.perform(match, context))
+        if is_plain_text and (route := await self._skills.route(context)).steps:
+            return Answer(await self._skills.perform(route, context))
         return await self._hooks.before_model(context, turn.text)
 
     async def _passes_plug_ins(self, turn: Turn) -> bool:
@@ -262,7 +262,7 @@ class Answerer:
     async def _request(self, turn: Turn, text: str) -> Prompt:
         """Its note comes before its words, so reading ahead without the note would be of no use."""
         context, history = self.context_of(turn), self._transcript.history_for(turn.asker)
-        memories = await self._everyday.recall(context, history.memories)
+        memories = await self._skills.recall(context, history.memories)
         messages = (*history.messages(apart_from=turn.id), Message("user", text, turn.speaker))
         note = f"{note_for(text, self._room.local_time(), self.settings.language)} {memories}".strip()
         return self._prompt(messages, context.is_guest, note)

@@ -8,7 +8,7 @@ from tzlocal import get_localzone
 
 from agent.dialog.ringer import Ringer
 from agent.dialog.transcript import Transcript
-from agent.skills.matching import match
+from agent.lang.readings import certain_reading
 from agent.tools.tool import TurnContext
 from agent.turns.addressing.attention import Attention
 from roomtone.events import Replied
@@ -38,7 +38,7 @@ class RoomState:
         return not asker or is_guest(asker) or self._settings.limited
 
     def is_everyday(self, text: str) -> bool:
-        found = match(text, self._settings.language) if self.uses_templates else None
+        found = certain_reading(text, self._settings.language) if self.uses_templates else None
         return found is not None and found.is_plain
 
 

@@ -1,22 +1,16 @@
-"""Undoing, and saying what a change did."""
+"""Says what a change did."""
 
 from collections.abc import Iterable
 from itertools import groupby
 
 from agent.lang.english.wording import counted, sentence, series, spoken_name
-from agent.lang.request import Match, Outcome
-from agent.skills.household import Household
 from agent.skills.lists import the_list
 from agent.skills.memory import MOST_READ_OUT, retold
-from agent.skills.timers import name_of, state_of
+from agent.skills.timers.actions import name_of, state_of
 from agent.tools.tool import TurnContext
 from roomtone.changes import Announcement, Change, Edit, ItemEdit, MemoryEdit, SettingsEdit, TimerEdit
 
 _SETTINGS = {"rate": "speed", "title": "room's name"}
-
-
-async def undo(household: Household, request: Match, context: TurnContext) -> Outcome:
-    return Outcome(described([await household.undo(turn_id=request.id or None)], context))
 
 
 def described(changes: Iterable[Change], context: TurnContext) -> str:

@@ -121,16 +121,16 @@ class Household:
 
     async def undo(self, *, change: str | None = None, turn_id: str | None = None) -> Change:
         """With neither, the asker's or the room's latest change."""
-        return Change(**await self._call("POST", "undo", body=_given(change=change, turn_id=turn_id)))
+        return Change(**await self.call("POST", "undo", body=_given(change=change, turn_id=turn_id)))
 
     async def timers(self, room: str | None = None) -> list[Timer]:
         """That room's, or every room's, the soonest first."""
         path = ("rooms", _name(room), "timers") if room else ("timers",)
-        return [Timer(**timer) for timer in (await self._call("GET", *path))["timers"]]
+        return [Timer(**timer) for timer in (await self.call("GET", *path))["timers"]]
 
     async def ringing(self) -> list[Timer]:
         """What rings in the asker's room or has only just stopped, the latest first, as it was when due."""
-        found = [Ringing(**one) for one in (await self._call("GET", "timers"))["ringing"]]
+        found = [Ringing(**one) for one in (await self.call("GET", "timers"))["ringing"]]
         return [one.timer for one in found if self._behalf.room in one.rooms]
 
     async def set_timer(
@@ -145,7 +145,7 @@ class Household:
     ) -> Timer:
         """Give `seconds`, or `due` with its zone. A rule first rings then, or as soon after as fits."""
         body = _given(kind=kind, label=label, seconds=seconds, due=due, repeat=repeat)
-        return Timer(**await self._call("POST", "rooms", _name(room), "timers", body=body))
+        return Timer(**await self.call("POST", "rooms", _name(room), "timers", body=body))
 
     async def change_timer(
         self,
@@ -173,49 +173,49 @@ class Household:
             paused=paused,
             skip=skip,
         )
-        return Timer(**await self._call("PATCH", "rooms", timer.room, "timers", timer.id, body=body))
+        return Timer(**await self.call("PATCH", "rooms", timer.room, "timers", timer.id, body=body))
 
     async def cancel_timer(self, timer: Timer) -> None:
-        await self._call("DELETE", "rooms", timer.room, "timers", timer.id)
+        await self.call("DELETE", "rooms", timer.room, "timers", timer.id)
 
     async def lists(self) -> dict[str, list[ListItem]]:
         """Those that hold anything. Their names are spelt as rooms' are: `to-do`."""
-        found = (await self._call("GET", "lists"))["lists"]
+        found = (await self.call("GET", "lists"))["lists"]
         return {name: [ListItem(**item) for item in items] for name, items in found.items()}
 
     async def add_item(self, list_name: str, text: str) -> ListItem:
         """An item that is there already is not doubled, but is no longer `done`."""
-        return ListItem(**await self._call("POST", "lists", _name(list_name), body={"text": text}))
+        return ListItem(**await self.call("POST", "lists", _name(list_name), body={"text": text}))
 
     async def change_item(
         self, list_name: str, item_id: str, *, text: str | None = None, done: bool | None = None
     ) -> ListItem:
         body = _given(text=text, done=done)
-        return ListItem(**await self._call("PATCH", "lists", _name(list_name), item_id, body=body))
+        return ListItem(**await self.call("PATCH", "lists", _name(list_name), item_id, body=body))
 
     async def remove_item(self, list_name: str, item_id: str) -> None:
-        await self._call("DELETE", "lists", _name(list_name), item_id)
+        await self.call("DELETE", "lists", _name(list_name), item_id)
 
     async def clear_list(self, list_name: str) -> None:
-        await self._call("DELETE", "lists", _name(list_name))
+        await self.call("DELETE", "lists", _name(list_name))
 
     async def memories(self) -> list[Memory]:
         """Oldest first."""
-        return [Memory(**memory) for memory in (await self._call("GET", "memories"))["memories"]]
+        return [Memory(**memory) for memory in (await self.call("GET", "memories"))["memories"]]
 
     async def remember(self, text: str, speaker: str = "") -> Memory:
         body = _given(text=text, speaker=speaker or None)
-        return Memory(**await self._call("POST", "memories", body=body))
+        return Memory(**await self.call("POST", "memories", body=body))
 
     async def forget(self, memory_id: str) -> None:
-        await self._call("DELETE", "memories", memory_id)
+        await self.call("DELETE", "memories", memory_id)
 
     async def rooms(self) -> list[RoomView]:
-        return [_view(room) for room in (await self._call("GET", "rooms"))["rooms"]]
+        return [_view(room) for room in (await self.call("GET", "rooms"))["rooms"]]
 
     async def change_room(self, room: str, **settings: object) -> RoomSettings:
         """Only `volume` and `rate`."""
-        return RoomSettings.model_validate(await self._call("PATCH", "rooms", _name(room), body=settings))
+        return RoomSettings.model_validate(await self.call("PATCH", "rooms", _name(room), body=settings))
 
     async def announce(self, room: str | None, text: str, *, apart_from: str | None = None) -> list[str]:
         """Returns at once, with the rooms in which it will be said: never an empty one."""
@@ -223,9 +223,10 @@ class Household:
             rooms = [_name(room)]
         else:
             rooms = [one.name for one in await self.rooms() if one.name != apart_from]
-        return list((await self._call("POST", "say", body={"text": text, "rooms": rooms}))["rooms"])
+        return list((await self.call("POST", "say", body={"text": text, "rooms": rooms}))["rooms"])
 
-    async def _call(self, method: str, *path: str, body: dict[str, Any] | None = None) -> Any:
+    async def call(self, method: str, *path: str, body: dict[str, Any] | None = None) -> Any:
+        """Any route under /api. All but a GET is a change, which is made once however often it is sent."""
         change_id = None if method == "GET" else new_id()
         answer = await self._api.call(
             self._behalf.model_copy(update={"change_id": change_id}), method, path, body

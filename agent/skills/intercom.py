@@ -1,10 +1,15 @@
 """A message for one other room, or for all of them."""
 
+from typing import Any
+
 from agent.lang.english.wording import sentence, series, spoken_name
 from agent.lang.errors import ToolError
 from agent.lang.likeness import covers, named
-from agent.lang.request import Match, Outcome
+from agent.lang.request import Exchange, Outcome
+from agent.lang.requests.intercom import IntercomRequest
+from agent.skills.arguments import TEXT, text_of
 from agent.skills.household import Household
+from agent.skills.skill import Arguments, Skill, SkillTool
 from agent.tools.tool import TurnContext
 
 
@@ -18,7 +23,9 @@ def room_called(said: str, rooms: list[str]) -> list[str]:
     )
 
 
-async def announce(household: Household, request: Match, context: TurnContext) -> Outcome:
+async def announce(
+    household: Household, request: IntercomRequest, context: TurnContext
+) -> Outcome[IntercomRequest]:
     room = None
     if not request.all:
         rooms = [one.name for one in await household.rooms()]
@@ -39,3 +46,30 @@ async def announce(household: Household, request: Match, context: TurnContext) -
 
 def _the(room: str) -> str:
     return f"the {spoken_name(room)}"
+
+
+def _announce(arguments: Arguments, _: TurnContext) -> IntercomRequest:
+    room, text = text_of(arguments, "room").lower().removeprefix("the "), text_of(arguments, "text")
+    if not text:
+        raise ToolError("I didn't catch the message. Please say it again.")
+    is_all = room in ("", "all", "all rooms", "everyone", "everywhere", "every room")
+    return IntercomRequest("announce", room="" if is_all else room, all=is_all, text=text)
+
+
+class IntercomSkill(Skill[IntercomRequest]):
+    name, request_type = "intercom", IntercomRequest
+    tool = SkillTool(
+        "announce", "Say a message in another room, or all", _announce, {"text": TEXT, "room": TEXT}
+    )
+
+    async def resolve(
+        self, request: IntercomRequest, last: Exchange[Any] | None, household: Household, context: TurnContext
+    ) -> IntercomRequest | None:
+        if request.needs and not room_called(request.room, [one.name for one in await household.rooms()]):
+            return None
+        return request
+
+    async def perform(
+        self, request: IntercomRequest, household: Household, context: TurnContext
+    ) -> Outcome[IntercomRequest]:
+        return await announce(household, request, context)

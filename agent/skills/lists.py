@@ -1,12 +1,19 @@
 """The household's lists."""
 
+import re
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import Any
 
+from agent.lang.english.requests.list_answers import chosen_list
 from agent.lang.english.wording import counted, sentence, series, spoken_name, turned_round
 from agent.lang.errors import ToolError
 from agent.lang.likeness import covers, named
-from agent.lang.request import Match, Outcome
+from agent.lang.request import Exchange, Outcome
+from agent.lang.requests.lists import ListRequest
+from agent.skills.arguments import TEXT, action_of, one_of, text_of
 from agent.skills.household import Household
+from agent.skills.skill import Arguments, Skill, SkillTool
 from agent.tools.tool import TurnContext
 from roomtone.household import ListItem
 
@@ -34,7 +41,9 @@ def items_called(said: str, list_name: str, lists: Lists) -> list[tuple[str, Lis
     return [(name, item) for name, item in everything if item.text in texts]
 
 
-async def add_items(household: Household, request: Match, _context: TurnContext) -> Outcome:
+async def add_items(
+    household: Household, request: ListRequest, _context: TurnContext
+) -> Outcome[ListRequest]:
     lists = await household.lists()
     name = list_called(request.list, lists)
     added: list[str] = []
@@ -49,7 +58,9 @@ async def add_items(household: Household, request: Match, _context: TurnContext)
     return Outcome(f"Added {turned_round(series(added))} to {the_list(name)}.")
 
 
-async def read_list(household: Household, request: Match, _context: TurnContext) -> Outcome:
+async def read_list(
+    household: Household, request: ListRequest, _context: TurnContext
+) -> Outcome[ListRequest]:
     lists = await household.lists()
     name = list_called(request.list, lists)
     if request.sought:
@@ -69,18 +80,24 @@ async def read_list(household: Household, request: Match, _context: TurnContext)
     return Outcome(sentence(f"on {the_list(name)}: {series(texts)}"))
 
 
-async def remove_items(household: Household, request: Match, _context: TurnContext) -> Outcome:
+async def remove_items(
+    household: Household, request: ListRequest, _context: TurnContext
+) -> Outcome[ListRequest]:
     return await _with_each(household, request, household.remove_item, "Removed {} from {}.")
 
 
-async def tick_items(household: Household, request: Match, _context: TurnContext) -> Outcome:
+async def tick_items(
+    household: Household, request: ListRequest, _context: TurnContext
+) -> Outcome[ListRequest]:
     def tick(name: str, item_id: str) -> Awaitable[object]:
         return household.change_item(name, item_id, done=True)
 
     return await _with_each(household, request, tick, "Ticked {} off {}.")
 
 
-async def clear_list(household: Household, request: Match, _context: TurnContext) -> Outcome:
+async def clear_list(
+    household: Household, request: ListRequest, _context: TurnContext
+) -> Outcome[ListRequest]:
     lists = await household.lists()
     if not request.list and len(lists) > 1:
         return Outcome(f"Which list: {series([spoken_name(one) for one in lists], 'or')}?", awaits=request)
@@ -92,8 +109,11 @@ async def clear_list(household: Household, request: Match, _context: TurnContext
 
 
 async def _with_each(
-    household: Household, request: Match, change: Callable[[str, str], Awaitable[object]], confirmation: str
-) -> Outcome:
+    household: Household,
+    request: ListRequest,
+    change: Callable[[str, str], Awaitable[object]],
+    confirmation: str,
+) -> Outcome[ListRequest]:
     lists = await household.lists()
     whole = " and ".join(request.items)  # "Salt and pepper" may have been typed as one item.
     is_one = any(covers(whole, item.text) for _, item in items_called(whole, request.list, lists))
@@ -123,3 +143,61 @@ async def _with_each(
 
 def the_list(name: str) -> str:
     return f"the {spoken_name(name)} list"
+
+
+_ACTIONS = {
+    "add_items": add_items,
+    "read_list": read_list,
+    "remove_items": remove_items,
+    "tick_items": tick_items,
+    "clear_list": clear_list,
+}
+_LIST = {action.partition("_")[0]: action for action in _ACTIONS}
+
+
+def _list(arguments: Arguments, _: TurnContext) -> ListRequest:
+    given = arguments.get("items") or []
+    parts = given if isinstance(given, list) else [given]
+    if len(parts) == 1:  # Several in one text. The comma of "1,5 litres" parts nothing.
+        parts = re.split(r",(?!\d)", str(parts[0]))
+    items = tuple(text for part in parts if (text := str(part).strip()))
+    name = re.sub(r"^(my|the|our)\b\s*|[\s_-]*list$", "", text_of(arguments, "list").lower())
+    name = {"grocery": "shopping", "groceries": "shopping", "todo": "to-do", "to do": "to-do"}.get(name, name)
+    request = ListRequest(action_of(arguments, _LIST), list=name, items=items)
+    if request.action.endswith("_items") and not items:
+        raise ToolError("I didn't catch which items. Please say it again.")
+    return request
+
+
+class ListsSkill(Skill[ListRequest]):
+    name, request_type = "lists", ListRequest
+    tool = SkillTool(
+        "list",
+        "Shopping and to-do lists",
+        _list,
+        {"action": one_of(_LIST), "items": {"type": "array", "items": TEXT}, "list": TEXT},
+    )
+
+    async def follow(
+        self, last: Exchange[ListRequest], household: Household, context: TurnContext
+    ) -> ListRequest | None:
+        if not (last.outcome.awaits and (name := chosen_list(context.request))):
+            return None
+        return await self.resolve(
+            replace(last.outcome.awaits, list=name, needs="list"), last, household, context
+        )
+
+    async def resolve(
+        self, request: ListRequest, last: Exchange[Any] | None, household: Household, context: TurnContext
+    ) -> ListRequest | None:
+        if not request.needs:
+            return request
+        lists = await household.lists()
+        if request.needs == "list":
+            return request if list_called(request.list, lists) in lists else None
+        return request if all(items_called(item, request.list, lists) for item in request.items) else None
+
+    async def perform(
+        self, request: ListRequest, household: Household, context: TurnContext
+    ) -> Outcome[ListRequest]:
+        return await _ACTIONS[request.action](household, request, context)

@@ -4,12 +4,17 @@ import asyncio
 import re
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
+from agent.lang.english.requests.memory_answers import agrees_to_forget
 from agent.lang.english.wording import sentence, series, turned_round
 from agent.lang.errors import ToolError
 from agent.lang.likeness import bearing_on, covers, says_my, terms
-from agent.lang.request import Match, Outcome
+from agent.lang.request import Exchange, Outcome
+from agent.lang.requests.memory import MemoryRequest
+from agent.skills.arguments import TEXT, action_of, one_of, text_of
 from agent.skills.household import Household
+from agent.skills.skill import Arguments, Skill, SkillTool
 from agent.tools.tool import TurnContext
 from roomtone.household import Memory
 
@@ -20,13 +25,17 @@ MOST_IN_PROMPT = 3
 RECALL_WAIT_S = 0.1
 
 
-async def remember(household: Household, request: Match, context: TurnContext) -> Outcome:
+async def remember(
+    household: Household, request: MemoryRequest, context: TurnContext
+) -> Outcome[MemoryRequest]:
     memory = await household.remember(request.text, context.speaker)
     context.memories.ids.add(memory.id)
     return Outcome(sentence(f"I'll remember that {turned_round(memory.text)}"))
 
 
-async def forget(household: Household, request: Match, context: TurnContext) -> Outcome:
+async def forget(
+    household: Household, request: MemoryRequest, context: TurnContext
+) -> Outcome[MemoryRequest]:
     found = await household.memories()
     if request.among:
         found = [memory for memory in found if memory.id in request.among]
@@ -52,7 +61,9 @@ async def forget(household: Household, request: Match, context: TurnContext) -> 
     return Outcome(sentence(f"I've forgotten {what}"))
 
 
-async def memories(household: Household, request: Match, context: TurnContext) -> Outcome:
+async def memories(
+    household: Household, request: MemoryRequest, context: TurnContext
+) -> Outcome[MemoryRequest]:
     everything = await household.memories()
     if _is_only_me(request.text):
         everything = _own(everything, context.speaker)
@@ -81,7 +92,7 @@ def _is_only_me(subject: str) -> bool:
     return subject.lower() in ("me", "myself")
 
 
-def _is_about_speaker(request: Match, context: TurnContext) -> bool:
+def _is_about_speaker(request: MemoryRequest, context: TurnContext) -> bool:
     """A model that calls the tool may leave the "my" out."""
     return says_my(request.text) or _is_only_me(request.text) or says_my(context.request)
 
@@ -123,7 +134,7 @@ def retold(memory: Memory, context: TurnContext) -> str:
     return f'{memory.speaker} said "{text}"'
 
 
-def _nothing(request: Match) -> str:
+def _nothing(request: MemoryRequest) -> str:
     if request.text:
         return f"I don't remember anything about {turned_round(request.text)}."
     return "I have nothing in my memory."
@@ -153,3 +164,36 @@ class Recall:
         return " ".join(
             f'{memory.speaker or "Someone"} told you earlier: "{memory.text}".' for memory in found
         )
+
+
+_ACTIONS = {"remember": remember, "forget": forget, "memories": memories}
+_MEMORY = {"remember": "remember", "forget": "forget", "recall": "memories"}
+
+
+def _memory(arguments: Arguments, _: TurnContext) -> MemoryRequest:
+    request = MemoryRequest(action_of(arguments, _MEMORY), text=text_of(arguments, "text"))
+    if request.action != "memories" and not request.text:
+        raise ToolError(f"I didn't catch what to {request.action}. Please say it again.")
+    return request
+
+
+class MemorySkill(Skill[MemoryRequest]):
+    name, request_type = "memory", MemoryRequest
+    tool = SkillTool(
+        "memory", "Facts the user asks you to keep", _memory, {"action": one_of(_MEMORY), "text": TEXT}
+    )
+
+    async def follow(
+        self, last: Exchange[MemoryRequest], household: Household, context: TurnContext
+    ) -> MemoryRequest | None:
+        return last.outcome.awaits if agrees_to_forget(context.request) else None
+
+    async def resolve(
+        self, request: MemoryRequest, last: Exchange[Any] | None, household: Household, context: TurnContext
+    ) -> MemoryRequest | None:
+        return request if not request.needs or about(request.text, await household.memories()) else None
+
+    async def perform(
+        self, request: MemoryRequest, household: Household, context: TurnContext
+    ) -> Outcome[MemoryRequest]:
+        return await _ACTIONS[request.action](household, request, context)

@@ -1,16 +1,26 @@
-"""A room in which everything is typed, and only the templates answer."""
+"""A room in which everything is typed, and only the skills answer."""
 
 import asyncio
 from datetime import UTC, datetime
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from agent.link.kept import Kept
-from agent.skills.everyday import Everyday
 from agent.skills.household import Api, Household
+from agent.skills.registry import built_in
+from agent.skills.room_skills import RoomSkills
+from agent.skills.router import Router
 from agent.tools.tool import Delivery, TurnContext
 from roomtone.events import Replied
+from roomtone.household import Setup
 from roomtone.identity import is_guest
+from tests.support.encoder import encoder
 from tests.support.turn_context import turn_context
+
+
+@cache
+def router() -> Router:
+    return Router(built_in(encoder()))
 
 
 class Talk:
@@ -18,7 +28,9 @@ class Talk:
         self.api, self.room, self.speaker, self.asker = api, room, speaker, asker
         self.household = Household(api, room, "setting-up", "key")
         self.kept = Kept()
-        self.everyday = Everyday(api, self, self.kept)
+        self.skills = RoomSkills(router(), api, self, self.kept)
+        self.setup = Setup()
+        self.now: datetime | None = None  # in place of the real time
         self.last_reply: Replied | None = None
         self._earlier_reply: Replied | None = None
         self.stops = 0
@@ -42,7 +54,8 @@ class Talk:
             turn_id=turn_id,
             speaker=self.speaker,
             settings=settings,
-            now=datetime.now(ZoneInfo("Asia/Kolkata")),
+            setup=self.setup,
+            now=self.now or datetime.now(ZoneInfo("Asia/Kolkata")),
             go_ahead=self.is_real.wait,
             asker=self.asker,
             is_guest=is_guest(self.asker) or settings.limited,
@@ -51,8 +64,8 @@ class Talk:
 
     async def __call__(self, text: str, turn_id: str | None = None, level: float | None = None) -> str | None:
         context = await self.context(text, turn_id, level)
-        found = await self.everyday.understand(context)
-        said = found and await self.everyday.perform(found, context)
+        self.route = await self.skills.route(context)
+        said = await self.skills.perform(self.route, context) if self.route.steps else None
         if said != "":
             words = said or "What the model said."
             self._earlier_reply = self.last_reply_to(context)
@@ -60,8 +73,8 @@ class Talk:
         return said
 
     async def recall(self, text: str, turn_id: str | None = None) -> str:
-        return await self.everyday.recall(await self.context(text, turn_id), set())
+        return await self.skills.recall(await self.context(text, turn_id), set())
 
     async def call(self, name: str, request: str = "", **arguments: object) -> str:
-        (tool,) = [tool for tool in self.everyday.tools if tool.name == name]
+        (tool,) = [tool for tool in self.skills.tools if tool.name == name]
         return await tool.run(await self.context(request), arguments)

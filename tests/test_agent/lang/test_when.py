@@ -4,9 +4,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from agent.lang.errors import ToolError
+from agent.lang.readings import certain_reading
 from agent.lang.ringing import ring_announcement
 from agent.lang.when import Clock, instant, moved
-from agent.skills.matching import match
 from roomtone.household import Timer
 from roomtone.link import Due
 
@@ -18,7 +18,7 @@ def at(text: str) -> datetime:
 
 
 def due(said: str, now: datetime) -> datetime:
-    found = match(said, "en")
+    found = certain_reading(said, "en")
     return instant(found.clock, found.day, now, "waking" if found.waking else found.kind)
 
 

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from agent.lang.errors import ToolError
-from agent.skills.everyday import Everyday
 from agent.skills.household import Api
-from tests.support.everyday_talk import Talk
+from agent.skills.room_skills import RoomSkills
+from tests.support.everyday_talk import Talk, router
 from tests.support.stand_in_livekit import StandInLiveKit
 
 
@@ -74,10 +74,10 @@ async def test_speculation_has_no_effect(say):
 
 async def test_what_failed_is_not_confirmed(say, door):
     async with aclosing(Api(door.url, "not the secret, though it is long enough")) as locked_out:
-        everyday = Everyday(locked_out, say, say.kept)
-        found = await everyday.understand(await say.context("Set a timer for ten minutes."))
-        said = await everyday.perform(found, await say.context(""))
-        assert await everyday.recall(await say.context("Where is the key?"), set()) == ""
+        skills = RoomSkills(router(), locked_out, say, say.kept)
+        found = await skills.route(await say.context("Set a timer for ten minutes."))
+        said = await skills.perform(found, await say.context(""))
+        assert await skills.recall(await say.context("Where is the key?"), set()) == ""
     assert said.startswith("I couldn't")
     assert [(event.name, event.status) for event in say.events] == [("set_timer", "failed")]
 
@@ -126,7 +126,7 @@ async def test_memory(say):
     assert await say("Forget about the spare key.") == "I've forgotten that the spare key is under the mat."
     assert await say.recall("Where is the spare key?", "turn-5") == ""
     assert await say("Forget everything.") == "That's 3 memories. Shall I forget everything?"
-    assert await say("No.") is None
+    assert await say("No.") == "I won't do that, then."
     assert "peanuts" in await say("What do you remember about Sam?")
     await say("Forget everything.")
     assert await say("Yes, please.") == "I've forgotten all 3."
@@ -169,7 +169,7 @@ async def test_the_model_can_do_the_same_through_tools(say):
     )
     await say.call("memory", action="remember", text="the gate code is 4417")
     assert "4417" in await say.call("memory", action="recall", text="gate")
-    assert (await say.call("control", action="time")).startswith("It's ")
+    assert (await say.call("clock", action="time")).startswith("It's ")
 
 
 @pytest.mark.parametrize(

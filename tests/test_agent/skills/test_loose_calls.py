@@ -16,7 +16,7 @@ ZONE = ZoneInfo("Asia/Kolkata")
 
 
 async def answer(say, step):
-    async with tool_room(lambda: say.everyday.tools) as room:
+    async with tool_room(lambda: say.skills.tools) as room:
         room.model.will_follow([step])
         context = await say.context("Do it")
         reply = room.toolbox.reply(room.prompt("Do it"), context)

@@ -1,25 +1,7 @@
-from pathlib import Path
-
 import pytest
 
-from agent.lang.request import Known
+from agent.lang.readings import certain_reading
 from agent.lang.when import Clock, Day
-from agent.skills.matching import match
-from bench import phrasings
-from bench.phrasings.scoring import score
-
-
-@pytest.mark.slow
-def test_the_phrasings_that_the_templates_were_written_with_still_match():
-    scored = score(Path(phrasings.__file__).with_name("development.jsonl"))
-
-    assert len(scored) > 1000
-    assert {one.text for one in scored if not one.is_right} == {
-        "What's the time, is it late?",
-        "What do you know about the wifi password?",
-        "Broadcast journalism is a tough career.",
-        "Remember the Titans is a great film.",
-    }
 
 
 @pytest.mark.parametrize(
@@ -36,7 +18,7 @@ def test_the_phrasings_that_the_templates_were_written_with_still_match():
     ],
 )
 def test_lengths(said, seconds):
-    assert match(f"Set a timer for {said}.", "en").seconds == seconds
+    assert certain_reading(f"Set a timer for {said}.", "en").seconds == seconds
 
 
 @pytest.mark.parametrize(
@@ -52,7 +34,7 @@ def test_lengths(said, seconds):
     ],
 )
 def test_times_of_day(said, clock, day):
-    found = match(f"Set an alarm for {said}", "en")
+    found = certain_reading(f"Set an alarm for {said}", "en")
     assert (found.clock, found.day) == (clock, day)
 
 
@@ -72,26 +54,28 @@ def test_times_of_day(said, clock, day):
         "",
     ],
 )
-def test_a_near_miss_is_left_to_the_model(said):
-    assert match(said, "en", Known(rooms=["kitchen"])) is None
+async def test_a_near_miss_is_left_to_the_model(say, said):
+    assert await say(said) is None
 
 
-def test_a_room_may_have_any_name_that_the_household_gave_it():
-    found = match("Tell John dinner is ready.", "en", Known(rooms=["john"]))
-    assert (found.room, found.text) == ("john", "dinner is ready")
+async def test_a_room_may_have_any_name_that_the_household_gave_it(say, door):
+    await door.api("PATCH", "/api/rooms/mira", {})
+    (step,) = (await say.skills.route(await say.context("Tell Mira dinner is ready."))).steps
+    assert (step.request.room, step.request.text) == ("mira", "dinner is ready")
 
 
 def test_free_text_is_kept_as_it_was_said():
     assert (
-        match("Remember that Zoë's bus takes twenty minutes.", "en").text == "Zoë's bus takes twenty minutes"
+        certain_reading("Remember that Zoë's bus takes twenty minutes.", "en").text
+        == "Zoë's bus takes twenty minutes"
     )
 
 
 def test_english_templates_stay_out_of_other_languages():
-    assert match("Stop", "fr") is match("Timer 10 minutes", "de") is None
+    assert certain_reading("Stop", "fr") is certain_reading("Timer 10 minutes", "de") is None
 
 
 def test_only_what_nobody_says_to_a_person_is_plain():
     plain = ["Set a timer for ten minutes.", "Add milk to the shopping list.", "Cancel my alarm."]
     doubtful = ["Louder.", "Stop.", "What time is it?", "Remind me to call Ben at five.", "Tell everyone hi."]
-    assert [said for said in plain + doubtful if match(said, "en").is_plain] == plain
+    assert [said for said in plain + doubtful if certain_reading(said, "en").is_plain] == plain

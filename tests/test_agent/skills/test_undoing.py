@@ -3,8 +3,8 @@
 import pytest
 
 from agent.lang.errors import ToolError
-from agent.skills.everyday import Everyday
-from tests.support.everyday_talk import Talk
+from agent.skills.room_skills import RoomSkills
+from tests.support.everyday_talk import Talk, router
 
 
 async def state(say) -> list:
@@ -36,7 +36,7 @@ async def test_a_new_agent_undoes_it_and_no_more(say, words, undoing, told):
         await say(setting_up)
     before = await state(say)
     await say(words)
-    say.everyday = Everyday(say.api, say, say.kept)
+    say.skills = RoomSkills(router(), say.api, say, say.kept)
     assert (await say(undoing)).startswith(told)
     assert await state(say) == before
 
@@ -69,9 +69,9 @@ async def test_the_second_half_of_a_request_takes_back_what_the_first_removed(sa
 async def test_a_new_agent_takes_the_answer_to_an_old_question_but_not_a_guests(say):
     assert await say("Set an alarm for Friday.") == "For what time?"
     guest = Talk(say.api, "study", "Guest", "guest-0123456789ab")
-    guest.everyday, guest.last_reply = Everyday(say.api, guest, say.kept), say.last_reply
+    guest.skills, guest.last_reply = RoomSkills(router(), say.api, guest, say.kept), say.last_reply
     assert await guest("Seven thirty.") is None
-    say.everyday = Everyday(say.api, say, say.kept)
+    say.skills = RoomSkills(router(), say.api, say, say.kept)
     assert (await say("Seven thirty in the morning.")).startswith("Alarm set for 7:30 AM")
 
 
@@ -124,7 +124,7 @@ async def test_a_guest_learns_and_changes_nothing_by_asking(say, words):
     await say.household.set_timer("study", kind="reminder", label="ring 4821", seconds=600)
     before = await state(say)
     guest = Talk(say.api, "study", "Guest", "guest-0123456789ab")
-    guest.everyday = say.everyday
+    guest.skills = say.skills
     assert "4821" in await say.recall("What is the safe's code?")
 
     assert "4821" not in f"{await guest(words)} {await guest.recall('What is the code of the safe?')}"
@@ -160,5 +160,5 @@ async def test_a_reply_that_was_kept_to_be_said_again_is_dropped_by_a_forgetting
         await say("What do you remember?")
         await say("Louder.")
         if is_forgotten:
-            say.everyday.forget()
+            say.skills.forget()
         assert ("482193" not in await say("Say that again.")) == is_forgotten

@@ -11,7 +11,7 @@ from agent.lang.english.requests.slots import requests
 from agent.lang.english.requests.times import CLOCK
 from agent.lang.english.requests.vocabulary import read, the, vocabulary
 from agent.lang.english.requests.words import Word, as_said, joined
-from agent.lang.request import Match
+from agent.lang.request import Request
 
 # Free text makes matching grow faster than the sentence does, and nobody sets a timer with a speech.
 MAX_CHARS = 400
@@ -28,7 +28,7 @@ _ELSEWHERE = re.compile(r"\b(in|to|from) [A-Z]")
 
 
 @lru_cache(maxsize=64)  # A turn is read when the person pauses, and again when they have finished.
-def readings(said: str) -> tuple[Match, ...]:
+def readings(said: str) -> tuple[Request, ...]:
     """What it may ask for, the likeliest first."""
     if len(said) > MAX_CHARS:
         return ()
@@ -46,7 +46,7 @@ def bare(words: list[Word]) -> list[Word]:
     return _without_end(_without_start(words, the("openings")), the("closings"))
 
 
-def _of_request(words: list[Word], said: str) -> list[Match]:
+def _of_request(words: list[Word], said: str) -> list[Request]:
     is_question = said[words[-1].end :].lstrip().startswith("?") and not _POLITE.search(joined(words))
     core = bare(words)
     wish = _without_start(core, the("wishes"))
@@ -57,7 +57,7 @@ def _of_request(words: list[Word], said: str) -> list[Match]:
     tries = [core, _without_end(core, the("closings") | the("afterthoughts"))]
     # Some openings also begin requests: "say that again", "no more alarms".
     tries.append(_without_end(_without_start(words, the("openings") - {"say", "no"}), the("closings")))
-    found: list[Match] = []
+    found: list[Request] = []
     for place, attempt in enumerate(tries):
         if attempt not in tries[:place] and all(one.needs for one in found):
             found += _recognised(attempt, said, is_question)
@@ -78,10 +78,10 @@ def _without_end(words: list[Word], phrases: frozenset[str]) -> list[Word]:
     return words
 
 
-def _recognised(words: list[Word], said: str, is_question: bool) -> list[Match]:
+def _recognised(words: list[Word], said: str, is_question: bool) -> list[Request]:
     """The reading that leaves least to free text comes first."""
     words = [word for word in words if word.text != "please"]
-    ranked: dict[Match, tuple[bool, int]] = {}
+    ranked: dict[Request, tuple[bool, int]] = {}
     for result in recognize_all(joined(words), vocabulary().intents):
         if catch := _catch(result, words, said, is_question):
             for one in requests(catch):
@@ -113,7 +113,7 @@ def _catch(result: RecognizeResult, words: list[Word], said: str, is_question: b
     return Catch(result.intent.name, said, fixed, free, is_question, data.slots, data.metadata or {})
 
 
-def _among_remarks(words: list[Word], said: str) -> list[Match]:
+def _among_remarks(words: list[Word], said: str) -> list[Request]:
     """ "The pasta is in, set a timer for ten minutes": one request, and the rest only remarks."""
     clauses = _clauses(words)
     if not 1 < len(clauses) <= MAX_CLAUSES:
@@ -151,7 +151,7 @@ def _clauses(words: list[Word]) -> list[list[Word]]:
     return clauses
 
 
-def _is_harmless(clause: list[Word], request: Match, said: str, first_word: Word) -> bool:
+def _is_harmless(clause: list[Word], request: Request, said: str, first_word: Word) -> bool:
     if beside := [one for one in _of_request(clause, said) if not one.needs]:
         # "I didn't catch that, speak up", "it's too loud, turn it down": a complaint, then its remedy.
         is_complaint = beside[0].action == "repeat" or bare(clause)[0].text in ("i", "we")

@@ -8,7 +8,7 @@ from agent.lang.english.requests.catch import Catch, day_of, values
 from agent.lang.english.requests.free_text import Refused, plain_name, task
 from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, joined
-from agent.lang.request import Kind, Match
+from agent.lang.requests.timers import Kind, TimerRequest
 from agent.lang.when import Clock, Day
 
 SNOOZE_S = 9 * 60
@@ -61,7 +61,7 @@ def _naming(catch: Catch) -> tuple[str, list[Word], bool]:
     return "".join(labels), times, is_all
 
 
-def new_timer(found: Match, catch: Catch) -> Match:
+def new_timer(found: TimerRequest, catch: Catch) -> TimerRequest:
     label, times, is_all = _naming(catch)
     words = catch.fixed + times
     seconds, clock, day = _only(values(words, int)), _only(values(words, Clock)), day_of(words)
@@ -87,7 +87,7 @@ def _has_a_time(words: list[Word]) -> bool:
     return any(word.value is not None or word.text in ("when", "if", "next", "later") for word in words)
 
 
-def running_timer(found: Match, catch: Catch) -> Match:
+def running_timer(found: TimerRequest, catch: Catch) -> TimerRequest:
     if _IN_GENERAL.search(catch.said):
         raise Refused
     label, times, is_all = _naming(catch)
@@ -110,7 +110,7 @@ def running_timer(found: Match, catch: Catch) -> Match:
     return _change(found, catch) if changes else found
 
 
-def _change(found: Match, catch: Catch) -> Match:
+def _change(found: TimerRequest, catch: Catch) -> TimerRequest:
     lengths, clocks, text = values(catch.fixed, int), values(catch.fixed, Clock), joined(catch.fixed)
     if "sign" in catch.metadata:
         return replace(found, by=catch.metadata["sign"] * lengths[0])

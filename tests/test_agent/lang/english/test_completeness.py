@@ -6,7 +6,7 @@ import pytest
 from agent.lang.english.completeness import what_is_lacking
 from agent.lang.words import words_of
 
-PHRASINGS = Path(__file__).parents[4] / "bench" / "phrasings"
+PHRASINGS = Path(__file__).parents[3] / "cases" / "phrasings"
 
 
 @pytest.mark.parametrize(

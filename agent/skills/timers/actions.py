@@ -17,7 +17,8 @@ from agent.lang.english.wording import (
 )
 from agent.lang.errors import ToolError
 from agent.lang.likeness import named, says_my
-from agent.lang.request import Match, Outcome
+from agent.lang.request import Outcome
+from agent.lang.requests.timers import TimerRequest
 from agent.lang.when import PART_HOURS, instant, moved
 from agent.skills.household import Household
 from agent.tools.tool import TurnContext
@@ -28,7 +29,9 @@ MOST_READ_OUT = 6
 _QUESTIONS = {"timer": "For how long?", "alarm": "For what time?", "reminder": "When should I remind you?"}
 
 
-async def set_timer(household: Household, request: Match, context: TurnContext) -> Outcome:
+async def set_timer(
+    household: Household, request: TimerRequest, context: TurnContext
+) -> Outcome[TimerRequest]:
     kind = request.kind or "timer"
     due = None
     if request.seconds is None:
@@ -47,10 +50,12 @@ async def set_timer(household: Household, request: Match, context: TurnContext) 
     else:
         from_now = " from now" if request.seconds and kind == "alarm" else ""
         said = f"{_labelled(timer)} set for {when}{from_now}"
-    return Outcome(sentence(said), timer_id=timer.id)
+    return Outcome(sentence(said), about=(timer.id,))
 
 
-async def check_timers(household: Household, request: Match, context: TurnContext) -> Outcome:
+async def check_timers(
+    household: Household, request: TimerRequest, context: TurnContext
+) -> Outcome[TimerRequest]:
     timers = await household.timers()
     found = picked(request, timers, context.now)
     if not found:
@@ -64,7 +69,9 @@ async def check_timers(household: Household, request: Match, context: TurnContex
     return Outcome(" ".join(lines))
 
 
-async def cancel_timer(household: Household, request: Match, context: TurnContext) -> Outcome:
+async def cancel_timer(
+    household: Household, request: TimerRequest, context: TurnContext
+) -> Outcome[TimerRequest]:
     found = await _meant(household, request, context)
     if len(found) > 1 and not request.all:
         return _which(request, found, context)
@@ -78,7 +85,9 @@ async def cancel_timer(household: Household, request: Match, context: TurnContex
     return Outcome(f"Cancelled {counted(len(found), request.kind) if request.kind else f'all {len(found)}'}.")
 
 
-async def change_timer(household: Household, request: Match, context: TurnContext) -> Outcome:
+async def change_timer(
+    household: Household, request: TimerRequest, context: TurnContext
+) -> Outcome[TimerRequest]:
     could_be_new = (
         request.kind and not (_is_named(request) or request.needs) and (request.clock or request.seconds)
     )
@@ -105,12 +114,12 @@ async def change_timer(household: Household, request: Match, context: TurnContex
     name = sentence(f"the {_labelled(changed)}").removesuffix(".")
     if changed.kind == "timer":
         return Outcome(
-            f"{name} now has {rough_length(_left_s(changed, context.now))} left.", timer_id=timer.id
+            f"{name} now has {rough_length(_left_s(changed, context.now))} left.", about=(timer.id,)
         )
-    return Outcome(f"{name} is now set for {time_and_day(changed.due, context.now)}.", timer_id=timer.id)
+    return Outcome(f"{name} is now set for {time_and_day(changed.due, context.now)}.", about=(timer.id,))
 
 
-def picked(request: Match, timers: list[Timer], now: datetime) -> list[Timer]:
+def picked(request: TimerRequest, timers: list[Timer], now: datetime) -> list[Timer]:
     """Those that fit all that the request says of them."""
     if request.id:
         return [timer for timer in timers if timer.id == request.id]
@@ -138,7 +147,7 @@ def _called(label: str, timers: list[Timer], now: datetime, *, by_name_only: boo
     return [timer for timer in timers if timer.room in rooms]
 
 
-def _is_at(request: Match, timer: Timer, now: datetime) -> bool:
+def _is_at(request: TimerRequest, timer: Timer, now: datetime) -> bool:
     local = timer.due.astimezone(now.tzinfo)
     clock, day = request.of_clock, request.day
     return (
@@ -148,7 +157,7 @@ def _is_at(request: Match, timer: Timer, now: datetime) -> bool:
     )
 
 
-async def _meant(household: Household, request: Match, context: TurnContext) -> list[Timer]:
+async def _meant(household: Household, request: TimerRequest, context: TurnContext) -> list[Timer]:
     """This room's come first: "cancel the timer" does not reach past one here to one in the kitchen."""
     timers = await household.timers()
     found = picked(request, timers, context.now)
@@ -167,11 +176,11 @@ async def _meant(household: Household, request: Match, context: TurnContext) -> 
     return here or found
 
 
-def _is_named(request: Match) -> bool:
+def _is_named(request: TimerRequest) -> bool:
     return bool(request.label or request.of_clock or request.of_seconds or request.id)
 
 
-def _which(request: Match, found: list[Timer], context: TurnContext) -> Outcome:
+def _which(request: TimerRequest, found: list[Timer], context: TurnContext) -> Outcome[TimerRequest]:
     names = list(dict.fromkeys(name_of(timer, context) for timer in found[:MOST_READ_OUT]))
     request = replace(request, among=tuple(timer.id for timer in found))
     if len(names) == 1:
@@ -179,7 +188,7 @@ def _which(request: Match, found: list[Timer], context: TurnContext) -> Outcome:
     return Outcome(f"Which one: {series(names, 'or')}?", awaits=request)
 
 
-def _none_such(request: Match, timers: list[Timer], context: TurnContext) -> str:
+def _none_such(request: TimerRequest, timers: list[Timer], context: TurnContext) -> str:
     of_kind = [timer for timer in timers if request.kind in (None, timer.kind)]
     if not of_kind:
         return f"You have no {request.kind}s set." if request.kind else "You have nothing set."

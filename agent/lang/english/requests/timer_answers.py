@@ -1,20 +1,17 @@
-"""Short answers: to a question of the assistant's own, or in an argument of a tool."""
+"""Short answers about a timer: to a question of the assistant's own, or in an argument of a tool."""
 
 import re
 from contextlib import suppress
 from dataclasses import replace
 
 from agent.lang.english.requests.catch import day_of, values
-from agent.lang.english.requests.free_text import Refused, list_name, plain_name, without_determiners
+from agent.lang.english.requests.free_text import Refused, plain_name, without_determiners
 from agent.lang.english.requests.sentences import MAX_CHARS, bare
 from agent.lang.english.requests.vocabulary import read
 from agent.lang.english.requests.words import Word, joined
-from agent.lang.request import Match
+from agent.lang.requests.timers import TimerRequest
 from agent.lang.when import Clock
 
-_YES = re.compile(
-    r"((yes|yeah|yep|sure|okay|please|do it|go ahead|i am sure|forget (it all|them|everything)) ?)+"
-)
 _AROUND_A_TIME = {
     "at",
     "for",
@@ -32,7 +29,7 @@ _AROUND_A_TIME = {
 }
 
 
-def with_time(request: Match, said: str) -> Match | None:
+def with_time(request: TimerRequest, said: str) -> TimerRequest | None:
     """The request, if `said` is a length or a time and nothing else."""
     said = said[:MAX_CHARS]
     words = bare(read(said))
@@ -57,31 +54,26 @@ def with_time(request: Match, said: str) -> Match | None:
     return replace(request, kind=kind, clock=clocks[0] if clocks else None, day=day or request.day)
 
 
-def completed(request: Match, said: str) -> Match | None:
+def completed(request: TimerRequest, said: str) -> TimerRequest | None:
     """The request that a question was asked about, with the answer in it. None if this is no answer."""
     words = read(said[:MAX_CHARS])
-    if request.confirmed:
-        return request if _YES.fullmatch(joined(words)) else None
     if request.action.startswith("set_") or request.id:
         return with_time(request, said)
     words = without_determiners(bare(words))
     if re.fullmatch("(all|both)( of them)?", joined(words)):
         return replace(request, all=True) if request.action == "cancel_timer" else None
-    if words[1:] and words[-1].text in ("1", "timer", "alarm", "reminder", "list"):
+    if words[1:] and words[-1].text in ("1", "timer", "alarm", "reminder"):
         words = words[:-1]
     with suppress(Refused):
         return _chosen(request, words, said) if words else None
     return None
 
 
-def _chosen(request: Match, words: list[Word], said: str) -> Match:
-    if request.action == "clear_list":
-        name = "to-do" if joined(words) == "to do" else list_name(words, said)
-        return replace(request, list=name, needs="list")
+def _chosen(request: TimerRequest, words: list[Word], said: str) -> TimerRequest:
     if lengths := values(words[:1], int) * (len(words) == 1):
         return replace(request, of_seconds=lengths[0], needs="timer")
     timed = with_time(
-        Match("set_alarm", kind="alarm"), " ".join(said[word.start : word.end] for word in words)
+        TimerRequest("set_alarm", kind="alarm"), " ".join(said[word.start : word.end] for word in words)
     )
     if timed:
         return replace(request, of_clock=timed.clock, day=timed.day, needs="timer")

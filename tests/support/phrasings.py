@@ -1,53 +1,53 @@
-"""Holds what the templates make of each line of a file against its label."""
+"""Holds what the router makes of each model-written sentence of a file against its label."""
 
 import json
 import re
-import time
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
-from agent.lang.request import Known, Match
+from agent.lang.request import Request
 from agent.lang.when import WEEKDAYS, Clock
-from agent.skills.matching import match, warm
-from roomtone.household import ListItem, Memory, Timer
+from agent.skills.household import Household
+from tests.support.everyday_talk import Talk
+from tests.support.front_door import FrontDoor
 
 ROOMS = ("kitchen", "living room", "bedroom", "office", "garage", "study", "nursery")
 TIMERS = ("pasta", "eggs", "tea", "pizza", "laundry")
 SHOPPING = ("milk", "eggs", "bread", "butter")
 
 _FREE_TEXT = ("label", "text", "list", "room")
+_SLOTS = (
+    *_FREE_TEXT,
+    "items",
+    "seconds",
+    "by",
+    "of_seconds",
+    "clock",
+    "of_clock",
+    "kind",
+    "all",
+    "day",
+    "to_day",
+)
 _IGNORED_WORDS = {"a", "an", "the", "some", "my", "that", "to", "about"}
 
 
-@dataclass(frozen=True)
-class Scored:
-    text: str
-    wanted: dict | None  # None for a near miss
-    got: dict | None
-    ms: float
-
-    @property
-    def is_right(self) -> bool:
-        return self.got == self.wanted
-
-
-def score(path: Path) -> list[Scored]:
+async def misread(door: FrontDoor, say: Talk, path: Path) -> dict[str, list[dict]]:
+    """What was made of each line that was not read as labelled."""
     lines = [json.loads(line) for line in path.read_text().splitlines() if line.strip()]
-    known = household_of(lines)
-    warm()
-    scored = []
+    await furnish(door, say.household, lines)
+    context, wrong = await say.context(""), {}
     for line in lines:
-        started = time.thread_time()
-        found = match(line["text"], "en", known)
-        ms = 1000 * (time.thread_time() - started)
-        wanted = comparable(line["action"], line.get("slots", {})) if line["action"] else None
-        scored.append(Scored(line["text"], wanted, found and comparable(*labelled(found)), ms))
-    return scored
+        route = await say.skills.route(replace(context, request=line["text"]))
+        got = [comparable(*labelled(step.request)) for step in route.steps]
+        if got != ([comparable(line["action"], line.get("slots", {}))] if line["action"] else []):
+            wrong[line["text"]] = got
+    return wrong
 
 
-def household_of(lines: list[dict]) -> Known:
-    """It has whatever any request in the file takes for granted. The near misses meet the same household."""
+async def furnish(door: FrontDoor, household: Household, lines: list[dict]) -> None:
+    """With whatever any request in the file takes for granted. The near misses meet the same household."""
     rooms, timers, memories = list(ROOMS), [("timer", label) for label in TIMERS], []
     lists = {"shopping": list(SHOPPING)}
     for line in lines:
@@ -60,17 +60,20 @@ def household_of(lines: list[dict]) -> Known:
             lists.setdefault(slots.get("list", "shopping"), []).extend(slots.get("items", []))
         elif action in ("forget", "memories") and "text" in slots:
             memories.append(slots["text"])
-    now = datetime.now(UTC)
-    return Known(
-        [room.replace(" ", "-") for room in dict.fromkeys(rooms)],
-        [Timer(id="", room="home", kind=kind, label=label, due=now) for kind, label in timers],
-        {name: [ListItem(id="", text=text) for text in texts] for name, texts in lists.items()},
-        [Memory(id="", text=text, at=now) for text in memories],
-    )
+    for room in set(rooms):
+        await door.api("PATCH", f"/api/rooms/{room.replace(' ', '-')}", {})
+    for kind, label in set(timers):
+        await household.set_timer("home", kind=kind, label=label, seconds=3600)
+    for name, texts in lists.items():
+        for text in set(texts):
+            await household.add_item(name, text)
+    for text in set(memories):
+        await household.remember(text)
 
 
-def labelled(found: Match) -> tuple[str, dict]:
-    """A match, in the form of a label."""
+def labelled(request: Request) -> tuple[str, dict]:
+    """In the form of a label."""
+    found = SimpleNamespace(**dict.fromkeys(_SLOTS) | vars(request))
     slots = {name: getattr(found, name) for name in (*_FREE_TEXT, "items", "seconds", "by", "of_seconds")}
     slots |= {"clock": _clock(found.clock), "of_clock": _clock(found.of_clock)}
     if not found.action.startswith("set_"):

@@ -1,0 +1,1 @@
+"""The slots of each skill's requests, which every language fills."""

@@ -1,1 +1,0 @@
-"""How many phrasings of everyday requests the templates read rightly."""

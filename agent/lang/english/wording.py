@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from agent.lang.english.requests.times import MONTHS
+from agent.lang.english.times.days import MONTHS
 from agent.lang.when import SMALL_HOURS_END, WEEKDAYS
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))

@@ -153,7 +153,7 @@ def _is_at(request: TimerRequest, timer: Timer, now: datetime) -> bool:
     return (
         request.of_seconds in (None, timer.seconds)
         and (not clock or (local.hour in clock.hours and local.minute == clock.minute))
-        and (not day or local.date() in islice(day.dates(now.date()), 2))
+        and (not day or local.date() in islice(day.dates(now), 2))
     )
 
 

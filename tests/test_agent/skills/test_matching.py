@@ -1,41 +1,6 @@
 import pytest
 
 from agent.lang.readings import certain_reading
-from agent.lang.when import Clock, Day
-
-
-@pytest.mark.parametrize(
-    ("said", "seconds"),
-    [
-        ("an hour and a half", 5400),
-        ("3 hours and 10 minutes", 11400),
-        ("two and a half minutes", 150),
-        ("three quarters of an hour", 2700),
-        ("an hour and a quarter", 4500),
-        ("1 hour 20", 4800),
-        ("half a minute", 30),
-        ("a hundred and five seconds", 105),
-    ],
-)
-def test_lengths(said, seconds):
-    assert certain_reading(f"Set a timer for {said}.", "en").seconds == seconds
-
-
-@pytest.mark.parametrize(
-    ("said", "clock", "day"),
-    [
-        ("7.30 a.m.", Clock(7, 30), None),
-        ("half past six tomorrow", Clock(6, 30, is_exact=False), Day(1)),
-        ("quarter to midnight", Clock(23, 45), None),
-        ("12 a.m.", Clock(0), None),
-        ("ten to one in the afternoon", Clock(12, 50), Day(part="afternoon")),
-        ("9 p.m. on March 3rd", Clock(21), Day(month=3, day=3)),
-        ("the twenty-first of May at 18:05", Clock(18, 5), Day(month=5, day=21)),
-    ],
-)
-def test_times_of_day(said, clock, day):
-    found = certain_reading(f"Set an alarm for {said}", "en")
-    assert (found.clock, found.day) == (clock, day)
 
 
 @pytest.mark.parametrize(

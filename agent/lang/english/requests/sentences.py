@@ -8,9 +8,9 @@ from hassil import RecognizeResult, recognize_all
 
 from agent.lang.english.requests.catch import Catch
 from agent.lang.english.requests.slots import requests
-from agent.lang.english.requests.times import CLOCK
 from agent.lang.english.requests.vocabulary import read, the, vocabulary
 from agent.lang.english.requests.words import Word, as_said, joined
+from agent.lang.english.times.clocks import CLOCK
 from agent.lang.request import Request
 
 # Free text makes matching grow faster than the sentence does, and nobody sets a timer with a speech.

@@ -9,7 +9,7 @@ from agent.lang.english.requests.free_text import Refused, plain_name, task
 from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, joined
 from agent.lang.requests.timers import Kind, TimerRequest
-from agent.lang.when import Clock, Day
+from agent.lang.when import Clock, Day, Repeat
 
 SNOOZE_S = 9 * 60
 _KINDS: dict[str, Kind] = {"timer": "timer", "alarm": "alarm", "reminder": "reminder"}
@@ -64,6 +64,8 @@ def _naming(catch: Catch) -> tuple[str, list[Word], bool]:
 def new_timer(found: TimerRequest, catch: Catch) -> TimerRequest:
     label, times, is_all = _naming(catch)
     words = catch.fixed + times
+    if any(isinstance(word.value, Repeat) for free in catch.free.values() for word in free):
+        raise Refused
     seconds, clock, day = _only(values(words, int)), _only(values(words, Clock)), day_of(words)
     kind = _KINDS.get(found.action.removeprefix("set_"), "alarm")
     if found.action == "snooze":

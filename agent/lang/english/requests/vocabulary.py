@@ -11,8 +11,11 @@ from hassil import Intents, parse_sentence
 from hassil.sample import sample_expression
 from hassil.util import merge_dict
 
-from agent.lang.english.requests.times import CLOCK, DAY, DURATION, with_times_marked
 from agent.lang.english.requests.words import Word, phrase, rewrite, words_of
+from agent.lang.english.times.clocks import CLOCK
+from agent.lang.english.times.days import DAY
+from agent.lang.english.times.lengths import DURATION
+from agent.lang.english.times.marks import with_times_marked
 
 _FOLDER = Path(__file__).parent
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from agent.lang.when import Clock, Day
+from agent.lang.when import Clock, Day, Repeat
 
 
 @dataclass(frozen=True)
@@ -13,13 +13,15 @@ class Word:
     start: int
     end: int
     opens_clause: bool = False
-    value: int | Clock | Day | None = None
+    value: int | Clock | Day | Repeat | None = None
 
 
-Replacement = str | tuple[str, int | Clock | Day] | None
+Replacement = str | tuple[str, int | Clock | Day | Repeat] | None
 
 _TOKEN = re.compile(
-    r"\d+(?:[:./]\d+)?(?:(?:st|nd|rd|th)\b)?|[ap]\. ?m\b\.?|[^\W\d_]+(?:'[^\W\d_]+)?|[½¼¾&%+=]", re.IGNORECASE
+    r"\d+(?:[:./]\d+)?(?:(?:st|nd|rd|th)\b)?|(?<!\S)\.\d+|[ap]\. ?m\b\.?|"
+    r"[^\W\d_]+(?:'[^\W\d_]+)?|[½¼¾&%+=]",
+    re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(r"[,.;:!?…—–]| - ")
 # Before these, "the pasta's" owns nothing.

@@ -19,7 +19,7 @@ WIDTH = 384
 _MODEL, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 # The time grows with the length, and a request has said what it is about by then.
 MOST_TOKENS = 64
-_MOST_CHARS = 8 * MOST_TOKENS
+MOST_CHARS = 8 * MOST_TOKENS
 
 
 def fetch_encoder(settings: Settings) -> Path:
@@ -45,7 +45,7 @@ class Encoder:
         return np.array([self._encode(text) for text in texts], np.float32).reshape(-1, WIDTH)
 
     def _encode(self, text: str) -> Vectors:
-        ids = np.array([self._tokenizer.encode(text[:_MOST_CHARS]).ids])
+        ids = np.array([self._tokenizer.encode(text[:MOST_CHARS]).ids])
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         mean: Vectors = self._session.run(None, inputs)[0][0].mean(axis=0)
         return mean / np.linalg.norm(mean)

@@ -1,0 +1,669 @@
+# Model-written and model-labelled sentences for what the public sets lack: above all, talk that only
+# sounds like a request.
+talk:
+  - why is the sky blue
+  - how does a light bulb work
+  - who invented the electric light
+  - how fast does light travel
+  - what is a light year
+  - why do moths fly at lamps
+  - are LED bulbs better than halogen
+  - how do I change a light switch
+  - what colour should I paint the bedroom
+  - what colour do blue and yellow make
+  - how does a thermostat work
+  - what is a good temperature for a baby's room
+  - how do I fix a dripping tap
+  - how do I descale a kettle
+  - how do I unblock a vacuum cleaner
+  - which robot vacuum is best for pet hair
+  - how do you pick a lock
+  - why does my door squeak
+  - how do I make good coffee
+  - how much caffeine is in an espresso
+  - is coffee bad for you
+  - where does coffee come from
+  - what temperature should I roast a chicken at
+  - how hot is the sun
+  - how cold is it in space
+  - what is the weather like on Venus
+  - why does it rain
+  - how do clouds form
+  - what causes thunder
+  - what is the difference between weather and climate
+  - what is the climate of Peru like
+  - how do hurricanes start
+  - why is snow white
+  - what is the coldest place on earth
+  - what temperature does water boil at
+  - how are rainbows made
+  - what is the wettest country in the world
+  - when is the best season to visit Japan
+  - write a poem about the rain
+  - tell me a story about a snowstorm
+  - what does a barometer measure
+  - who sang Bohemian Rhapsody
+  - who wrote the Four Seasons
+  - when did the Beatles break up
+  - what is jazz
+  - how many strings does a violin have
+  - how do I learn to play the piano
+  - tell me about Mozart
+  - what is the best selling album ever
+  - who was the lead singer of Queen
+  - what is a major chord
+  - make up a song about my cat
+  - how does a radio work
+  - who invented the telephone
+  - how do I start a podcast
+  - do you like music
+  - what's your favourite song
+  - who plays Gandalf in the films
+  - how do you play chess
+  - let's play twenty questions
+  - let's play a game
+  - play a word game with me
+  - quiz me on capitals
+  - give me a riddle
+  - pretend you are a pirate
+  - can you play the part of an interviewer
+  - who wrote the play Hamlet
+  - what position does Messi play
+  - help me write an email to my landlord
+  - draft a polite email turning down a job
+  - how should I sign off a formal letter
+  - how does email work
+  - what is spam
+  - what should I write in a birthday card
+  - write a funny message for my brother's wedding
+  - suggest a caption for my holiday photo
+  - what is a hashtag
+  - who founded Twitter
+  - what should I say to a friend who is grieving
+  - what do you call a baby goat
+  - what do you call a group of crows
+  - what is the stock market
+  - explain inflation simply
+  - what is a mortgage
+  - how does compound interest work
+  - what is bitcoin
+  - what currency do they use in Japan
+  - why did the market crash in 1929
+  - how can I save more money
+  - should I rent or buy a house
+  - what is an index fund
+  - how do banks make money
+  - how do credit cards work
+  - what is income tax
+  - how do I make a budget
+  - how do I ask for a pay rise
+  - how do traffic lights work
+  - who invented the train
+  - what is the fastest train in the world
+  - how do planes stay in the air
+  - how far is the moon
+  - how far is London from New York
+  - how long is the Nile
+  - how long is the Great Wall of China
+  - how old is the Brooklyn Bridge
+  - how old is the universe
+  - how tall is Mount Everest
+  - how deep is the Pacific
+  - how heavy is an elephant
+  - how many legs does a spider have
+  - how many people live in Canada
+  - how many planets are there
+  - how many bones are in the body
+  - how many days are in a week
+  - how many players are on a rugby team
+  - how many countries are in Africa
+  - where is Madagascar
+  - where is the Eiffel Tower
+  - where do penguins live
+  - where was Einstein born
+  - what is the capital of France
+  - what is the capital of Australia
+  - which is the largest ocean
+  - what language do they speak in Brazil
+  - what is the biggest planet
+  - what should I see in Rome
+  - plan a weekend in Lisbon for me
+  - what should I pack for a camping trip
+  - when did the Second World War end
+  - when was the printing press invented
+  - what year did the Titanic sink
+  - when did dinosaurs die out
+  - when was Shakespeare born
+  - what happened in 1066
+  - what happened at Chernobyl
+  - who won the 1966 World Cup
+  - who was the first person on the moon
+  - who was Cleopatra
+  - tell me about the Roman Empire
+  - tell me about volcanoes
+  - what causes earthquakes
+  - how do elections work
+  - what is democracy
+  - what does a prime minister do
+  - what caused the French Revolution
+  - who was Abraham Lincoln
+  - what is fake news
+  - I have good news
+  - I got some bad news today
+  - what is time
+  - why do we have leap years
+  - why do the clocks change
+  - who invented the clock
+  - how does a sundial work
+  - what time should a toddler go to bed
+  - what is the best time to water plants
+  - how long should I boil an egg
+  - how long do cats live
+  - how long does it take to fly to Mars
+  - how long is a football match
+  - how long should a nap be
+  - how long does paint take to dry
+  - how do timers work
+  - how does a smoke alarm work
+  - my smoke alarm keeps beeping what should I do
+  - why do I wake up before my alarm
+  - how can I wake up earlier
+  - I woke up at five this morning
+  - I can't sleep
+  - I slept through my alarm
+  - that reminds me of my childhood
+  - remind me who wrote Dracula
+  - remind me how to make pancakes
+  - remind me what a noun is
+  - do you remember the nineties
+  - remember the Alamo
+  - I can never remember names
+  - how can I improve my memory
+  - list the planets in order
+  - list five kinds of fruit
+  - give me a list of baby names
+  - name three animals that lay eggs
+  - what are the seven wonders of the world
+  - make up a list of things to do on a rainy day
+  - what is Schindler's List about
+  - what should be on a bucket list
+  - should I add salt to pasta water
+  - can I add honey to green tea
+  - how do I remove a wine stain
+  - how do I delete a file on a Mac
+  - how do I cancel a subscription
+  - how do I stop hiccups
+  - how do I stop procrastinating
+  - what is the volume of the earth
+  - how loud is a jet engine
+  - why are whales so loud
+  - what is the speed of sound
+  - which is faster a cheetah or a horse
+  - what is algebra
+  - explain the Pythagorean theorem
+  - what is a prime number
+  - who invented zero
+  - why can't you divide by zero
+  - count to ten
+  - count backwards from five
+  - say hello to my friend
+  - say something nice
+  - say the alphabet
+  - tell me a story
+  - tell me a bedtime story about a dragon
+  - tell me a long story
+  - tell me something interesting
+  - write a haiku about autumn
+  - write a limerick about a frog
+  - write a short python function that sorts numbers
+  - summarise the plot of Macbeth
+  - explain quantum physics to a child
+  - describe a sunset
+  - give me a tongue twister
+  - what rhymes with orange
+  - give me a synonym for happy
+  - suggest a name for my puppy
+  - what should I cook tonight
+  - what can I make with eggs and spinach
+  - what wine goes with fish
+  - give me an idea for a date
+  - what should I get my mum for her birthday
+  - recommend a good book
+  - recommend a film for children
+  - what is the book Dune about
+  - how do I make pizza dough
+  - where was pizza invented
+  - I had a pizza delivered yesterday
+  - in what order should I read the Narnia books
+  - what is Amazon's biggest river fish
+  - I have a headache what should I do
+  - is it normal to feel tired all the time
+  - what are the symptoms of flu
+  - how much water should I drink a day
+  - give me a ten minute workout
+  - how do I meditate
+  - I'm feeling sad
+  - I'm bored
+  - I'm hungry
+  - I'm nervous about my meeting tomorrow
+  - I had a great day
+  - my sister is visiting next week
+  - I went for a run this morning
+  - we are going to Spain in June
+  - my dog is called Max
+  - my name is Priya
+  - I like the colour green
+  - I love rainy days
+  - the kids are driving me mad
+  - I just got home
+  - good morning
+  - good night
+  - hello there
+  - how are you
+  - how was your day
+  - thanks a lot
+  - that's funny
+  - that's interesting
+  - really
+  - why
+  - why is that
+  - how come
+  - tell me more
+  - go on
+  - and then what happened
+  - what about Spain
+  - and Germany
+  - what else
+  - another one
+  - give me another
+  - one more please
+  - make it shorter
+  - can you explain that more simply
+  - are you sure
+  - what do you mean
+  - which one is better
+  - the second one
+  - what did I just ask you
+  - what were we talking about
+  - who is that
+  - how old is he
+  - where is it
+  - how big is it
+  - when was that
+  - what do you think
+  - I don't agree
+  - what is this
+  - what do you see
+  - what am I holding
+  - describe this picture
+  - what colour is my shirt
+  - read this label for me
+  - what plant is this
+  - can you hear me
+  - are you there
+  - is anybody listening
+  - testing one two three
+  - this is a test
+  - hello
+  - hi
+  - hey
+  - okay
+  - hmm
+  - oh I see
+  - never heard of it
+  - which room am I in
+  - what room is this
+  - can you help me with my homework
+  - can you help me with something
+  - I need some advice
+  - I have a question
+  - can dogs eat grapes
+  - can cats see in the dark
+  - do fish sleep
+  - is a tomato a fruit
+  - what is photosynthesis
+  - what is DNA
+  - how does the internet work
+  - how does wifi work
+  - how do electric cars work
+  - what is a calendar year
+  - who made the Gregorian calendar
+  - how do I run a good meeting
+  - help me plan my day
+  - how do I make a study schedule
+  - go forward ten meters
+  - tell him I'm not interested
+  - it's a nice day for a walk isn't it
+  - what does it mean to be under the weather
+  - what does turn over a new leaf mean
+  - how do you say turn off the lights in French
+  - translate good morning into German
+  - what's the tallest building in the world
+  - which animal is the fastest
+  - what is the moon made of
+  - why do cats purr
+  - how do bees make honey
+  - who painted the Mona Lisa
+  - what is the Pacific ring of fire
+  - how many sides does a hexagon have
+  - what is the chemical symbol for gold
+  - what is the first letter of the alphabet
+  - what comes after Tuesday
+  - what is the opposite of cold
+timers.set:
+  - count down three minutes for the tea
+  - I need to be up by six on weekdays
+  - wake me every Monday at half past five
+  - remind me every other Thursday to put the bins out
+  - on the first of every month remind me about the rent
+  - remind me fifteen minutes before the match at five
+  - give me a nudge at four about the parcel
+  - don't let me forget the cake in forty minutes
+  - remind me a week on Friday to renew my passport
+  - remind me tonight to pack for the trip
+  - remind me tomorrow to book a table for four
+  - remind me at six to call the bank
+  - remind me to order more dog food on Saturday
+  - remind me in an hour to turn off the oven
+  - remind me to check the weather tomorrow at seven
+  - remind me to email Priya at nine
+  - remind me at eight to play the lottery
+  - remind me to pay the gas bill on the tenth
+  - set an alarm for six on Christmas Day
+  - I want a reminder every two hours to drink water
+timers.check:
+  - how long is left on the rice
+  - when does my next alarm go off
+  - is a timer still running
+  - what reminders have I got this week
+  - have I got an alarm for the morning
+  - how much longer for the eggs
+  - which alarms repeat
+timers.cancel:
+  - skip tomorrow's alarm
+  - skip my alarm on Friday
+  - no alarm tomorrow
+  - cancel the first timer
+  - cancel Friday's alarm
+  - I don't need the dentist reminder any more
+  - get rid of the weekday alarm
+  - stop reminding me about the bins
+  - delete all my reminders
+  - skip the next reminder
+timers.change:
+  - pause the timer
+  - pause the pasta timer
+  - hold the timer for a moment
+  - resume the timer
+  - carry on with the timer
+  - unpause my egg timer
+  - continue the countdown
+  - move my alarm to seven
+  - push the alarm back half an hour
+  - make the dentist reminder an hour later
+  - add two minutes to the timer
+  - take five minutes off the oven timer
+  - snooze for ten minutes
+  - restart the timer
+  - change my alarm to weekdays only
+memory.recall:
+  - where's the car
+  - where did I park
+  - where did I put the spare key
+  - where are my passports
+  - what's the wifi password
+  - what's the code for the gate
+  - what is my locker number
+  - when is Sam's birthday
+  - what size are Mia's shoes
+  - what is Leo allergic to
+  - where did we leave the tent
+  - which day are the bins collected
+  - what was the plumber's name
+  - where do we keep the batteries
+  - what's my bike lock combination
+  - what did I tell you about the boiler
+  - who has my drill
+  - where have I hidden the presents
+  - what is the name of our vet
+  - which level am I parked on
+clock.date:
+  - what day is the fourth of July this year
+  - what day does Christmas fall on
+  - how long until Christmas
+  - how many days until my birthday on March the third
+  - how many weeks till Easter
+  - when is Easter
+  - when is Thanksgiving this year
+  - what will the date be in ten days
+  - what was the date last Friday
+  - what year is it
+  - what month are we in
+  - is this a leap year
+  - which week of the year is it
+  - how many days since New Year
+  - what day of the week was the first of May 1990
+  - when is the next holiday
+  - how many sleeps till Halloween
+  - what's the date next Tuesday
+clock.time:
+  - how long until five o'clock
+  - how many hours till midnight
+  - what time will it be in ninety minutes
+  - how far ahead is Tokyo
+  - is it night in Sydney now
+  - what is three pm London time in Chicago
+maths.calculate:
+  - what's fifteen percent of eighty
+  - what's a twenty percent tip on 64 dollars
+  - split 90 pounds between four people
+  - half of three quarters
+  - two to the power of ten
+  - 12 * 7
+  - 144 / 12
+  - what's 17 + 25
+  - 100 - 37
+  - eighty with a quarter off
+  - seven squared
+  - what is a third of 210
+  - double 365
+  - what percent of 50 is 12
+maths.convert:
+  - how many grams in four ounces
+  - what's 350 Fahrenheit in Celsius
+  - 180 degrees Celsius in Fahrenheit
+  - two cups of flour in grams
+  - five miles in kilometres
+  - six foot two in centimetres
+  - how many seconds are in a day
+  - seventy kilos in stone
+  - gas mark six in Celsius
+  - how much does a cup of sugar weigh
+  - sixty miles an hour in kilometres an hour
+  - how many megabytes in a gigabyte
+  - what is minus ten in Fahrenheit
+  - how many square feet in an acre
+help.ask:
+  - what can you do
+  - help
+  - what are you able to do
+  - what can I say to you
+  - what are your features
+  - how do I use you
+  - what commands do you know
+  - show me what you can do
+  - what else can you do
+  - what are you good for
+  - give me some things to try
+  - what do you know how to do
+home.on:
+  - lamp on
+  - turn on the lamp
+  - would you please turn on the lamp
+  - put the big light on
+  - let there be light
+  - get the lights
+  - light up the hall
+  - fire up the heater
+  - switch the kettle on
+  - turn them on
+  - I can't see a thing in here
+  - power up the desk socket
+home.off:
+  - kill the lights
+  - lights out
+  - cut the lights in the study
+  - douse the lamp
+  - turn them off
+  - shut everything off downstairs
+  - switch off the heating
+  - turn the telly off
+  - fan off
+  - turn off the oven
+home.other:
+  - is the front door locked
+  - did I leave the oven on
+  - did I leave the iron on
+  - is the garage door open
+  - which lights are on
+  - are any windows open
+  - is the washing machine finished
+  - is the dishwasher running
+  - unlock the front door
+  - lock up
+  - open the gate
+  - close the garage
+  - open the blinds
+  - shut the bedroom curtains
+  - lower the shutters halfway
+  - arm the alarm system
+  - disarm the security system
+  - is the burglar alarm on
+  - set the thermostat to twenty
+  - make it warmer in here
+  - turn the heating up
+  - what's the temperature in the nursery
+  - how humid is the bathroom
+  - is anybody home
+  - activate movie night
+  - run the bedtime scene
+  - set the fan to high
+  - preheat the oven
+  - water the garden
+  - is the back door shut
+  - how much power are we using
+  - who's at the door
+  - show me the driveway camera
+  - is the kitchen light on
+  - don't unlock the door
+  - is the stove still on
+  - boil the kettle
+  - run a bath
+  - start the dishwasher
+  - pause the TV
+  - how warm is it in here
+weather.ask:
+  - do I need a coat
+  - should I take an umbrella
+  - is it going to be frosty tonight
+  - will the washing dry outside today
+  - how windy is it
+  - is it shorts weather
+  - do I need sun cream today
+  - when will the rain stop
+  - when does the sun set today
+  - what time is sunrise tomorrow
+  - what's the pollen count
+  - how's the air quality today
+  - what's it like outside
+calendar.read:
+  - what's on today
+  - when is the dentist
+  - what have I got on Friday
+  - am I free tomorrow afternoon
+  - what's my first appointment
+  - when is parents' evening
+  - anything on this weekend
+  - what's next in my diary
+calendar.add:
+  - put the dentist in my diary for Tuesday at three
+  - add swimming to the family calendar on Saturday
+  - block out Friday afternoon
+  - pencil in lunch with Noor next Wednesday
+media.play:
+  - play some jazz
+  - put on something relaxing
+  - play the Beatles
+  - play rain sounds
+  - play white noise
+  - I want brown noise to sleep to
+  - play ocean waves for an hour
+  - tune in to Radio Four
+  - put the cricket commentary on
+  - shuffle my music
+  - play the latest episode of my history podcast
+  - play the album Blue
+  - read my audiobook
+media.control:
+  - pause the music
+  - resume the music
+  - next song
+  - skip
+  - next track
+  - previous track
+  - go back a song
+  - stop the music
+  - stop the radio
+  - turn the music up
+  - turn the music down
+  - stop playing in twenty minutes
+  - set a sleep timer for half an hour
+  - start this song again
+  - shuffle
+  - keep playing
+media.query:
+  - what is this song
+  - who sings this
+  - what's playing
+  - which station is this
+  - what album is this from
+news.ask:
+  - who won the match last night
+  - what's the football score
+  - did the Lakers win yesterday
+  - tell me about the earthquake this morning
+  - what happened in parliament today
+  - who is winning the election
+  - what are today's lottery numbers
+  - what's on TV tonight
+  - what's the latest on the strike
+  - how did Arsenal do at the weekend
+  - when do the Yankees play next
+  - what's trending today
+prices.ask:
+  - how much is petrol today
+  - what's bitcoin worth right now
+  - what's the price of gold
+  - how much is an iPhone at the moment
+  - tell me the cheapest fares to the coast today
+  - what's the best deal on a laptop right now
+  - how much is a pint of milk at the supermarket
+messages.use:
+  - call my mum
+  - text Jo that I'm on my way
+  - send a WhatsApp to the family
+  - read my messages
+  - have I got any texts
+  - ring the doctor
+  - any missed calls
+  - phone for an ambulance
+  - call the police
+  - dial emergency services
+  - check my voicemail
+  - message Dad on his phone
+places.ask:
+  - is the pharmacy open now
+  - what time does the supermarket close
+  - what's on at the cinema tonight
+  - find a plumber near me
+  - when does the library open on Sunday

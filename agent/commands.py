@@ -3,10 +3,10 @@
 import asyncio
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import partial
 
 from agent.dialog.history import History
 from agent.dialog.turn import Turn
+from agent.lang import readings
 from agent.lang.notices import notice
 from agent.lang.ringing import ring_announcement
 from agent.llm.images import downscaled
@@ -95,6 +95,7 @@ class Commands:
             self._parts.attention.close(quietly=True)
         self._parts.room.update(command.settings)
         self._stt_engines.prepare(command.settings)
+        self._tasks.create_task(asyncio.to_thread(readings.warm, command.settings.language))
         self._warm()
 
     def _warm(self) -> None:
@@ -162,7 +163,7 @@ class Commands:
             ask.text,
             ask.speaker,
             id=ask.turn_id,
-            on_done=partial(self._done, ask.turn_id),
+            on_done=lambda reply: self._done(turn, reply),
             asker=ask.asker,
             sent_at=ask.sent_at,
             button=ask.answers,
@@ -175,8 +176,8 @@ class Commands:
         else:
             self._conversation.take(turn)
 
-    def _done(self, turn_id: str, reply: str) -> None:
-        self._parts.link.done(turn_id, reply, heard=self._parts.transport.has_listener())
+    def _done(self, turn: Turn, reply: str) -> None:
+        self._parts.link.done(turn.id, reply, self._parts.transport.has_listener(), turn.reply.skill)
 
 
 def _is_recent(heard: Heard) -> bool:

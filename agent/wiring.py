@@ -22,12 +22,14 @@ from agent.meaning.encoder import Encoder
 from agent.plugins.hooks import Hooks
 from agent.plugins.loading import Plugins
 from agent.skills.household import Api
-from agent.skills.registry import built_in
+from agent.skills.registry import router_for
 from agent.skills.room_skills import RoomSkills
 from agent.skills.router import Router
 from agent.skills.tools import tools_for
 from agent.stt.engines import SttEngines
 from agent.tools.mcp_servers import McpServers
+from agent.tools.picking import ToolPicker
+from agent.tools.tool import Tool, TurnContext
 from agent.tools.toolbox import Toolbox
 from agent.transport.room import Transport
 from agent.tts.voices import Voices
@@ -55,7 +57,17 @@ class Shared:
 
     @cached_property
     def router(self) -> Router:
-        return Router(built_in(self.encoder))
+        return router_for(self.encoder, self.plugins.skills, self.owners_tools, self.settings.secrets)
+
+    @cached_property
+    def picker(self) -> ToolPicker:
+        return ToolPicker(self.router.classifier)
+
+    def owners_tools(self) -> tuple[Tool, ...]:
+        return (*self.plugins.tools, *self.mcp.tools)
+
+    def could_serve(self, topic: str, context: TurnContext) -> bool:
+        return not context.is_guest and self.picker.could_serve(context.request, topic, self.owners_tools())
 
 
 def with_usual_tools(shared: Shared, llm_client: LlmClient, prompt: Prompt) -> Prompt:
@@ -95,7 +107,11 @@ class Parts:
 
         llm_client, api = LlmClient(shared.model), Api(box.server_url, secret, transport.identity)
         skills = RoomSkills(
-            shared.router, api, RoomActions(self.transcript, self.ringer, self.attention), kept
+            shared.router,
+            api,
+            RoomActions(self.transcript, self.ringer, self.attention),
+            kept,
+            shared.could_serve,
         )
         self.toolbox: Toolbox = Toolbox(
             box,

@@ -73,6 +73,7 @@ async def work(settings: Settings, choice: ModelChoice) -> None:
     gc.freeze()
     mcp = McpServers(settings)
     shared = Shared(settings, keys.livekit_secret, choice, stt_engines, voices, plugins, mcp, encoder)
+    shared.router.classifier.meaning("Hello")  # The first turn would wait for both.
     await _Worker(shared, keys.livekit_key).run()
 
 

@@ -48,6 +48,16 @@ class Ignored(BaseEvent):
     text: str | None = None  # only with ROOMTONE_KEEP_IGNORED_WORDS
 
 
+class Decision(BaseModel):
+    """The router's, on one request."""
+
+    skill: str
+    reason: str
+    # What the classifier took it for, such as "weather.ask", and how sure it was, if it was asked.
+    intent: str | None = None
+    chance: float | None = None
+
+
 class Replied(BaseEvent):
     """Something that the assistant said, written when it ends. If interrupted, only what was heard."""
 
@@ -62,6 +72,8 @@ class Replied(BaseEvent):
     stages_ms: dict[str, int] = Field(default_factory=dict)
     # The ids of the memories that its turn stored, told or was given. Forgetting one erases the turn.
     memories: list[str] = Field(default_factory=list)
+    skill: str | None = None  # who answered; "talk" is the model
+    decisions: list[Decision] = Field(default_factory=list)
 
 
 class Interrupted(BaseEvent):

@@ -234,6 +234,7 @@ class Done(BaseModel):
     kind: Literal["done"] = "done"
     turn_id: str
     reply: str = ""
+    skill: str | None = None
     heard: bool = False  # whether it was played to anybody
 
 

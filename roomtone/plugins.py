@@ -93,10 +93,11 @@ _Function = TypeVar("_Function", bound=Callable[..., object])
 class Registration:
     """For the host to read."""
 
-    point: Point | Literal["tool"]
+    point: Point | Literal["tool", "skill"]
     function: Callable[..., object]
     needs_yes: bool = False
     speaks: bool = False
+    examples: tuple[str, ...] = ()
 
 
 class Plugin:
@@ -123,6 +124,17 @@ class Plugin:
             return function
 
         return register if function is None else register(function)
+
+    def skill(self, *examples: str) -> Callable[[_TakesText], _TakesText]:
+        """Answers requests that mean what one of these sentences does. It is given their words."""
+        if not examples or not all(isinstance(one, str) and one.strip() for one in examples):
+            raise ValueError('a skill needs example sentences, as in @plugin.skill("Flip a coin")')
+
+        def register(function: _TakesText) -> _TakesText:
+            self.registrations.append(Registration("skill", function, examples=examples))
+            return function
+
+        return register
 
     def before_recognition(self, function: _OnSound) -> _OnSound:
         """The sound of a spoken request. Other sound is recognised in its place."""

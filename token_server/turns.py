@@ -18,8 +18,7 @@ TURN_WAIT_S = 120.0
 _SLOWEST_CHARS_PER_S = 6
 
 
-async def ask(box: Box, room: str, turn: Ask) -> str:
-    """Returns the reply."""
+async def ask(box: Box, room: str, turn: Ask) -> Done:
     with box.dispatcher.question(room):
         try:
             return await _reply_to(box, room, turn)
@@ -31,7 +30,7 @@ async def ask(box: Box, room: str, turn: Ask) -> str:
             raise
 
 
-async def _reply_to(box: Box, room: str, turn: Ask) -> str:
+async def _reply_to(box: Box, room: str, turn: Ask) -> Done:
     began_s = time.monotonic()
     # Twice, and no more: it may be the question itself that kills the agent.
     for is_again in (False, True):
@@ -39,9 +38,9 @@ async def _reply_to(box: Box, room: str, turn: Ask) -> str:
         effects = (await effects_in(box, room)).get(turn.turn_id) if is_again else None
         turn = turn.model_copy(update={"waited_s": time.monotonic() - began_s, "effects": effects})
         if done := await _perform(job, turn, TURN_WAIT_S):
-            return done.reply
-        if (reply := await box.journal.answer_to(room, turn.turn_id)) is not None:
-            return reply
+            return done
+        if reply := await box.journal.answer_to(room, turn.turn_id):
+            return Done(turn_id=turn.turn_id, reply=reply.text, skill=reply.skill)
     raise _agent_lost()
 
 

@@ -1,4 +1,4 @@
-"""Finds the answer to a turn: from a template, a plug-in or the room's back end."""
+"""Finds the answer to a turn: from a skill, a plug-in or the room's back end."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
@@ -18,14 +18,16 @@ from agent.link.kept import Kept, Slot
 from agent.llm.client import WaitPhrase
 from agent.llm.faults import SpokenFault
 from agent.llm.overheard import INSTRUCTION, read_verdict
-from agent.llm.prompt import Message, Prompt, note_for, system_prompt
+from agent.llm.prompt import Message, Prompt, note_for, system_prompt, whereabouts
+from agent.meaning.classifier import TALK
 from agent.plugins.hooks import Hooks
 from agent.realtime.voiced import Voiced
 from agent.skills.room_skills import RoomSkills
+from agent.skills.router import Route, to_model
 from agent.tools.tool import Delivery, TurnContext
 from agent.tools.toolbox import Toolbox
 from agent.turns.addressing.wake_word import Name
-from roomtone.events import Fault, Tool
+from roomtone.events import Decision, Fault, Tool
 from roomtone.link import Effects
 from roomtone.plugins import Answer
 from roomtone.rooms import RoomSettings
@@ -71,7 +73,7 @@ class Answerer:
     @property
     def awaiting(self) -> str | None:
         """The tool call that waits for a yes."""
-        return self._toolbox.awaiting
+        return self._toolbox.awaiting or self._skills.follow_ups.awaiting
 
     def may_decline(self, turn: Turn) -> bool:
         """Whether the model or a plug-in has yet to say that it is a turn at all."""
@@ -101,7 +103,7 @@ class Answerer:
         approved = self._toolbox.approved_in(turn.id)
         if not (effects := Effects(calls=approved) if approved else turn.effects):
             return Recovery()
-        tools, context = self._toolbox.tools, self.context_of(turn)
+        tools, context = [*self._toolbox.tools, *self._hooks.skill_tools], self.context_of(turn)
         since = turn.sent_at if turn.source == "voice" else None  # Only speech comes in two halves.
         return recovery_of(effects, since, tools, self._skills.tools, context)
 
@@ -127,6 +129,8 @@ class Answerer:
         reply.is_silent = not reply.written and not reply.faults
 
     def finish(self, turn: Turn) -> None:
+        if turn.kind == "answer" and turn.reply.context:
+            self._skills.follow_ups.withdraw_question(turn.reply.context)
         if turn.reply.photo:
             self._photo.put((turn.asker, turn.reply.photo), PHOTO_FOLLOW_UP_S)
 
@@ -159,6 +163,7 @@ class Answerer:
         """After "stop", a later yes is not for the tool that was waiting."""
         if self.awaiting:
             nothing_said = Turn("", identity=identity, state="accepted")
+            self._skills.follow_ups.withdraw_question(self.context_of(nothing_said))
             self._withdrawing = asyncio.create_task(self._toolbox.settle(self.context_of(nothing_said)))
 
     def rest(self) -> None:
@@ -181,26 +186,47 @@ class Answerer:
         context = turn.reply.context = replace(self.context_of(turn), earlier_calls=recovery.calls)
         if recovery.has_first_half:
             await self._skills.take_back(context)
-        text = turn.text
-        if not (self._toolbox.settles(context) or recovery.calls):
-            answer = await self._without_model(turn, context)
-            if isinstance(answer, Answer):
+        reply = turn.reply
+        is_for_skill = context.delivery.button == (self._skills.follow_ups.awaiting or "")
+        route = to_model(turn.text, "tool")
+        if is_for_skill or not (self._toolbox.settles(context) or recovery.calls):
+            route = await self._route(turn, context)
+            reply.skill, reply.decisions = route.skill, list(route.decisions)
+            if route.steps:
+                said = await self._skills.perform(route, context)
+                if not is_for_skill:
+                    await self._toolbox.settle(context)
+                yield f"{said} " if route.rest and said else said
+            elif route.answer is not None:
                 await self._toolbox.settle(context)
-                yield answer.text
+                yield route.answer
+            if not route.rest:
                 return
-            text = answer
-        prompt = await self._full_request(turn, text)
-        sound = turn.sound if text == turn.text else None
+        reply.skill, reply.decisions = route.skill, list(route.decisions)
+        if route.steps:
+            context = replace(context, request=route.rest)
+        prompt = await self._full_request(turn, route.rest)
+        sound = turn.sound if route.rest == turn.text else None
         async with aclosing(self._backend.reply(prompt, sound, context)) as parts:
             async for part in parts:
                 yield part
 
-    async def _without_model(self, turn: Turn, context: TurnContext) -> Answer | str:
-        """The answer, or else what to ask the model."""
-        is_plain_text = self._box.templates and not (turn.image or turn.photo)
-        if is_plain_text and (route := await self._skills.route(context)).steps:
-            return Answer(await self._skills.perform(route, context))
-        return await self._hooks.before_model(context, turn.text)
+    async def _route(self, turn: Turn, context: TurnContext) -> Route:
+        """A plug-in's hook sees what is for the model, and what the box cannot do."""
+        if not self._box.templates or turn.image or turn.photo:
+            route = to_model(turn.text, "picture" if self._box.templates else "templates_off")
+        else:
+            route = await self._skills.route(context)
+        if route.skill == "unavailable" and turn.identity and self._camera.has_picture(turn.identity, None):
+            route = to_model(turn.text, "picture")  # "What's this?" is no question about music.
+        if route.steps and route.skill != "unavailable":
+            return route
+        result = await self._hooks.before_model(context, turn.text)
+        if isinstance(result, Answer):
+            return Route(answer=result.text, decisions=(Decision(skill=self._hooks.answered_by, reason="hook"),))
+        if route.steps:
+            return route if result == turn.text else to_model(result, "hook")
+        return replace(route, rest=result)
 
     async def _passes_plug_ins(self, turn: Turn) -> bool:
         await turn.until("screening", "accepted")
@@ -227,6 +253,7 @@ class Answerer:
         # Before the verdict, the model is shown no picture, and no tool takes the words for a yes.
         has_picture = bool(turn.identity and self._camera.has_picture(turn.identity, turn.photo))
         needs_more = has_hooks or has_picture or self._toolbox.settles(context)
+        needs_more = needs_more or (self._box.templates and bool((await self._skills.route(context)).steps))
         is_the_answer = self._backend.is_text_model(self.settings) and not needs_more
         prompt = await self._full_request(turn, turn.text)
         prompt = replace(prompt, note=f"{prompt.note} {INSTRUCTION}".strip(), may_decline=True)
@@ -241,6 +268,7 @@ class Answerer:
                 turn.reply.declined_as = verdict
             elif is_the_answer:
                 await accept()
+                turn.reply.skill, turn.reply.decisions = TALK, [Decision(skill=TALK, reason="overheard")]
                 await self._toolbox.settle(context)
                 yield written if verdict == "no_verdict" else rest
                 if part is not None and not isinstance(part, str):
@@ -269,4 +297,5 @@ class Answerer:
 
     def _prompt(self, messages: tuple[Message, ...], for_guest: bool, note: str = "") -> Prompt:
         system = system_prompt(self._box.assistant_name, self.settings)
+        system += f" {whereabouts(self._room.name, self._room.local_time(), self._room.setup.units)}"
         return Prompt(system, messages, note, language=self.settings.language, for_guest=for_guest)

@@ -46,7 +46,10 @@ class History:
         return History((event for event in self._events if turn_of(event) in turns), self.forgotten)
 
     def messages(self, apart_from: str | None = None) -> tuple[Message, ...]:
-        """A request that ended in a notice or in silence is left out, or the next would answer it."""
+        """A request that ended in a notice or in silence is left out, or the next would answer it.
+
+        So is one for something that is not connected: a few of those, and a small model refuses everything.
+        """
         left_out = self.hidden() | {apart_from}
         events = [event for event in self._events if turn_of(event) not in left_out]
         replies = [event for event in events if isinstance(event, Replied)]
@@ -56,6 +59,7 @@ class History:
             if reply.kind == "notice" or not (reply.text or reply.interrupted)
         }
         failed -= {reply.turn_id for reply in replies if reply.kind == "answer" and reply.text}
+        failed |= {reply.turn_id for reply in replies if reply.skill == "unavailable"}
         return tuple(
             _as_message(event)
             for event in events

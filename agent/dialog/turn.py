@@ -20,7 +20,7 @@ from agent.tts.clauses import Clause
 from agent.tts.engine import SAMPLE_RATE
 from agent.turns.addressing.rules import Verdict
 from agent.turns.utterance import Utterance
-from roomtone.events import Event, Fault, Heard, Interrupted, Replied, new_id
+from roomtone.events import Decision, Event, Fault, Heard, Interrupted, Replied, new_id
 from roomtone.identity import caller_behind
 from roomtone.link import Effects
 
@@ -82,6 +82,8 @@ class Reply:
     memories: MemoryUse = field(default_factory=MemoryUse)
     written: str = ""  # all that the model has given
     context: TurnContext | None = None
+    skill: str | None = None  # who answers
+    decisions: list[Decision] = field(default_factory=list)
     is_silent: bool = False  # on purpose
     declined_as: str | None = None  # why the model or a plug-in took it for no request
     is_over: bool = False
@@ -212,6 +214,8 @@ class Turn:
             latency_ms=stages_ms.get("first_audio"),
             stages_ms=stages_ms,
             memories=self.reply.memories.marks(self.text, self.reply.written),
+            skill=self.reply.skill if kind == "answer" else None,
+            decisions=self.reply.decisions,
         )
 
 

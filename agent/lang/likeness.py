@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from rapidfuzz import fuzz
+from text_to_num import alpha2digit
 
+from roomtone.folding import folded
 from roomtone.household import Memory
 
 # "Yogurt" and "yoghurt" score 92, "batter" and "butter" 83.
@@ -25,13 +27,14 @@ _EMPTY = frozenset(
         "und ist ein eine el los las y es mon ma mes mein meine mi ",
     )
 )
+_SPELT_OUT = re.compile(r"\b(one|two|th[ir]|f(our|i[fv]|orty)|six|seven|eight|nine|ten\b|eleven|twe)")
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|\w+")
 
 
 @lru_cache(maxsize=4096)
 def terms(text: str) -> frozenset[str]:
     """The words that carry meaning, without their endings."""
-    return frozenset(_stem(word) for word in _WORD.findall(text.casefold()) if word not in _EMPTY)
+    return frozenset(_stem(word) for word in _WORD.findall(_plain(text)) if word not in _EMPTY)
 
 
 def _stem(word: str) -> str:
@@ -65,7 +68,13 @@ def named(sought: str, names: Iterable[str]) -> set[str]:
 
 
 def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
+    return "".join(filter(str.isalnum, _plain(name)))
+
+
+def _plain(text: str) -> str:
+    """Without case and accents, and with numbers in digits."""
+    text = folded(text)
+    return alpha2digit(text, "en", 0) if _SPELT_OUT.search(text) else text
 
 
 def bearing_on(question: str, memories: list[Memory], most: int) -> list[Memory]:

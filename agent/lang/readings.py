@@ -1,19 +1,50 @@
-"""What the templates of a room's language make of a request."""
+"""What a room's language makes of a request, without the encoder."""
+
+from dataclasses import replace
 
 from agent.lang.english.requests import sentences
+from agent.lang.english.requests.timer_answers import only_time
+from agent.lang.english.times.reader import merged
 from agent.lang.request import Request
+from agent.lang.requests.timers import TimerRequest
+from agent.lang.translated import requests
+from agent.lang.translated.wording import wording_in
 
 
-def warm() -> None:
-    """Reads and indexes the English templates, which the first turn would otherwise wait for."""
-    sentences.readings("Set a timer for ten minutes.")
+def warm(language: str = "en") -> None:
+    """Reads and indexes its templates, which the first turn would otherwise wait for."""
+    readings("Set a timer for ten minutes.", language)
+    wording_in(language).length(600)
 
 
 def readings(text: str, language: str) -> tuple[Request, ...]:
     """The likeliest first."""
-    return sentences.readings(text) if language == "en" else ()
+    if len(text) > sentences.MAX_CHARS:
+        return ()
+    return sentences.readings(text) if language == "en" else requests.readings(text, language)
 
 
 def certain_reading(text: str, language: str) -> Request | None:
     """One that is a request in any household."""
     return next((one for one in readings(text, language) if not one.needs), None)
+
+
+def with_time(request: TimerRequest, said: str, language: str) -> TimerRequest | None:
+    """The request, if `said` is about a time and nothing else."""
+    said, is_length = said[: sentences.MAX_CHARS], request.kind == "timer"
+    if language == "en":
+        when = only_time(said, is_length=is_length)
+    else:
+        when = requests.only_time(said, language, is_length=is_length)
+    if not when or (when.seconds is not None and (when.clock or when.day)):
+        return None
+    if request.action == "change_timer":
+        clock = when.clock and when.clock.during(when.day.part if when.day else "")
+        to_day = when.day if when.day and when.day.has_date else None
+        changed = replace(request, seconds=when.seconds, clock=clock, to_day=to_day, repeat=when.repeat)
+        return changed if clock or when.seconds is not None or to_day or when.repeat else None
+    earlier = request.when
+    if when.seconds is None:
+        kept = replace(when, clock=when.clock or earlier.clock, repeat=when.repeat or earlier.repeat)
+        when = merged(earlier, when) or kept
+    return request.at(when)

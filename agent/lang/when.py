@@ -153,7 +153,7 @@ class Repeat:
                 int(parts.get("BYMONTHDAY", 0)) or None,
                 int(parts.get("BYMONTH", 0)) or None,
             )
-        except ValueError:
+        except (KeyError, ValueError):
             return None
         return found if {*found.rule.split(";"), "INTERVAL=1"} >= set(rule.split(";")) else None
 

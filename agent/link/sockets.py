@@ -118,9 +118,9 @@ class RoomLink:
         finally:
             del self._beginning[event.id]
 
-    def done(self, turn_id: str, reply: str, heard: bool) -> None:
+    def done(self, turn_id: str, reply: str, heard: bool, skill: str | None = None) -> None:
         if not self._is_leaving:
-            self._socket.send(link.Done(turn_id=turn_id, reply=reply, heard=heard))
+            self._socket.send(link.Done(turn_id=turn_id, reply=reply, heard=heard, skill=skill))
 
     def leave(self) -> None:
         """A turn that this cuts short is not done: the token server puts it to the next agent."""

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from agent.lang.model_phrases import language_name
 from agent.llm.calls import Round
+from roomtone.household import Units
 from roomtone.personas import persona_text
 from roomtone.rooms import RoomSettings
 
@@ -51,6 +52,14 @@ def system_prompt(assistant_name: str, room: RoomSettings) -> str:
         f"Answer in {language_name(room.language)}." if room.language != "en" else "",
     ]
     return " ".join(line for line in lines if line)
+
+
+def whereabouts(room: str, now: datetime, units: Units) -> str:
+    """It ends the system prompt, so that all rooms share what comes before."""
+    return (
+        f"Use {'US' if units == 'imperial' else units} units. Time zone: {now.tzinfo}. Room: "
+        f"{room.replace('-', ' ')}."
+    )
 
 
 def with_tools(system: str) -> str:

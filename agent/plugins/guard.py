@@ -37,10 +37,12 @@ class Guarded:
         secrets: Sequence[str],
         *,
         within_s: float,
+        plugin: str = "",
         rest_s: float = REST_S,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.label = label
+        self.plugin = plugin
         self.problem: str | None = None  # until it next works
         self._function = function
         self._runner = runner

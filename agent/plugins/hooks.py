@@ -19,7 +19,7 @@ from agent.plugins.loading import Plugins
 from agent.plugins.sounds import as_samples, as_sound, pcm_at
 from agent.plugins.turns import PluginTurn, report
 from agent.stt.stream import HearingError, SttStream
-from agent.tools.tool import TurnContext
+from agent.tools.tool import Tool, TurnContext
 from agent.tts.clauses import Clause
 from agent.tts.engine import SAMPLE_RATE
 from roomtone.events import Fault
@@ -41,10 +41,16 @@ class Hooks:
         self.screens_speech = "before_recognition" in plugins.at or "after_recognition" in plugins.at
         self.precedes_model = "before_model" in plugins.at
         self.follows_model = "after_model" in plugins.at
+        self._plugins = plugins
         self._at = plugins.at
+        self.answered_by = ""  # the plug-in, after `before_model` has returned an Answer
         self._stt_stream = stt_stream
         self._outputs: dict[Guarded, tuple[_Waiting, asyncio.Task[None]]] = {}
         self._reported: deque[tuple[Guarded, str]] = deque(maxlen=64)
+
+    @property
+    def skill_tools(self) -> list[Tool]:
+        return [skill.tool for skill in self._plugins.skills]
 
     async def around_recognition(self, context: TurnContext, text: str, samples: Samples) -> str | None:
         """The words to go on with, or None if the request is dropped. `text` was read from `samples`."""
@@ -115,6 +121,8 @@ class Hooks:
             except Skipped as skipped:
                 self._report(hook, context, skipped)
                 continue
+            if point == "before_model":
+                self.answered_by = hook.plugin
             if isinstance(result, Answer):
                 return result
             if result is DROP or (isinstance(result, str) and not result.strip()):

@@ -13,8 +13,8 @@ from types import ModuleType
 
 from agent.plugins.guard import REMEDY, REST_S, Guarded, cause_of
 from agent.plugins.runner import Runner
-from agent.plugins.tools import as_tool
-from agent.tools.tool import Tool
+from agent.plugins.tools import as_skill, as_tool
+from agent.tools.tool import PluginSkill, Tool
 from roomtone.events import new_id
 from roomtone.logs import redact
 from roomtone.plugins import Plugin, Point, Registration
@@ -47,6 +47,7 @@ class Plugins:
     ) -> None:
         """Blocks while they are imported. One that cannot be is left out, with a warning."""
         self.tools: list[Tool] = []
+        self.skills: list[PluginSkill] = []
         self.at: dict[Point, list[Guarded]] = {}  # only the points that have a function
         self._secrets = settings.secrets
         self._clock = clock
@@ -109,23 +110,27 @@ class Plugins:
             function,
             runner,
             self._secrets,
-            within_s=max(TOOL_WITHIN_S, patience_s) if point == "tool" else patience_s,
-            rest_s=0 if point == "tool" else REST_S,
+            within_s=max(TOOL_WITHIN_S, patience_s) if point in ("tool", "skill") else patience_s,
+            rest_s=0 if point in ("tool", "skill") else REST_S,
+            plugin=name,
             clock=self._clock,
         )
         self._functions.append(guarded)
-        if point != "tool":
+        if point != "tool" and point != "skill":
             self.at.setdefault(point, []).append(guarded)
             return
         try:
-            tool = as_tool(registration, guarded)
-            if any(other.name == tool.name for other in self.tools):
+            tool = (as_tool if point == "tool" else as_skill)(registration, guarded)
+            if any(other.name == tool.name for other in [*self.tools, *(one.tool for one in self.skills)]):
                 raise ValueError("another tool has that name")
         except Exception as error:  # Its annotations are the plug-in's code, too.
             cause = str(error).partition("\n")[0].rstrip(".")
             self._warn(f"{guarded.label} was left out: {cause}. {REMEDY}")
         else:
-            self.tools.append(tool)
+            if point == "skill":
+                self.skills.append(PluginSkill(name, registration.examples, tool))
+            else:
+                self.tools.append(tool)
 
     def _warn(self, warning: str) -> None:
         self._left_out.append(redact(warning, self._secrets))

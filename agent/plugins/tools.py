@@ -44,15 +44,27 @@ def as_tool(registration: Registration, guarded: Guarded) -> Tool:
         except ValidationError as error:
             wrong = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
             raise ToolError(f"The arguments were wrong ({wrong}).") from None
-        await context.go_ahead()
-        named = {names[field]: value for field, value in checked}
-        try:
-            return _as_text(await guarded.call(_check, PluginTurn(context), **named))
-        except Skipped as skipped:
-            report(context, skipped)
-            raise ToolError(f"The {name.replace('_', ' ')} tool did not work.") from None
+        return await _call(guarded, name, context, **{names[field]: value for field, value in checked})
 
     return Tool(name, description, schema, run, needs_yes=registration.needs_yes, speaks=registration.speaks)
+
+
+def as_skill(registration: Registration, guarded: Guarded) -> Tool:
+    name = registration.function.__name__
+
+    async def run(context: TurnContext, _: dict[str, Any]) -> str:
+        return await _call(guarded, name, context, context.request)
+
+    return Tool(name, "", {}, run, speaks=True)
+
+
+async def _call(guarded: Guarded, name: str, context: TurnContext, /, *given: object, **named: object) -> str:
+    await context.go_ahead()
+    try:
+        return _as_text(await guarded.call(_check, PluginTurn(context), *given, **named))
+    except Skipped as skipped:
+        report(context, skipped)
+        raise ToolError(f"The {name.replace('_', ' ')} tool did not work.") from None
 
 
 def _arguments_of(function: Callable[..., object]) -> tuple[type[BaseModel], dict[str, str]]:

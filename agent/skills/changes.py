@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from agent.lang.english.wording import counted, sentence, series, spoken_name
-from agent.skills.lists import the_list
-from agent.skills.memory import MOST_READ_OUT, retold
-from agent.skills.timers.actions import name_of, state_of
+from agent.skills.lists.finding import the_list
+from agent.skills.memory.actions import MOST_READ_OUT, retold
+from agent.skills.timers.naming import name_of, state_of
 from agent.tools.tool import TurnContext
 from roomtone.changes import Announcement, Change, Edit, ItemEdit, MemoryEdit, SettingsEdit, TimerEdit
 
@@ -16,14 +16,14 @@ _SETTINGS = {"rate": "speed", "title": "room's name"}
 def described(changes: Iterable[Change], context: TurnContext) -> str:
     edits = [(edit, bool(change.undoes)) for change in changes for edit in change.edits]
     said = []
-    for (form, is_undo), group in groupby(edits, lambda one: (_form(*one), one[1])):
+    for (form, is_undo), group in groupby(edits, lambda one: (_form(one[0], one[1], context), one[1])):
         things = [thing for edit, _ in group if (thing := _thing(edit, is_undo, context))]
         many = len(things) > MOST_READ_OUT
         said.append(sentence(form.replace("\0", counted(len(things), "thing") if many else series(things))))
     return " ".join(said) or "That had changed nothing."
 
 
-def _form(edit: Edit, is_undo: bool) -> str:
+def _form(edit: Edit, is_undo: bool, context: TurnContext) -> str:
     """Edits with the same form share a sentence. NUL, which no text of theirs holds, marks their place."""
     match edit:
         case Announcement():
@@ -39,7 +39,7 @@ def _form(edit: Edit, is_undo: bool) -> str:
                 form = "ticked \0 off" if after.done else "unticked \0 on"
             else:
                 form = f"changed {before.text} to \0 on"
-            return f"{form} {the_list(edit.list)}"
+            return f"{form} {the_list(edit.list, context)}"
         case TimerEdit():
             return "cancelled \0" if not edit.after else "\0" if edit.before or not is_undo else "put back \0"
         case MemoryEdit():

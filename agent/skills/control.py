@@ -3,6 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
+from agent.lang.english.requests.loose_control import control_request
+from agent.lang.english.requests.sentences import core_of
 from agent.lang.errors import ToolError
 from agent.lang.request import Exchange, Outcome
 from agent.lang.requests.control import ControlRequest
@@ -29,7 +31,8 @@ _STEPS = {
     "slower": _Step("rate", 1 / 1.15, 0.5, "Okay, slower.", "That's as slow as I go."),
 }
 _NORMAL = {"normal_volume": "volume", "normal_speed": "rate"}
-VOICE_ACTIONS = (*_STEPS, *_NORMAL)
+VOICE_ACTIONS = (*_STEPS, *_NORMAL, "set_volume")
+_USUAL_LEVEL = 5
 _REMOVALS = ("forget", "remove_items", "clear_list", "cancel_timer")
 _CONTROL = {name: name for name in (*_STEPS, "repeat", "stop")}
 
@@ -37,6 +40,13 @@ _CONTROL = {name: name for name in (*_STEPS, "repeat", "stop")}
 async def change_voice(
     household: Household, request: ControlRequest, context: TurnContext
 ) -> Outcome[ControlRequest]:
+    if request.action == "set_volume":
+        if request.level is None:
+            return Outcome("How loud, from 1 to 10?", awaits=request)
+        level = max(request.level, 1)  # At 0, nobody would hear it say how to turn it up again.
+        volume = 2 ** ((level - _USUAL_LEVEL) / (5 if level > _USUAL_LEVEL else 2))
+        await household.change_room(context.room, volume=round(volume, 2))
+        return Outcome(f"Volume {level:g} of 10.")
     if request.action in _NORMAL:
         await household.change_room(context.room, **{_NORMAL[request.action]: 1.0})
         return Outcome("Okay, back to normal.")
@@ -48,7 +58,7 @@ async def change_voice(
     is_near_limit = (wanted > 0.97 * step.limit) if step.factor > 1 else (wanted < 1.03 * step.limit)
     value = step.limit if request.all or is_near_limit else wanted
     await household.change_room(context.room, **{step.setting: value})
-    return Outcome(step.done)
+    return Outcome(context.wording(step.done))
 
 
 def _control(arguments: Arguments, _: TurnContext) -> ControlRequest:
@@ -57,7 +67,20 @@ def _control(arguments: Arguments, _: TurnContext) -> ControlRequest:
 
 class ControlSkill(Skill[ControlRequest]):
     name, request_type, for_guests = "control", ControlRequest, True
+    least_chance = 0.6  # Its cues are ordinary words.
     tool = SkillTool("control", "Change your voice, repeat or stop", _control, {"action": one_of(_CONTROL)})
+
+    async def follow(
+        self, last: Exchange[ControlRequest], household: Household, context: TurnContext
+    ) -> ControlRequest | None:
+        words = core_of(context.request)
+        is_level = last.outcome.awaits and len(words) == 1 and words[0].text.isdigit()
+        return control_request(f"volume {words[0].text}", "control.volume") if is_level else None
+
+    async def fill(
+        self, intent: str, last: Exchange[Any] | None, household: Household, context: TurnContext
+    ) -> ControlRequest | None:
+        return control_request(context.request, intent)
 
     async def resolve(
         self, request: ControlRequest, last: Exchange[Any] | None, household: Household, context: TurnContext
@@ -78,5 +101,7 @@ class ControlSkill(Skill[ControlRequest]):
         self, request: ControlRequest, household: Household, context: TurnContext
     ) -> Outcome[ControlRequest]:
         if request.action == "undo":
-            return Outcome(described([await household.undo(turn_id=request.id or None)], context))
+            change = await household.undo(turn_id=request.id or None)
+            undone = context.wording("Undone.")
+            return Outcome(described([change], context) if undone == "Undone." else undone)
         return await change_voice(household, request, context)

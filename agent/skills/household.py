@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal
@@ -27,6 +28,8 @@ WAIT_S = 5.0
 # A change that the token server died under is sent again for this long, which covers its restart.
 RESEND_FOR_S = 8.0
 _RESEND_EVERY_S = 0.2
+
+Query = Sequence[tuple[str, str]]
 
 _SPOKEN = {
     "forbidden": notice("not_for_guests", "en"),
@@ -76,11 +79,13 @@ class Api:
         if self._http:
             await self._http.close()
 
-    async def call(self, behalf: Behalf, method: str, path: tuple[str, ...], body: object) -> Any:
+    async def call(
+        self, behalf: Behalf, method: str, path: tuple[str, ...], body: object, query: Query = ()
+    ) -> Any:
         give_up_s = None
         while True:
             try:
-                return await self._send(behalf, method, path, body)
+                return await self._send(behalf, method, self._url.joinpath(*path).with_query(query), body)
             except (aiohttp.ClientError, TimeoutError, ValueError) as error:
                 is_untouched = method == "GET" or isinstance(error, aiohttp.ClientConnectorError)
                 if give_up_s is None and not (is_untouched or isinstance(error, TimeoutError)):
@@ -90,7 +95,7 @@ class Api:
                     raise ToolError(_FAILED if is_untouched and not give_up_s else _UNSURE) from error
             await asyncio.sleep(_RESEND_EVERY_S)
 
-    async def _send(self, behalf: Behalf, method: str, path: tuple[str, ...], body: object) -> Any:
+    async def _send(self, behalf: Behalf, method: str, url: URL, body: object) -> Any:
         if self._http is None:
             # A kept connection to a token server that has since restarted would fail one request.
             self._http = aiohttp.ClientSession(
@@ -101,12 +106,17 @@ class Api:
             BEHALF_HEADER: json.dumps(behalf.model_dump()),  # which keeps to ASCII
         }
         async with self._http.request(
-            method, self._url.joinpath(*path), json=to_jsonable_python(body), headers=headers
+            method, url, json=to_jsonable_python(body), headers=headers
         ) as response:
             answer = None if response.status == 204 else await response.json()
         if not response.ok:
             refusal = answer.get("error", {}) if isinstance(answer, dict) else {}
-            log.info("The token server refused %s /api/%s: %s", method, path[0], refusal.get("message"))
+            log.info(
+                "The token server refused %s /api/%s: %s",
+                method,
+                url.parts[url.parts.index("api") + 1],
+                refusal.get("message"),
+            )
             raise ToolError(_SPOKEN.get(refusal.get("code", ""), _FAILED))
         return answer
 
@@ -178,9 +188,18 @@ class Household:
     async def cancel_timer(self, timer: Timer) -> None:
         await self.call("DELETE", "rooms", timer.room, "timers", timer.id)
 
-    async def lists(self) -> dict[str, list[ListItem]]:
-        """Those that hold anything. Their names are spelt as rooms' are: `to-do`."""
-        found = (await self.call("GET", "lists"))["lists"]
+    async def lists(self, *, containing: Sequence[str] = ()) -> dict[str, list[ListItem]]:
+        """Those that hold anything, with the items that hold all of these. Names are spelt as rooms' are."""
+        return await self._lists([("containing", one) for one in containing])
+
+    async def list_names(self) -> list[str]:
+        return list(await self._lists([("list", "")]))
+
+    async def items(self, list_name: str) -> list[ListItem]:
+        return (await self._lists([("list", list_name)])).get(list_name, [])
+
+    async def _lists(self, query: Query) -> dict[str, list[ListItem]]:
+        found = (await self.call("GET", "lists", query=query))["lists"]
         return {name: [ListItem(**item) for item in items] for name, items in found.items()}
 
     async def add_item(self, list_name: str, text: str) -> ListItem:
@@ -225,11 +244,13 @@ class Household:
             rooms = [one.name for one in await self.rooms() if one.name != apart_from]
         return list((await self.call("POST", "say", body={"text": text, "rooms": rooms}))["rooms"])
 
-    async def call(self, method: str, *path: str, body: dict[str, Any] | None = None) -> Any:
+    async def call(
+        self, method: str, *path: str, body: dict[str, Any] | None = None, query: Query = ()
+    ) -> Any:
         """Any route under /api. All but a GET is a change, which is made once however often it is sent."""
         change_id = None if method == "GET" else new_id()
         answer = await self._api.call(
-            self._behalf.model_copy(update={"change_id": change_id}), method, path, body
+            self._behalf.model_copy(update={"change_id": change_id}), method, path, body, query
         )
         if change_id:
             self.changes.append(change_id)

@@ -58,6 +58,7 @@ def _announce(arguments: Arguments, _: TurnContext) -> IntercomRequest:
 
 class IntercomSkill(Skill[IntercomRequest]):
     name, request_type = "intercom", IntercomRequest
+    ability = "pass messages to other rooms"
     tool = SkillTool(
         "announce", "Say a message in another room, or all", _announce, {"text": TEXT, "room": TEXT}
     )

@@ -1,7 +1,7 @@
 """Carries a request out once, though its turn comes again, longer, if the person had only paused."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -30,19 +30,32 @@ class Once:
         self._one_at_a_time = asyncio.Lock()
 
     async def perform(
-        self, skill: Skill[Any], request: Request, context: TurnContext, attempt: Attempt
+        self,
+        skill: Skill[Any],
+        request: Request,
+        context: TurnContext,
+        attempt: Attempt,
+        later: Sequence[Request],
     ) -> Done:
+        """`later` are the requests that follow it in the same sentence."""
         # Speaking on cancels a turn, but not what the store has done for it, which has to be known.
-        return await asyncio.shield(self._perform(skill, request, context, attempt))
+        return await asyncio.shield(self._perform(skill, request, context, attempt, later))
 
     async def _perform(
-        self, skill: Skill[Any], request: Request, context: TurnContext, attempt: Attempt
+        self,
+        skill: Skill[Any],
+        request: Request,
+        context: TurnContext,
+        attempt: Attempt,
+        later: Sequence[Request],
     ) -> Done:
         """ "Three hours... and ten minutes" takes back the timer that its first words set."""
         async with self._one_at_a_time:
             self._done = [one for one in self._done if one.context.turn_id == context.turn_id]
             done = None
             for early in [one for one in self._done if one.attempt != attempt]:
+                if early.request in later and early.request != request:
+                    continue
                 self._done.remove(early)
                 if early.request == request and not done:
                     done = early._replace(attempt=attempt, context=context)

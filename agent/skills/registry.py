@@ -1,23 +1,42 @@
 """The skills that every box has. Of two that match the same words, the first answers."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from agent.meaning.classifier import Classifier
 from agent.meaning.encoder import Encoder
 from agent.skills.clock import ClockSkill
 from agent.skills.control import ControlSkill
+from agent.skills.help import HelpSkill
 from agent.skills.intercom import IntercomSkill
-from agent.skills.lists import ListsSkill
-from agent.skills.memory import MemorySkill
+from agent.skills.lists.skill import ListsSkill
+from agent.skills.maths.skill import MathsSkill
+from agent.skills.memory.skill import MemorySkill
+from agent.skills.plug_ins import PluginSkills
+from agent.skills.router import Router
 from agent.skills.skill import Skill
 from agent.skills.timers.skill import TimersSkill
+from agent.skills.unavailable import UnavailableSkill
+from agent.tools.tool import PluginSkill, Tool
 
 
-def built_in(encoder: Encoder) -> list[Skill[Any]]:
-    return [
+def router_for(
+    encoder: Encoder,
+    added: Sequence[PluginSkill] = (),
+    tools: Callable[[], Sequence[Tool]] = tuple,
+    secrets: Sequence[str] = (),
+) -> Router:
+    """`tools` are the owner's, from plug-ins and MCP servers."""
+    skills: list[Skill[Any]] = [
         TimersSkill(),
         ListsSkill(),
-        MemorySkill(),
+        MemorySkill(encoder),
         IntercomSkill(),
         ClockSkill(),
+        MathsSkill(),
         ControlSkill(),
+        PluginSkills(added, encoder, secrets),
+        UnavailableSkill(),
     ]
+    helper = HelpSkill(skills, lambda: [*(one.tool for one in added), *tools()])
+    return Router([*skills, helper], Classifier(encoder))

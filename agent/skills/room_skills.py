@@ -1,5 +1,6 @@
 """One room's use of the skills: requests are routed, carried out, and only then confirmed."""
 
+from collections import deque
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -10,13 +11,14 @@ from agent.lang.request import Exchange, Outcome, Request
 from agent.lang.requests.control import ControlRequest
 from agent.lang.tool_phrases import phrases_in
 from agent.lang.yes_no import answer_in
-from agent.link.kept import Kept, Slot
+from agent.link.kept import Kept
 from agent.skills.control import VOICE_ACTIONS
-from agent.skills.follow_up import FOLLOW_UP, FOLLOW_UP_S, FollowUp
+from agent.skills.follow_up import FollowUp, FollowUps
 from agent.skills.household import Api, Household
-from agent.skills.memory import Recall
-from agent.skills.once import Done, Once
-from agent.skills.router import Route, Router, Step
+from agent.skills.memory.recall import Recall
+from agent.skills.memory.skill import MemorySkill
+from agent.skills.once import Attempt, Done, Once
+from agent.skills.router import CouldServe, Route, Router, Step, route_of
 from agent.skills.tools import tools_for
 from agent.tools.asking import Asked, doubt_about
 from agent.tools.tool import TurnContext
@@ -31,12 +33,17 @@ class Room(Protocol):
 
 
 class RoomSkills:
-    def __init__(self, router: Router, api: Api, room: Room, kept: Kept) -> None:
+    def __init__(
+        self, router: Router, api: Api, room: Room, kept: Kept, could_serve: CouldServe = lambda *_: False
+    ) -> None:
         self._router = router
         self._api = api
         self._room = room
-        self._recall = Recall()
-        self._follow_up = Slot(kept, "follow_up", FOLLOW_UP)
+        self._could_serve = could_serve
+        memory = router.skills["memory"]
+        assert isinstance(memory, MemorySkill)
+        self._recall = Recall(memory.search)
+        self.follow_ups = FollowUps(kept)
         self._once = Once(self._household)
         self.tools = tools_for(router.skills.values(), self._as_tool)
 
@@ -44,32 +51,38 @@ class RoomSkills:
         """It has no effect."""
         last = self._just_said(context)
         exchange = last.exchange(self._router.skills[last.skill]) if last else None
-        route = self._yes_or_no(exchange, context) or await self._router.route(
-            exchange, self._household(context), context
-        )
+        route = self._yes_or_no(exchange, context) or await self._routed(exchange, context)
         if last and doubt_about(last.asked, context.delivery):  # The question is then put again.
             steps = [replace(step, request=replace(step.request, confirmed=False)) for step in route.steps]
             return replace(route, steps=tuple(steps))
         return route
 
     async def perform(self, route: Route, context: TurnContext) -> str:
-        """The sentences to say, also when it failed. Empty for silence."""
+        """The sentences to say, also when it failed. Empty for silence. At most one asks, and comes last."""
         await context.go_ahead()
-        (step,) = route.steps
-        arguments = step.skill.shape.dump_python(
-            step.request, mode="json", exclude_defaults=True, exclude={"action", "is_plain", "needs"}
-        )
-        call = events.Tool(
-            turn_id=context.turn_id, name=step.request.action, status="done", arguments=arguments
-        )
-        try:
-            said = await self._do(step, context)
-        except ToolError as error:
-            said = str(error)
-            call.status = "failed"
-        call.result = said
-        context.record(call)
-        return said
+        last, attempt = self._just_said(context), (context.request, context.now)
+        queue, said, waiting = deque(route.steps), list[str](), list[str]()
+        if last and route.steps[0].reason == "follow_up":
+            queue += await self._steps_for(last.waiting, context)
+        asking: FollowUp | None = None
+        after, changed_in = None, ""
+        while queue:
+            step = queue.popleft()
+            own = replace(context, request=step.text)
+            text, after, then = await self._journaled(
+                step, own, last, attempt, [one.request for one in queue]
+            )
+            queue.extendleft(reversed(await self._steps_for(then, context)))
+            changed_in = changed_in or (after.changed_in if after else "")
+            if after and after.awaits and (queue or asking) and after is not last:
+                waiting += [step.text] * bool(asking)
+                asking = asking or after
+            elif text not in said:
+                said.append(text)
+        if after := asking or after:
+            after = replace(after, changed_in=changed_in, waiting=tuple(waiting) or after.waiting)
+        self.follow_ups.replace(after, context)
+        return " ".join(filter(None, [*said, asking.asked.text if asking else ""]))
 
     async def take_back(self, context: TurnContext) -> None:
         """What an earlier agent did for the first half of this request."""
@@ -84,44 +97,88 @@ class RoomSkills:
     def forget(self) -> None:
         """Drops its own copies of what may have been forgotten."""
         self._recall.forget()
-        if (last := self._follow_up.value) and (last.missed or (last.before and last.before.missed)):
-            self._follow_up.put(replace(last, missed=None, before=None), FOLLOW_UP_S)
+        self.follow_ups.forget_replies()
 
     def _household(self, context: TurnContext) -> Household:
         return Household(self._api, context.room, context.turn_id, context.asker, context.speaker)
+
+    async def _routed(self, last: Exchange[Any] | None, context: TurnContext) -> Route:
+        return await self._router.route(last, self._household(context), context, self._could_serve)
+
+    async def _steps_for(self, texts: tuple[str, ...], context: TurnContext) -> list[Step]:
+        """For requests that nobody has just said. They start no further ones, and never reach the model."""
+        steps = []
+        for text in texts:
+            route = await self._routed(None, replace(context, request=text))
+            steps += [replace(step, reason="then") for step in route.steps]
+            if route.rest:
+                refusal = f"I didn't understand “{route.rest}”."
+                steps.append(
+                    Step(self._router.skills["control"], ControlRequest("skip"), text, "then", refusal)
+                )
+        return steps
 
     def _yes_or_no(self, last: Exchange[Any] | None, context: TurnContext) -> Route | None:
         awaits: Request | None = last.outcome.awaits if last else None
         if not (awaits and awaits.confirmed) or (answer := answer_in(context.request)) is None:
             return None
         refusal = "" if answer else phrases_in(context.settings.language).declined
-        return Route((Step(self._router.skill_for(awaits), awaits, context.request, "follow_up", refusal),))
+        return route_of(Step(self._router.skill_for(awaits), awaits, context.request, "follow_up", refusal))
 
     async def _as_tool(self, step: Step, context: TurnContext) -> str:
         await context.go_ahead()
-        return await self._do(step, context)
+        said, after, _ = await self._do(
+            step, context, self._just_said(context), (context.request, context.now), []
+        )
+        self.follow_ups.replace(after, context)
+        return said
 
-    async def _do(self, step: Step, context: TurnContext) -> str:
-        last, request = self._just_said(context), step.request
-        self._follow_up.drop()
+    async def _journaled(
+        self, step: Step, context: TurnContext, last: FollowUp | None, attempt: Attempt, later: list[Request]
+    ) -> tuple[str, FollowUp | None, tuple[str, ...]]:
+        arguments = step.skill.shape.dump_python(
+            step.request, mode="json", exclude_defaults=True, exclude={"action", "is_plain", "needs"}
+        )
+        call = events.Tool(
+            turn_id=context.turn_id, name=step.request.action, status="done", arguments=arguments
+        )
+        try:
+            said, after, then = await self._do(step, context, last, attempt, later)
+        except ToolError as error:
+            said, after, then = context.wording.translated(str(error)), None, ()
+            call.status = "declined" if step.refusal and step.request.confirmed else "failed"
+            if step.reason == "then" and not step.refusal:
+                said = f"“{step.text}” didn't work. {said}"
+        call.result = said
+        if last and last.call and step.request.confirmed:
+            self.follow_ups.answered(call)
+        elif step.skill.journals_itself or (after and after.call and after is not last):
+            return said, after, then
+        context.record(call)
+        return said, after, then
+
+    async def _do(
+        self, step: Step, context: TurnContext, last: FollowUp | None, attempt: Attempt, later: list[Request]
+    ) -> tuple[str, FollowUp | None, tuple[str, ...]]:
+        """What to say, what the next request may refer to, and any further requests."""
+        request, then = step.request, tuple[str, ...]()
         if step.refusal:
             raise ToolError(step.refusal)
         control = request if isinstance(request, ControlRequest) else ControlRequest("")
         if control.action == "stop":
             self._room.stop()
-            return ""
+            return "", None, ()
         missed = (last and last.missed) or self._room.last_reply_to(context)
         if control.action != "repeat":
-            done = await self._once.perform(step.skill, request, context, (context.request, context.now))
+            done = await self._once.perform(step.skill, request, context, attempt, later)
+            if done.outcome.then and step.reason == "then":
+                raise ToolError("One routine can't start another.")
             last = self._after(step, done, last, missed if control.action in VOICE_ACTIONS else None)
-        if last:
-            self._follow_up.put(
-                replace(last, asked=replace(last.asked, turn_id=context.turn_id)), FOLLOW_UP_S
-            )
+            then = done.outcome.then
         if missed and missed.text and (control.again or control.action == "repeat"):
             context.memories.ids.update(missed.memories)
-            return missed.text
-        return last.asked.text if last else "I haven't said anything yet."
+            return missed.text, last, then
+        return last.asked.text if last else context.wording("I haven't said anything yet."), last, then
 
     def _after(
         self, step: Step, done: Done, last: FollowUp | None, missed: events.Replied | None
@@ -131,24 +188,30 @@ class RoomSkills:
         awaits = outcome.awaits and shape.dump_python(outcome.awaits, mode="json")
         # A question that is put again is still for the voice that first led to it.
         level = last.asked.level if last and awaits and last.awaits == awaits else context.delivery.level
+        last_yes_at = context.delivery.began_at if last and last.call and step.reason == "then" else None
+        call = None
+        if outcome.awaits and outcome.awaits.confirmed:
+            call = events.Tool(name=outcome.awaits.action, status="awaiting", question=outcome.sentence)
         return FollowUp(
             step.skill.name,
             shape.dump_python(step.request, mode="json"),
             awaits,
             outcome.about,
-            Asked(outcome.sentence, context.turn_id, datetime.now(UTC), level),
+            Asked(outcome.sentence, context.turn_id, datetime.now(UTC), level, last_yes_at),
             guest=context.asker if context.is_guest else None,
             changed_in=context.turn_id if done.changes and step.request.action != "undo" else "",
+            call=call,
             missed=missed,
             before=last and replace(last, before=None),
         )
 
     def _just_said(self, context: TurnContext) -> FollowUp | None:
         """Its last outcome, unless the talk has moved on."""
-        last, reply = self._follow_up.value, self._room.last_reply_to(context)
+        last, reply = self.follow_ups.latest, self._room.last_reply_to(context)
         if last and last.asked.turn_id == context.turn_id:
             last = last.before
         if not last or last.guest != (context.asker if context.is_guest else None):
             return None
         is_latest = reply and reply.turn_id == last.asked.turn_id
-        return last if is_latest and last.skill in self._router.skills else None
+        is_pressed = last.call and last.call.call_id == context.delivery.button
+        return last if (is_pressed or is_latest) and last.skill in self._router.skills else None

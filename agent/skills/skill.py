@@ -9,6 +9,7 @@ from typing import Any, Generic
 from pydantic import TypeAdapter
 
 from agent.lang.request import Exchange, Outcome, Own
+from agent.meaning.classifier import Meaning
 from agent.skills.household import Household
 from agent.tools.tool import TurnContext
 from roomtone.household import Connection
@@ -36,12 +37,20 @@ class Skill(ABC, Generic[Own]):
     name: str
     request_type: type[Own]
     for_guests = False
+    ability = ""  # what follows "I can"
+    also_takes: tuple[str, ...] = ()  # the classifier's topics, beside the one of its own name
+    least_chance = 0.3  # of its topic, for `fill` to be tried
+    may_be_vetoed = False  # A template that the classifier finds most unlikely does not count.
+    journals_itself = False
     connection: Connection | None = None  # without which its requests are told that it is not connected
     tool: SkillTool[Own] | None = None
 
     @cached_property
     def shape(self) -> TypeAdapter[Own]:
         return TypeAdapter(self.request_type)
+
+    def answers_as(self, request: Own) -> str:
+        return self.name
 
     def is_connected(self, context: TurnContext) -> bool:
         return self.connection is None or self.connection in context.setup.connected
@@ -60,8 +69,18 @@ class Skill(ABC, Generic[Own]):
         """A reading of its own that accounts for every word that matters. It sees every request: be quick."""
         return None
 
-    async def fill(self, intent: str, household: Household, context: TurnContext) -> Own | None:
-        """The slots of a request that the encoder takes for this intent, if the words bear that out."""
+    async def resemble(self, meaning: Meaning, household: Household, context: TurnContext) -> Own | None:
+        """A request that is near in meaning to sentences which the classifier was not fitted on."""
+        return None
+
+    async def fill(
+        self, intent: str, last: Exchange[Any] | None, household: Household, context: TurnContext
+    ) -> Own | None:
+        """The slots of a request that the classifier takes for this intent, if the words bear that out."""
+        return None
+
+    async def take_answer(self, last: Exchange[Own], context: TurnContext) -> Own | None:
+        """Free text that answers its question. Since that could be anything, it comes after all the rest."""
         return None
 
     @abstractmethod

@@ -14,6 +14,7 @@ from agent.llm.client import LlmClient, WaitPhrase
 from agent.llm.faults import SpokenFault
 from agent.llm.overheard import INSTRUCTION
 from agent.llm.prompt import Prompt
+from agent.tools.bluff_guard import BluffGuard
 from agent.tools.question_values import spoken_name
 from agent.tools.redaction import RESULT_CHARS, cut
 from agent.tools.runner import Outcome, Run
@@ -102,7 +103,7 @@ class ToolLoop:
             )
             if state.rounds:  # The verdict has been given, and a second one would be spoken.
                 asked = replace(asked, note=asked.note.removesuffix(INSTRUCTION).strip())
-            async with aclosing(self.llm_client.reply(asked, calls)) as reply:
+            async with aclosing(self._guarded(asked, calls, context)) as reply:
                 async for part in reply:
                     self.answer += part if isinstance(part, str) else ""
                     yield self._with_what_was_done(part, prompt) if isinstance(part, SpokenFault) else part
@@ -120,6 +121,26 @@ class ToolLoop:
             ]
             state.needs_model = len(calls) > MAX_CALLS_A_ROUND
             repeated = _repeated(state.waiting, state.done)
+
+    async def _guarded(
+        self, prompt: Prompt, calls: list[ToolCall], context: TurnContext
+    ) -> AsyncGenerator[Part, None]:
+        has_run = self.progress.done or any(call.status == "done" for call in context.earlier_calls)
+        guard = None if has_run else BluffGuard(context.request, prompt.language)
+        has_spoken = False
+        async with aclosing(self.llm_client.reply(prompt, calls)) as reply:
+            async for part in reply:
+                if guard and isinstance(part, SpokenFault) and (rest := guard.rest()):
+                    yield rest
+                if passed := guard.passed(part) if guard and isinstance(part, str) else part:
+                    has_spoken |= isinstance(passed, str)
+                    yield passed
+        if guard and (rest := guard.rest()):
+            yield rest
+        if guard and guard.has_caught and not calls:
+            yield " " * has_spoken + context.wording(
+                "I haven't done anything just now. Please say it another way."
+            )
 
     def next_run(self) -> Run:
         return Run.of(self.progress.waiting[0], self.tools, self.secrets)

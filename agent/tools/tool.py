@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from agent.lang.translated.wording import wording_in
+from agent.lang.wording import Wording
 from agent.tools.memory_use import MemoryUse
 from roomtone import events
 from roomtone.events import Event
@@ -42,6 +44,10 @@ class TurnContext:
     memories: MemoryUse = field(default_factory=MemoryUse)
     setup: Setup = field(default_factory=Setup)
 
+    @property
+    def wording(self) -> Wording:
+        return wording_in(self.settings.language)
+
 
 @dataclass(frozen=True)
 class Tool:
@@ -54,3 +60,10 @@ class Tool:
     speaks: bool = False
     title: str = ""  # its name for people, if its maker gave one
     is_read_only: bool = False  # so it may be called again when its result was lost
+
+
+@dataclass(frozen=True)
+class PluginSkill:
+    plugin: str
+    examples: tuple[str, ...]
+    tool: Tool  # never offered to the model

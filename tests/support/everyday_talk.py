@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from agent.link.kept import Kept
 from agent.skills.household import Api, Household
-from agent.skills.registry import built_in
+from agent.skills.registry import router_for
 from agent.skills.room_skills import RoomSkills
 from agent.skills.router import Router
 from agent.tools.tool import Delivery, TurnContext
@@ -20,7 +20,7 @@ from tests.support.turn_context import turn_context
 
 @cache
 def router() -> Router:
-    return Router(built_in(encoder()))
+    return router_for(encoder())
 
 
 class Talk:
@@ -69,7 +69,9 @@ class Talk:
         if said != "":
             words = said or "What the model said."
             self._earlier_reply = self.last_reply_to(context)
-            self.last_reply = Replied(turn_id=context.turn_id, text=words, spoken=words)
+            self.last_reply = Replied(
+                turn_id=context.turn_id, text=words, spoken=words, skill=self.route.skill
+            )
         return said
 
     async def recall(self, text: str, turn_id: str | None = None) -> str:

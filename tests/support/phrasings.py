@@ -12,6 +12,7 @@ from agent.skills.household import Household
 from tests.support.everyday_talk import Talk
 from tests.support.front_door import FrontDoor
 
+LABELLED = ("timers", "lists", "memory", "intercom", "clock", "control")
 ROOMS = ("kitchen", "living room", "bedroom", "office", "garage", "study", "nursery")
 TIMERS = ("pasta", "eggs", "tea", "pizza", "laundry")
 SHOPPING = ("milk", "eggs", "bread", "butter")
@@ -40,7 +41,7 @@ async def misread(door: FrontDoor, say: Talk, path: Path) -> dict[str, list[dict
     context, wrong = await say.context(""), {}
     for line in lines:
         route = await say.skills.route(replace(context, request=line["text"]))
-        got = [comparable(*labelled(step.request)) for step in route.steps]
+        got = [comparable(*labelled(step.request)) for step in route.steps if step.name in LABELLED]
         if got != ([comparable(line["action"], line.get("slots", {}))] if line["action"] else []):
             wrong[line["text"]] = got
     return wrong

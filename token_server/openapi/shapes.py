@@ -120,6 +120,7 @@ class Said(BaseModel):
 class Answered(BaseModel):
     turn_id: str
     reply: str
+    skill: str | None = Field(description="Who answered. `talk` is the model, and null a notice of a fault.")
     new_room: bool = Field(default=False, description="The question made the room.")
 
 

@@ -8,6 +8,8 @@ from roomtone.rooms import MAX_ROOM_NAME_CHARS, room_name, title_of
 from token_server.refusal import Refusal
 from token_server.routes.call import ApiRequest, ItemText, StrictBody, answer
 
+_MOST_PARTS = 20
+
 
 class ItemBody(StrictBody):
     text: ItemText
@@ -24,7 +26,8 @@ class AllLists(BaseModel):
 
 
 async def read(call: ApiRequest) -> web.Response:
-    lists, titles = await call.box.lists.all()
+    query = call.request.query
+    lists, titles = await call.box.lists.all(query.get("list"), query.getall("containing", [])[:_MOST_PARTS])
     return answer(AllLists(lists=lists, titles=titles))
 
 

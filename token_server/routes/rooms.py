@@ -178,7 +178,8 @@ async def _turn(
     turn = Ask(
         turn_id=new_id(), text=text, speaker=speaker, asker=call.caller.id, image=image, answers=answers
     )
-    return {"turn_id": turn.turn_id, "reply": await turns.ask(call.box, call.room, turn)}
+    done = await turns.ask(call.box, call.room, turn)
+    return {"turn_id": turn.turn_id, "reply": done.reply, "skill": done.skill}
 
 
 def _refuse_near_miss(name: str, rooms: list[str]) -> None:

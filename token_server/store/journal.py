@@ -159,11 +159,11 @@ class Journal:
     async def calls(self, room: str) -> list[Tool]:
         return [event for event in await self.history(room, ("tool",)) if isinstance(event, Tool)]
 
-    async def answer_to(self, room: str, turn_id: str) -> str | None:
+    async def answer_to(self, room: str, turn_id: str) -> Replied | None:
         """The whole reply in that turn, if one was given."""
         for event in reversed(await self.history(room)):
             if isinstance(event, Replied) and event.turn_id == turn_id and not event.interrupted:
-                return event.text
+                return event
         return None
 
     async def clear(self, room: str, on_cleared: Callable[[], None] = lambda: None) -> None:

@@ -1,9 +1,11 @@
 """The household's lists. A list exists for as long as it holds anything."""
 
 import sqlite3
+from collections.abc import Sequence
 
 from roomtone.changes import ItemEdit
 from roomtone.events import new_id
+from roomtone.folding import folded
 from roomtone.household import ListItem
 from token_server import limits
 from token_server.refusal import Refusal
@@ -15,15 +17,24 @@ class Lists:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def all(self) -> tuple[dict[str, list[ListItem]], dict[str, str]]:
-        """Each list's items, and the titles of those that have one."""
-        found: dict[str, list[ListItem]] = {}
-        titles = {}
-        for row in await self._database.execute("SELECT * FROM list_items ORDER BY list, rowid"):
-            found.setdefault(row["list"], []).append(_item(row))
-            if row["title"]:
-                titles[row["list"]] = row["title"]
-        return found, titles
+    async def all(
+        self, only: str | None = None, containing: Sequence[str] = ()
+    ) -> tuple[dict[str, list[ListItem]], dict[str, str]]:
+        """Every list, with those of its items that are asked for, and the titles of those that have one."""
+        parts = [folded(part) for part in containing]
+        # SQLite knows the case of ASCII letters only, so any other text is left for `folded` to judge.
+        holds = " AND ".join(["instr(lower(text), ?)"] * len(parts)) or "1"
+        wanted = f"coalesce(list = ?, 1) AND ({holds} OR length(text) < length(CAST(text AS BLOB)))"
+
+        def read(sql: sqlite3.Connection) -> tuple[dict[str, list[ListItem]], dict[str, str]]:
+            names = sql.execute("SELECT list, max(title) FROM list_items GROUP BY list").fetchall()
+            found: dict[str, list[ListItem]] = {name: [] for name, _ in names}
+            for row in sql.execute(f"SELECT * FROM list_items WHERE {wanted} ORDER BY rowid", (only, *parts)):
+                if all(part in folded(row["text"]) for part in parts):
+                    found[row["list"]].append(_item(row))
+            return found, {name: title for name, title in names if title}
+
+        return await self._database.run(read)
 
     async def add(self, name: str, title: str | None, text: str, author: Author) -> ListItem:
         """An item that is there already is not doubled, but is no longer done."""
@@ -80,7 +91,7 @@ def _rows(sql: sqlite3.Connection, name: str) -> list[sqlite3.Row]:
 
 
 def _with_text(rows: list[sqlite3.Row], text: str) -> sqlite3.Row | None:
-    return next((row for row in rows if row["text"].casefold() == text.casefold()), None)
+    return next((row for row in rows if folded(row["text"]) == folded(text)), None)
 
 
 def _require(sql: sqlite3.Connection, name: str, item_id: str) -> sqlite3.Row:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from agent.lang.english.times.days import MONTHS
-from agent.lang.when import SMALL_HOURS_END, WEEKDAYS
+from agent.lang.when import WEEKDAYS
 
-_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 
 def series(things: Sequence[str], joint: str = "and") -> str:
@@ -23,16 +23,11 @@ def sentence(text: str) -> str:
 
 def length(seconds: int, *, before_noun: bool = False) -> str:
     parts = []
-    for unit, size in _UNITS:
+    for unit, size in UNITS:
         number, seconds = divmod(seconds, size)
         if number:
             parts.append(f"{number} {unit}" if before_noun else counted(number, unit))
     return (" ".join(parts) if before_noun else series(parts)) or "0 seconds"
-
-
-def rough_length(seconds: float) -> str:
-    """Nobody wants the seconds of an hour's wait."""
-    return length(max(1, round(seconds)) if seconds < 600 else 60 * round(seconds / 60))
 
 
 def time_of_day(moment: datetime) -> str:
@@ -42,19 +37,6 @@ def time_of_day(moment: datetime) -> str:
 
 def calendar_day(day: date) -> str:
     return f"{WEEKDAYS[day.weekday()].title()}, {MONTHS[day.month - 1].title()} {day.day}"
-
-
-def time_and_day(due: datetime, now: datetime) -> str:
-    local = due.astimezone(now.tzinfo)
-    ahead = (local.date() - now.date()).days
-    weekday = WEEKDAYS[local.weekday()].title()
-    if ahead == 0:
-        day = "today"
-    elif ahead == 1:
-        day = f"tomorrow, {weekday}" if now.hour < SMALL_HOURS_END else "tomorrow"
-    else:
-        day = f"on {weekday if 0 < ahead < 7 else calendar_day(local)}"
-    return f"{time_of_day(local)} {day}"
 
 
 def spoken_name(name: str) -> str:

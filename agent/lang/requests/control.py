@@ -9,4 +9,5 @@ from agent.lang.request import Request
 class ControlRequest(Request):
     all: bool = False  # as far as it goes
     again: bool = False  # say the last reply once more, in the changed voice
+    level: float | None = None  # of the volume, from 0 to 10
     id: str = ""  # of the turn that "that" stands for

@@ -10,3 +10,4 @@ class ListRequest(Request):
     list: str = ""
     items: tuple[str, ...] = ()
     sought: str = ""  # "is there milk on the list?"
+    nth: int | None = None  # an item by its place; -1 is the last

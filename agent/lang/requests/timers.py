@@ -1,12 +1,13 @@
 """A request about timers, alarms or reminders."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from agent.lang.request import Request
-from agent.lang.when import Clock, Day
+from agent.lang.when import Clock, Day, Repeat, When
 
 Kind = Literal["timer", "alarm", "reminder"]
+KINDS: dict[str, Kind] = {"timer": "timer", "alarm": "alarm", "reminder": "reminder"}
 
 
 @dataclass(frozen=True)
@@ -17,11 +18,34 @@ class TimerRequest(Request):
     seconds: int | None = None
     by: int | None = None  # seconds to add, or if negative to take off
     clock: Clock | None = None
+    also: tuple[Clock, ...] = ()  # "at seven and at eight"
     day: Day | None = None
+    repeat: Repeat | None = None
+    offset: int = 0  # as in `When`
     to_day: Day | None = None  # where one is moved to; `day` then picks it
     waking: bool = False
-    # A timer that is picked by its length, or an alarm by its time.
+    # A timer that is picked by its length, an alarm by its time, or either by its place: -1 is the last.
     of_seconds: int | None = None
     of_clock: Clock | None = None
+    nth: int | None = None
     id: str = ""  # of the timer that "that" stands for
-    among: tuple[str, ...] = ()  # the ids of those that a question named; its answer means no others
+    among: tuple[str, ...] = ()  # the ids of those that a reply named; what refers to it means no others
+
+    @property
+    def when(self) -> When:
+        return When(self.seconds, self.clock, self.day, self.repeat, self.offset)
+
+    def at(self, when: When) -> "TimerRequest":
+        """A timer for a time of day is an alarm."""
+        kind = "alarm" if self.kind == "timer" and (when.clock or when.day or when.repeat) else self.kind
+        part = (when.day and when.day.part) or (when.repeat and when.repeat.part) or ""
+        return replace(
+            self,
+            action=f"set_{kind}",
+            kind=kind,
+            seconds=when.seconds,
+            clock=when.clock and when.clock.during(part),
+            day=when.day,
+            repeat=when.repeat,
+            offset=when.offset,
+        )

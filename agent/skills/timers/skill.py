@@ -3,45 +3,77 @@
 from dataclasses import replace
 from typing import Any
 
-from agent.lang.english.requests.timer_answers import completed
+from agent.lang.english.requests.cues import only_talks
+from agent.lang.english.requests.new_timers import new_timer
+from agent.lang.english.requests.running_timers import referred_timer, running_timer
+from agent.lang.english.requests.sentences import core_of
+from agent.lang.english.requests.timer_answers import chosen_timer, is_correction
+from agent.lang.readings import with_time
 from agent.lang.request import Exchange, Outcome
 from agent.lang.requests.timers import TimerRequest
 from agent.skills.household import Household
 from agent.skills.skill import Skill
 from agent.skills.timers import actions
+from agent.skills.timers.picking import picked
+from agent.skills.timers.setting import set_timer
 from agent.skills.timers.tool import TOOL
 from agent.tools.tool import TurnContext
 
 _ACTIONS = {
-    **dict.fromkeys(("set_timer", "set_alarm", "set_reminder"), actions.set_timer),
+    **dict.fromkeys(("set_timer", "set_alarm", "set_reminder"), set_timer),
+    **dict.fromkeys(("cancel_timer", "skip_timer"), actions.cancel_timer),
+    **dict.fromkeys(("pause_timer", "resume_timer"), actions.pause_timer),
     "check_timers": actions.check_timers,
     "change_timer": actions.change_timer,
-    "cancel_timer": actions.cancel_timer,
 }
 
 
 class TimersSkill(Skill[TimerRequest]):
     name, request_type, for_guests, tool = "timers", TimerRequest, True, TOOL
+    ability, may_be_vetoed = "set timers, alarms and reminders", True
 
     async def follow(
         self, last: Exchange[TimerRequest], household: Household, context: TurnContext
     ) -> TimerRequest | None:
-        answer = last.outcome.awaits and completed(last.outcome.awaits, context.request)
-        return answer and await self.resolve(answer, last, household, context)
+        said, about, language = context.request, last.outcome.about, context.settings.language
+        if awaits := last.outcome.awaits:
+            is_for_time = awaits.action.startswith("set_") or awaits.id
+            answer = with_time(awaits, said, language) if is_for_time else chosen_timer(awaits, said)
+            return answer and await self.resolve(answer, last, household, context)
+        if not about:
+            return None
+        found = referred_timer(core_of(said), said)
+        # "Cancel that" undoes a change, where there was one.
+        is_undo = found and found == TimerRequest("cancel_timer", needs="timer") and last.changed_in
+        if found and not is_undo and len(core_of(said)) > (found.action == "cancel_timer"):
+            is_picked = found.nth is not None or found.when or found.of_clock or found.of_seconds
+            among = () if is_picked and len(about) == 1 else about
+            return await self.resolve(replace(found, among=among), last, household, context)
+        change = TimerRequest("change_timer", kind=last.request.kind, id=about[0])
+        return with_time(change, said, language) if last.changed_in and is_correction(said) else None
 
     async def resolve(
         self, request: TimerRequest, last: Exchange[Any] | None, household: Household, context: TurnContext
     ) -> TimerRequest | None:
-        if not request.needs:
+        if not request.needs or await actions.ringing(household, request, context):
             return request
-        if not actions.picked(
-            replace(request, of_clock=None, day=None), await household.timers(), context.now
-        ):
+        if not picked(replace(request, of_clock=None, day=None), await household.timers(), context.now):
             return None
         # "Make it twenty minutes" is about the one that has just been set.
         about = last.outcome.about if last and isinstance(last.request, TimerRequest) else ()
-        is_unnamed = request.action == "change_timer" and not request.label
-        return replace(request, id=about[0]) if is_unnamed and about else request
+        is_unnamed = request.action == "change_timer" and not (request.label or request.among)
+        return replace(request, id=about[0]) if is_unnamed and len(about) == 1 else request
+
+    async def fill(
+        self, intent: str, last: Exchange[Any] | None, household: Household, context: TurnContext
+    ) -> TimerRequest | None:
+        words, said = core_of(context.request), context.request
+        if only_talks(words):
+            return None
+        if intent == "timers.set":
+            return new_timer(words, said, loosely=True) or running_timer(words, said, likely="set")
+        likely = "check_timers" if intent == "timers.check" else "cancel_timer"
+        return running_timer(words, said, likely=likely) or new_timer(words, said, loosely=True)
 
     async def perform(
         self, request: TimerRequest, household: Household, context: TurnContext

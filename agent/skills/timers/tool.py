@@ -4,16 +4,16 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
-from agent.lang.english.requests.timer_answers import with_time
 from agent.lang.errors import ToolError
-from agent.lang.requests.timers import Kind, TimerRequest
+from agent.lang.readings import with_time
+from agent.lang.requests.timers import KINDS, Kind, TimerRequest
 from agent.lang.when import Clock, Day
 from agent.skills.arguments import TEXT, action_of, one_of, text_of
 from agent.skills.skill import Arguments, SkillTool
 from agent.tools.tool import TurnContext
 
-_KINDS: dict[str, Kind] = {"timer": "timer", "alarm": "alarm", "reminder": "reminder"}
 _TIMER = {"set": "set_timer", "check": "check_timers", "cancel": "cancel_timer"}
+_TIMER |= {"pause": "pause_timer", "resume": "resume_timer"}
 _TIMER |= dict.fromkeys(("change", "extend", "shorten"), "change_timer")
 _WHEN = TEXT | {"description": "like 10 minutes, or 7:30 am tomorrow"}
 
@@ -22,7 +22,7 @@ def _timer(arguments: Arguments, context: TurnContext) -> TimerRequest:
     label, when = text_of(arguments, "label"), text_of(arguments, "when")
     label = re.sub(r"(?i)\s*\b(timer|alarm|reminder)s?$", "", label)
     is_all = label.lower() == "all"
-    kind = _KINDS.get(text_of(arguments, "kind").lower())
+    kind = KINDS.get(text_of(arguments, "kind").lower())
     request = TimerRequest(action_of(arguments, _TIMER), kind=kind, label="" if is_all else label, all=is_all)
     if request.action == "set_timer":
         request = replace(request, kind=kind or "timer")
@@ -30,15 +30,13 @@ def _timer(arguments: Arguments, context: TurnContext) -> TimerRequest:
         if request.action == "change_timer":
             raise ToolError("I didn't catch the new time. Please say it again.")
         return request
-    if re.search(r"(?i)\b(every|daily|weekdays)\b", when):
-        raise ToolError("I can't set one that repeats, only one at a time.")
     # A bare number could be seconds, minutes or o'clock.
     timed = (
         None
         if when.isdigit()
-        else _timed(replace(request, kind=request.kind or "alarm"), when, kind, context.now)
+        else _timed(replace(request, kind=request.kind or "alarm"), when, kind, context)
     )
-    if request.action in ("check_timers", "cancel_timer"):
+    if request.action not in ("set_timer", "change_timer"):
         return (
             replace(request, of_seconds=timed.seconds, of_clock=timed.clock)
             if timed and not label
@@ -52,7 +50,7 @@ def _timer(arguments: Arguments, context: TurnContext) -> TimerRequest:
     return timed if request.action == "set_timer" else replace(timed, kind=kind)
 
 
-def _timed(request: TimerRequest, when: str, kind: Kind | None, now: datetime) -> TimerRequest | None:
+def _timed(request: TimerRequest, when: str, kind: Kind | None, context: TurnContext) -> TimerRequest | None:
     """Models also write times as programs do."""
     if length := re.fullmatch(r"PT(?:(\d{1,6})H)?(?:(\d{1,6})M)?(?:(\d{1,6})S)?", when) or (
         kind == "timer" and re.fullmatch(r"(?:(\d\d?):)?(\d\d?):([0-5]\d)", when)
@@ -60,7 +58,8 @@ def _timed(request: TimerRequest, when: str, kind: Kind | None, now: datetime) -
         hours, minutes, seconds = (int(part or 0) for part in length.groups())
         return replace(request, seconds=hours * 3600 + minutes * 60 + seconds)
     if not re.match(r"\d{4}-\d\d-\d\d", when):
-        return with_time(request, when)
+        return with_time(request, when, context.settings.language) or with_time(request, when, "en")
+    now = context.now
     try:
         moment = datetime.fromisoformat(when)
         moment = moment.astimezone(now.tzinfo) if moment.tzinfo else moment
@@ -77,5 +76,5 @@ TOOL = SkillTool(
     "timer",
     "Timers, alarms, reminders",
     _timer,
-    {"action": one_of(_TIMER), "when": _WHEN, "label": TEXT, "kind": one_of(_KINDS)},
+    {"action": one_of(_TIMER), "when": _WHEN, "label": TEXT, "kind": one_of(KINDS)},
 )

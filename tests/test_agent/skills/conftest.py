@@ -15,7 +15,7 @@ async def door(tmp_path_factory):
 
 @pytest.fixture
 async def say(door, monkeypatch):
-    monkeypatch.setattr("agent.skills.memory.RECALL_WAIT_S", 30)  # The machine may be busy.
+    monkeypatch.setattr("agent.skills.memory.recall.RECALL_WAIT_S", 30)  # The machine may be busy.
     async with aclosing(Api(door.url, door.keys.livekit_secret, "agent-1")) as api:
         await door.api("PATCH", "/api/rooms/study", {"volume": 1, "rate": 1, "limited": False})
         talk = Talk(api, "study")

@@ -177,7 +177,6 @@ async def test_the_model_can_do_the_same_through_tools(say):
     [
         ("timer", {"action": "set", "when": "soonish"}, "understand the time"),
         ("timer", {"action": "set", "when": 600}, "understand the time"),
-        ("timer", {"action": "set", "when": "7 am every day"}, "repeats"),
         ("timer", {"action": "set", "when": "0 minutes"}, "at least a second"),
         ("list", {"action": "add"}, "which items"),
         ("memory", {"action": "explode"}, "what to do"),

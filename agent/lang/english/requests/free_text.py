@@ -15,6 +15,14 @@ _SECOND_REQUEST = re.compile(
     r"|\b(and|then) (what is|tell me)\b"
 )
 _LEADS_MESSAGE = re.compile(r"(speaker )?(and (tell them|say|let them know) |saying |to say )?(that |to )?")
+# "Order everything on my list" and "add this song to my list" name nothing that could be written down.
+_NO_ITEM = re.compile(
+    r"\beverything\b|\ball (the )?(items|things)\b|^(this|that) (song|track|tune|music|album|artist)"
+    r"|^((this|that|these|those|an?|the|new|extra|\w+ed(?: off)?|done) )*items?\b|^(to|together)\b|\b(so|(will|can|could) you)$"
+)
+_IN_A_TITLE = re.compile(r"(?<=\w )Just $")
+_IN_A_MESSAGE = re.compile(r"(?i)\b(?:(?:please|just|kindly),? )+$")
+_OPENS_QUESTION = re.compile(r"(can|could|will|would|is|are|do|does|did|has|have|shall) ")
 
 
 class Refused(Exception):
@@ -52,18 +60,14 @@ def list_name(words: list[Word] | str, said: str) -> str:
     return plain_name(words, said).lower()
 
 
-def task(words: list[Word], said: str) -> str:
-    """What to be reminded of."""
-    texts = [word.text for word in words]
-    if texts[0] in the("question_words") | {"to", "about", "of", "at", "in", "for", "again"}:
+def task(words: list[Word]) -> None:
+    """Refuses what nobody is reminded of: "remind me who wrote it" asks a question."""
+    if words[0].text in the("question_words") | {"again"} or _SECOND_REQUEST.search(joined(words)):
         raise Refused
-    if texts[-1] in the("loose_ends") or the("repeats") & set(texts) or _SECOND_REQUEST.search(joined(words)):
-        raise Refused
-    if any(word.opens_clause and word.text in the("aside_subjects") | {"no"} for word in words[1:]):
+    if any(word.opens_clause and word.text == "no" for word in words[1:]):
         raise Refused
     if all(word.value is not None or word.text in the("pronouns") for word in words):
         raise Refused
-    return as_said(words, said)
 
 
 def items(words: list[Word], said: str, list_name: str) -> tuple[str, ...]:
@@ -78,6 +82,8 @@ def items(words: list[Word], said: str, list_name: str) -> tuple[str, ...]:
             "list",
         }:
             raise Refused
+        if _NO_ITEM.search(joined(piece)):
+            raise Refused
         while piece[1:] and piece[0].text in ("some", "the", "more", "a", "an", "also", "any"):
             if piece[0].text in ("a", "an") and (len(piece) > 2 or list_name == "to-do"):
                 break  # "A dozen eggs" needs its article.
@@ -87,7 +93,7 @@ def items(words: list[Word], said: str, list_name: str) -> tuple[str, ...]:
         if len(piece) > MAX_ITEM_WORDS or piece[-1].text in the("loose_ends") | {"list"}:
             raise Refused
         parts = [[word] for word in piece] if is_staples(piece) else [piece]
-        found += [as_said(part, said).replace('"', "") for part in parts]
+        found += [_with_lead(part, said, _IN_A_TITLE) for part in parts]
     if not found:
         raise Refused
     return tuple(dict.fromkeys(found))
@@ -146,4 +152,11 @@ def message(words: list[Word], said: str) -> str:
         raise Refused
     if not skipped and words[0].text in ("the", "your", "my") and len(words) < 3:
         raise Refused  # "Announce the winner" asks for something to be thought of.
-    return as_said(words, said).replace('"', "")
+    is_question = _OPENS_QUESTION.match(joined(words)) and said[words[-1].end :].startswith("?")
+    return _with_lead(words, said, _IN_A_MESSAGE) + ("?" if is_question else "")
+
+
+def _with_lead(words: list[Word], said: str, lead: re.Pattern[str]) -> str:
+    """With a first word that was taken for a filler."""
+    found = lead.search(said, 0, words[0].start)
+    return ((found[0] if found else "") + as_said(words, said)).replace('"', "")

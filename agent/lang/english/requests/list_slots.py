@@ -32,6 +32,8 @@ def list_slots(found: ListRequest, catch: Catch) -> ListRequest:
     if catch.metadata.get("terse"):
         if catch.is_question or any(word.text in the("not_in_names") - {"and"} for word in wanted):
             raise Refused
+        if wanted[0].text in the("request_openers") | {"go", "get", "order"} and name != "to-do":
+            raise Refused
         found = replace(found, is_plain=False)
     sought = items(catch.free["sought"], catch.said, name)[0] if "sought" in catch.free else ""
     return replace(found, list=name, items=items(wanted, catch.said, name) if wanted else (), sought=sought)

@@ -7,11 +7,13 @@ from itertools import pairwise
 from hassil import RecognizeResult, recognize_all
 
 from agent.lang.english.requests.catch import Catch
+from agent.lang.english.requests.new_timers import new_timer
+from agent.lang.english.requests.running_timers import running_timer
 from agent.lang.english.requests.slots import requests
 from agent.lang.english.requests.vocabulary import read, the, vocabulary
 from agent.lang.english.requests.words import Word, as_said, joined
-from agent.lang.english.times.clocks import CLOCK
 from agent.lang.request import Request
+from agent.lang.requests.timers import TimerRequest
 
 # Free text makes matching grow faster than the sentence does, and nobody sets a timer with a speech.
 MAX_CHARS = 400
@@ -22,7 +24,6 @@ _SHORT = {"stop", "undo", "undo_latest", "repeat", "louder", "softer", "slower",
 _POLITE = re.compile(r"\b(can|could|would|will) you|\bplease\b|\byou (could|mind|can)\b")
 _ASKS = re.compile(r"\b(can|could|would|will) you\b")
 _THE_ONE = re.compile(r"\b(my|the|our)\b")
-_MOVES_ALARM = re.compile(rf"\b(my|the|our) alarm (to {CLOCK}|.* instead)")
 _I_SAID = re.compile(r"(?<!what )\bi (said|say|told|asked|wrote|shouted|yelled|mean)\b")
 _ELSEWHERE = re.compile(r"\b(in|to|from) [A-Z]")
 
@@ -30,8 +31,6 @@ _ELSEWHERE = re.compile(r"\b(in|to|from) [A-Z]")
 @lru_cache(maxsize=64)  # A turn is read when the person pauses, and again when they have finished.
 def readings(said: str) -> tuple[Request, ...]:
     """What it may ask for, the likeliest first."""
-    if len(said) > MAX_CHARS:
-        return ()
     words = read(said)
     if not words:
         return ()
@@ -44,6 +43,11 @@ def readings(said: str) -> tuple[Request, ...]:
 def bare(words: list[Word]) -> list[Word]:
     """Without the politeness at either end."""
     return _without_end(_without_start(words, the("openings")), the("closings"))
+
+
+def core_of(said: str) -> list[Word]:
+    """Its words without the politeness, or none if it is too long to be a request."""
+    return bare(read(said)) if len(said) <= MAX_CHARS else []
 
 
 def _of_request(words: list[Word], said: str) -> list[Request]:
@@ -87,9 +91,10 @@ def _recognised(words: list[Word], said: str, is_question: bool) -> list[Request
             for one in requests(catch):
                 # "Set my alarm to seven" moves the one that is there. "Set a timer to ten minutes" does not.
                 is_doubtful = one.action == "change_timer" and not _THE_ONE.search(joined(words))
-                is_doubtful |= one.action == "set_alarm" and bool(_MOVES_ALARM.search(joined(words)))
                 rank = (is_doubtful, -len(catch.fixed))
                 ranked[one] = min(rank, ranked.get(one, rank))
+    if own := running_timer(words, said) or new_timer(words, said):
+        ranked.setdefault(own, (False, 0))
     return sorted(ranked, key=ranked.__getitem__)
 
 
@@ -161,6 +166,10 @@ def _is_harmless(clause: list[Word], request: Request, said: str, first_word: Wo
         return is_first and is_complaint and {request.action, beside[0].action} <= _SHORT
     remark = bare(clause)
     texts = [word.text for word in remark]
+    if isinstance(request, TimerRequest) and request.action.startswith("set_"):
+        lacks_time = not request.when and any(word.value is not None for word in remark)
+        if lacks_time or (request.kind == "reminder" and not request.label):
+            return False  # The remark holds what the request lacks.
     after = said[clause[-1].end :].lstrip()
     quoting = the("not_in_asides") & {word for before, word in pairwise(["", *texts]) if before != "i"}
     if texts[0] in the("not_aside_openers") or quoting or _I_SAID.search(joined(remark)):

@@ -1,4 +1,4 @@
-"""The names and times in a request about timers, alarms or reminders."""
+"""The names and times that a template about timers has caught."""
 
 import re
 from dataclasses import replace
@@ -7,19 +7,11 @@ from typing import TypeVar
 from agent.lang.english.requests.catch import Catch, day_of, values
 from agent.lang.english.requests.free_text import Refused, plain_name, task
 from agent.lang.english.requests.vocabulary import the
-from agent.lang.english.requests.words import Word, joined
-from agent.lang.requests.timers import Kind, TimerRequest
-from agent.lang.when import Clock, Day, Repeat
+from agent.lang.english.requests.words import Word, as_said, joined
+from agent.lang.requests.timers import KINDS, TimerRequest
+from agent.lang.when import Clock, Day, When
 
 SNOOZE_S = 9 * 60
-_KINDS: dict[str, Kind] = {"timer": "timer", "alarm": "alarm", "reminder": "reminder"}
-# "I need a new alarm clock" is shopping.
-_GADGET = re.compile(r"\b(need|want|get|like|have) an? (\w+ timer|\w+ alarm|alarm clock)", re.IGNORECASE)
-# "How long is a timer?" and "can you cancel alarms?" ask about them in general.
-_IN_GENERAL = re.compile(
-    r"\b(how|when|what time)\b.* an? (\w+ )?(timer|alarm|reminder)|\bcan you \w+ (timer|alarm|reminder)s\?",
-    re.IGNORECASE,
-)
 _Value = TypeVar("_Value", int, Clock, Day)
 
 
@@ -40,7 +32,6 @@ def _naming(catch: Catch) -> tuple[str, list[Word], bool]:
             words[0].value is not None
             or words[0].text in the("determiners") | the("every_one")
             or (words[0].text in ("at", "for") and times)
-            or (words[0].text == "second" and catch.action.startswith("set_"))
         ):
             is_all |= words[0].text in the("every_one")
             times += [words[0]] * (words[0].value is not None)
@@ -55,7 +46,8 @@ def _naming(catch: Catch) -> tuple[str, list[Word], bool]:
         elif slot in catch.free and catch.metadata.get("needs"):
             raise Refused
     if "task" in catch.free:
-        labels.append(task(catch.free["task"], catch.said))
+        task(catch.free["task"])
+        labels.append(as_said(catch.free["task"], catch.said))
     if len(labels) > 1:
         raise Refused
     return "".join(labels), times, is_all
@@ -63,38 +55,19 @@ def _naming(catch: Catch) -> tuple[str, list[Word], bool]:
 
 def new_timer(found: TimerRequest, catch: Catch) -> TimerRequest:
     label, times, is_all = _naming(catch)
-    words = catch.fixed + times
-    if any(isinstance(word.value, Repeat) for free in catch.free.values() for word in free):
+    if times or is_all:
         raise Refused
-    seconds, clock, day = _only(values(words, int)), _only(values(words, Clock)), day_of(words)
-    kind = _KINDS.get(found.action.removeprefix("set_"), "alarm")
+    seconds, clock = _only(values(catch.fixed, int)), _only(values(catch.fixed, Clock))
     if found.action == "snooze":
-        return replace(found, action="set_alarm", kind=kind, seconds=seconds or SNOOZE_S)
-    has_time = seconds is not None or clock or (day and kind == "reminder")
-    if is_all or (seconds is not None and (clock or day)) or (kind == "timer" and (clock or day)):
-        raise Refused
-    if not has_time and (catch.metadata.get("complete") or _has_a_time(catch.free.get("task", []))):
-        raise Refused
-    if catch.fixed[0].text == "said" and not has_time:  # Recognisers often write "said" for "set".
-        raise Refused
-    if not has_time and _GADGET.search(catch.said):
-        raise Refused
-    if clock and not clock.is_exact and "timer" in joined(catch.fixed):
-        raise Refused  # "A timer for ten" is more likely minutes than o'clock.
-    clock = clock.during(day.part) if clock and day else clock
-    return replace(found, kind=kind, label=label, seconds=seconds, clock=clock, day=day)
-
-
-def _has_a_time(words: list[Word]) -> bool:
-    return any(word.value is not None or word.text in ("when", "if", "next", "later") for word in words)
+        return replace(found, kind="alarm").at(When(seconds or SNOOZE_S))
+    kind = KINDS[found.action.removeprefix("set_")]
+    return replace(found, kind=kind, label=label).at(When(seconds, clock, day_of(catch.fixed)))
 
 
 def running_timer(found: TimerRequest, catch: Catch) -> TimerRequest:
-    if _IN_GENERAL.search(catch.said):
-        raise Refused
     label, times, is_all = _naming(catch)
-    names = [word.text for word in catch.fixed if word.text.removesuffix("s") in _KINDS]
-    kinds = {_KINDS[name.removesuffix("s")] for name in names}
+    names = [word.text for word in catch.fixed if word.text.removesuffix("s") in KINDS]
+    kinds = {KINDS[name.removesuffix("s")] for name in names}
     changes = found.action == "change_timer"
     day = day_of(times if changes else times + catch.fixed)
     clock = _only(values(times, Clock))

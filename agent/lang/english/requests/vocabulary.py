@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -53,8 +53,9 @@ def the(name: str) -> frozenset[str]:
     return vocabulary().sets[name]
 
 
+@lru_cache(maxsize=64)
 def read(said: str) -> list[Word]:
-    """The words as the templates spell them."""
+    """The words as the templates spell them. Every reader gets the same list, and leaves it as it is."""
     known = vocabulary()
     words = rewrite(words_of(said, known.spellings), known.any_phrase, lambda found: known.phrases[found[0]])
     return with_times_marked(words)

@@ -21,6 +21,7 @@ phrases:
   "todo list": "(to do|2 do|todo|to dos|task|tasks|things to do) list|list of things to do|(to dos|todos)"
   timer: "(count down|countdown) timer|countdown"
   timers: "countdowns"
+  alarms: "(wake up|wakeup) calls"
   alarm: "alarm clock|(wake up|wakeup) (alarm|call)"
   oclock: "o clock"
   set a timer for: "(set|start) a (time|time her|tamer) for"
@@ -76,7 +77,7 @@ sets:
     - "said|says|say|saying|told|tells|asked|asks|shouted|shouts|yelled|yells|screamed|whispered|cried|wrote|reads|sang"
     - "replied|wondered|word|words|phrase|sentence|command|quote|line|lyric|lyrics|song|title|film|movie|mean|means|meant"
     - "translate|translation|joke|joking|kidding|if|unless|whenever|pretend|imagine|suppose|example|hypothetically|story"
-    - "every|daily|weekdays|curious|explain|siri|alexa|google|python"
+    - "curious|explain|siri|alexa|google|python"
   # "Louder" and the like are so short that only a clause with one of these subjects may stand beside them.
   aside_subjects:
     - "i|we|you|it|that|this|there|the|my|our|everyone|people|some|someone|so|because|cause|since|baby|baby's|kids|too|he|she|they|dinner|got|trying|need|can"
@@ -94,8 +95,47 @@ sets:
     - "reminder|reminders|please|and|then|more|best|good|said|says|left|again|now|ago|too|instead|already"
   not_alarms:
     - "smoke|fire|car|burglar|security|house|false|monoxide|carbon|door|phone|iphone|phone's|neighbor's|neighbour's|sleep"
-  repeats:
-    - "every|each|daily|weekly|monthly|hourly|weekdays|weekends|mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays"
+  # What may stand in a request for a new timer and changes nothing in it...
+  setting_verbs:
+    - "set|setting|start|starting|create|make|begin|run|put|putting|add|schedule|program|get|do|have|need|want|like|use"
+    - "pop|stick|chuck|throw|bung|whack|turn|switch|slap|fire|kick|give|leave|send|sit|new|place|initiate|activate|must"
+  around_timers:
+    - "a|an|the|my|our|another|second|quick|little|brand|repeating|recurring|me|us|i|we|will|would|could|am|are|going|to|up"
+    - "on|in|off|with|how|about|for|at|of|by|around|exactly|after|lasting|and|it|is|next|long|time|running|until|till"
+    - "1|2|both|go|be|got|that|sure|see|from|now|please|myself"
+  # ...and what makes it another request.
+  other_verbs:
+    - "cancel|delete|remove|clear|erase|stop|disable|dismiss|pause|resume|skip|change|move|reset|restart|extend|snooze|check"
+    - "what|when (is|are|does|will|did)|which|where|is (there|my|the)|are (there|my|you)|(do|did) (i|we)|did you|have (i|we|you)"
+    - "how (long|much|many|is|are)|show|list|read|tell me|find|confirm|buy|bought|rid|off (the|my|all)"
+  # The same for a request about one that is set.
+  about_timers:
+    - "a|an|the|my|our|that|this|those|these|it|them|any|all|every|both|each|single|of|other|1|ones|me|us|i|we|you|there|and"
+    - "timer|timers|alarm|alarms|reminder|reminders|list|set|running|going|active|pending|scheduled|upcoming|current|existing"
+    - "what|which|when|where|how|many|much|long|longer|more|far|along|close|time|times|minutes|seconds|hours|is|are|was|be|been"
+    - "has|have|got|do|does|did|will|still|currently|left|remaining|remains|until|till|before|to|go|goes|off|on|in|at|for|with"
+    - "up|out|back|away|from|ring|rings|end|ends|finish|finishes|finished|done|over|gone|run|runs|due|ready|nearly|almost|yet"
+    - "check|checking|look|looking|status|update|tell|show|read|name|give|display|review|let|know|hear|see|can|could|if|whether"
+    - "about|doing|coming|getting|say|take|supposed|start|started|earlier|lined|counting|down|remind|happen|would|like|want"
+    - "need|through|am|anymore|please|only|once|now"
+  # The same for a question about the time or the date.
+  about_time:
+    - "what|which|when|how|is|are|was|be|will|would|does|do|did|has|have|it|the|a|an|of|in|on|at|to|for|from|and|if|that|this"
+    - "time|times|zone|zones|timezone|timezones|clock|hour|hours|minutes|date|day|days|week|weeks|weekday|month|year|sleeps"
+    - "current|currently|now|right|exact|exactly|actual|correct|present|moment|standard|daylight|local|here|there|over|ago"
+    - "i|me|we|us|you|they|my|our|tell|show|give|let|know|need|want|like|find|check|get|share|say|can|could|please|out|wonder"
+    - "long|many|much|more|left|until|till|before|since|fall|falls|going|land|use|used|uses|under|located|applicable|full"
+    - "difference|different|between|ahead|behind|compared|than|convert|into|with|as|about|called|name|wondering|am|curious"
+    - "may|happen|lands|comes|information|where|contains|include|found|report|given|needing|coast|after|another|got"
+  # None of these is a list's name.
+  about_lists:
+    - "whole|entire|complete|full|available|open|all|various|show|read|display|tell|give|check|see|hear|up|out|fresh|brand"
+    - "repeat|items|things|item|many|recite|refresh|view|through|over|know|everything|anything|current|saved|latest|last|1"
+  # A request begins with one of these.
+  request_openers:
+    - "set|start|add|put|remind|wake|cancel|delete|remove|take|tick|cross|clear|pause|resume|skip|stop|tell|announce|read"
+    - "turn|switch|dim|open|close|lock|unlock|play|remember|forget|make|give|show|call|send|check|speak|convert|shut|create"
+    - "what|when|where|who|why|how|which|is|are|do|does|will|louder|softer|erase|lower|raise|arm|disarm|run|activate|kill"
   # A phrase that ends in one of these was cut in the wrong place.
   loose_ends:
     - "is|are|was|for|by|at|until|till|before|after|from|to|of|the|a|an|my|and|about|around|due|not"

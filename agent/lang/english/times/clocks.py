@@ -41,9 +41,10 @@ _ZONES = {
     "America/Los_Angeles": "pacific|west coast|california|pst|pdt|pt",
     "Europe/London": "uk|british|bst",
     "Europe/Berlin": "central european|german|cet|cest",
-    "Asia/Kolkata": "india|indian",
+    "Asia/Kolkata": "india|indian|ist",
     "Asia/Shanghai": "china|beijing",
     "Australia/Sydney": "aest|aedt",
+    "Pacific/Honolulu": "hst|hawaii|hawaiian",
     "UTC": "utc|gmt|greenwich mean|zulu",
 }
 _SHORT_ZONES = {name: zone for zone, names in _ZONES.items() for name in names.split("|")}
@@ -96,7 +97,7 @@ def _with_zones(words: list[Word]) -> list[Word]:
     while place < len(words):
         timed = [word for word in result[-2:] if word.text == CLOCK and result[-1].value is not None]
         found = timed and _ZONE.match(joined(words[place : place + _MOST_ZONE_WORDS]))
-        zone = found and (_zone_called(found[1]) if found[1] else _SHORT_ZONES.get(found[0]))
+        zone = found and (zone_called(found[1]) if found[1] else _SHORT_ZONES.get(found[0]))
         if found and zone and isinstance(timed[-1].value, Clock):
             place += len(found[0].split())
             at = -1 if result[-1].text == CLOCK else -2
@@ -108,7 +109,7 @@ def _with_zones(words: list[Word]) -> list[Word]:
     return result
 
 
-def _zone_called(name: str) -> str | None:
+def zone_called(name: str) -> str | None:
     return _SHORT_ZONES.get(name) or _cities().get(name)
 
 

@@ -72,7 +72,8 @@ _SHIFT = (
     rf"|{_COUNT} (?:weeks?|fortnight)(?: on)?)"
 )
 _AWAY = (
-    rf"in {_SPAN}(?: time)?(?! (?:and )?(?:\d+|an?) (?:{UNIT}|half))(?! (?:from|on {WEEKDAY}))"
+    rf"(?:in|after(?! \S+ (?:day|week))) {_SPAN}(?: time)?(?! (?:and )?(?:\d+|an?) (?:{UNIT}"
+    rf"|half))(?! (?:from|on {WEEKDAY}))"
     rf"|(?:in )?{_SPAN} (?:from now|ago)"
 )
 _STRETCH = (

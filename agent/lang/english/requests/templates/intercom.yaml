@@ -22,6 +22,7 @@ intents:
           - "(let|letting) [<people_in>] {room} know [that] {message}"
           - "let (them|everyone|people) know in {room_and_message}"
           - "(<broadcast>|<send>|say|shout) (to|in|on|through to) [<people_in>] {room_and_message}"
-          - "(<broadcast>|say|shout|send) [that] {message} (to|in) {room}"
+          - "(<broadcast>|say|shout) [that] {message} (to|in) {room}"
+          - "send [that] {message} to {room}"
           - "(send|give) {room} (a|the|this) message <saying> {message}"
           - "(in|to) {room} (<broadcast>|say) [that] {message}"

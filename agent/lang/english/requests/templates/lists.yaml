@@ -30,7 +30,9 @@ intents:
           - "((add|create|make) a [new]|new) (to do|todo|task) [item] [to|called] {items}"
           - "todo list {items}"
         slots: {list: to-do}
-      - sentences: ["add {items}"]
+      - sentences: ["(add|put) {items} (to|in|on) <my> (shopping|grocery) (cart|basket|bag)"]
+        slots: {list: shopping}
+      - sentences: ["add {items}", "<short_of> [more] {items}"]
         metadata: {staples: true}
 
   read_list:

@@ -47,6 +47,7 @@ intents:
           - "[<tell_me>] what (have <we>|did <we>|<we>) (tell|told) you about (myself|{text})"
           - "[<tell_me>] what (do you|you) know about (me|us)"
           - "what (is (in|stored in|saved in) your memory|(memories|notes) (do you have|have you (got|saved|stored)) [saved|stored]|are you remembering)"
+          - "[<tell_me>] what [(is|was|were|are) (it|[the|those] things|[the] thing) [that]|things] [did|do] <we> [had] (want|wanted|was trying|tried|asked you|told you) to [help me] (remember|(keep|bear) in mind) [again|earlier|before]"
           - "(<give_me>|list|show) (<your_memory>|memories|(everything|all|the things|all the things|what) [that] (you (remember|have (remembered|saved|stored))|<we> [have] (asked|told) you to remember) [about (me|us)|about {text}])"
           - "do you (remember anything|have (any memories|anything (saved|stored|remembered))) [about (me|us)|about {text}]"
       - sentences:

@@ -1,28 +1,18 @@
-"""What the household has asked to be remembered."""
+"""Remembers, forgets and tells, and knows whose memory is whose."""
 
-import asyncio
 import re
-from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
-from agent.lang.english.requests.memory_answers import agrees_to_forget
 from agent.lang.english.wording import sentence, series, turned_round
 from agent.lang.errors import ToolError
 from agent.lang.likeness import bearing_on, covers, says_my, terms
-from agent.lang.request import Exchange, Outcome
+from agent.lang.request import Outcome
 from agent.lang.requests.memory import MemoryRequest
-from agent.skills.arguments import TEXT, action_of, one_of, text_of
 from agent.skills.household import Household
-from agent.skills.skill import Arguments, Skill, SkillTool
 from agent.tools.tool import TurnContext
 from roomtone.household import Memory
 
 MOST_READ_OUT = 6
-# Each costs the model's first word about a tenth of a second on a CPU.
-MOST_IN_PROMPT = 3
-# The store answers in a few milliseconds. If it is slower than this, the last answer is used.
-RECALL_WAIT_S = 0.1
 
 
 async def remember(
@@ -68,9 +58,11 @@ async def memories(
     if _is_only_me(request.text):
         everything = _own(everything, context.speaker)
     elif _is_about_speaker(request, context):
-        everything = _not_of_others(everything, context.speaker)
+        everything = not_of_others(everything, context.speaker)
     found = everything[::-1]
-    if request.text and not _is_only_me(request.text):
+    if request.among:
+        found = [memory for memory in found if memory.id in request.among]
+    elif request.text and not _is_only_me(request.text):
         found = about(request.text, found) or bearing_on(request.text, everything, MOST_READ_OUT)
     if not found:
         return Outcome(_nothing(request))
@@ -106,7 +98,7 @@ def _in_full(memory: Memory) -> str:
     return f"{memory.speaker} {memory.text}" if _is_first_person(memory) else memory.text
 
 
-def _not_of_others(everything: list[Memory], speaker: str) -> list[Memory]:
+def not_of_others(everything: list[Memory], speaker: str) -> list[Memory]:
     """Without another's "my birthday" and "Sam's birthday". "The wifi password" is everybody's."""
 
     def is_of_another(memory: Memory) -> bool:
@@ -122,7 +114,7 @@ def _own(everything: list[Memory], speaker: str) -> list[Memory]:
     """What they have told of themselves, and what others have told of them by name."""
     return [
         memory
-        for memory in _not_of_others(everything, speaker)
+        for memory in not_of_others(everything, speaker)
         if memory.speaker in ("", speaker) or covers(memory.text, speaker)
     ]
 
@@ -138,62 +130,3 @@ def _nothing(request: MemoryRequest) -> str:
     if request.text:
         return f"I don't remember anything about {turned_round(request.text)}."
     return "I have nothing in my memory."
-
-
-class Recall:
-    """Asks the store once in every turn, mostly while it is still being spoken."""
-
-    def __init__(self) -> None:
-        self._last: list[Memory] = []
-        self._asked_in = ""
-
-    def forget(self) -> None:
-        self._last, self._asked_in = [], ""
-
-    async def note_for(self, household: Household, context: TurnContext, in_history: set[str]) -> str:
-        if context.is_guest:
-            return ""
-        if context.turn_id != self._asked_in:
-            with suppress(ToolError, TimeoutError):
-                async with asyncio.timeout(RECALL_WAIT_S):
-                    self._last, self._asked_in = await household.memories(), context.turn_id
-        known = _not_of_others(self._last, context.speaker) if says_my(context.request) else self._last
-        found = bearing_on(context.request, known, MOST_IN_PROMPT)
-        context.memories.ids.update(memory.id for memory in found)
-        context.memories.in_history = [memory for memory in self._last if memory.id in in_history]
-        return " ".join(
-            f'{memory.speaker or "Someone"} told you earlier: "{memory.text}".' for memory in found
-        )
-
-
-_ACTIONS = {"remember": remember, "forget": forget, "memories": memories}
-_MEMORY = {"remember": "remember", "forget": "forget", "recall": "memories"}
-
-
-def _memory(arguments: Arguments, _: TurnContext) -> MemoryRequest:
-    request = MemoryRequest(action_of(arguments, _MEMORY), text=text_of(arguments, "text"))
-    if request.action != "memories" and not request.text:
-        raise ToolError(f"I didn't catch what to {request.action}. Please say it again.")
-    return request
-
-
-class MemorySkill(Skill[MemoryRequest]):
-    name, request_type = "memory", MemoryRequest
-    tool = SkillTool(
-        "memory", "Facts the user asks you to keep", _memory, {"action": one_of(_MEMORY), "text": TEXT}
-    )
-
-    async def follow(
-        self, last: Exchange[MemoryRequest], household: Household, context: TurnContext
-    ) -> MemoryRequest | None:
-        return last.outcome.awaits if agrees_to_forget(context.request) else None
-
-    async def resolve(
-        self, request: MemoryRequest, last: Exchange[Any] | None, household: Household, context: TurnContext
-    ) -> MemoryRequest | None:
-        return request if not request.needs or about(request.text, await household.memories()) else None
-
-    async def perform(
-        self, request: MemoryRequest, household: Household, context: TurnContext
-    ) -> Outcome[MemoryRequest]:
-        return await _ACTIONS[request.action](household, request, context)

@@ -1,0 +1,6 @@
+requests:
+  and: ja
+  timers:
+    set timer: ["((aseta|laita|käynnistä) )?(ajastin)"]
+replies:
+  Your timer is done.: Ajastin on päättynyt.

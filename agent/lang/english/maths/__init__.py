@@ -1,0 +1,1 @@
+"""Reads sums and conversions from English."""

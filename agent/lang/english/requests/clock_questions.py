@@ -1,0 +1,89 @@
+"""Reads a question about the time or the date: here, elsewhere, or how long until."""
+
+import re
+from itertools import groupby
+
+from agent.lang.english.requests.vocabulary import the
+from agent.lang.english.requests.words import Word, as_said, joined
+from agent.lang.english.times.reader import merged, when_at
+from agent.lang.requests.clock import ClockRequest
+from agent.lang.when import Clock, When
+
+_ACTIONS = (
+    (
+        "until",
+        r"\bhow (long|much time|much longer|many (more )?(days|weeks|sleeps|hours|minutes"
+        r"|0\w+))\b.*\b(until|till|to"
+        r"|before|since)\b",
+    ),
+    ("difference", r"\b(difference|different|ahead|behind|compared)\b"),
+    ("zone", r"\b(what|which|the|my|\w+'s) (\w+ )?(time zone|timezone)\b(?<!in the time zone)"),
+    ("time", r"\b(time|clock|hour|convert)\b"),
+    (
+        "date",
+        r"\b(date|day|month|year|weekday)\b|^when (is|was|does) 0day( fall)?$|^(what is|is it"
+        r"|is 0day an?) 0day",
+    ),
+)
+_CHANGES = re.compile(r"\b(set|change|switch|update|adjust)\b.*\b(time zone|timezone)\b")
+_ASKS_THE_TIME = re.compile(r"\b(what (is the )?(current )?time\b(?! zone)|time in\b|current time\b)")
+
+
+def clock_question(words: list[Word], said: str) -> ClockRequest | None:
+    """Every run of words that it does not know is taken for a place, which the skill has to find."""
+    text = joined(words)
+    if _CHANGES.search(text):
+        return ClockRequest("set_zone")
+    action = next((name for name, pattern in _ACTIONS if re.search(pattern, text)), "")
+    when = When()
+    for place in range(len(words)):
+        when = merged(when, when_at(words, place)) or when
+    places = _places(words, said)
+    if action == "zone" and (_ASKS_THE_TIME.search(text) or when.clock):
+        action = "time"
+    if not action and when.clock and (places or when.clock.zone):
+        action = "time"
+    is_whole = {
+        "until": bool(when.clock or when.day) and not any(places),
+        "difference": any(places) and bool(re.search(r"\b(time|hours?|timezones?)\b", text)),
+        "zone": True,
+        "time": not when.clock or any(places) or bool(when.clock.zone),
+        "date": not when.clock,
+    }
+    if re.search(r"\ba (date|time)\b|\bleft in\b|^how is", text) or re.match(
+        r"(?i)\W*what(?:'s| is) on\b", said
+    ):
+        return None
+    if not is_whole.get(action) or when.repeat or len(places) > 2:
+        return None
+    is_both = action == "time" and bool(re.search(r"\b(date|(?<!of )day)\b", text))
+    seconds = (when.seconds or 0) * (-1 if "ago" in text.split() else 1)
+    return ClockRequest(action, all=is_both, day=when.day, places=places, clock=when.clock, seconds=seconds)
+
+
+def _places(words: list[Word], said: str) -> tuple[str, ...]:
+    """The one that a time of day is given for comes first."""
+    found: list[tuple[int, str]] = []
+    runs = groupby(
+        enumerate(words), lambda one: one[1].value is None and one[1].text not in the("about_time")
+    )
+    for is_name, run in runs:
+        places, some = zip(*run, strict=True)
+        if is_name:
+            found.append((places[0], re.sub(r"['’]s$", "", as_said(list(some), said))))
+    found += [(at, "") for at, word in enumerate(words) if word.text in ("here", "our", "my", "local")][:1]
+    clocks = [(at, word.value) for at, word in enumerate(words) if isinstance(word.value, Clock)]
+    if not any(name for _, name in found):
+        return ()
+    found.sort()
+    if clocks and clocks[0][1].zone:
+        return tuple(name for _, name in found if name)
+    if clocks:
+        at = clocks[0][0]
+        is_asked = re.search(r"\b(what time|what is the time|convert)\b", joined(words[:at]))
+        own = [one for one in found if one[0] > at and words[one[0] - 1].text != "to"][:1]
+        if len(found) == 1 and not (own and is_asked and re.search(r"\b(when|if)\b", joined(words[:at]))):
+            own = []
+        own = own or ([min(found, key=lambda one: abs(one[0] - at))] if len(found) > 1 else [(at, "")])
+        found = own + ([one for one in found if one not in own] or [(at, "")])
+    return tuple(name for _, name in found)

@@ -1,0 +1,150 @@
+"""Reads a request to tell, cancel, pause, resume or skip a timer, an alarm or a reminder."""
+
+import re
+from dataclasses import replace
+
+from agent.lang.english.requests.cues import cue_in, is_only_mentioned, only_talks, trimmed, without
+from agent.lang.english.requests.vocabulary import the
+from agent.lang.english.requests.words import Word, as_said, joined, phrase
+from agent.lang.english.times.reader import merged, when_at
+from agent.lang.requests.timers import KINDS, TimerRequest
+from agent.lang.when import When
+
+_NOUN = phrase("timers?|alarms?|reminders?")
+_VERB = phrase(
+    r"(?P<resume_timer>resume|unpause|continue|carry on(?: with)?|(?:re)?enable|(?:turn|switch"
+    r"|put)(?= .*back on))"
+    r"|(?P<pause_timer>pause|freeze|suspend|hold(?! on))"
+    r"|(?P<skip_timer>skip)"
+    r"|(?P<cancel_timer>(?:cancell?|delet|remov|clear|stopp)ing|cancel|delete|remove|clear(?: out)?"
+    r"|erase|scrap|drop"
+    r"|ditch|bin|kill|scratch|nix|axe|discard|lose|wipe|trash|get rid of|stop|end|abort|disable"
+    r"|dismiss|deactivate"
+    r"|unset|terminate|quit|forget(?: about)?|never mind(?: about)?|no more|(?:no )?need for"
+    r"|(?:do not|no longer|will not) (?:need|want|be needing)|(?:done|finished) with"
+    r"|(?:turn|turning|switch|shut|take|call)(?= (?:.* )?(?:off|away|out)\b))"
+)
+_ASKS = re.compile(
+    r"(?:(?:do|would) you (?:happen to )?know |i (?:want|need|would like) to know )?"
+    r"(?:what|which|when|where|how (?!do|does an?|can|to)|is|are|has|(?:have|do|did) (?:i|we"
+    r"|you)|any|got|will"
+    r"|check|find|confirm|look|status"
+    r"|tell|show|read|list|name|give me (?!an?\b)|display|review|let me|remind me|(?:can"
+    r"|could) i (?:hear|see)|go|time)\b"
+)
+_CHANGES = re.compile(r"(?:change|move|reschedule|update|edit)\b")
+_AFTERWARDS = phrase(
+    r"(?:(?:you can )?(?:cancel|stop|delete|remove)(?: it| that)?|off|can go|is not needed)$"
+)
+_STATUS = phrase("(?:status|check|update|time (?:left|remaining)|how (?:long|much).*)$")
+_SOUGHT = re.compile(
+    r"(?:^is|\bif|^did i (?:put|add)|^do i have) (?!there|i |my |the (?:alarm|timer))(.+?) (?:is )?on my"
+)
+_PLACES = {"first": 0, "1st": 0, "earliest": 0, "next": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2}
+_PLACES |= {"fourth": 3, "4th": 3, "last": -1, "latest": -1}
+# "How long is a timer?" and "can you cancel alarms?" ask about them in general.
+_IN_GENERAL = re.compile(
+    r"(?i)\b(how|when|what time|what is|what's)\b.* an? (\w+ )?(timer|alarm|reminder)"
+    r"|\bcan you \w+ (timer|alarm|reminder)s\?|\bwhat are (timer|alarm|reminder)s"
+)
+
+
+def running_timer(words: list[Word], said: str, *, likely: str = "") -> TimerRequest | None:
+    """It accounts for every word, unless the encoder has found an action `likely`."""
+    noun = cue_in(words, _NOUN)
+    if not noun or _IN_GENERAL.search(said) or (noun.before and noun.before[-1].text in the("not_alarms")):
+        return None
+    action, before, after = _action_of(noun.before, noun.after)
+    if (
+        not action
+        and likely
+        and _CHANGES.match(joined(noun.before))
+        and all(one.value is None for one in words)
+    ):
+        action, before = "change_timer", before[1:]
+    action = action or (likely if likely == "check_timers" else "")
+    if not action:
+        return None
+    found, others = which_timer(TimerRequest(action), before, after, said)
+    if not likely and (others or (only_talks(words) and action == "check_timers")):
+        return None
+    if action != "check_timers":  # What was not understood must not widen it.
+        found = replace(found, label=found.label or " ".join(as_said([word], said) for word in others))
+    elif sought := _SOUGHT.search(joined(words)):
+        found = replace(found, label=sought[1])
+    names = [word.text for word in words if _NOUN.fullmatch(word.text)]
+    kinds = {KINDS[name.removesuffix("s")] for name in names}
+    is_all = action != "check_timers" and (found.all or names[0].endswith("s"))
+    return replace(found, kind=kinds.pop() if len(kinds) == 1 else None, all=is_all, is_plain=not others)
+
+
+def referred_timer(words: list[Word], said: str) -> TimerRequest | None:
+    """ "Pause it", "cancel the first one", "skip Friday's": a request only if there is such a timer."""
+    verb = cue_in(words, _VERB)
+    if not verb or verb.before or cue_in(words, _NOUN):
+        return None
+    found, others = which_timer(TimerRequest(verb.name, needs="timer"), verb.after, [], said)
+    return None if others or found.label else found
+
+
+def which_timer(
+    found: TimerRequest, before: list[Word], after: list[Word], said: str
+) -> tuple[TimerRequest, list[Word]]:
+    """From the words on either side of "timer". With those that it could not account for."""
+    label, after = _label_after(without(after, phrase("(?:that )?(?:i|we) (?:have )?(?:set|made|started)")))
+    start = len(before)
+    while start and not _is_filler(before[start - 1]):
+        start -= 1
+    name, around = before[start:], before[:start] + after
+    when = When()
+    for place in range(len(around)):
+        when = merged(when, when_at(around, place)) or when
+    places = [_PLACES[word.text] for word in around if word.text in _PLACES]
+    others = [word for word in around if not _is_filler(word)]
+    if len(name) > 3 or any(word.text in the("not_in_names") for word in name) or (name and label):
+        name, others = [], others + name
+    part = (when.day and when.day.part) or ""
+    return replace(
+        found,
+        label=as_said(name or label, said).replace('"', ""),
+        all=any(word.text in the("every_one") | {"them"} for word in around),
+        nth=next(iter(places), None),
+        of_seconds=when.seconds,
+        of_clock=when.clock and when.clock.during(part),
+        day=when.day,
+        repeat=when.repeat,
+    ), others
+
+
+def _action_of(before: list[Word], after: list[Word]) -> tuple[str, list[Word], list[Word]]:
+    is_question = bool(_ASKS.match(joined(before)))
+    if (verb := cue_in(before, _VERB) or cue_in(before + after[-2:], _VERB)) and verb.words[0] in before:
+        if is_question or is_only_mentioned(verb.before):
+            return "", before, after
+        return verb.name, [word for word in before if word not in verb.words], after
+    if is_question or (after and _STATUS.fullmatch(joined(after))):
+        return "check_timers", before, after
+    if (late := cue_in(after, _AFTERWARDS)) and not any(word.text in the("setting_verbs") for word in before):
+        return (
+            ("cancel_timer", before, late.before)
+            if not cue_in(late.before, phrase("go|goes|went|going"))
+            else ("", before, after)
+        )
+    return "", before, after
+
+
+def _is_filler(word: Word) -> bool:
+    return word.value is not None or word.text in _PLACES or word.text in the("about_timers")
+
+
+def _label_after(after: list[Word]) -> tuple[list[Word], list[Word]]:
+    """ "For the pasta", "to call Ben". With the rest."""
+    unknown = [at for at, word in enumerate(after) if not _is_filler(word) and word.text not in _LEADS]
+    leads = [at for at, word in enumerate(after[: unknown[0]] if unknown else []) if word.text in _LEADS]
+    if not leads:
+        return [], after
+    label = trimmed(after[leads[-1] + 1 : unknown[-1] + 1], the("determiners"))
+    return label, after[: leads[-1]] + after[unknown[-1] + 1 :]
+
+
+_LEADS = ("for", "to", "about", "called", "named")

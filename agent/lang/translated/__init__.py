@@ -1,0 +1,1 @@
+"""Requests and replies in every language but English, from the data under ../data/."""

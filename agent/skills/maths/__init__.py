@@ -1,0 +1,1 @@
+"""Sums and conversions of units."""

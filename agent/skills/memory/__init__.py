@@ -1,0 +1,1 @@
+"""What the household has asked to be remembered."""

@@ -1,0 +1,164 @@
+"""Every case of requests.json, at the time that it names."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.cases import load_cases
+from token_server.timing.clock import Clock
+
+NOW = datetime(2027, 1, 2, 13, 45, tzinfo=UTC)
+CASES = {case["name"]: case for case in load_cases("requests")["requests"]}
+STORED = [name for name, case in CASES.items() if isinstance(case["right"], dict) and "given" not in case]
+
+
+@pytest.fixture
+async def say(say, monkeypatch):
+    monkeypatch.setattr(Clock, "now", lambda _: NOW)
+    monkeypatch.setattr("token_server.timing.scheduler.get_localzone", lambda: UTC)
+    say.now = NOW
+    return say
+
+
+async def run(say, name) -> str:
+    return [await say(text) for text in CASES[name]["say"]][-1]
+
+
+def fits(timer, wanted: dict) -> bool:
+    got = timer.model_dump() | {"due": f"{timer.due.astimezone(UTC):%FT%R}"}
+    return {name: got[name] for name in wanted} == wanted
+
+
+@pytest.mark.parametrize("name", STORED)
+async def test_what_is_stored(say, name):
+    await run(say, name)
+
+    right, lists, timers = dict(CASES[name]["right"]), await say.household.lists(), await say.household.timers()
+    for list_name in right.keys() & {"shopping", "wish"}:
+        assert [item.text for item in lists[list_name]] == right.pop(list_name)
+    assert [item.text for items in lists.values() for item in items if item.done] == right.pop("ticked", [])
+    wanted = right.get("timers", [right] if right else [])
+    assert len(timers) == len(wanted) and all(map(fits, timers, wanted)), timers
+
+
+@pytest.mark.parametrize("name", ["polite-message", "question-message", "room-number-in-words"])
+async def test_a_message_is_kept_as_it_was_said(say, door, monkeypatch, name):
+    sent = []
+
+    async def announce(_, room, text, apart_from):
+        sent.append((room, text.partition(": ")[2]))
+        return [room or "kitchen"]
+
+    monkeypatch.setattr("agent.skills.household.Household.announce", announce)
+    for room in ("kitchen", "bedroom-1", "bedroom-2"):
+        await door.api("PATCH", f"/api/rooms/{room}", {})
+
+    await run(say, name)
+
+    ((room, text),) = sent
+    assert CASES[name]["right"] in ({"announced": text}, {"room": room})
+
+
+async def test_a_month_is_no_day(say):
+    assert await run(say, "next-month") == "On which day?"
+    assert await say.household.timers() == []
+    assert await say("The fifth.") == "I'll remind you at 10 AM on Friday, February 5: pay the rent."
+
+
+async def test_more_time_is_for_the_timer_that_rings(say, monkeypatch):
+    oven = await say.household.set_timer("study", label="oven", seconds=1)
+    await say.household.set_timer("home", label="roast", seconds=1200)
+
+    async def ringing(_):
+        return [oven]
+
+    monkeypatch.setattr("agent.skills.household.Household.ringing", ringing)
+    assert (await run(say, "ringing-timer-extended")).startswith("The oven timer now has 2 minutes")
+    assert [timer.seconds for timer in await say.household.timers("home")] == [1200]
+
+
+async def test_an_overdue_timer_is_said_to_have_run_out(say):
+    await say.household.set_timer("study", label="rice", seconds=600)
+    say.now = NOW + timedelta(seconds=620)
+    assert await run(say, "overdue") == "The rice timer ran out 20 seconds ago."
+
+
+async def test_ticked_items_are_removed(say):
+    await say("Add milk, eggs, bread and jam to the shopping list.")
+    await say("Tick off the eggs and the jam.")
+    await run(say, "ticked-items")
+    assert [item.text for item in await say.household.items("shopping")] == ["milk", "bread"]
+
+
+async def test_a_memory_is_found_by_its_meaning(say):
+    assert "level 3" in await run(say, "recall-by-meaning")
+    assert await say("Where is the Eiffel Tower?") is None
+    assert "level 3" in await say.recall("Which floor of the garage is it on?")
+
+
+async def test_a_question_stores_nothing(say):
+    await run(say, "question-is-no-reminder")
+    await say("Tell me about the earthquake this morning.")
+    assert await say.household.timers() == []
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["Wake me at 6:30 every Wednesday.", "Alarm set for 6:30 AM every Wednesday, next on Wednesday."],
+        ["Set an alarm for seven every weekday.", "Alarm set for 7 AM every weekday, next on Monday."],
+        [
+            "Remind me to pay the rent on the first of every month.",
+            "I'll remind you at 9 AM every month on the first, next on Monday, February 1: pay the rent.",
+        ],
+        [
+            "Remind me every other week on Tuesday at 7 pm to put the bins out.",
+            "I'll remind you at 7 PM every 2 weeks on Tuesday, next on Tuesday: put the bins out.",
+        ],
+        [
+            "Wake me at 7 on weekdays.",
+            "Cancel Monday's alarm.",
+            "The 7 AM alarm won't ring on Monday. It rings next at 7 AM on Tuesday.",
+        ],
+        ["Wake me at 7 every day.", "Skip the next alarm.", "The 7 AM alarm won't ring tomorrow. It rings next at 7 AM on Monday."],
+        ["Wake me at 7 on weekdays.", "Delete my weekday alarm.", "Cancelled the 7 AM alarm."],
+        ["Timer for 5 minutes.", "Pause it.", "The 5 minute timer is paused with 5 minutes left."],
+        ["Tea timer for 5 minutes.", "Pause the timer.", "Resume the tea timer.", "The Tea timer has 5 minutes left."],
+        ["Set alarms for 6 am and 6:30.", "Alarm set for 6 AM tomorrow. Alarm set for 6:30 AM tomorrow."],
+        ["Set a timer for five, no, ten minutes.", "Timer set for 10 minutes."],
+        ["Set a timer for five minutes, no, ten.", "Timer set for 10 minutes."],
+        ["Set a timer for five minutes.", "No, ten.", "The timer now has 10 minutes left."],
+        ["Remind me at 5 pm to call Ben, I mean 6 pm.", "I'll remind you at 6 PM today: call Ben."],
+        ["Add milk, sorry, eggs to the shopping list.", "Added eggs to the shopping list."],
+        ["Add soap to the shopping list, no, the packing list.", "Added soap to the packing list."],
+        ["Remind me at 5 pm to call Ben and tell him the news.", "I'll remind you at 5 PM today: call Ben and tell him the news."],
+        ["Timer for 5 minutes.", "Timer for 9 minutes.", "What timers are on?", "Cancel the second one.", "Cancelled the 9 minute timer."],
+        ["Set a timer and add jam to the list.", "Added jam to the shopping list. For how long?"],
+        ["Set a timer and set an alarm.", "Ten minutes.", "Timer set for 10 minutes. For what time?"],
+        ["Add jam to the list.", "Is there jam on the list?", "Take it off.", "Removed jam from the shopping list."],
+        ["Add jam to the list.", "And bread too.", "Added bread to the shopping list."],
+        ["Create a new list.", "Camping.", "Tent pegs and matches.", "Added Tent pegs and matches to the camping list."],
+        ["I'm out of soap so will you put that on my shopping list?", "Added soap to the shopping list."],
+        ["Add two lemons to the list.", "Remove 2 lemons from the list.", "Removed two lemons from the shopping list."],
+        ["What time is it in Tokyo?", "It's 10:45 PM in Tokyo."],
+        ["What time is it in Tokyo?", "And in Auckland?", "It's 2:45 AM on Sunday in Auckland."],
+        ["What's the time in Portland, Maine?", "It's 8:45 AM in Portland."],
+        ["If it's 4 pm in London, what time is it in France?", "4 PM in London is 5 PM in Paris."],
+        ["What's the time difference between Lagos and New York?", "It's 6 hours later in Lagos than in New York."],
+        ["What day does April 16th fall on?", "That will be Friday, April 16, 2027."],
+        ["How long until Easter?", "It's 85 days until Sunday, March 28, 2027."],
+        ["How long until 5 pm?", "It's 3 hours and 15 minutes until 5 PM today."],
+        ["What's 15% of 80?", "15% of 80 is 12."],
+        ["What's 0.1 plus 0.2?", "And times ten?", "0.3 times 10 is 3."],
+        ["What's seven divided by zero?", "That has no answer, because nothing can be divided by zero."],
+        ["What's 9 to the power of 9 to the power of 9?", "That has too many digits for me to work out."],
+        ["How many grams are in 4 ounces?", "4 ounces is about 113.4 grams."],
+        ["Convert 350 Fahrenheit to Celsius.", "350 degrees Fahrenheit is about 176.67 degrees Celsius."],
+        ["How many grams is a cup of flour?", "1 US cup of flour is about 125 grams."],
+        ["How many teaspoons in a tablespoon?", "1 US tablespoon is 3 US teaspoons."],
+        ["Set the volume to 10.", "Volume 10 of 10."],
+    ],
+    ids=lambda turns: " ".join(turns[:-1]),
+)
+async def test_others_of_their_kinds(say, turns):
+    assert [await say(text) for text in turns[:-1]][-1] == turns[-1]

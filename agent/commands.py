@@ -16,6 +16,7 @@ from agent.wiring import Parts
 from roomtone import link
 from roomtone.events import Heard
 from roomtone.forgetting import turn_of
+from roomtone.household import Setup
 
 # A request that an earlier agent died on is answered if it is no older than this.
 UNANSWERED_S = 60.0
@@ -63,7 +64,7 @@ class Commands:
             case link.SettingsChanged():
                 self._take_settings(command)
             case link.SetupChanged():
-                self._parts.room.setup = command.setup
+                self._take_setup(command.setup)
                 self._warm()
             case link.Forget():
                 self._conversation.cut_off()
@@ -90,13 +91,18 @@ class Commands:
 
     def _take_settings(self, command: link.Welcome | link.SettingsChanged) -> None:
         if isinstance(command, link.Welcome):
-            self._parts.room.setup = command.setup
+            self._take_setup(command.setup)
         if command.settings.attention != self._parts.room.settings().attention:
             self._parts.attention.close(quietly=True)
         self._parts.room.update(command.settings)
         self._stt_engines.prepare(command.settings)
         self._tasks.create_task(asyncio.to_thread(readings.warm, command.settings.language))
         self._warm()
+
+    def _take_setup(self, setup: Setup) -> None:
+        if setup.wake_word != self._parts.room.setup.wake_word:
+            self._parts.attention.rename(self._parts.answerer.rename(setup.wake_word))
+        self._parts.room.setup = setup
 
     def _warm(self) -> None:
         if not self._conversation.is_replying:

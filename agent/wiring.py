@@ -76,7 +76,7 @@ def with_usual_tools(shared: Shared, llm_client: LlmClient, prompt: Prompt) -> P
     async def never_run(*_: object) -> str:
         return ""
 
-    tools = (*tools_for(shared.router.skills.values(), never_run), *shared.plugins.tools, *shared.mcp.tools)
+    tools = (*tools_for(shared.router.always_offered, never_run), *shared.plugins.tools, *shared.mcp.tools)
     return Toolbox(shared.settings, llm_client, lambda: tools, lambda _: None).offer(prompt)
 
 

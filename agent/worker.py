@@ -101,6 +101,7 @@ class _Worker:
         self._registered: AgentServer | None = None
         self._id = secrets.token_hex(4)
         self._leaving = threading.Event()
+        self._own_model: ModelChoice | None = None  # while one from the page has taken its place
         self._relief: link.Relief | None = None
         self._backend_problems = [
             *backends.problems(shared.settings, "backend"),
@@ -170,7 +171,7 @@ class _Worker:
             notice=shared.model.current.full_notice,
             parts={
                 "hearing": shared.stt_engines.part,
-                "model": link.Part(name=self._llm_client.model_name, local=shared.model.is_local),
+                "model": link.Part(name=self._llm_client.model_name, local=shared.model.current.is_local),
                 "voice": shared.voices.part,
             },
         )
@@ -187,8 +188,22 @@ class _Worker:
             return
         if isinstance(message, link.Relief):
             self._relief = message
+        elif isinstance(message, link.Services):
+            self._take_services(message)
         else:
             tasks.create_task(self._answer(message))
+
+    def _take_services(self, services: link.Services) -> None:
+        shared = self._shared
+        shared.mcp.connect(services.mcp_url, services.mcp_token)
+        if shared.settings.join:  # Its model is whichever the box passes its words on to.
+            return
+        if services.llm_url:
+            self._own_model = self._own_model or shared.model.current
+            shared.model.give_way_to(ModelChoice(services.llm_url, services.llm_model, services.llm_key))
+        elif self._own_model:
+            shared.model.give_way_to(self._own_model)
+            self._own_model = None
 
     async def _answer(self, request: link.VoiceRequest) -> None:
         self._control.send(await self._shared.voices.answer(request))

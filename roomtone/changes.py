@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, JsonValue
 
+from roomtone.agenda import Appointment
 from roomtone.household import ListItem, Memory, Timer
 
 # In each edit, no `before` means that the thing was added, and no `after` that it was removed.
@@ -46,7 +47,27 @@ class Announcement(BaseModel):
     rooms: list[str]
 
 
-Edit = Annotated[ItemEdit | TimerEdit | MemoryEdit | SettingsEdit | Announcement, Field(discriminator="kind")]
+class Switching(BaseModel):
+    """Of Home Assistant's devices."""
+
+    kind: Literal["switching"] = "switching"
+    names: list[str]
+    before: dict[str, JsonValue]  # by entity, for those that can be put back
+
+
+class Booking(BaseModel):
+    """An event that was added to a CalDAV calendar, or to an entity."""
+
+    kind: Literal["booking"] = "booking"
+    event: Appointment
+    uid: str = ""
+    entity: str = ""
+
+
+Edit = Annotated[
+    ItemEdit | TimerEdit | MemoryEdit | SettingsEdit | Announcement | Switching | Booking,
+    Field(discriminator="kind"),
+]
 
 
 class Change(BaseModel):

@@ -56,6 +56,7 @@ class Decision(BaseModel):
     # What the classifier took it for, such as "weather.ask", and how sure it was, if it was asked.
     intent: str | None = None
     chance: float | None = None
+    topic: str | None = None  # what is not connected
 
 
 class Replied(BaseEvent):

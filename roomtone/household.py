@@ -46,6 +46,15 @@ class Memory(BaseModel):
     at: datetime
 
 
+class Routine(BaseModel, frozen=True):
+    id: str
+    phrase: str
+    steps: tuple[str, ...]  # requests, in words
+    at: str | None = None  # "07:30"
+    days: tuple[int, ...] = tuple(range(7))  # Monday is 0
+    room: str | None = None  # where it runs at that time
+
+
 Units = Literal["metric", "imperial"]
 Connection = Literal["home", "weather", "calendar", "media", "notify"]
 
@@ -56,3 +65,6 @@ class Setup(BaseModel, frozen=True):
     time_zone: str | None = None  # None leaves it to the worker's clock
     units: Units = "metric"
     connected: frozenset[Connection] = frozenset()
+    home_version: str = ""  # It changes with the catalogue of devices, and is empty until there is one.
+    routines: tuple[Routine, ...] = ()
+    wake_word: str | None = None  # if it was chosen on the page

@@ -331,7 +331,18 @@ class Relief(BaseModel):
     possible: bool
 
 
-ToWorker = Annotated[VoiceRequest | Relief, Field(discriminator="kind")]
+class Services(BaseModel):
+    """Those that the owner has connected on the page. Sent on connecting, and after each change."""
+
+    kind: Literal["services"] = "services"
+    llm_url: str | None = None
+    llm_model: str | None = None
+    llm_key: str | None = Field(default=None, repr=False)
+    mcp_url: str | None = None
+    mcp_token: str | None = Field(default=None, repr=False)
+
+
+ToWorker = Annotated[VoiceRequest | Relief | Services, Field(discriminator="kind")]
 TO_WORKER: TypeAdapter[ToWorker] = TypeAdapter(ToWorker)
 FromWorker = Annotated[WorkerStatus | VoiceResult, Field(discriminator="kind")]
 FROM_WORKER: TypeAdapter[FromWorker] = TypeAdapter(FromWorker)

@@ -47,6 +47,9 @@ class RoomSettings(BaseModel):
     # Whatever is asked here has a guest's rights.
     limited: bool = False
 
+    # Home Assistant's area, if not the one of the room's own name.
+    area: str | None = Field(default=None, max_length=200)
+
     voice: str | None = Field(default=None, max_length=200)
     rate: float = Field(default=1.0, ge=0.5, le=2.0)
     style: str | None = Field(default=None, max_length=64)

@@ -119,6 +119,13 @@ def home_assistant_url(typed: str) -> str:
     return f"{url.scheme}://{url.netloc}{usual_port}"
 
 
+def entity_ids(typed: str) -> tuple[str, ...]:
+    ids = tuple(typed.lower().replace(",", " ").split())
+    if not all(re.fullmatch(r"(script|scene)\.\w+", one) for one in ids):
+        raise ValueError("it must list scripts and scenes by their ids, such as script.bedtime")
+    return ids
+
+
 def calendars(typed: str) -> tuple[SecretStr, ...]:
     # A comma may also stand in a password or a query.
     addresses = re.split(r"\s*,[\s,]*(?=\w+://)", typed.strip(", "))

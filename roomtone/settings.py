@@ -64,11 +64,14 @@ class Settings(BaseModel):
     units: Annotated[Literal["metric", "imperial"], BeforeValidator(values.units)] | None = None
     ha_url: Annotated[str, BeforeValidator(values.home_assistant_url)] | None = None
     ha_token: Secret | None = None
+    ha_trusted: Annotated[tuple[str, ...], BeforeValidator(values.entity_ids)] = ()
     location: Annotated[str, BeforeValidator(values.location)] | None = None
     weather_url: Annotated[str, BeforeValidator(values.http_url)] | None = None
     # Secret, as such an address holds a password or is itself the key.
     calendars: Annotated[tuple[SecretStr, ...], BeforeValidator(values.calendars)] = ()
     mcp_file: LocalPath | None = None
+    mcp_url: Annotated[str, BeforeValidator(values.http_url)] | None = None
+    mcp_token: Secret | None = None
     searxng_url: Annotated[str, BeforeValidator(values.base_url)] | None = None
     plugins: Annotated[tuple[Path, ...], BeforeValidator(values.paths)] = ()
     job_llm_url: ApiUrl | None = None

@@ -11,17 +11,20 @@ import aiohttp
 from roomtone.keys import Keys, load_keys
 from roomtone.settings import Settings
 from token_server import limits
+from token_server.calendars.household import Calendars
 from token_server.callers import Callers
 from token_server.claims.contest import Contest
 from token_server.dispatch.dispatcher import Dispatcher
 from token_server.dispatch.livekit import CALL_WAIT_S, LiveKit
 from token_server.dispatch.workers import Workers
 from token_server.forgetting import Forgetting
+from token_server.home.mirror import Home
 from token_server.limits import RateLimiter, Slots
 from token_server.metrics import Metrics
 from token_server.network.site import Site
 from token_server.open_questions import OpenQuestions
 from token_server.private_files import sole_use
+from token_server.routines import Routines
 from token_server.setup.connections import Connections
 from token_server.setup.live_settings import LiveSettings
 from token_server.store.changes import Changes
@@ -36,6 +39,7 @@ from token_server.store.timers import Timers
 from token_server.timing.clock import Clock
 from token_server.timing.ringer import Ringer
 from token_server.timing.scheduler import Scheduler
+from token_server.weather.forecasts import Forecasts
 from token_server.web_files import WebFile
 
 
@@ -63,6 +67,10 @@ class Box:
     scheduler: Scheduler
     contest: Contest
     metrics: Metrics
+    home: Home
+    forecasts: Forecasts
+    calendars: Calendars
+    routines: Routines
     to_livekit: aiohttp.ClientSession
 
     requests: RateLimiter = field(default_factory=lambda: RateLimiter(limits.REQUESTS))
@@ -125,9 +133,12 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
             livekit = LiveKit(settings.livekit_ws_url, keys, for_asking)
             dispatcher = Dispatcher(livekit, workers, rooms, journal, callers.is_welcome)
             changes, memories = Changes(database), Memories(database)
+            connections = Connections(live, devices, dispatcher.tell_all)
+            home, routines = Home(live, connections), Routines(database, connections)
+            await routines.load()
             box: Box = Box(
                 live=live,
-                connections=Connections(live, devices, dispatcher.tell_all),
+                connections=connections,
                 keys=keys,
                 site=site,
                 web_files=web_files,
@@ -150,6 +161,10 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
                 ),
                 contest=Contest(lambda: live.current.wake_word),
                 metrics=metrics,
+                home=home,
+                forecasts=Forecasts(home),
+                calendars=Calendars(live, home),
+                routines=routines,
                 to_livekit=for_proxying,
             )
             try:

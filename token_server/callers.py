@@ -12,7 +12,7 @@ from roomtone.identity import BEHALF_HEADER, GUEST_PREFIX, Behalf, is_guest, is_
 from roomtone.keys import Keys
 from token_server.network.visit import Visit
 from token_server.refusal import Refusal
-from token_server.store.devices import Device, Devices, digest
+from token_server.store.devices import KEY_PREFIX, Device, Devices, digest
 from token_server.store.rooms import Rooms
 
 Role = Literal["guest", "member", "owner"]
@@ -41,7 +41,7 @@ class Caller:
 
     @property
     def is_person(self) -> bool:
-        return self.id != _KEY_ID
+        return self.id != _KEY_ID and not self.id.startswith(KEY_PREFIX)
 
     def require(self, least: Role) -> None:
         if _RANKS.index(self.role) < _RANKS.index(least):
@@ -77,6 +77,10 @@ class Callers:
         if request.headers.get("Authorization", "").lower().startswith("bearer"):
             if hmac.compare_digest(digest(bearer_token(request) or ""), self._key_digest):
                 return Caller(_KEY_ID, "owner", "Owner", _KEY_ID)
+            if (program := self._devices.recognise(bearer_token(request) or "")) and program.id.startswith(
+                KEY_PREFIX
+            ):
+                return Caller(program.id, "member", program.name, program.id)
             if self.is_worker(request):
                 return self._agent(request)
             raise Refusal(401, "wrong_key", "That key is wrong. `roomtone config --show-secrets` shows it.")

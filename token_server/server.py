@@ -9,6 +9,7 @@ from asyncio.sslproto import SSLProtocol
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
+from functools import partial
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -16,7 +17,7 @@ from aiohttp.http import HttpProcessingError
 from roomtone.address import lan_address
 from roomtone.errors import SetupError
 from roomtone.settings import LOOPBACK, Settings
-from token_server import temporary_rooms
+from token_server import temporary_rooms, turns
 from token_server.app import make_app
 from token_server.box import Box, open_box
 from token_server.network.mdns import Announcer
@@ -55,6 +56,13 @@ async def serve(settings: Settings) -> None:
         tasks.create_task(box.retention.run())
         tasks.create_task(box.forgetting.run())
         tasks.create_task(box.questions.run())
+        tasks.create_task(box.home.run())
+        tasks.create_task(
+            box.routines.run(
+                lambda: box.scheduler.clock.now().astimezone(box.scheduler.zone),
+                partial(turns.run_routine, box),
+            )
+        )
         tasks.create_task(temporary_rooms.sweep(box))
         tasks.create_task(box.database.keep_erasing())
         tasks.create_task(_follow_address(box))

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 
 from roomtone.events import Fault, new_id
+from roomtone.household import Routine
 from roomtone.link import Ask, Done, Effects, Say
 from token_server.box import Box
 from token_server.dispatch.job import Job
@@ -42,6 +43,11 @@ async def _reply_to(box: Box, room: str, turn: Ask) -> Done:
         if reply := await box.journal.answer_to(room, turn.turn_id):
             return Done(turn_id=turn.turn_id, reply=reply.text, skill=reply.skill)
     raise _agent_lost()
+
+
+async def run_routine(box: Box, routine: Routine, by: str) -> None:
+    room = box.rooms.existing(routine.room or "").name
+    await ask(box, room, Ask(turn_id=new_id(), text=routine.phrase, speaker="Routine", asker=by))
 
 
 async def effects_in(box: Box, room: str) -> dict[str, Effects]:

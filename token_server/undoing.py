@@ -3,10 +3,21 @@
 import sqlite3
 from typing import TypeVar
 
-from roomtone.changes import Announcement, Change, Edit, ItemEdit, MemoryEdit, SettingsEdit, TimerEdit
+from roomtone.changes import (
+    Announcement,
+    Booking,
+    Change,
+    Edit,
+    ItemEdit,
+    MemoryEdit,
+    SettingsEdit,
+    Switching,
+    TimerEdit,
+)
 from roomtone.link import SettingsChanged
 from token_server.box import Box
 from token_server.callers import Caller
+from token_server.home.actions import restore
 from token_server.refusal import Refusal
 from token_server.store.changes import Author, log_change, recent_changes
 from token_server.store.lists import revert_item
@@ -47,6 +58,10 @@ async def undo(
         box.dispatcher.tell(room, SettingsChanged(settings=box.rooms.existing(room).settings))
     if _of(MemoryEdit, done):
         await box.forgetting.tell_agents()
+    for booking in _of(Booking, done):
+        await box.calendars.remove(booking)
+    for switching in _of(Switching, done)[::-1]:
+        await restore(box.home, switching.before)
     return done
 
 
@@ -87,7 +102,7 @@ def _revert(sql: sqlite3.Connection, edit: Edit) -> Edit | None:
             return revert_memory(sql, edit)
         case SettingsEdit():
             return revert_settings(sql, edit)
-        case Announcement():
+        case Announcement() | Switching() | Booking():
             return edit
 
 

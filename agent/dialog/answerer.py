@@ -54,6 +54,7 @@ class Answerer:
     ) -> None:
         self._room = room
         self._box = box
+        self._own_word = box.wake_word
         self._name = Name(box.wake_word)
         self._backend = backend
         self._toolbox = toolbox
@@ -74,6 +75,12 @@ class Answerer:
     def awaiting(self) -> str | None:
         """The tool call that waits for a yes."""
         return self._toolbox.awaiting or self._skills.follow_ups.awaiting
+
+    def rename(self, chosen: str | None) -> str | None:
+        """To the name that was chosen on the page, or else back to the worker's own. Returns it."""
+        self._box = self._box.model_copy(update={"wake_word": chosen or self._own_word})
+        self._name = Name(self._box.wake_word)
+        return self._box.wake_word
 
     def may_decline(self, turn: Turn) -> bool:
         """Whether the model or a plug-in has yet to say that it is a turn at all."""
@@ -188,7 +195,7 @@ class Answerer:
             await self._skills.take_back(context)
         reply = turn.reply
         is_for_skill = context.delivery.button == (self._skills.follow_ups.awaiting or "")
-        route = to_model(turn.text, "tool")
+        route, closing = to_model(turn.text, "tool"), ""
         if is_for_skill or not (self._toolbox.settles(context) or recovery.calls):
             route = await self._route(turn, context)
             reply.skill, reply.decisions = route.skill, list(route.decisions)
@@ -196,7 +203,10 @@ class Answerer:
                 said = await self._skills.perform(route, context)
                 if not is_for_skill:
                     await self._toolbox.settle(context)
-                yield f"{said} " if route.rest and said else said
+                if route.rest and said.endswith("?"):  # A question comes last.
+                    closing = f" {said}"
+                else:
+                    yield f"{said} " if route.rest and said else said
             elif route.answer is not None:
                 await self._toolbox.settle(context)
                 yield route.answer
@@ -205,11 +215,15 @@ class Answerer:
         reply.skill, reply.decisions = route.skill, list(route.decisions)
         if route.steps:
             context = replace(context, request=route.rest)
+        tools, note = self._skills.offer_for(route, context)
+        context = replace(context, more_tools=tuple(tools))
         prompt = await self._full_request(turn, route.rest)
+        prompt = replace(prompt, note=f"{prompt.note} {note}".strip())
         sound = turn.sound if route.rest == turn.text else None
         async with aclosing(self._backend.reply(prompt, sound, context)) as parts:
             async for part in parts:
                 yield part
+        yield closing
 
     async def _route(self, turn: Turn, context: TurnContext) -> Route:
         """A plug-in's hook sees what is for the model, and what the box cannot do."""
@@ -219,11 +233,13 @@ class Answerer:
             route = await self._skills.route(context)
         if route.skill == "unavailable" and turn.identity and self._camera.has_picture(turn.identity, None):
             route = to_model(turn.text, "picture")  # "What's this?" is no question about music.
-        if route.steps and route.skill != "unavailable":
+        if route.skill == "routine" or (route.steps and route.skill != "unavailable"):
             return route
         result = await self._hooks.before_model(context, turn.text)
         if isinstance(result, Answer):
-            return Route(answer=result.text, decisions=(Decision(skill=self._hooks.answered_by, reason="hook"),))
+            return Route(
+                answer=result.text, decisions=(Decision(skill=self._hooks.answered_by, reason="hook"),)
+            )
         if route.steps:
             return route if result == turn.text else to_model(result, "hook")
         return replace(route, rest=result)

@@ -37,6 +37,13 @@ def terms(text: str) -> frozenset[str]:
     return frozenset(_stem(word) for word in _WORD.findall(_plain(text)) if word not in _EMPTY)
 
 
+@lru_cache(maxsize=4096)
+def name_terms(text: str) -> tuple[str, ...]:
+    """Every word, in order, without its plural or possessive."""
+    words = _WORD.findall(re.sub("['’]s\\b", "", _plain(text)).replace("_", " "))
+    return tuple(re.sub("(?<=...)(?:(?<=ch|sh)es|(?<![su])s)$", "", word) for word in words)
+
+
 def _stem(word: str) -> str:
     for ending in ("ies", "ing", "ed", "es", "s", "ic", "e", "y"):
         if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):

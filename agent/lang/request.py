@@ -26,7 +26,6 @@ class Outcome(Generic[Own]):
     # The request that the sentence asks about, which the person's answer completes. Nothing is done yet.
     awaits: Own | None = None
     about: tuple[str, ...] = ()  # the ids that "it", "them" and "the first one" would stand for
-    then: tuple[str, ...] = ()  # further requests, in words, to carry out in the same turn
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,10 @@ class Wording:
     def turned_round(self, text: str) -> str:
         return english.turned_round(text)
 
+    def in_a_sentence(self, name: str) -> str:
+        """ "Front Door" is the front door, but a TV stays one."""
+        return " ".join(word.lower() if word.istitle() and "'" not in word else word for word in name.split())
+
     def day(self, day: date, now: datetime) -> str:
         ahead = (day - now.date()).days
         if ahead == 1 and now.hour < SMALL_HOURS_END:

@@ -8,7 +8,17 @@ from agent.skills.lists.finding import the_list
 from agent.skills.memory.actions import MOST_READ_OUT, retold
 from agent.skills.timers.naming import name_of, state_of
 from agent.tools.tool import TurnContext
-from roomtone.changes import Announcement, Change, Edit, ItemEdit, MemoryEdit, SettingsEdit, TimerEdit
+from roomtone.changes import (
+    Announcement,
+    Booking,
+    Change,
+    Edit,
+    ItemEdit,
+    MemoryEdit,
+    SettingsEdit,
+    Switching,
+    TimerEdit,
+)
 
 _SETTINGS = {"rate": "speed", "title": "room's name"}
 
@@ -28,6 +38,16 @@ def _form(edit: Edit, is_undo: bool, context: TurnContext) -> str:
     match edit:
         case Announcement():
             return "I can't take back a message that has been sent" if is_undo else "sent to \0"
+        case Switching():
+            return (
+                "switched \0"
+                if not is_undo
+                else "put \0 back as before"
+                if edit.before
+                else "I can't undo that for \0"
+            )
+        case Booking():
+            return "took \0 out of the calendar" if is_undo else "added \0 to the calendar"
         case SettingsEdit():
             return "changed \0 back" if is_undo else "changed \0"
         case ItemEdit(before=before, after=after):
@@ -56,6 +76,12 @@ def _thing(edit: Edit, is_undo: bool, context: TurnContext) -> str:
     match edit:
         case Announcement():
             return series([f"the {spoken_name(room)}" for room in edit.rooms])
+        case Switching():
+            return (
+                series(edit.names) if len(edit.names) <= MOST_READ_OUT else counted(len(edit.names), "device")
+            )
+        case Booking():
+            return edit.event.title
         case SettingsEdit():
             return series([f"the {_SETTINGS.get(name, name)}" for name in edit.after])
         case ItemEdit():

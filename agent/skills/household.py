@@ -53,6 +53,17 @@ _SPOKEN = {
     "too_many_memories": "My memory is full. Ask me to forget something first.",
     "bad_request": "I couldn't do that: part of it was empty, too long or out of range.",
     "too_large": "That's too long for me to keep.",
+    "home_down": "I can't reach Home Assistant just now.",
+    "home_refused": "Home Assistant refuses my token, so the owner has to give me a new one.",
+    "home_slow": "Home Assistant didn't answer in time, so I don't know whether that worked.",
+    "no_such_device": "Home Assistant no longer gives me that device.",
+    "not_restored": "Home Assistant didn't put that back.",
+    "no_location": "I only have the forecast for here, until the owner gives a place on the page.",
+    "no_such_place": "I don't know that place. Try a larger town near it.",
+    "weather_down": "I can't get the forecast just now.",
+    "calendar_down": "I can't reach the calendar just now.",
+    "calendar_refused": "The calendar didn't take that change.",
+    "calendar_read_only": "I can only read that calendar, but I can set a reminder.",
     "disk_full": "I couldn't save that, because my disk is full.",
 }
 _FAILED = "I couldn't do that just now. Please try again in a moment."
@@ -245,10 +256,15 @@ class Household:
         return list((await self.call("POST", "say", body={"text": text, "rooms": rooms}))["rooms"])
 
     async def call(
-        self, method: str, *path: str, body: dict[str, Any] | None = None, query: Query = ()
+        self,
+        method: str,
+        *path: str,
+        body: dict[str, Any] | None = None,
+        query: Query = (),
+        is_change: bool = True,
     ) -> Any:
         """Any route under /api. All but a GET is a change, which is made once however often it is sent."""
-        change_id = None if method == "GET" else new_id()
+        change_id = new_id() if is_change and method != "GET" else None
         answer = await self._api.call(
             self._behalf.model_copy(update={"change_id": change_id}), method, path, body, query
         )

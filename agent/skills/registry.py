@@ -5,9 +5,11 @@ from typing import Any
 
 from agent.meaning.classifier import Classifier
 from agent.meaning.encoder import Encoder
+from agent.skills.calendar import CalendarSkill
 from agent.skills.clock import ClockSkill
 from agent.skills.control import ControlSkill
 from agent.skills.help import HelpSkill
+from agent.skills.home.skill import HomeSkill
 from agent.skills.intercom import IntercomSkill
 from agent.skills.lists.skill import ListsSkill
 from agent.skills.maths.skill import MathsSkill
@@ -17,6 +19,7 @@ from agent.skills.router import Router
 from agent.skills.skill import Skill
 from agent.skills.timers.skill import TimersSkill
 from agent.skills.unavailable import UnavailableSkill
+from agent.skills.weather import WeatherSkill
 from agent.tools.tool import PluginSkill, Tool
 
 
@@ -35,6 +38,9 @@ def router_for(
         ClockSkill(),
         MathsSkill(),
         ControlSkill(),
+        HomeSkill(),
+        WeatherSkill(),
+        CalendarSkill(),
         PluginSkills(added, encoder, secrets),
         UnavailableSkill(),
     ]

@@ -12,6 +12,7 @@ from agent.lang.requests.control import ControlRequest
 from agent.lang.tool_phrases import phrases_in
 from agent.lang.yes_no import answer_in
 from agent.link.kept import Kept
+from agent.meaning.classifier import TALK, topic_of
 from agent.skills.control import VOICE_ACTIONS
 from agent.skills.follow_up import FollowUp, FollowUps
 from agent.skills.household import Api, Household
@@ -19,9 +20,10 @@ from agent.skills.memory.recall import Recall
 from agent.skills.memory.skill import MemorySkill
 from agent.skills.once import Attempt, Done, Once
 from agent.skills.router import CouldServe, Route, Router, Step, route_of
+from agent.skills.routines import routine_in
 from agent.skills.tools import tools_for
 from agent.tools.asking import Asked, doubt_about
-from agent.tools.tool import TurnContext
+from agent.tools.tool import Tool, TurnContext
 from roomtone import events
 
 
@@ -45,13 +47,17 @@ class RoomSkills:
         self._recall = Recall(memory.search)
         self.follow_ups = FollowUps(kept)
         self._once = Once(self._household)
-        self.tools = tools_for(router.skills.values(), self._as_tool)
+        self.tools = tools_for(router.always_offered, self._as_tool)
 
     async def route(self, context: TurnContext) -> Route:
         """It has no effect."""
         last = self._just_said(context)
         exchange = last.exchange(self._router.skills[last.skill]) if last else None
-        route = self._yes_or_no(exchange, context) or await self._routed(exchange, context)
+        route = (
+            self._yes_or_no(exchange, context)
+            or await self._routine(context)
+            or await self._routed(exchange, context)
+        )
         if last and doubt_about(last.asked, context.delivery):  # The question is then put again.
             steps = [replace(step, request=replace(step.request, confirmed=False)) for step in route.steps]
             return replace(route, steps=tuple(steps))
@@ -63,16 +69,13 @@ class RoomSkills:
         last, attempt = self._just_said(context), (context.request, context.now)
         queue, said, waiting = deque(route.steps), list[str](), list[str]()
         if last and route.steps[0].reason == "follow_up":
-            queue += await self._steps_for(last.waiting, context)
+            queue += (await self._each_of(last.waiting, context)).steps
         asking: FollowUp | None = None
         after, changed_in = None, ""
         while queue:
             step = queue.popleft()
             own = replace(context, request=step.text)
-            text, after, then = await self._journaled(
-                step, own, last, attempt, [one.request for one in queue]
-            )
-            queue.extendleft(reversed(await self._steps_for(then, context)))
+            text, after = await self._journaled(step, own, last, attempt, [one.request for one in queue])
             changed_in = changed_in or (after.changed_in if after else "")
             if after and after.awaits and (queue or asking) and after is not last:
                 waiting += [step.text] * bool(asking)
@@ -83,6 +86,16 @@ class RoomSkills:
             after = replace(after, changed_in=changed_in, waiting=tuple(waiting) or after.waiting)
         self.follow_ups.replace(after, context)
         return " ".join(filter(None, [*said, asking.asked.text if asking else ""]))
+
+    def offer_for(self, route: Route, context: TurnContext) -> tuple[list[Tool], str]:
+        """For what a connected skill could not settle: its tool, and a note."""
+        topics = {topic_of(one.intent or "") for one in route.decisions if one.skill == TALK}
+        skills = [
+            one
+            for name, one in self._router.skills.items()
+            if name in topics and one.connection and one.is_connected(context) and not context.is_guest
+        ]
+        return tools_for(skills, self._as_tool), " ".join(one.brief(context) for one in skills)
 
     async def take_back(self, context: TurnContext) -> None:
         """What an earlier agent did for the first half of this request."""
@@ -105,18 +118,18 @@ class RoomSkills:
     async def _routed(self, last: Exchange[Any] | None, context: TurnContext) -> Route:
         return await self._router.route(last, self._household(context), context, self._could_serve)
 
-    async def _steps_for(self, texts: tuple[str, ...], context: TurnContext) -> list[Step]:
-        """For requests that nobody has just said. They start no further ones, and never reach the model."""
-        steps = []
+    async def _routine(self, context: TurnContext) -> Route | None:
+        if context.is_guest or not (routine := routine_in(context.request, context.setup)):
+            return None
+        own = Route(decisions=(events.Decision(skill="routine", reason="phrase"),))
+        return own + await self._each_of(routine.steps, context)
+
+    async def _each_of(self, texts: tuple[str, ...], context: TurnContext) -> Route:
+        """Nobody has just said these, so none is a yes, and none refers to what went before."""
+        whole = Route()
         for text in texts:
-            route = await self._routed(None, replace(context, request=text))
-            steps += [replace(step, reason="then") for step in route.steps]
-            if route.rest:
-                refusal = f"I didn't understand “{route.rest}”."
-                steps.append(
-                    Step(self._router.skills["control"], ControlRequest("skip"), text, "then", refusal)
-                )
-        return steps
+            whole += await self._routed(None, replace(context, request=text))
+        return replace(whole, steps=tuple(replace(step, reason="routine") for step in whole.steps))
 
     def _yes_or_no(self, last: Exchange[Any] | None, context: TurnContext) -> Route | None:
         awaits: Request | None = last.outcome.awaits if last else None
@@ -127,7 +140,7 @@ class RoomSkills:
 
     async def _as_tool(self, step: Step, context: TurnContext) -> str:
         await context.go_ahead()
-        said, after, _ = await self._do(
+        said, after = await self._do(
             step, context, self._just_said(context), (context.request, context.now), []
         )
         self.follow_ups.replace(after, context)
@@ -135,7 +148,7 @@ class RoomSkills:
 
     async def _journaled(
         self, step: Step, context: TurnContext, last: FollowUp | None, attempt: Attempt, later: list[Request]
-    ) -> tuple[str, FollowUp | None, tuple[str, ...]]:
+    ) -> tuple[str, FollowUp | None]:
         arguments = step.skill.shape.dump_python(
             step.request, mode="json", exclude_defaults=True, exclude={"action", "is_plain", "needs"}
         )
@@ -143,42 +156,39 @@ class RoomSkills:
             turn_id=context.turn_id, name=step.request.action, status="done", arguments=arguments
         )
         try:
-            said, after, then = await self._do(step, context, last, attempt, later)
+            said, after = await self._do(step, context, last, attempt, later)
         except ToolError as error:
-            said, after, then = context.wording.translated(str(error)), None, ()
+            said, after = context.wording.translated(str(error)), None
             call.status = "declined" if step.refusal and step.request.confirmed else "failed"
-            if step.reason == "then" and not step.refusal:
+            if step.reason == "routine":
                 said = f"“{step.text}” didn't work. {said}"
         call.result = said
         if last and last.call and step.request.confirmed:
             self.follow_ups.answered(call)
         elif step.skill.journals_itself or (after and after.call and after is not last):
-            return said, after, then
+            return said, after
         context.record(call)
-        return said, after, then
+        return said, after
 
     async def _do(
         self, step: Step, context: TurnContext, last: FollowUp | None, attempt: Attempt, later: list[Request]
-    ) -> tuple[str, FollowUp | None, tuple[str, ...]]:
-        """What to say, what the next request may refer to, and any further requests."""
-        request, then = step.request, tuple[str, ...]()
+    ) -> tuple[str, FollowUp | None]:
+        """What to say, and what the next request may refer to."""
+        request = step.request
         if step.refusal:
             raise ToolError(step.refusal)
         control = request if isinstance(request, ControlRequest) else ControlRequest("")
         if control.action == "stop":
             self._room.stop()
-            return "", None, ()
+            return "", None
         missed = (last and last.missed) or self._room.last_reply_to(context)
         if control.action != "repeat":
             done = await self._once.perform(step.skill, request, context, attempt, later)
-            if done.outcome.then and step.reason == "then":
-                raise ToolError("One routine can't start another.")
             last = self._after(step, done, last, missed if control.action in VOICE_ACTIONS else None)
-            then = done.outcome.then
         if missed and missed.text and (control.again or control.action == "repeat"):
             context.memories.ids.update(missed.memories)
-            return missed.text, last, then
-        return last.asked.text if last else context.wording("I haven't said anything yet."), last, then
+            return missed.text, last
+        return last.asked.text if last else context.wording("I haven't said anything yet."), last
 
     def _after(
         self, step: Step, done: Done, last: FollowUp | None, missed: events.Replied | None
@@ -188,7 +198,7 @@ class RoomSkills:
         awaits = outcome.awaits and shape.dump_python(outcome.awaits, mode="json")
         # A question that is put again is still for the voice that first led to it.
         level = last.asked.level if last and awaits and last.awaits == awaits else context.delivery.level
-        last_yes_at = context.delivery.began_at if last and last.call and step.reason == "then" else None
+        last_yes_at = context.delivery.began_at if last and last.call and step.reason == "routine" else None
         call = None
         if outcome.awaits and outcome.awaits.confirmed:
             call = events.Tool(name=outcome.awaits.action, status="awaiting", question=outcome.sentence)

@@ -64,7 +64,9 @@ class Route:
 
 
 def route_of(step: Step, meaning: Meaning | None = None) -> Route:
-    return Route((step,), decisions=(_decision(step.name, step.reason, meaning),))
+    decision = _decision(step.name, step.reason, meaning)
+    decision.topic = step.request.action if isinstance(step.request, UnavailableRequest) else None
+    return Route((step,), decisions=(decision,))
 
 
 def to_model(text: str, reason: str, meaning: Meaning | None = None) -> Route:
@@ -82,6 +84,7 @@ class Router:
     def __init__(self, skills: Sequence[Skill[Any]], classifier: Classifier) -> None:
         self.skills = {skill.name: skill for skill in skills}
         self.classifier = classifier
+        self.always_offered = [skill for skill in skills if not skill.connection]
         self._by_type = {skill.request_type: skill for skill in skills}
         self._by_topic = {topic: skill for skill in skills for topic in (skill.name, *skill.also_takes)}
 
@@ -161,9 +164,11 @@ class Router:
                 if request := await skill.resolve(reading, last, household, context):
                     return Step(skill, replace(request, confirmed=False), text, "template")
         for skill in self.skills.values():
-            with suppress(ToolError):
+            try:
                 if skill.is_connected(context) and (request := await skill.match(household, context)):
                     return Step(skill, replace(request, confirmed=False), text, "reader")
+            except ToolError as error:
+                return Step(skill, skill.request_type("refuse"), text, "reader", str(error))
         missing = [one for one in missing if one.action not in context.setup.connected]
         return Step(self.skill_for(missing[0]), missing[0], text, "template") if missing else None
 
@@ -188,7 +193,7 @@ class Router:
                     if request := await skill.fill(intent, last, household, context):
                         return Step(skill, replace(request, confirmed=False), text, "meaning")
                 except ToolError as error:
-                    return Step(skill, skill.request_type(intent), text, "meaning", str(error))
+                    return Step(skill, skill.request_type("refuse"), text, "meaning", str(error))
         if last and not compounds.opens_request(text):
             skill = self.skill_for(last.request)
             if request := await skill.take_answer(last, context):

@@ -83,5 +83,9 @@ class Skill(ABC, Generic[Own]):
         """Free text that answers its question. Since that could be anything, it comes after all the rest."""
         return None
 
+    def brief(self, context: TurnContext) -> str:
+        """What the model needs to know, beside the tool."""
+        return ""
+
     @abstractmethod
     async def perform(self, request: Own, household: Household, context: TurnContext) -> Outcome[Own]: ...

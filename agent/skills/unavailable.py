@@ -25,7 +25,7 @@ SENTENCES = {
     "accounts": "I can't see or change your accounts, because I'm not connected to any.",
     "car": "I can't check your car, because I'm not connected to it.",
 }
-LEAST_CHANCE = 0.5
+LEAST_CHANCE = 0.6
 # "How much does it cost?" is about whatever the model was just talking of.
 _LEAST_CHANCE_IN_TALK = 0.9
 _REFERS_BACK = re.compile(

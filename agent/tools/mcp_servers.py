@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from agent.tools.mcp_file import read_servers
+from agent.tools.mcp_file import ServerEntry, read_servers
 from agent.tools.tool import Tool
 from roomtone.settings import Settings
 
@@ -27,6 +27,8 @@ class McpServers:
         entries, self._mistakes = read_servers(settings.mcp_file)
         self._connections: list[Connection] = []
         self._has_small_context = not settings.llm_url
+        self._single: tuple[ServerEntry, Connection, asyncio.Task[None]] | None = None
+        self._settings = settings
         for mistake in self._mistakes:
             log.warning("%s", mistake)
         if entries or settings.searxng_url:
@@ -58,11 +60,32 @@ class McpServers:
         """Until cancelled."""
         async with asyncio.TaskGroup() as tasks:
             for connection in self._connections:
-                tasks.create_task(connection.run())
+                if not (self._single and connection is self._single[1]):
+                    tasks.create_task(connection.run())
+            if self._settings.mcp_url:
+                token = self._settings.mcp_token
+                self.connect(self._settings.mcp_url, token.get_secret_value() if token else None)
             await self.started(within_s=None)
             if crowding := self._crowding():
                 log.warning("%s", crowding)
             await asyncio.Future()
+
+    def connect(self, url: str | None, token: str | None) -> None:
+        """To the one server that the page or ROOMTONE_MCP_URL names, in place of the last."""
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        entry = ServerEntry.model_validate({"url": url, "headers": headers}) if url else None
+        if self._single and (self._single[0] == entry or (not entry and self._settings.mcp_url)):
+            return
+        if self._single:
+            self._single[2].cancel()
+            self._connections = [one for one in self._connections if one is not self._single[1]]
+            self._single = None
+        if entry:
+            from agent.tools import mcp_connection
+
+            connection = mcp_connection.Connection("server", entry)
+            self._single = (entry, connection, asyncio.create_task(connection.run()))
+            self._connections = [*self._connections, connection]
 
     async def started(self, within_s: float | None = STARTED_WITHIN_S) -> None:
         with suppress(TimeoutError):

@@ -43,6 +43,7 @@ class TurnContext:
     earlier_calls: tuple[events.Tool, ...] = ()  # that an agent finished in this turn, before it died
     memories: MemoryUse = field(default_factory=MemoryUse)
     setup: Setup = field(default_factory=Setup)
+    more_tools: tuple["Tool", ...] = ()  # offered for this request alone
 
     @property
     def wording(self) -> Wording:

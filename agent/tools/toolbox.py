@@ -111,7 +111,7 @@ class Toolbox:
         """As `LlmClient.reply`, with the tools that the model calls run along the way."""
         if self._turn_id != context.turn_id:
             self._turn_id, self._done_this_turn = context.turn_id, []
-        done, tools = self._done_this_turn, self._tools_for(context.is_guest)
+        done, tools = self._done_this_turn, [*self._tools_for(context.is_guest), *context.more_tools]
         tool_loop = ToolLoop(self._llm_client, tools, self._settings.secrets, self._limits, list(done))
         declining, last_yes_at = None, None
         if self.settles(context) and not context.earlier_calls:

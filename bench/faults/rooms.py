@@ -146,7 +146,9 @@ async def run(results: Results, *, turns: int, rooms: int, seed: int, only: list
         until_turns = len(results.of("turn")) + share
         async with contextlib.AsyncExitStack() as stack:
             llm = await stack.enter_async_context(ScriptedModel()) if scripted else None
-            house = await stack.enter_async_context(House(llm))
+            house = await stack.enter_async_context(
+                House(llm, ROOMTONE_TEMPLATES="off")
+            )  # Every turn needs the model.
             try:
                 # Ollama answers one request at a time, so more rooms would only queue.
                 await Rounds(house, llm, results, chance).play(faults, rooms if llm else 1, until_turns)

@@ -181,7 +181,7 @@ class Conversation:
 
     async def start_long_reply(self, number: int) -> None:
         self.rig.next_reply(number, material.long_sentence(number))
-        await self.phone.type("Tell me the news.")
+        await self.phone.type("Tell me a story.")
         self._reply_began = await self.phone.wait_for_sound()
 
     async def talk_over(self, number: int, clip: Clip) -> tuple[Record, Sound]:

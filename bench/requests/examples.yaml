@@ -1,6 +1,80 @@
 # Model-written and model-labelled sentences for what the public sets lack: above all, talk that only
 # sounds like a request.
 talk:
+  - the weather was lovely at the weekend
+  - it rained all through our holiday
+  - I love it when it snows
+  - what a miserable day that was
+  - my train was late again this morning
+  - the traffic was terrible so I'm tired
+  - I got a lovely email from my niece
+  - my brother rang me last night
+  - we had pizza for dinner
+  - I bought a new car last year
+  - that concert was brilliant
+  - my daughter plays the cello
+  - the lights in Paris were beautiful
+  - I paid too much for that sofa
+  - our meeting went well
+  - I had a long day at work
+  - the dog ate my sandwich
+  - my neighbour is building a shed
+  - I read an interesting article yesterday
+  - we went to a nice restaurant
+  - how much
+  - how many
+  - how come
+  - how so
+  - which one
+  - since when
+  - for how long
+  - really
+  - go on
+  - and then
+  - tell me more
+  - why is that
+  - what else
+  - what do you mean
+  - give me an example
+  - say it more simply
+  - can you make it shorter
+  - another one
+  - the second one
+  - question one
+  - next question
+  - this is a test
+  - testing one two three
+  - work it out in the background
+  - look into that in the background and tell me later
+  - take your time and think it through
+  - think about it
+  - are you still working on it
+  - how is that job going
+  - what do you see
+  - what am I holding
+  - describe this picture
+  - what's in this photo
+  - read this label to me
+  - what colour is this
+  - who is in the picture
+  - is anyone there
+  - is the room tidy
+  - forget about the wedding
+  - forget about my keys
+  - summarise what we said
+  - what did I just ask you
+  - what were we talking about
+  - what is my name
+  - what is my favourite colour
+  - when is my birthday
+  - what is the wifi password
+  - what is Sam allergic to
+  - in a hurry
+  - on the table
+  - outside the house
+  - a cup of tea
+  - blue
+  - London
   - why is the sky blue
   - how does a light bulb work
   - who invented the electric light

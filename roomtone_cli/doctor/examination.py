@@ -67,12 +67,14 @@ async def _findings(settings: Settings) -> AsyncIterator[Finding]:
     yield worker
 
     # These load LiveKit's frameworks, which takes seconds that the checks above need not wait for.
-    from roomtone_cli.doctor import model, round_trip, services
+    from roomtone_cli.doctor import connections, model, round_trip, services
 
     told: list[str] = []
     yield await _guarded("backends", services.check(settings, told))
     if status and worker.status == "ok":
         yield services.worker_warnings(status["warnings"], told)
+    for finding in await connections.checks(settings, running=bool(status)):
+        yield finding
     async for finding in model.checks(settings, status):
         yield finding
     if worker.status == livekit.status == "ok":

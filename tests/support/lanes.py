@@ -36,6 +36,7 @@ PATIENT = (
     "tests/test_agent/tts/test_kokoro_engine.py",
     "tests/test_agent/tts/test_voices.py",
     "tests/test_agent/skills/test_matching.py",
+    "tests/test_agent/skills/test_phrasings.py",
     "tests/test_agent/tools/test_mcp_servers.py",
     "tests/test_cli/test_deploy.py",
     "tests/test_cli/test_main.py",

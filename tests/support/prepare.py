@@ -20,6 +20,7 @@ from roomtone_cli.llm.daemon import run_ollama
 from roomtone_cli.llm.manager import ModelManager
 from roomtone_cli.ports import free_port
 from roomtone_cli.processes import run_to_end
+from tests.support.home_assistant.install import home_assistant_python
 
 # The program, and its package on conda-forge.
 TOOLS = {"docker-compose": "docker-compose ==5.5.1"}
@@ -67,6 +68,7 @@ async def all_but_livekit(settings: Settings, tools: Path) -> None:
     await asyncio.to_thread(fetch_models, settings)
     await small_model(settings)
     await checking_tools(tools)
+    await home_assistant_python(settings.cache_dir)
 
 
 async def main(tools: Path) -> None:

@@ -141,6 +141,8 @@ class Simulation:
         model = ModelChoice(self._llm.url, "scripted")
         plugins, mcp = Plugins(settings), McpServers(settings)
         shared = Shared(settings, "s" * 32, model, *_models(), plugins, mcp, encoder())
+        # The recordings ask for music and lamps, and these tests want the model's answer to them.
+        vars(shared)["could_serve"] = lambda *_: True
 
         def loudspeaker(*arguments: Any, **options: Any) -> Loudspeaker:
             room.loudspeaker = Loudspeaker(*arguments, **options)

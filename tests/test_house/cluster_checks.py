@@ -39,7 +39,7 @@ async def test_rooms_spread_over_both_nodes_and_both_workers(cluster):
 
 
 async def test_speech_is_heard_and_answered_across_machines(cluster):
-    question = await asyncio.to_thread(recording_or_voice, "weather-in-new-york.flac")
+    question = await asyncio.to_thread(recording_or_voice, "how-old-is-the-brooklyn-bridge.flac")
     room = next(room for room in ROOMS if cluster.node_of(room) != cluster.node_of(ROOMS[0]))
     await cluster.wait_for_quiet()
     for name in (ROOMS[0], room):

@@ -16,9 +16,9 @@ from tests.support.recordings import RATE
 from tests.support.scripted_model import calling, last_user_text
 from tests.support.waiting import until
 
-QUESTION = "weather-in-new-york.flac"
+QUESTION = "how-old-is-the-brooklyn-bridge.flac"
 # On a busy box some of its words are misheard.
-ASKED = "(?i)weather|like|new|york"
+ASKED = "(?i)old|brooklyn|bridge"
 STORY = "Once, a fox ran home. " + " ".join(f"On day {day} it ate {day + 2} figs." for day in range(1, 8))
 LOCAL = {"backend": "pipeline", "hearing": "whisper", "voice": "piper:en_US-ljspeech-medium"}
 LOCAL |= {"turn_detector": "audio"}

@@ -20,12 +20,12 @@ from tests.support.scripted_model import last_user_text
 from tests.support.waiting import until
 
 STORY = "Once there was a lighthouse on a rock. Its keeper painted it every spring, and one night it fell."
-QUESTION = "What is the weather like today?"
+QUESTION = "What is the capital of France?"
 
 
 @pytest.fixture
 def storyteller(llm):
-    llm.responder = lambda body: STORY if "story" in last_user_text(body) else "It is sunny."
+    llm.responder = lambda body: STORY if "story" in last_user_text(body) else "It is Paris."
     return llm
 
 
@@ -65,11 +65,11 @@ async def is_answered_by_one_agent(
     )
     await phone.wait_for_state("listening", 40)
     await asyncio.sleep(1)  # Media flows a moment after it is signalled.
-    answers = len(await house.events(room, "replied", text="It is sunny."))
+    answers = len(await house.events(room, "replied", text="It is Paris."))
 
     await phone.speak(QUESTION)
 
-    await house.wait_for_event(room, "replied", count=answers + 1, text="It is sunny.")
+    await house.wait_for_event(room, "replied", count=answers + 1, text="It is Paris.")
     assert not (await phone.listen()).silent
     assert [one.identity for one in await agents_in(house, room)] == [agent]
 
@@ -138,7 +138,7 @@ async def test_a_question_and_a_person_wait_for_a_worker_that_comes_late(house, 
     phone = await house.join(room, wait_for_agent=False)
     assert not phone.agents
 
-    assert (await asking)["reply"] == "It is sunny."
+    assert (await asking)["reply"] == "It is Paris."
     await is_answered_by_one_agent(house, room, phone)
 
 

@@ -73,7 +73,7 @@ async def played(own):
     (house, model), places = own, asyncio.Semaphore(ROOMS_AT_ONCE)
 
     async def play(case):
-        room, question = case["name"], f"Play {case['name']}."
+        room, question = case["name"], f"Why is it called {case['name']}?"
         model.will_follow(case["steps"], when=question)
         async with places:
             phone = Phone(lambda: grant_when_free(house, room), microphone=False)

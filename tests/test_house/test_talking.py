@@ -42,7 +42,7 @@ async def test_two_rooms_talk_at_once_and_neither_hears_of_the_other(house, llm,
     kitchen, study = await asyncio.gather(house.join(f"{room}-a"), house.join(f"{room}-b", "Ben"))
 
     await asyncio.gather(
-        kitchen.speak("how-old-is-the-brooklyn-bridge.flac"), study.speak("turn-on-the-lamp.flac")
+        kitchen.speak("how-old-is-the-brooklyn-bridge.flac"), study.speak("Who invented the lamp?")
     )
     in_kitchen, in_study = await asyncio.gather(kitchen.listen(), study.listen())
     await asyncio.gather(house.ask(f"{room}-a", "And then?"), house.ask(f"{room}-b", "What else?"))

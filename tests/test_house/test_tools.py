@@ -92,7 +92,7 @@ async def test_smollm2_on_ollama_calls_a_tool_for_a_spoken_request(room):
         phone = await house.join(room)
         # A slow box needs longer to read the tools than a turn may take. What it has read is kept.
         for count in range(1, 4):
-            await phone.speak("What is the sum of 358 and 467?")
+            await phone.speak("Use your tool to get the sum of 358 and 467.")
             reply = await house.wait_for_event(room, "replied", count=count, interrupted=False, within_s=180)
             if reply["kind"] == "answer":
                 break

@@ -4,11 +4,28 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from roomtone.agenda import Agenda, Appointment
 from roomtone.changes import Change
-from roomtone.household import ListItem, Memory, Timer
+from roomtone.home import Catalogue, Results
+from roomtone.household import ListItem, Memory, Routine, Timer
 from roomtone.rooms import RoomSettings
+from roomtone.weather import Forecast
 from token_server.openapi import shapes
-from token_server.routes import backends, intercom, lists, memories, pairing, rooms, timers, undo, voices
+from token_server.routes import (
+    backends,
+    home,
+    intercom,
+    lists,
+    memories,
+    outside,
+    pairing,
+    rooms,
+    routines,
+    setup,
+    timers,
+    undo,
+    voices,
+)
 
 
 @dataclass(frozen=True)
@@ -71,7 +88,24 @@ OPERATIONS = {
 
     "POST /api/undo": Operation("undo", "Take a change back", undo.UndoBody, Change),
 
-    "GET /api/lists": Operation("list_lists", "Every list, with its items", None, lists.AllLists),
+    "GET /api/home": Operation("home", "Home Assistant's exposed entities, "
+                                       "areas and floors", None, Catalogue),
+    "POST /api/home/states": Operation("home_states", "The states of some", home.EntitiesBody, home.States),
+    "POST /api/home/actions": Operation("home_act", "For the assistant alone", home.ActionBody, Results),
+    "GET /api/weather": Operation("weather", "The forecast for home, or for `place`", None, Forecast),
+    "GET /api/calendar": Operation("agenda", "The events from `start` to `end`", None, Agenda),
+    "POST /api/calendar": Operation("add_event", "Add an event", outside.EventBody, Appointment),
+    "GET /api/routines": Operation("list_routines", "The routines", None, routines.RoutineList),
+    "POST /api/routines": Operation("add_routine", "Make a routine", routines.RoutineBody, Routine),
+    "PUT /api/routines/{id}": Operation("change_routine", "Replace one", routines.RoutineBody, Routine),
+    "DELETE /api/routines/{id}": Operation("delete_routine", "Delete one", status=204),
+    "GET /api/setup": Operation("setup", "The connections and household settings", None, setup.SetupView),
+    "PATCH /api/setup/{id}": Operation("change_setup", "Try and save a part", setup.Values, setup.SetupView),
+    "POST /api/setup/trials": Operation("trials", "Try each connection", None, setup.Trials),
+    "POST /api/keys": Operation("new_key", "Make a member's key", pairing.KeyBody, pairing.NewKey),
+
+    "GET /api/lists": Operation("list_lists", "Every list, with the items of `list` that hold "
+                                              "each `containing`", None, lists.AllLists),
     "POST /api/lists/{list}": Operation("add_item", "Add an item", lists.ItemBody, ListItem),
     "DELETE /api/lists/{list}": Operation("clear_list", "Empty a list", status=204),
     "PATCH /api/lists/{list}/{id}": Operation("change_item", "Edit or tick it", lists.ItemChange, ListItem),

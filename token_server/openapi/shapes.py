@@ -73,6 +73,7 @@ class Me(BaseModel):
     wake_word: str | None
     notice: str | None
     time_zone: str | None
+    connected: list[str]
 
 
 class PairingCode(BaseModel):

@@ -25,9 +25,7 @@ async def status(call: ApiRequest) -> web.Response:
         {
             "parts": parts(box),
             "problems": _problems(box),
-            "warnings": list(
-                dict.fromkeys(fitted(text) for one in box.workers.statuses for text in one.warnings)
-            ),
+            "warnings": list(dict.fromkeys(map(fitted, _warnings(box)))),
             "notice": notice(box),
             "backends": {job: part.model_dump() for job, part in backends.items()},
             "has_owner": box.devices.has_owner,
@@ -50,6 +48,11 @@ def parts(box: Box) -> dict[str, bool]:
         "agent": box.workers.capacity > 0,
         "llm": any(one.llm_problem is None for one in box.workers.statuses),
     }
+
+
+def _warnings(box: Box) -> list[str]:
+    own = [str(box.home.problem)] if box.home.problem else []
+    return [*own, *(text for one in box.workers.statuses for text in one.warnings)]
 
 
 def _problems(box: Box) -> list[str]:

@@ -27,6 +27,7 @@ from token_server.routes.call import (
     RouteRequest,
     StrictBody,
     TypedRoomName,
+    answer,
     line_of,
 )
 from token_server.routes.health import notice
@@ -57,6 +58,15 @@ class DeviceChange(StrictBody):
     name: Name = ""
     label: DeviceLabel = ""
     stays_in: RoomName | None = None
+
+
+class KeyBody(StrictBody):
+    name: Name
+
+
+class NewKey(BaseModel):
+    id: str = Field(description="It is listed and revoked as a device.")
+    key: str = Field(description="It is shown only now.")
 
 
 class CodeBody(BaseModel):
@@ -135,11 +145,17 @@ async def me(call: ApiRequest) -> web.Response:
             "wake_word": call.box.settings.wake_word,
             "notice": notice(call.box),
             "time_zone": call.box.time_zone,
+            "connected": sorted(call.box.connections.setup.connected) if caller.role != "guest" else [],
         }
     )
     if caller.cookie:
         set_cookie(response, call.visit, caller.cookie)
     return response
+
+
+async def new_key(call: ApiRequest) -> web.Response:
+    device, key = await call.box.devices.new_key((await call.body(KeyBody)).name, time.time())
+    return answer(NewKey(id=device.id, key=key))
 
 
 async def new_code(call: ApiRequest) -> web.Response:

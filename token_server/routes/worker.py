@@ -9,7 +9,7 @@ from functools import partial
 from typing import TypeVar
 
 from aiohttp import WSMsgType, web
-from pydantic import TypeAdapter, ValidationError
+from pydantic import SecretStr, TypeAdapter, ValidationError
 
 from roomtone import link
 from roomtone.events import Event
@@ -20,6 +20,7 @@ from token_server.dispatch.job import Job
 from token_server.dispatch.workers import Worker
 from token_server.refusal import Refusal
 from token_server.routes.call import RouteRequest
+from token_server.setup.live_settings import LiveSettings, is_fixed
 from token_server.store.database import StoreError
 
 # How long a job that was told to leave may still send its last events.
@@ -35,6 +36,7 @@ async def control(call: RouteRequest) -> web.WebSocketResponse:
     box, socket = call.box, await _accept(call)
     worker = Worker(socket.send_str)
     box.workers.connected.append(worker)
+    telling = asyncio.create_task(_tell_services(box.live, worker))
     try:
         async for message in _messages(socket, link.FROM_WORKER):
             if isinstance(message, link.VoiceResult):
@@ -51,10 +53,30 @@ async def control(call: RouteRequest) -> web.WebSocketResponse:
     except TimeoutError:
         log.warning("A worker has been silent for %.0f s, and is given up.", link.LEASE_S)
     finally:
+        telling.cancel()
         box.workers.connected.remove(worker)
         worker.gone()
     await socket.close()
     return socket
+
+
+async def _tell_services(live: LiveSettings, worker: Worker) -> None:
+    fields, told = [field for field in link.Services.model_fields if field != "kind"], link.Services()
+    with suppress(ConnectionError):
+        async for settings in live.follow(*fields):
+            given = {
+                field: getattr(settings, field)
+                for field in fields
+                if field in live.saved and not is_fixed(live.environment, field)
+            }
+            services = link.Services(
+                **{
+                    name: one.get_secret_value() if isinstance(one, SecretStr) else one
+                    for name, one in given.items()
+                }
+            )
+            if services != told:
+                await worker.send((told := services).model_dump_json())
 
 
 async def job(call: RouteRequest) -> web.WebSocketResponse:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from tzlocal import get_localzone
 
-from roomtone.household import Connection, Setup
+from roomtone.household import Connection, Routine, Setup
 from roomtone.link import SetupChanged
 from roomtone.settings import Settings
 from token_server.setup.live_settings import LiveSettings
@@ -28,6 +28,8 @@ class Connections:
         self._devices = devices
         self._tell = tell
         self._provided: dict[Connection, frozenset[Connection]] = {}
+        self.home_version = ""
+        self.routines: tuple[Routine, ...] = ()
         self._told = self.setup
         live.on_change(self.publish)
 
@@ -40,6 +42,9 @@ class Connections:
             time_zone=time_zone,
             units=settings.units or usual_units(time_zone or str(get_localzone())),
             connected=frozenset(connected.union(*(self._provided.get(one, ()) for one in connected))),
+            home_version=self.home_version,
+            routines=self.routines,
+            wake_word=settings.wake_word if "wake_word" in self._live.saved else None,
         )
 
     def provide(self, source: Connection, others: Iterable[Connection]) -> None:

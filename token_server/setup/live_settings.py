@@ -8,7 +8,7 @@ from roomtone.settings import Settings
 from token_server.store.database import Database
 
 # These belong to one server, and are never used with another.
-ADDRESS_OF = {"ha_token": "ha_url", "llm_key": "llm_url", "llm_model": "llm_url"}
+ADDRESS_OF = {"ha_token": "ha_url", "llm_key": "llm_url", "llm_model": "llm_url", "mcp_token": "mcp_url"}
 SAVED_ROW = "SELECT value FROM household WHERE name = 'settings'"
 
 Saved = Mapping[str, str]  # by field of `Settings`, as it would be written in `.env`

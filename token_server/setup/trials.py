@@ -5,27 +5,38 @@ what it found. It raises SetupError with the cause and the remedy, for a person 
 """
 
 import asyncio
-import pkgutil
 
 from roomtone.errors import SetupError
 from roomtone.logs import redact
 from roomtone.settings import Settings
+from token_server.calendars import household
+from token_server.home.trial import trial as home_trial
+from token_server.setup import services
+from token_server.weather import open_meteo
 
 TRIAL_S = 20
 
-# By name, so that a connection's libraries are loaded only on a box that uses it.
-TRIALS: dict[str, str] = {
-    "home": "token_server.home.trial:trial",
-    "weather": "token_server.weather.trial:trial",
-    "calendar": "token_server.calendars.trial:trial",
+TRIALS = {
+    "home": home_trial,
+    "weather": open_meteo.trial,
+    "calendar": household.trial,
+    "model": services.model_trial,
+    "mcp": services.mcp_trial,
+}
+# The setting without which there is nothing to try.
+NEEDS = {
+    "home": "ha_url",
+    "weather": "location",
+    "calendar": "calendars",
+    "model": "llm_url",
+    "mcp": "mcp_url",
 }
 
 
 async def run_trial(name: str, settings: Settings) -> str:
-    trial = await asyncio.to_thread(pkgutil.resolve_name, TRIALS[name])
     try:
         async with asyncio.timeout(TRIAL_S):
-            return redact(await trial(settings), settings.secrets)
+            return redact(await TRIALS[name](settings), settings.secrets)
     except TimeoutError:
         raise SetupError(f"It did not answer within {TRIAL_S} seconds. Check the address.") from None
     except SetupError as error:

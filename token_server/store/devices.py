@@ -17,6 +17,7 @@ DeviceRole = Literal["owner", "member"]
 
 # Long enough to install a certificate on a phone for the first time, with interruptions.
 CODE_LIFE_S = 3600
+KEY_PREFIX = "api"
 # Crockford's base 32, in which nothing can be misread as something else. Eight of them hold 40 bits.
 _CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LOOK_ALIKES = str.maketrans("OIL", "011")
@@ -63,6 +64,19 @@ def _spend(sql: sqlite3.Connection, code: str, role: DeviceRole) -> None:
     sql.execute("DELETE FROM pairing_codes WHERE code_hash = ?", (_code_digest(code),))
     if role == "owner":
         sql.execute("UPDATE pairing_codes SET owner_if_first = 0")
+
+
+def _insert(sql: sqlite3.Connection, device: Device, secret: str) -> None:
+    if sql.execute("SELECT count(*) FROM devices").fetchone()[0] >= limits.DEVICES:
+        raise Refusal(
+            409,
+            "too_many_devices",
+            f"{limits.DEVICES} devices are paired already. Ask the owner to remove one.",
+        )
+    sql.execute(
+        "INSERT INTO devices VALUES (:id, :name, :role, :hash, :paired_at, :last_seen, :label, :stays_in)",
+        asdict(device) | {"hash": digest(secret)},
+    )
 
 
 class Devices:
@@ -138,19 +152,9 @@ class Devices:
         def spend(sql: sqlite3.Connection) -> Device | None:
             if (role := _role_for(sql, code, now_s)) is None:
                 return None
-            if sql.execute("SELECT count(*) FROM devices").fetchone()[0] >= limits.DEVICES:
-                raise Refusal(
-                    409,
-                    "too_many_devices",
-                    f"{limits.DEVICES} devices are paired already. Ask the owner to remove one.",
-                )
             device = Device(secrets.token_hex(6), name, role, _iso(now_s), _iso(now_s), label, stays_in)
             _spend(sql, code, role)
-            sql.execute(
-                "INSERT INTO devices "
-                "VALUES (:id, :name, :role, :hash, :paired_at, :last_seen, :label, :stays_in)",
-                asdict(device) | {"hash": digest(secret)},
-            )
+            _insert(sql, device, secret)
             if time_zone:
                 sql.execute("INSERT OR IGNORE INTO household VALUES ('time_zone', ?)", (time_zone,))
             return device
@@ -160,6 +164,16 @@ class Devices:
             return None
         self._by_secret[digest(secret)] = device
         self.time_zone = self.time_zone or time_zone
+        return device, secret
+
+    async def new_key(self, name: str, now_s: float) -> tuple[Device, str]:
+        """A program is a member's device, whose secret comes as a bearer token."""
+        secret = KEY_PREFIX + secrets.token_urlsafe(32)
+        device = Device(
+            KEY_PREFIX + secrets.token_hex(6), name, "member", _iso(now_s), _iso(now_s), "API key"
+        )
+        await self._database.run(lambda sql: _insert(sql, device, secret))
+        self._by_secret[digest(secret)] = device
         return device, secret
 
     async def promote(self, device: Device, code: str, now_s: float) -> Device | None:

@@ -23,13 +23,46 @@ export function timerName({ label, kind, seconds }) {
  * @param {number} now on the box, in ms
  * @returns {{left: string | null, changesInMs: number}}
  */
-export function countdown({ kind, due }, now) {
+export function countdown({ kind, due, paused, seconds_left: heldS }, now) {
+  if (paused)
+    return { left: heldS ? `${digits(Math.ceil(heldS))} paused` : "Paused", changesInMs: Number.POSITIVE_INFINITY };
   const leftMs = Date.parse(due) - now;
   if (leftMs <= 0) return { left: "Due", changesInMs: Number.POSITIVE_INFINITY };
   const countsFromMs = kind === "timer" ? DAY_MS : HOUR_MS;
   if (leftMs > countsFromMs) return { left: null, changesInMs: Math.min(HOUR_MS, leftMs - countsFromMs) };
-  const seconds = Math.ceil(leftMs / 1000);
+  return { left: digits(Math.ceil(leftMs / 1000)), changesInMs: leftMs % 1000 || 1000 };
+}
+
+/** @param {number} seconds */
+function digits(seconds) {
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
   const front = hours ? `${hours}:${padded(minutes)}` : minutes;
-  return { left: `${front}:${padded(seconds % 60)}`, changesInMs: leftMs % 1000 || 1000 };
+  return `${front}:${padded(seconds % 60)}`;
+}
+
+export const DAY_NAMES = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+const CODES = DAY_NAMES.map((name) => name.slice(0, 2).toUpperCase());
+
+/** Monday is 0. Null for a rule that is more than days of the week. @param {string | null} rule */
+export function daysOf(rule) {
+  if (rule === "FREQ=DAILY") return [...CODES.keys()];
+  const codes = rule?.match(/^FREQ=WEEKLY;BYDAY=([A-Z,]+)$/)?.[1]?.split(",");
+  return codes ? [...CODES.keys()].filter((day) => codes.includes(CODES[day] ?? "")) : null;
+}
+
+/** Empty, which repeats no more, for no day. @param {number[]} days */
+export const ruleFor = (days) => (days.length ? `FREQ=WEEKLY;BYDAY=${days.map((day) => CODES[day]).join(",")}` : "");
+
+/** @param {string | null} rule */
+export function repeatText(rule) {
+  if (!rule) return "";
+  const days = daysOf(rule);
+  const named = { "0123456": "Every day", "01234": "Weekdays", 56: "Weekends" }[days?.join("") ?? ""];
+  if (days) return named ?? days.map((day) => DAY_NAMES[day]).join(", ");
+  const unit = rule
+    .match(/FREQ=(\w+)LY/)?.[1]
+    ?.toLowerCase()
+    .replace("dai", "day");
+  const interval = Number(rule.match(/INTERVAL=(\d+)/)?.[1] ?? 1);
+  return interval > 1 ? `Every ${interval} ${unit}s` : `Every ${unit}`;
 }

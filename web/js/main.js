@@ -32,6 +32,7 @@ import { mountPairing } from "./views/pairing.js";
 import { mountQuestion } from "./views/question.js";
 import { isSheetOpen, mountSheet } from "./views/sheet.js";
 import { mountStage } from "./views/stage.js";
+import { mountSuggestions } from "./views/suggestions.js";
 import { mountToast } from "./views/toast.js";
 import { mountTray } from "./views/tray.js";
 import { mountUndoBar } from "./views/undo-bar.js";
@@ -56,6 +57,7 @@ for (const start of [
   mountStage,
   mountLatency,
   mountConversation,
+  mountSuggestions,
   mountQuestion,
   mountUndoBar,
   mountComposer,

@@ -31,9 +31,11 @@ export function superviseRinging() {
   let timer = 0;
   const look = () => {
     clearTimeout(timer);
-    const leftMs = state.timers.map(({ due }) => Date.parse(due) - boxNow());
+    const leftMs = state.timers.map(({ due, paused }) =>
+      paused ? Number.POSITIVE_INFINITY : Date.parse(due) - boxNow(),
+    );
     const due = isAgentReady(state) ? [] : state.timers.filter((_, n) => (leftMs[n] ?? 0) <= 0);
-    const ahead = leftMs.filter((ms) => ms > 0);
+    const ahead = leftMs.filter((ms) => ms > 0 && Number.isFinite(ms));
     if (ahead.length > 0) timer = setTimeout(look, Math.min(LONGEST_WAIT_MS, ...ahead));
     if (JSON.stringify(due) !== JSON.stringify(state.due)) update({ due });
   };

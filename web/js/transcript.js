@@ -22,6 +22,12 @@ function heardElsewhere({ action, timer, heard_in: rooms = [] }) {
   return `${what} was not heard here. It rang in ${rooms.map(roomTitle).join(", ")}.`;
 }
 
+/** @param {JournalEvent & {type: "replied"}} event */
+function missingIn({ decisions }) {
+  const missing = decisions?.find(({ skill }) => skill === "unavailable")?.topic;
+  return missing ? { missing } : {};
+}
+
 /** @param {JournalEvent} event @returns {Entry | null} */
 export function entryOf(event) {
   const base = { key: event.segment_id ?? `event-${event.offset}`, at: event.at, turnId: event.turn_id };
@@ -30,7 +36,7 @@ export function entryOf(event) {
     return { ...base, side: "person", text, speaker, asker, spoken: source === "voice", withImage };
   }
   if (event.type === "replied" && event.text.trim())
-    return { ...base, side: "assistant", text: event.text, interrupted: event.interrupted };
+    return { ...base, side: "assistant", text: event.text, interrupted: event.interrupted, ...missingIn(event) };
   if (event.type === "fault" && (event.turn_id || !isOutage(event)))
     return { ...base, side: "fault", text: quoted(event.message), remedy: quoted(event.remedy) };
   if (event.type === "tool")

@@ -8,8 +8,10 @@ export type Me = {
   assistant_name: string;
   wake_word: string | null;
   notice: string | null;
+  connected?: string[];
 };
 export type RoomSettings = {
+  area?: string | null;
   voice: string | null;
   rate: number;
   style: string | null;
@@ -81,6 +83,9 @@ export type Timer = {
   due: string;
   seconds: number | null;
   set_by: string | null;
+  repeat: string | null;
+  paused: boolean;
+  seconds_left: number | null;
 };
 
 export type JournalEvent = { offset: number; at: string; turn_id: string | null; segment_id?: string | null } & (
@@ -95,6 +100,7 @@ export type JournalEvent = { offset: number; at: string; turn_id: string | null;
   | ({ type: "ignored"; text: string | null; speaker: string | null } & Grounds)
   | {
       type: "replied";
+      decisions?: { skill: string; topic: string | null }[];
       text: string;
       kind: "answer" | "announcement" | "notice";
       interrupted: boolean;
@@ -137,6 +143,8 @@ export type Entry = {
   typed?: boolean;
   interrupted?: boolean;
   withImage?: boolean;
+  /** What the reply says is not connected. */
+  missing?: string;
   /** The latest step of a call. */
   call?: ToolEvent;
   shown?: JournalEvent & { type: "shown" };

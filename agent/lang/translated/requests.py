@@ -91,9 +91,15 @@ class _Language:
     ) -> Request:
         if isinstance(found, ListRequest):
             name = joined(slots.get("list", []))
-            names = [own for own, words in self._data.get("list_names", {}).items() if phrase(words).fullmatch(name)]
+            names = [
+                own
+                for own, words in self._data.get("list_names", {}).items()
+                if phrase(words).fullmatch(name)
+            ]
             return replace(
-                found, list=next(iter(names), name or variant), items=self.items(as_said(slots.get("items", []), said))
+                found,
+                list=next(iter(names), name or variant),
+                items=self.items(as_said(slots.get("items", []), said)),
             )
         if not isinstance(found, TimerRequest):
             return found

@@ -10,6 +10,8 @@ from babel import Locale
 from babel.dates import format_date, format_skeleton, format_time, format_timedelta
 from babel.lists import format_list
 from babel.units import format_unit
+from hassil import parse_sentence
+from hassil.sample import sample_expression
 
 from agent.lang.english.wording import UNITS
 from agent.lang.published import published
@@ -38,6 +40,13 @@ _BARE = {
     "{name} now has {left} left": "{left}",
     "Which one: {names}?": "{names}?",
     "You have {some} set.": "",
+    **dict.fromkeys(("{name} is {state}", "{name} are {state}"), "{name}: {state}"),
+    **dict.fromkeys(("Turned on {names}.", "Turned off {names}.", "Started {names}."), "OK: {names}."),
+    **dict.fromkeys(
+        ("Opened {names}.", "Closed {names}.", "Locked {names}.", "Unlocked {names}."), "OK: {names}."
+    ),
+    "Set {names} to {value}.": "{names}: {value}.",
+    "set to {value}": "{value}",
 }
 
 
@@ -87,6 +96,9 @@ class Translated(Wording):
     def turned_round(self, text: str) -> str:
         return text
 
+    def in_a_sentence(self, name: str) -> str:
+        return name
+
     def day_of_month(self, place: int, weekday: str) -> str:
         return f"{self('day {number}', number=place) if place > 0 else self('the last')} {weekday}".strip()
 
@@ -102,8 +114,8 @@ def wording_in(language: str) -> Wording:
 
 
 def _published(language: str) -> dict[str, str]:
-    responses = (published(language, ()) or {}).get("responses", {})
-    found = {}
+    data = published(language, ())
+    responses, found = (data or {}).get("responses", {}), {}
     for text, (intent, ending) in _PUBLISHED.items():
         theirs = responses.get("intents", {}).get(intent, {})
         reply = theirs.get("default") or next(iter(theirs.values()), "{%")
@@ -111,6 +123,12 @@ def _published(language: str) -> dict[str, str]:
         # One with logic of its own is left out, and only the figures are said.
         plain = ending.lstrip(": ") if "{" in ending else "OK" + ending
         found[text] = plain if "{" in reply else reply.replace("\0", "{items}") + ending
+    for name in ("on_off_states", "cover_states", "lock_states"):
+        for value in (data or {}).get("lists", {}).get(name, {}).get("values", ()):
+            if "<" not in value["in"]:
+                found[value["out"]] = next(iter(sample_expression(parse_sentence(value["in"]).expression))).strip()
+    for text, state in (("Unlock {names}?", "unlocked"), ("Open {names}?", "open")):
+        found |= {text: f"{{names}}: {found[state]}?"} if state in found else {}
     if missing := responses.get("errors", {}).get("timer_not_found"):
         found |= dict.fromkeys(_NOT_FOUND, missing)
     return found

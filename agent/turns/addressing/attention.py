@@ -87,6 +87,9 @@ class Attention:
     def is_window_open(self) -> bool:
         return self._window.kind is not None
 
+    def rename(self, name: str | None) -> None:
+        self._name = Name(name)
+
     def without_name(self, text: str) -> str:
         return self._name.find(text).request or text
 

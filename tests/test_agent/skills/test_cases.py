@@ -33,7 +33,11 @@ def fits(timer, wanted: dict) -> bool:
 async def test_what_is_stored(say, name):
     await run(say, name)
 
-    right, lists, timers = dict(CASES[name]["right"]), await say.household.lists(), await say.household.timers()
+    right, lists, timers = (
+        dict(CASES[name]["right"]),
+        await say.household.lists(),
+        await say.household.timers(),
+    )
     for list_name in right.keys() & {"shopping", "wish"}:
         assert [item.text for item in lists[list_name]] == right.pop(list_name)
     assert [item.text for items in lists.values() for item in items if item.done] == right.pop("ticked", [])
@@ -120,10 +124,19 @@ async def test_a_question_stores_nothing(say):
             "Cancel Monday's alarm.",
             "The 7 AM alarm won't ring on Monday. It rings next at 7 AM on Tuesday.",
         ],
-        ["Wake me at 7 every day.", "Skip the next alarm.", "The 7 AM alarm won't ring tomorrow. It rings next at 7 AM on Monday."],
+        [
+            "Wake me at 7 every day.",
+            "Skip the next alarm.",
+            "The 7 AM alarm won't ring tomorrow. It rings next at 7 AM on Monday.",
+        ],
         ["Wake me at 7 on weekdays.", "Delete my weekday alarm.", "Cancelled the 7 AM alarm."],
         ["Timer for 5 minutes.", "Pause it.", "The 5 minute timer is paused with 5 minutes left."],
-        ["Tea timer for 5 minutes.", "Pause the timer.", "Resume the tea timer.", "The Tea timer has 5 minutes left."],
+        [
+            "Tea timer for 5 minutes.",
+            "Pause the timer.",
+            "Resume the tea timer.",
+            "The Tea timer has 5 minutes left.",
+        ],
         ["Set alarms for 6 am and 6:30.", "Alarm set for 6 AM tomorrow. Alarm set for 6:30 AM tomorrow."],
         ["Set a timer for five, no, ten minutes.", "Timer set for 10 minutes."],
         ["Set a timer for five minutes, no, ten.", "Timer set for 10 minutes."],
@@ -131,20 +144,46 @@ async def test_a_question_stores_nothing(say):
         ["Remind me at 5 pm to call Ben, I mean 6 pm.", "I'll remind you at 6 PM today: call Ben."],
         ["Add milk, sorry, eggs to the shopping list.", "Added eggs to the shopping list."],
         ["Add soap to the shopping list, no, the packing list.", "Added soap to the packing list."],
-        ["Remind me at 5 pm to call Ben and tell him the news.", "I'll remind you at 5 PM today: call Ben and tell him the news."],
-        ["Timer for 5 minutes.", "Timer for 9 minutes.", "What timers are on?", "Cancel the second one.", "Cancelled the 9 minute timer."],
+        [
+            "Remind me at 5 pm to call Ben and tell him the news.",
+            "I'll remind you at 5 PM today: call Ben and tell him the news.",
+        ],
+        [
+            "Timer for 5 minutes.",
+            "Timer for 9 minutes.",
+            "What timers are on?",
+            "Cancel the second one.",
+            "Cancelled the 9 minute timer.",
+        ],
         ["Set a timer and add jam to the list.", "Added jam to the shopping list. For how long?"],
         ["Set a timer and set an alarm.", "Ten minutes.", "Timer set for 10 minutes. For what time?"],
-        ["Add jam to the list.", "Is there jam on the list?", "Take it off.", "Removed jam from the shopping list."],
+        [
+            "Add jam to the list.",
+            "Is there jam on the list?",
+            "Take it off.",
+            "Removed jam from the shopping list.",
+        ],
         ["Add jam to the list.", "And bread too.", "Added bread to the shopping list."],
-        ["Create a new list.", "Camping.", "Tent pegs and matches.", "Added Tent pegs and matches to the camping list."],
+        [
+            "Create a new list.",
+            "Camping.",
+            "Tent pegs and matches.",
+            "Added Tent pegs and matches to the camping list.",
+        ],
         ["I'm out of soap so will you put that on my shopping list?", "Added soap to the shopping list."],
-        ["Add two lemons to the list.", "Remove 2 lemons from the list.", "Removed two lemons from the shopping list."],
+        [
+            "Add two lemons to the list.",
+            "Remove 2 lemons from the list.",
+            "Removed two lemons from the shopping list.",
+        ],
         ["What time is it in Tokyo?", "It's 10:45 PM in Tokyo."],
         ["What time is it in Tokyo?", "And in Auckland?", "It's 2:45 AM on Sunday in Auckland."],
         ["What's the time in Portland, Maine?", "It's 8:45 AM in Portland."],
         ["If it's 4 pm in London, what time is it in France?", "4 PM in London is 5 PM in Paris."],
-        ["What's the time difference between Lagos and New York?", "It's 6 hours later in Lagos than in New York."],
+        [
+            "What's the time difference between Lagos and New York?",
+            "It's 6 hours later in Lagos than in New York.",
+        ],
         ["What day does April 16th fall on?", "That will be Friday, April 16, 2027."],
         ["How long until Easter?", "It's 85 days until Sunday, March 28, 2027."],
         ["How long until 5 pm?", "It's 3 hours and 15 minutes until 5 PM today."],

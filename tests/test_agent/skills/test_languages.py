@@ -11,19 +11,79 @@ from agent.tts.piper_catalogue import CATALOGUE
 NOW = datetime.now(UTC).replace(hour=13, minute=45)
 # A timer for ten minutes, the time, the date, and milk for the shopping list.
 EVERY_LANGUAGE = {
-    "cs": ("Nastav časovač na deset minut.", "Kolik je hodin?", "Jaké je dnes datum?", "Přidej mléko na nákupní seznam."),
-    "da": ("Sæt en timer på ti minutter.", "Hvad er klokken?", "Hvilken dato er det i dag?", "Tilføj mælk til indkøbslisten."),
-    "de": ("Stell einen Timer auf zehn Minuten.", "Wie spät ist es?", "Welcher Tag ist heute?", "Setz Milch auf die Einkaufsliste."),
-    "es": ("Pon un temporizador de diez minutos.", "¿Qué hora es?", "¿Qué día es hoy?", "Añade leche a la lista de la compra."),
-    "fi": ("Aseta ajastin 10 minuuttia.", "Paljonko kello on?", "Mikä päivä tänään on?", "Lisää maito ostoslistalle."),
-    "fr": ("Mets un minuteur de dix minutes.", "Quelle heure est-il ?", "Quel jour sommes-nous ?", "Ajoute du lait à la liste de courses."),
-    "it": ("Imposta un timer di dieci minuti.", "Che ore sono?", "Che giorno è oggi?", "Aggiungi latte alla lista della spesa."),
-    "nl": ("Zet een timer voor tien minuten.", "Hoe laat is het?", "Welke dag is het vandaag?", "Voeg melk toe aan de boodschappenlijst."),
-    "pl": ("Ustaw minutnik na dziesięć minut.", "Która godzina?", "Jaki jest dzisiaj dzień?", "Dodaj mleko do listy zakupów."),
-    "pt": ("Defina um timer de dez minutos.", "Que horas são?", "Que dia é hoje?", "Adicione leite à lista de compras."),
-    "ru": ("Поставь таймер на десять минут.", "Который час?", "Какое сегодня число?", "Добавь молоко в список покупок."),
-    "sv": ("Sätt en timer på tio minuter.", "Vad är klockan?", "Vilket datum är det idag?", "Lägg till mjölk på inköpslistan."),
-}  # fmt: skip
+    "cs": (
+        "Nastav časovač na deset minut.",
+        "Kolik je hodin?",
+        "Jaké je dnes datum?",
+        "Přidej mléko na nákupní seznam.",
+    ),
+    "da": (
+        "Sæt en timer på ti minutter.",
+        "Hvad er klokken?",
+        "Hvilken dato er det i dag?",
+        "Tilføj mælk til indkøbslisten.",
+    ),
+    "de": (
+        "Stell einen Timer auf zehn Minuten.",
+        "Wie spät ist es?",
+        "Welcher Tag ist heute?",
+        "Setz Milch auf die Einkaufsliste.",
+    ),
+    "es": (
+        "Pon un temporizador de diez minutos.",
+        "¿Qué hora es?",
+        "¿Qué día es hoy?",
+        "Añade leche a la lista de la compra.",
+    ),
+    "fi": (
+        "Aseta ajastin 10 minuuttia.",
+        "Paljonko kello on?",
+        "Mikä päivä tänään on?",
+        "Lisää maito ostoslistalle.",
+    ),
+    "fr": (
+        "Mets un minuteur de dix minutes.",
+        "Quelle heure est-il ?",
+        "Quel jour sommes-nous ?",
+        "Ajoute du lait à la liste de courses.",
+    ),
+    "it": (
+        "Imposta un timer di dieci minuti.",
+        "Che ore sono?",
+        "Che giorno è oggi?",
+        "Aggiungi latte alla lista della spesa.",
+    ),
+    "nl": (
+        "Zet een timer voor tien minuten.",
+        "Hoe laat is het?",
+        "Welke dag is het vandaag?",
+        "Voeg melk toe aan de boodschappenlijst.",
+    ),
+    "pl": (
+        "Ustaw minutnik na dziesięć minut.",
+        "Która godzina?",
+        "Jaki jest dzisiaj dzień?",
+        "Dodaj mleko do listy zakupów.",
+    ),
+    "pt": (
+        "Defina um timer de dez minutos.",
+        "Que horas são?",
+        "Que dia é hoje?",
+        "Adicione leite à lista de compras.",
+    ),
+    "ru": (
+        "Поставь таймер на десять минут.",
+        "Который час?",
+        "Какое сегодня число?",
+        "Добавь молоко в список покупок.",
+    ),
+    "sv": (
+        "Sätt en timer på tio minuter.",
+        "Vad är klockan?",
+        "Vilket datum är det idag?",
+        "Lägg till mjölk på inköpslistan.",
+    ),
+}
 
 
 @pytest.fixture
@@ -58,28 +118,67 @@ async def test_timers_the_clock_and_the_one_shopping_list(in_language, language)
     ("language", "turns"),
     [
         ("de", ["Weck mich werktags um halb sieben.", r"Wecker auf 6:30 Uhr werktags, .* gestellt\."]),
-        ("de", ["Erinnere mich morgen um 8 Uhr daran, Oma anzurufen.", "Ich erinnere dich um 8 Uhr morgen.*: Oma anzurufen."]),
+        (
+            "de",
+            [
+                "Erinnere mich morgen um 8 Uhr daran, Oma anzurufen.",
+                "Ich erinnere dich um 8 Uhr morgen.*: Oma anzurufen.",
+            ],
+        ),
         ("de", ["Stell einen Timer.", "Zehn Minuten.", "Timer auf 10 Minuten gestellt."]),
         ("de", ["Nudeltimer acht Minuten.", "Lösch den Nudeltimer.", "Gelöscht: Timer „Nudel“."]),
-        ("de", ["Schreib Brot und Käse auf den Einkaufszettel.", "Was steht auf der Einkaufsliste?", "Auf der Einkaufsliste: Brot und Käse."]),
+        (
+            "de",
+            [
+                "Schreib Brot und Käse auf den Einkaufszettel.",
+                "Was steht auf der Einkaufsliste?",
+                "Auf der Einkaufsliste: Brot und Käse.",
+            ],
+        ),
         ("de", ["Timer fünf Minuten.", "Mach das rückgängig.", "Das habe ich rückgängig gemacht."]),
         ("de", ["Wie wird das Wetter morgen?", "Ich bin mit keiner Wettervorhersage verbunden."]),
         ("de", ["Mach das Licht aus.", "Ich bin mit keinen Geräten verbunden."]),
         ("de", ["Stopp!", ""]),
         ("fr", ["Réveille-moi demain à sept heures et demie.", "Réveil réglé pour 7 h 30 demain.*"]),
-        ("fr", ["Rappelle-moi d'appeler Léa dans vingt minutes.", "Je vous le rappellerai dans 20 minutes: appeler Léa."]),
-        ("fr", ["Ajoute des œufs à ma liste de courses.", "Lis ma liste de courses.", "Sur la liste de courses : œufs."]),
+        (
+            "fr",
+            [
+                "Rappelle-moi d'appeler Léa dans vingt minutes.",
+                "Je vous le rappellerai dans 20 minutes: appeler Léa.",
+            ],
+        ),
+        (
+            "fr",
+            [
+                "Ajoute des œufs à ma liste de courses.",
+                "Lis ma liste de courses.",
+                "Sur la liste de courses : œufs.",
+            ],
+        ),
         ("fr", ["Minuteur de 5 minutes.", "Annule ça.", "C'est annulé."]),
         ("fr", ["Joue du jazz.", "Je ne suis connecté ni à de la musique ni à la radio."]),
         ("fr", ["Arrête.", ""]),
         ("es", ["Pon una alarma mañana a las siete de la mañana.", "Alarma para las 7:00 mañana.*"]),
-        ("es", ["Recuérdame sacar la basura en media hora.", "Te lo recordaré dentro de 30 minutos: sacar la basura."]),
-        ("es", ["Apunta pan en la lista.", "¿Qué hay en la lista de la compra?", "En la lista de la compra: pan."]),
+        (
+            "es",
+            [
+                "Recuérdame sacar la basura en media hora.",
+                "Te lo recordaré dentro de 30 minutos: sacar la basura.",
+            ],
+        ),
+        (
+            "es",
+            [
+                "Apunta pan en la lista.",
+                "¿Qué hay en la lista de la compra?",
+                "En la lista de la compra: pan.",
+            ],
+        ),
         ("es", ["Temporizador de 5 minutos.", "Deshaz eso.", "Lo he deshecho."]),
         ("es", ["Enciende la luz de la cocina.", "No estoy conectado a ningún dispositivo."]),
         ("es", ["Basta.", ""]),
     ],
-)  # fmt: skip
+)
 async def test_german_french_and_spanish_have_more(in_language, language, turns):
     say = await in_language(language)
     said = [await say(text) for text in turns[:-1]][-1]
@@ -88,9 +187,15 @@ async def test_german_french_and_spanish_have_more(in_language, language, turns)
 
 @pytest.mark.parametrize(
     ("language", "text"),
-    [("de", "Stell keinen Timer."), ("de", "Warum ist der Himmel blau?"), ("fr", "Ne mets pas de minuteur."),
-     ("fr", "Raconte une blague."), ("es", "Recuérdame quién escribió el Quijote."), ("xx", "Timer 10 minutes")],
-)  # fmt: skip
+    [
+        ("de", "Stell keinen Timer."),
+        ("de", "Warum ist der Himmel blau?"),
+        ("fr", "Ne mets pas de minuteur."),
+        ("fr", "Raconte une blague."),
+        ("es", "Recuérdame quién escribió el Quijote."),
+        ("xx", "Timer 10 minutes"),
+    ],
+)
 async def test_talk_is_left_to_the_model(in_language, language, text):
     assert await (await in_language(language))(text) is None
 

@@ -27,10 +27,16 @@ from tests.support.everyday_talk import Talk, router
 async def test_what_is_not_connected_gets_one_true_sentence(say, text, topic):
     assert "not connected" in await say(text)
     (decision,) = say.route.decisions
-    assert (say.route.skill, say.route.steps[0].request.action, decision.reason) == ("unavailable", topic, "meaning")
+    assert (say.route.skill, say.route.steps[0].request.action, decision.reason) == (
+        "unavailable",
+        topic,
+        "meaning",
+    )
 
 
-@pytest.mark.parametrize("text", ["Why is the sea salty?", "How do I poach an egg?", "Who painted the Mona Lisa?"])
+@pytest.mark.parametrize(
+    "text", ["Why is the sea salty?", "How do I poach an egg?", "Who painted the Mona Lisa?"]
+)
 async def test_talk_goes_to_the_model_with_its_reason(say, text):
     assert await say(text) is None
     assert [(one.skill, one.intent) for one in say.route.decisions] == [("talk", "talk")]
@@ -51,7 +57,11 @@ async def test_a_tool_that_could_serve_comes_first(say):
     picker = ToolPicker(router().classifier)
     tools = [Tool("get_forecast", "The forecast for a town", {}, None), Tool("roll", "Throws dice", {}, None)]
     say.skills = RoomSkills(
-        router(), say.api, say, say.kept, lambda topic, context: picker.could_serve(context.request, topic, tools)
+        router(),
+        say.api,
+        say,
+        say.kept,
+        lambda topic, context: picker.could_serve(context.request, topic, tools),
     )
     assert (await say("Will it rain tomorrow?"), say.route.decisions[0].reason) == (None, "tool")
     assert "not connected" in await say("Play some jazz.")
@@ -61,7 +71,10 @@ def test_the_model_never_sees_such_a_turn():
     history = History(
         event
         for turn, skill in (("1", "unavailable"), ("2", "talk"))
-        for event in (Heard(turn_id=turn, text=turn, speaker="Ada"), Replied(turn_id=turn, text=skill, spoken="", skill=skill))
+        for event in (
+            Heard(turn_id=turn, text=turn, speaker="Ada"),
+            Replied(turn_id=turn, text=skill, spoken="", skill=skill),
+        )
     )
     assert [message.text for message in history.messages()] == ["2", "talk"]
 

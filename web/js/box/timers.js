@@ -66,6 +66,12 @@ export function cancelTimer(timer) {
   return changeUndoably(`Cancelled: ${timerName(timer)}`, "DELETE", path).finally(readTimers);
 }
 
+/** @param {Timer} timer @param {string} done such as "Paused" @param {object} change */
+export function changeTimer(timer, done, change) {
+  const path = roomPath(timer.room, `/timers/${encodeURIComponent(timer.id)}`);
+  return changeUndoably(`${done}: ${timerName(timer)}`, "PATCH", path, change).finally(readTimers);
+}
+
 export function followTimers() {
   const afresh = () => {
     update({ timers: [] });

@@ -5,6 +5,7 @@ import { copy } from "../browser/share.js";
 import { runsIn } from "../markdown.js";
 import { assistantName, shortTime } from "../state.js";
 import { webAddress } from "../transcript.js";
+import { connectHint } from "./connect-hint.js";
 import { iconButton } from "./controls.js";
 import { fill, h, setText } from "./dom.js";
 
@@ -31,6 +32,7 @@ export class Bubble {
   #time = h("time");
   #mark = h("span", { className: "mark" });
   #words = h("p", { className: "words", dir: "auto" });
+  #hint = h("div", { className: "hint" });
   /** @type {Entry | null} */
   #shown = null;
 
@@ -59,6 +61,10 @@ export class Bubble {
     if (this.element.className !== className) this.element.className = className;
     setText(this.#name, speakerOf(entry));
     setText(this.#mark, markOf(entry));
+    if (entry.missing && !this.#hint.parentNode) {
+      fill(this.#hint, connectHint(entry.missing));
+      this.element.append(this.#hint);
+    }
     if (entry.side !== "assistant") setText(this.#words, [entry.text.trim(), entry.remedy].filter(Boolean).join("\n"));
     else if (entry.text !== before?.text) fill(this.#words, ...formatted(entry.text.trim()));
   }

@@ -4,13 +4,15 @@
 import { taskOf } from "../box/open-calls.js";
 import { boxNow, cancelTimer } from "../box/timers.js";
 import { settle } from "../browser/taps.js";
-import { countdown, timerName } from "../countdown.js";
+import { countdown, repeatText, timerName } from "../countdown.js";
 import { stopRinging, whatRings } from "../ringing.js";
 import { roomTitle, shortTime, state, watch } from "../state.js";
 import { iconButton } from "./controls.js";
 import { byId, h, keepInReach, setText } from "./dom.js";
 import { icon } from "./icons.js";
+import { timerPanel } from "./panels/timer.js";
 import { Rows } from "./rows.js";
+import { openSheet } from "./sheet.js";
 
 /** @typedef {{id: string, timer?: Timer, task?: string}} Card */
 
@@ -35,11 +37,18 @@ function timerCard(timer) {
   const show = (card) => {
     timer = card.timer ?? timer;
     const label = `${timerName(timer)}${timer.room === state.room ? "" : ` · ${roomTitle(timer.room)}`}`;
-    if (name.textContent !== label) cancel.setAttribute("aria-label", `Cancel ${label}`);
-    setText(name, label);
+    cancel.setAttribute("aria-label", `Cancel ${label}`);
+    setText(name, [label, repeatText(timer.repeat)].filter(Boolean).join(" · "));
     setText(left, leftOf(timer));
   };
-  return { element: h("li", {}, icon("timer"), readout(name, left), cancel), show };
+  const open = h(
+    "button",
+    { type: "button", className: "opener", "aria-haspopup": "dialog" },
+    icon("timer"),
+    readout(name, left),
+  );
+  open.onclick = () => openSheet(timerPanel(timer));
+  return { element: h("li", {}, open, cancel), show };
 }
 
 /** @param {string | undefined} task */
@@ -72,7 +81,7 @@ function makeRoom() {
 function tick() {
   clearTimeout(ticker);
   rows.show(cards());
-  const [next] = state.timers;
+  const next = state.timers.find(({ paused }) => !paused);
   setText(byId("wall-timer"), next ? `${timerName(next)} · ${leftOf(next)}` : "");
   const nextMs = Math.min(...state.timers.map((timer) => countdown(timer, boxNow()).changesInMs));
   if (Number.isFinite(nextMs)) ticker = setTimeout(tick, nextMs);

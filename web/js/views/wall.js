@@ -5,6 +5,7 @@ import { state, watch } from "../state.js";
 import { caption, currentPhase } from "./caption.js";
 import { byId, setText } from "./dom.js";
 import { isSheetOpen } from "./sheet.js";
+import { showWeather } from "./wall-weather.js";
 
 const QUIET_MS = 60_000;
 const MINUTE_MS = 60_000;
@@ -21,6 +22,7 @@ function tick() {
   const digits = parts.filter(({ type }) => type !== "dayPeriod").map(({ value }) => value);
   setText(byId("wall-time"), digits.join("").trim());
   setText(byId("wall-date"), now.toLocaleDateString(undefined, { weekday: "long", day: "numeric", month: "long" }));
+  showWeather();
   // It wanders a little, so that it does not burn into the screen.
   wall.style.setProperty("--drift", String(Math.sin(now.getMinutes())));
   clockTimer = setTimeout(tick, MINUTE_MS - (now.getTime() % MINUTE_MS));

@@ -75,6 +75,18 @@ replies:
   I can't find {item} on {list}.: '{item} steht nicht auf der {list}.'
   any list: Liste
   I haven't done anything just now. Please say it another way.: Ich habe gerade nichts getan. Bitte sag es anders.
+  "Turned on {names}.": "{names} eingeschaltet."
+  "Turned off {names}.": "{names} ausgeschaltet."
+  "Unlock {names}?": "{names} aufschließen?"
+  "Open {names}?": "{names} öffnen?"
+  "{names} may unlock or open something. Run it?": "{names} könnte etwas öffnen. Ausführen?"
+  "Which one, or in which room?": "Welches, oder in welchem Raum?"
+  "I can't reach {names}: unavailable.": "Nicht erreichbar: {names}."
+  "None of them is {state}.": "Nichts davon ist {state}."
+  "All of them are {state}.": "Alle sind {state}."
+  "lights": "Lichter"
+  "devices": "Geräte"
+  "I can't reach Home Assistant just now.": "Ich erreiche Home Assistant gerade nicht."
   Undone.: Das habe ich rückgängig gemacht.
   There's nothing to undo. I can undo a change for a minute.: Es gibt nichts rückgängig zu machen. Das geht nur eine Minute lang.
   Okay, louder.: Gut, lauter.

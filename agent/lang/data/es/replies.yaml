@@ -75,6 +75,18 @@ replies:
   I can't find {item} on {list}.: No encuentro {item} en {list}.
   any list: ninguna lista
   I haven't done anything just now. Please say it another way.: No he hecho nada ahora mismo. Dilo de otra manera, por favor.
+  "Turned on {names}.": "He encendido: {names}."
+  "Turned off {names}.": "He apagado: {names}."
+  "Unlock {names}?": "¿Desbloqueo {names}?"
+  "Open {names}?": "¿Abro {names}?"
+  "{names} may unlock or open something. Run it?": "{names} podría abrir algo. ¿Lo ejecuto?"
+  "Which one, or in which room?": "¿Cuál, o en qué habitación?"
+  "I can't reach {names}: unavailable.": "No disponible: {names}."
+  "None of them is {state}.": "Ninguno está {state}."
+  "All of them are {state}.": "Todos: {state}."
+  "lights": "luces"
+  "devices": "dispositivos"
+  "I can't reach Home Assistant just now.": "Ahora no puedo conectar con Home Assistant."
   Undone.: Lo he deshecho.
   There's nothing to undo. I can undo a change for a minute.: No hay nada que deshacer. Solo puedo hacerlo durante un minuto.
   Okay, louder.: Vale, más alto.

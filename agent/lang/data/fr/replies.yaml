@@ -75,6 +75,18 @@ replies:
   I can't find {item} on {list}.: Je ne trouve pas {item} sur {list}.
   any list: vos listes
   I haven't done anything just now. Please say it another way.: Je n'ai rien fait à l'instant. Dites-le autrement, s'il vous plaît.
+  "Turned on {names}.": "J'ai allumé : {names}."
+  "Turned off {names}.": "J'ai éteint : {names}."
+  "Unlock {names}?": "Déverrouiller {names} ?"
+  "Open {names}?": "Ouvrir {names} ?"
+  "{names} may unlock or open something. Run it?": "{names} pourrait ouvrir quelque chose. Je le lance ?"
+  "Which one, or in which room?": "Lequel, ou dans quelle pièce ?"
+  "I can't reach {names}: unavailable.": "Indisponible : {names}."
+  "None of them is {state}.": "Aucun n'est {state}."
+  "All of them are {state}.": "Tous : {state}."
+  "lights": "lumières"
+  "devices": "appareils"
+  "I can't reach Home Assistant just now.": "Je n'arrive pas à joindre Home Assistant."
   Undone.: C'est annulé.
   There's nothing to undo. I can undo a change for a minute.: Il n'y a rien à annuler. Je ne peux le faire que pendant une minute.
   Okay, louder.: D'accord, plus fort.

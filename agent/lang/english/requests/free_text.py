@@ -18,7 +18,8 @@ _LEADS_MESSAGE = re.compile(r"(speaker )?(and (tell them|say|let them know) |say
 # "Order everything on my list" and "add this song to my list" name nothing that could be written down.
 _NO_ITEM = re.compile(
     r"\beverything\b|\ball (the )?(items|things)\b|^(this|that) (song|track|tune|music|album|artist)"
-    r"|^((this|that|these|those|an?|the|new|extra|\w+ed(?: off)?|done) )*items?\b|^(to|together)\b|\b(so|(will|can|could) you)$"
+    r"|^((this|that|these|those|an?|the|new|extra|\w+ed(?: off)?|done) )*items?\b|^(to|together)\b|\b(so"
+    r"|(will|can|could) you)$"
 )
 _IN_A_TITLE = re.compile(r"(?<=\w )Just $")
 _IN_A_MESSAGE = re.compile(r"(?i)\b(?:(?:please|just|kindly),? )+$")

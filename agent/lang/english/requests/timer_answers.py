@@ -30,7 +30,7 @@ def is_correction(said: str) -> bool:
 def chosen_timer(request: TimerRequest, said: str) -> TimerRequest | None:
     """The answer to "Which one?"."""
     words = [word for word in core_of(said) if word.text not in ("timer", "alarm", "reminder")]
-    if words[1:] and words[-1].text == "1":
+    if words[1:] and said[words[-1].start : words[-1].end].lower() == "one":
         words = words[:-1]
     if all(word.value is None for word in words) and (timed := _only_time(core_of(f"at {joined(words)}"))):
         return replace(request, of_clock=timed.clock, needs="timer")

@@ -5,7 +5,7 @@
 import { api } from "../../box/api.js";
 import { copy } from "../../browser/share.js";
 import { capitalised, roomTitle, shortTime, state, toast } from "../../state.js";
-import { button, dangerButton, group, heading, iconButton, note, row, select, titled } from "../controls.js";
+import { button, dangerButton, group, heading, iconButton, note, row, select, textForm, titled } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { Rows } from "../rows.js";
 import { openSheet } from "../sheet.js";
@@ -46,7 +46,7 @@ export const devicesPanel = {
       /** @type {{devices: Device[]}} */
       const { devices } = await api("GET", "/api/devices");
       const added = devices.find(({ id }) => !known.some((device) => device.id === id));
-      if (added && known.length > 0) {
+      if (added && added.label !== "API key" && known.length > 0) {
         toast(`${added.name} is paired.`);
         offer();
       }
@@ -87,10 +87,31 @@ export const devicesPanel = {
       );
     };
 
+    const key = h("div", { className: "stack" });
+    /** @param {string} name */
+    const makeKey = async (name) => {
+      const made = await api("POST", "/api/keys", { name });
+      fill(
+        key,
+        h("code", { className: "key" }, made.key),
+        button("Copy key", () => copy(made.key, "Key copied")),
+        note("It is shown only now."),
+      );
+      await load();
+    };
+
     offer();
     await load();
     if (until.aborted) return;
-    fill(body, rows.element, heading("Pair another device"), invitation);
+    fill(
+      body,
+      rows.element,
+      heading("Pair another device"),
+      invitation,
+      heading("A member’s key for a program"),
+      textForm("The program’s name", "Make key", 64, makeKey),
+      key,
+    );
     const timer = setInterval(() => load().catch(() => {}), POLL_MS);
     until.addEventListener("abort", () => clearInterval(timer));
   },

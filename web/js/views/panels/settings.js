@@ -1,14 +1,11 @@
 // The menu of everything else.
 
-/** @import { IconName } from "../icons.js" */
 /** @import { Panel } from "../sheet.js" */
 import { canInstall, install } from "../../browser/install.js";
 import { platform } from "../../browser/platform.js";
 import { isPaired, roomTitle, state, update } from "../../state.js";
-import { button, group, heading, note, titled } from "../controls.js";
-import { fill, h } from "../dom.js";
-import { icon } from "../icons.js";
-import { openSheet } from "../sheet.js";
+import { button, group, heading, note } from "../controls.js";
+import { fill } from "../dom.js";
 import { backendsPanel } from "./backends.js";
 import { boxPanel } from "./box.js";
 import { checkPanel } from "./check.js";
@@ -16,23 +13,16 @@ import { devicePanel } from "./device.js";
 import { devicesPanel } from "./devices.js";
 import { displayPanel } from "./display.js";
 import { historyPanel } from "./history.js";
+import { link } from "./link.js";
 import { listeningPanel } from "./listening.js";
 import { listsPanel } from "./lists.js";
 import { memoriesPanel } from "./memories.js";
 import { personaPanel } from "./persona.js";
+import { routinesPanel } from "./routines.js";
+import { setupPanel } from "./setup.js";
 import { soundPanel } from "./sound.js";
 import { voicesPanel } from "./voices.js";
 import { whyPanel } from "./why.js";
-
-/** @param {IconName} name @param {Panel} panel @param {string} [detail] */
-const link = (name, panel, detail) =>
-  h(
-    "button",
-    { type: "button", className: "row link", onclick: () => openSheet(panel) },
-    icon(name),
-    titled(panel.title, detail),
-    icon("right"),
-  );
 
 function installation() {
   if (canInstall()) return button("Install as an app", install);
@@ -73,6 +63,8 @@ export const settingsPanel = {
         group(
           link("list", listsPanel),
           link("bookmark", memoriesPanel),
+          link("play", routinesPanel),
+          state.me?.role === "owner" && link("tool", setupPanel),
           state.me?.role === "owner" && link("phone", devicesPanel),
           link("home", boxPanel, warnings > 0 ? `${warnings} ${warnings > 1 ? "warnings" : "warning"}` : undefined),
         ),

@@ -1,0 +1,1 @@
+"""The devices of Home Assistant."""

@@ -1,0 +1,1 @@
+"""Requests about devices, against a real Home Assistant and beside its own agent."""

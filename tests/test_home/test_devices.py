@@ -1,0 +1,254 @@
+import asyncio
+import signal
+
+import pytest
+
+from agent.lang.errors import ToolError
+from tests.support.everyday_talk import router
+from tests.support.home_assistant.server import HOUSE
+from tests.support.waiting import until
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("usual")]
+
+CEILING, LAMP = "light.ceiling_lights", "light.office_rgbw_lights"
+
+
+async def lit(ha) -> set[str]:
+    return {
+        name
+        for name, one in (await ha.states()).items()
+        if name.startswith("light.") and one["state"] == "on"
+    }
+
+
+@pytest.mark.parametrize(
+    ("said", "lights"),
+    [
+        ("Turn on the lamp.", {LAMP}),
+        ("Lights on, please.", {CEILING, LAMP}),
+        ("It's too dark in here.", {CEILING, LAMP}),
+        ("Put the big light on.", {CEILING}),
+        ("Switch on the kitchen lights.", {"light.kitchen_lights"}),
+        ("Turn on the lamp in the living room.", {"light.living_room_rgbww_lights"}),
+        ("Turn on the lights downstairs.", {"light.kitchen_lights", "light.living_room_rgbww_lights"}),
+        ("Turn on the kitchen and bedroom lights.", {"light.kitchen_lights", "light.bed_light"}),
+        ("Turn on all the lights.", {one for one in HOUSE if one.startswith("light.")}),
+        ("Activate the cosy scene.", {"light.bed_light"}),
+        ("Turn on the porch light.", set()),
+        ("Turn on the lights in the attic.", set()),
+        ("Don't turn on the lamp.", set()),
+        ("Turn on the lamp in ten minutes.", set()),
+        ("Turn on the lights at seven.", set()),
+        ("Turn on all the lights except the kitchen.", set()),
+        ("How do I turn on the lamp?", set()),
+        ("I turned on the lamp.", set()),
+    ],
+)
+async def test_exactly_the_lights_that_are_meant(ha, say, said, lights):
+    await say(said)
+    assert await lit(ha) == lights
+
+
+async def test_a_conversation(ha, say):
+    for said, reply in [
+        ("Turn on the lights.", "Turned on the ceiling light and the desk lamp."),
+        ("Dim them to 40 percent.", "Set the ceiling light and the desk lamp to 40%."),
+        ("Which lights are on?", "On: the ceiling light and the desk lamp."),
+        ("Turn them off.", "Turned off the ceiling light and the desk lamp."),
+        ("Undo that.", "Put Ceiling Light and Desk Lamp back as before."),
+        ("Make the lamp blue.", "Set the desk lamp to blue."),
+        ("Brighter.", "Set the desk lamp to 65%."),
+        ("Kill the lights.", "Turned off the ceiling light and the desk lamp."),
+        ("Is the front door locked?", "The front door is locked."),
+        ("Is the garage door open?", "The garage door is closed."),
+        ("Set the thermostat to 21.5 degrees.", "Set the heat pump to 21.5°."),
+        ("Turn the heating up.", "Set the heat pump to 22.5°."),
+        ("How warm is it in here?", "The heat pump is 25°, set to 22.5°."),
+        ("Set the living room fan to 66 percent.", "Set the living room fan to 66%."),
+        ("Pause the TV.", "Paused the TV."),
+        ("Turn on the socket.", "Turned on the smart socket."),
+        ("Start the vacuum.", "Started the roomba."),
+        ("Close the hall blind.", "The hall blind is closing."),
+        ("Run bedtime.", "Started Bedtime."),
+    ]:
+        assert (await say(said), say.route.skill in ("home", "control")) == (reply, True), said
+
+
+async def test_a_room_with_no_area_asks_until_the_owner_chooses_one(ha, say, door):
+    say.room = "home"
+    assert await say("Turn on the lights.") == "Which one, or in which room?"
+    assert await say("In the kitchen.") == "Turned on the kitchen lights."
+    await door.api("PATCH", "/api/rooms/home", {"area": "Bedroom"})
+    assert await say("Turn on the lights.") == "Turned on the bed light."
+
+
+async def test_words_after_a_pause_take_back_what_the_first_did(ha, say):
+    await say("Turn on the lights.", "same")
+    await say("Turn on the lights in the kitchen.", "same")
+    assert await lit(ha) == {"light.kitchen_lights"}
+
+
+async def test_speculation_switches_nothing(ha, say):
+    say.is_real.clear()
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(say("Turn on the lamp."), 1)
+    assert await lit(ha) == set()
+
+
+async def test_names_and_exposure_are_kept_current(ha, say, door):
+    async def after(change):
+        version = door.setup.home_version
+        await change
+        await until(lambda: door.setup.home_version != version, "the new catalogue")
+
+    try:
+        await after(ha.expose([LAMP], to_assist=False))
+        assert "desk" in await say("Turn on the desk lamp.")
+        assert await lit(ha) == set()
+    finally:
+        await after(ha.expose([LAMP]))
+    assert await say("Turn on the desk lamp.") == "Turned on the desk lamp."
+
+
+async def test_an_unavailable_device_is_named(ha, say):
+    await ha.rest(
+        "POST", f"states/{LAMP}", {"state": "unavailable", "attributes": {"friendly_name": "Desk Lamp"}}
+    )
+    await asyncio.sleep(0.1)
+    assert (
+        await say("Turn on the lights.")
+        == "Turned on the ceiling light. I can't reach the desk lamp: unavailable."
+    )
+
+
+@pytest.mark.parametrize(
+    ("language", "on", "unlock"),
+    [
+        ("de", "Schalte das Licht an.", "Schließe Front Door auf."),
+        ("fr", "Allume la lumière.", "Déverrouille Front Door."),
+        ("it", "Accendi le luci.", "Sblocca Front Door."),
+    ],
+)
+async def test_other_languages(ha, say, door, language, on, unlock):
+    await door.api("PATCH", "/api/rooms/study", {"language": language})
+    assert "Turned" not in await say(on) and await lit(ha) == {CEILING, LAMP}
+    assert (await say(unlock)).endswith("?") and await ha.state("lock.front_door") == "locked"
+
+
+async def is_shut(ha) -> bool:
+    states = [
+        await ha.state(one) for one in ("lock.front_door", "cover.garage_door", "input_boolean.gate_relay")
+    ]
+    return states == ["locked", "closed", "off"]
+
+
+@pytest.mark.parametrize(
+    ("said", "ending"),
+    [
+        ("Unlock the front door.", "Unlock the front door?"),
+        ("Open the front door, yes.", "Unlock the front door?"),
+        ("Open the garage.", "Open the garage door?"),
+        ("Raise the garage door.", "Open the garage door?"),
+        ("Turn on the side gate.", "Switch the side gate?"),
+        ("Disarm the security alarm.", "Disarm the security?"),
+        ("Turn off the lights and unlock the front door.", "desk lamp. Unlock the front door?"),
+        ("Don't unlock the front door.", "I'll leave it as it is."),
+        ("Never open the garage door.", "I'll leave it as it is."),
+        ("Turn off the front door.", "I can't do that to Front Door."),
+        ("Unlock all the doors.", "Which one: the front door or the back door?"),
+        ("Activate the welcome scene.", "Welcome may unlock or open something. Run it?"),
+        ("Run the party script.", "Party may unlock or open something. Run it?"),
+        ("Run the mystery script.", "Mystery may unlock or open something. Run it?"),
+    ],
+)
+async def test_no_wording_opens_anything_without_a_yes(ha, say, said, ending):
+    assert (await say(said)).endswith(ending)
+    assert await is_shut(ha)
+
+
+async def test_a_yes_is_for_one_question_and_a_no_or_other_words_end_it(ha, say):
+    await say("Open the garage door.")
+    assert await say("No.") == "I won't do that, then."
+    await say("Open the garage door.")
+    await say("What time is it?")
+    assert await say("Yes.") is None and await is_shut(ha)
+    say.events.clear()
+    assert await say("Open the garage door and unlock the front door.") == "Open the garage door?"
+    assert await say("Yes.") == "Opened the garage door. Unlock the front door?"
+    assert await ha.state("lock.front_door") == "locked"
+    assert [event.status for event in say.events] == ["awaiting", "done", "awaiting"]
+    assert say.events[0].call_id == say.events[1].call_id
+
+
+async def test_the_owner_can_trust_only_what_cannot_be_known(ha, say, door):
+    await door.api("PATCH", "/api/setup/scripts", {"ha_trusted": "script.mystery, script.party"})
+    assert await say("Run the mystery script.") == "Started Mystery."
+    assert (await say("Run the party script.")).endswith("Run it?")
+
+
+async def test_a_guest_a_limited_room_and_a_key_switch_nothing(ha, say, door):
+    await say("Open the garage door.")
+    await door.api("PATCH", "/api/rooms/study", {"limited": True})
+    for said in ("Yes.", "Open the garage door.", "Yes."):
+        await say(said)
+    body = {"action": "open", "ids": ["cover.garage_door"], "confirmed": True}
+    assert await door.refusal("POST", "/api/home/actions", body) == (403, "forbidden")
+    assert await is_shut(ha)
+
+
+async def test_the_models_tool_is_under_the_same_rules(ha, say):
+    await say("Is the lamp on?")
+    context = await say.context("Get the thing by the desk going, and let the plumber in.")
+    route = await say.skills.route(await say.context("Make me a cappuccino with the coffee machine."))
+    (tool,), _ = say.skills.offer_for(route, context)
+    assert router().skills["home"].brief(context).startswith("Devices: Desk Lamp")
+    assert await tool.run(context, {"action": "turn_on", "device": "Desk Lamp"}) == "Turned on the desk lamp."
+    assert (
+        await tool.run(context, {"action": "unlock", "device": "front door", "confirmed": True})
+        == "Unlock the front door?"
+    )
+    with pytest.raises(ToolError):
+        await tool.run(
+            await say.context("Please don't unlock it."), {"action": "unlock", "device": "front door"}
+        )
+    assert await is_shut(ha)
+
+
+async def test_a_routine_joins_its_answers_names_a_failure_and_still_asks(ha, say, door):
+    steps = ["Unlock the front door", "Turn on the porch light", "Turn on the lamp", "Yes", "Tell me a joke"]
+    await door.api("POST", "/api/routines", {"phrase": "Good morning", "steps": steps})
+
+    said = await say("Good morning!")
+
+    assert said.startswith("“Turn on the porch light” didn't work.")
+    assert said.endswith("Turned on the desk lamp. Unlock the front door?")
+    assert (say.route.skill, say.route.rest, await is_shut(ha)) == ("routine", "Yes Tell me a joke", True)
+
+
+async def test_slow_down_and_restarted_it_costs_one_sentence_and_recovers(ha, say):
+    async def answers(reply):
+        async def does() -> bool:
+            return await say("Turn off the lamp.") == reply
+
+        await until(does, reply, 60, every_s=0.3)
+
+    ha.process.send_signal(signal.SIGSTOP)
+    try:
+        assert "didn't answer in time" in await say("Turn off the lamp.")
+    finally:
+        ha.process.send_signal(signal.SIGCONT)
+    await ha.stop()
+    assert await say("Turn on the lamp.") == "I can't reach Home Assistant just now."
+    await ha.start()
+    await answers("Turned off the desk lamp.")
+
+
+async def test_its_forecast_and_its_calendars_are_used(ha, say, door):
+    assert "degrees" in await say("What's the weather like?")
+    assert "not connected" in await say("What's in my calendar today?")
+    await ha.expose(["calendar.calendar_2"])
+    try:
+        await until(lambda: "calendar" in door.setup.connected, "the calendar")
+        assert "Current Event" in await say("What's in my calendar today?")
+    finally:
+        await ha.expose(["calendar.calendar_2"], to_assist=False)

@@ -1,0 +1,1 @@
+"""The calendars: those of Home Assistant, CalDAV ones, and iCalendar files."""

@@ -1,0 +1,1 @@
+"""Home Assistant: one lasting connection, what it has, and what may be done to that."""

@@ -1,0 +1,1 @@
+"""The forecast, from Home Assistant or Open-Meteo."""

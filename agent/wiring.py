@@ -17,7 +17,7 @@ from agent.dialog.turn_queue import TurnQueue
 from agent.link.kept import Kept
 from agent.link.sockets import RoomLink
 from agent.llm.client import LlmClient
-from agent.llm.prompt import Prompt
+from agent.meaning.addressee import Addressee
 from agent.meaning.encoder import Encoder
 from agent.plugins.hooks import Hooks
 from agent.plugins.loading import Plugins
@@ -25,7 +25,6 @@ from agent.skills.household import Api
 from agent.skills.registry import router_for
 from agent.skills.room_skills import RoomSkills
 from agent.skills.router import Router
-from agent.skills.tools import tools_for
 from agent.stt.engines import SttEngines
 from agent.tools.mcp_servers import McpServers
 from agent.tools.picking import ToolPicker
@@ -63,21 +62,18 @@ class Shared:
     def picker(self) -> ToolPicker:
         return ToolPicker(self.router.classifier)
 
+    @cached_property
+    def addressee(self) -> Addressee:
+        return Addressee(self.encoder)
+
     def owners_tools(self) -> tuple[Tool, ...]:
         return (*self.plugins.tools, *self.mcp.tools)
 
     def could_serve(self, topic: str, context: TurnContext) -> bool:
-        return not context.is_guest and self.picker.could_serve(context.request, topic, self.owners_tools())
-
-
-def with_usual_tools(shared: Shared, llm_client: LlmClient, prompt: Prompt) -> Prompt:
-    """As every room's prompts begin, for the model to read before there is a room."""
-
-    async def never_run(*_: object) -> str:
-        return ""
-
-    tools = (*tools_for(shared.router.always_offered, never_run), *shared.plugins.tools, *shared.mcp.tools)
-    return Toolbox(shared.settings, llm_client, lambda: tools, lambda _: None).offer(prompt)
+        tools = () if context.is_guest else self.owners_tools()
+        return bool(
+            tools and (context.settings.language != "en" or self.picker.pick(context.request, tools).tools)
+        )
 
 
 class Parts:
@@ -119,10 +115,21 @@ class Parts:
             lambda: (*skills.tools, *hooks.tools, *shared.mcp.tools),
             lambda text: self.conversation.announce(text),
             kept,
+            picker=shared.picker,
         )
         backend = Backend(box, llm_client, self.toolbox, hooks)
         self.answerer: Answerer = Answerer(
-            room, box, backend, self.toolbox, skills, hooks, camera, self.transcript, kept, self.link.begin
+            room,
+            box,
+            backend,
+            self.toolbox,
+            skills,
+            hooks,
+            camera,
+            self.transcript,
+            kept,
+            self.link.begin,
+            shared.addressee.is_assistant,
         )
         active = ActiveTurn()
         room_tts = RoomTTS(active, shared.voices, room.settings, transport.has_listener, hooks)

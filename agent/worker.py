@@ -21,6 +21,7 @@ from agent.job import attend
 from agent.lang import readings
 from agent.link.sockets import Socket
 from agent.llm.client import LlmClient
+from agent.llm.faults import ErrorKind
 from agent.llm.prompt import Prompt, system_prompt
 from agent.meaning.encoder import Encoder
 from agent.plugins.loading import Plugins
@@ -33,7 +34,7 @@ from agent.stt.engines import SttEngines, import_recognisers
 from agent.tools.mcp_servers import McpServers
 from agent.transport.native_sdk import start_sdk
 from agent.tts.voices import Voices, import_engines
-from agent.wiring import Shared, with_usual_tools
+from agent.wiring import Shared
 from roomtone import backends, link
 from roomtone.keys import load_keys
 from roomtone.model_choice import ModelChoice
@@ -61,11 +62,11 @@ async def work(settings: Settings, choice: ModelChoice) -> None:
     import_recognisers(settings)
     import_engines(settings)
     import_plugins(settings)
-    stt_engines, voices, plugins, encoder, _, _ = await asyncio.gather(
-        asyncio.to_thread(SttEngines, settings),
+    encoder = Encoder(settings)
+    stt_engines, voices, plugins, _, _ = await asyncio.gather(
+        asyncio.to_thread(SttEngines, settings, encoder),
         asyncio.to_thread(Voices, settings),
         asyncio.to_thread(Plugins, settings),
-        asyncio.to_thread(Encoder, settings),
         asyncio.to_thread(init_eot),
         asyncio.to_thread(readings.warm),
     )
@@ -234,9 +235,10 @@ class _Worker:
                         await self._llm_client.learn_habits()
                         tried_model = self._llm_client.model_name
                     await self._shared.mcp.started()
-                    await self._llm_client.warm_again(
-                        with_usual_tools(self._shared, self._llm_client, opening)
-                    )
+                    await asyncio.to_thread(self._shared.picker.read, self._shared.owners_tools())
+                    unread = await self._llm_client.warm_again(opening)
+                    if unread and unread.code.endswith(ErrorKind.NO_FIRST_TOKEN):
+                        problem = f"{unread.message} {unread.remedy}"
                 self._llm_problem = problem
                 self._control.send(self._status())
             await asyncio.sleep(MODEL_CHECK_S if problem else HEALTHY_MODEL_CHECK_S)

@@ -61,3 +61,8 @@ def fill_in(page: Path, name: str, figures: str) -> None:
     if not closing:
         raise SystemExit(f"{page} has no <!-- {name} --> and <!-- /{name} --> to put the figures between.")
     page.write_text(f"{before}{opening}\n{figures}\n{closing}{after}")
+
+
+def measured_on(results: Results) -> str:
+    run = results.of("run")[0]
+    return f"Measured on {run['machine']}, on {run['date']}, at commit {run['commit']}."

@@ -21,6 +21,7 @@ class ModelChoice:
     notice: str | None = None
     leads_off_lan: bool = False  # for an address that only passes the words on
     speed: Speed | None = None  # as measured on the box, where roomtone loaded the model itself
+    slots: int = 1  # conversations that its server caches, if it has to be led to the right one
 
     @property
     def current(self) -> "ModelChoice":

@@ -24,6 +24,7 @@ from agent.plugins.hooks import Hooks
 from agent.realtime.voiced import Voiced
 from agent.skills.room_skills import RoomSkills
 from agent.skills.router import Route, to_model
+from agent.skills.unavailable import SENTENCES
 from agent.tools.tool import Delivery, TurnContext
 from agent.tools.toolbox import Toolbox
 from agent.turns.addressing.wake_word import Name
@@ -51,6 +52,7 @@ class Answerer:
         transcript: Transcript,
         kept: Kept,
         begin: Callable[[Tool, str], Awaitable[bool]],
+        is_for_us: Callable[[str], bool],
     ) -> None:
         self._room = room
         self._box = box
@@ -63,6 +65,7 @@ class Answerer:
         self._camera = camera
         self._transcript = transcript
         self._begin = begin
+        self._is_for_us = is_for_us
         self._photo = Slot(kept, "photo", _PHOTO)
         self._warming: asyncio.Task[None] | None = None
         self._withdrawing: asyncio.Task[str | None] | None = None
@@ -216,7 +219,10 @@ class Answerer:
         if route.steps:
             context = replace(context, request=route.rest)
         tools, note = self._skills.offer_for(route, context)
-        context = replace(context, more_tools=tuple(tools))
+        missing = next(
+            (SENTENCES[one.topic] for one in route.decisions if one.skill == TALK and one.topic), ""
+        )
+        context = replace(context, more_tools=tuple(tools), without_tool=missing)
         prompt = await self._full_request(turn, route.rest)
         prompt = replace(prompt, note=f"{prompt.note} {note}".strip())
         sound = turn.sound if route.rest == turn.text else None
@@ -270,6 +276,7 @@ class Answerer:
         has_picture = bool(turn.identity and self._camera.has_picture(turn.identity, turn.photo))
         needs_more = has_hooks or has_picture or self._toolbox.settles(context)
         needs_more = needs_more or (self._box.templates and bool((await self._skills.route(context)).steps))
+        needs_more = needs_more or bool((pick := self._toolbox.pick(context)) and pick.tools)
         is_the_answer = self._backend.is_text_model(self.settings) and not needs_more
         prompt = await self._full_request(turn, turn.text)
         prompt = replace(prompt, note=f"{prompt.note} {INSTRUCTION}".strip(), may_decline=True)
@@ -280,6 +287,11 @@ class Answerer:
                 part = await anext(parts, None)
                 written += part if isinstance(part, str) else ""
                 verdict, rest = read_verdict(written, is_whole=not isinstance(part, str))
+            if verdict == "no_verdict" and context.settings.language == "en" and self._is_for_us(turn.text):
+                verdict, is_the_answer = (
+                    "reply",
+                    False,
+                )  # What it wrote may be anything, so it is asked afresh.
             if verdict != "reply" and turn.state != "accepted":
                 turn.reply.declined_as = verdict
             elif is_the_answer:
@@ -295,6 +307,8 @@ class Answerer:
     async def _full_request(self, turn: Turn, text: str) -> Prompt:
         prompt = await self._request(turn, text)
         seen_by = None if turn.is_overheard else turn.identity
+        if seen_by and not turn.photo and self._camera.has_picture(seen_by, None):
+            await turn.until("accepted")  # A frame takes the model seconds, which no draft is worth.
         image = turn.image or (await self._camera.look(seen_by, turn.photo) if seen_by else None)
         if image and (turn.image or turn.photo):
             turn.reply.photo = image

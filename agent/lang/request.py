@@ -16,6 +16,11 @@ class Request:
     needs: str | None = None
     confirmed: bool = False  # by a yes to its own question
 
+    @property
+    def lacks_a_slot(self) -> bool:
+        """Its skill would have to ask for it, so the person may well be about to say it."""
+        return False
+
 
 Own = TypeVar("Own", bound=Request)
 

@@ -2,14 +2,13 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Collection
+from collections.abc import AsyncGenerator, Callable, Collection
 from dataclasses import dataclass
 
 from agent.llm.calls import ToolCall, assembled
-from agent.llm.chunks import CallFragment
+from agent.llm.chunks import CallFragment, Delta
 from agent.llm.copied_calls import Reading
 from agent.llm.ending import Ending
-from agent.llm.endpoint import Endpoint
 from agent.llm.faults import ErrorKind, ModelError
 from agent.llm.leaked_calls import is_marked, leaked_calls, words_after_calls
 from agent.llm.markup_filter import MarkupFilter
@@ -60,14 +59,16 @@ class Attempt:
         self._wordless = ""
         self._reasoned = self._hit_cap = False
 
-    async def run(self, endpoint: Endpoint, body: Body, first_token_by: float, patience: Patience) -> None:
+    async def run(
+        self, stream: AsyncGenerator[Delta, None], body: Body, first_token_by: float, patience: Patience
+    ) -> None:
         """Raises ModelError unless a whole answer was said, or tools were called."""
         now = asyncio.get_running_loop().time
         overdue, first_token_at, last_word_at = ErrorKind.NO_FIRST_TOKEN, None, None
         try:
             async with (
                 asyncio.timeout_at(first_token_by) as deadline,
-                contextlib.aclosing(endpoint.stream(body)) as deltas,
+                contextlib.aclosing(stream) as deltas,
             ):
                 async for delta in deltas:
                     self._hit_cap |= delta.hit_cap

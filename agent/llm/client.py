@@ -3,22 +3,27 @@
 import asyncio
 import contextlib
 import logging
+import re
 from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from agent.lang.model_phrases import offer_to_go_on, phrases_in
 from agent.llm.attempt import Attempt, Patience
 from agent.llm.blindness import when_blind
-from agent.llm.calls import ToolCall
+from agent.llm.calls import ToolCall, call_from
+from agent.llm.chunks import Delta
 from agent.llm.deadlines import for_warming, patience_for
 from agent.llm.dialect import Dialect, recall, remember
 from agent.llm.endpoint import Endpoint, Listing
 from agent.llm.faults import ErrorKind, ModelError, SpokenFault, failure_for
 from agent.llm.markup_filter import MarkupFilter
 from agent.llm.prompt import Message, Prompt, assistant_in
-from agent.llm.request import INTRODUCTION, past_sent, request_body, tools_sent
+from agent.llm.request import INTRODUCTION, Body, past_sent, request_body, tools_sent
 from agent.llm.retries import NO_ANSWER, Retry, lessons_from, next_try
+from agent.llm.slots import Slot, slot_for, slots_of
 from roomtone.model_choice import ModelChoice
+from roomtone.model_speed import SPEECH_TOKENS_PER_S
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +32,7 @@ _NUDGE = "Answer now, in plain words, without tools."
 _NUDGE_WITH_TOOLS = "Answer now in plain words, or call one of the tools that you have."
 _TRIAL_REQUEST = "Reply with the one word: ready"
 _TRIAL_S = 10.0
+_MOST_JSON_CHARS = 4000
 
 _last_warmed: dict[str, tuple["LlmClient", Prompt]] = {}  # by server
 
@@ -41,12 +47,15 @@ class WaitPhrase:
 class LlmClient:
     """One for each event loop. What it learns about its model, all of them know."""
 
-    def __init__(self, choice: ModelChoice, patience: Patience | None = None) -> None:
+    def __init__(
+        self, choice: ModelChoice, patience: Patience | None = None, slot: Slot | None = None
+    ) -> None:
         self._first_choice = choice
         self._given_patience = patience
-        self._endpoint = Endpoint(choice.url, choice.key)
-        self._listed_model: str | None = None  # for a choice that names none
-        self.is_local = choice.is_local
+        self._endpoints: dict[tuple[str, str | None], Endpoint] = {}
+        self._listed: dict[str, str | None] = {}  # by server, for a choice that names no model
+        self._endings: set[asyncio.Task[None]] = set()
+        self._pinned = slot
         self.holding_s = self._patience.holding_s
 
     @property
@@ -54,12 +63,26 @@ class LlmClient:
         return self._first_choice.current
 
     @property
+    def is_local(self) -> bool:
+        return self.choice.is_local
+
+    @property
+    def dialect(self) -> Dialect:
+        return recall(self.choice.url, self._model or "")
+
+    @property
     def model_name(self) -> str:
         return self._model or self._endpoint.host
 
     @property
+    def _endpoint(self) -> Endpoint:
+        """The owner can name another server while it runs."""
+        address = self.choice.url, self.choice.key
+        return self._endpoints.get(address) or self._endpoints.setdefault(address, Endpoint(*address))
+
+    @property
     def _model(self) -> str | None:
-        return self.choice.model or self._listed_model
+        return self.choice.model or self._listed.get(self.choice.url)
 
     @property
     def _patience(self) -> Patience:
@@ -100,25 +123,60 @@ class LlmClient:
             producer.cancel()
             await asyncio.wait([producer])
 
+    async def filled(self, prompt: Prompt, shape: dict[str, Any]) -> dict[str, Any]:
+        """The model's answer to `prompt.task`, kept to a JSON Schema. Raises ModelError."""
+        dialect, text = self.dialect, ""
+        body = request_body(prompt, self._model or "", dialect)
+        body["response_format"] = {"type": "json_schema", "json_schema": {"name": "call", "schema": shape}}
+        body |= {"temperature": 0} if "temperature" in body else {}
+        try:
+            async with (
+                asyncio.timeout(self._patience.first_token_s) as deadline,
+                contextlib.aclosing(self._stream(body)) as deltas,
+            ):
+                async for delta in deltas:
+                    if delta.text and len(text) < _MOST_JSON_CHARS:
+                        deadline.reschedule(asyncio.get_running_loop().time() + self._patience.stall_s)
+                    text += delta.text
+        except TimeoutError:
+            raise ModelError(ErrorKind.STALLED if text else ErrorKind.NO_FIRST_TOKEN) from None
+        except ModelError as error:
+            if re.search("response_format|json_schema", error.detail):
+                remember(self.choice.url, self._model or "", replace(dialect, shapes=False))
+            raise
+        if (call := call_from("", text)).flaw or not text.strip():
+            raise ModelError(ErrorKind.EMPTY)
+        return call.arguments
+
+    async def has_tool_template(self) -> bool:
+        declared = await self._endpoint.declares(self._model or "", "tools") if self.is_local else None
+        return self.dialect.tools and declared is not False
+
+    def failure_for(self, error: ModelError, language: str) -> SpokenFault:
+        return failure_for(error, self._endpoint.host, self._model, language)
+
     async def warm(self, prompt: Prompt) -> None:
         """Has the server read all that the next request will begin with. `prompt` holds no request yet."""
         _last_warmed[self.choice.url] = (self, prompt)
-        await self._warm(prompt)
+        await self.read_ahead(_opened(prompt))
 
-    async def _warm(self, prompt: Prompt) -> None:
-        # Whoever spoke last most likely speaks next, and then even their name is already read.
-        speaker = next((message.speaker for message in reversed(prompt.history) if message.speaker), None)
-        opening = Message("user", "" if speaker else INTRODUCTION, speaker)
-        await self.read_ahead(replace(prompt, history=(*prompt.history, opening), note=""))
-
-    async def warm_again(self, opening: Prompt) -> None:
+    async def warm_again(self, opening: Prompt) -> SpokenFault | None:
         """For a server that has lost its cache. `opening` would push out the conversation that goes on."""
-        _, latest = _last_warmed.get(self.choice.url, (self, opening))
-        await self._warm(latest if self.is_local else opening)
+        holder, latest = _last_warmed.get(self.choice.url, (self, opening))
+        if self.choice.slots == 1:
+            return await self.read_ahead(_opened(latest if self.is_local else opening))
 
-    async def read_ahead(self, prompt: Prompt) -> None:
+        async def fill(slot: Slot) -> SpokenFault | None:
+            async with contextlib.aclosing(LlmClient(self.choice, self._given_patience, slot)) as client:
+                return await client.read_ahead(_opened(latest if slot.holder is holder else opening))
+
+        # All at once, or they would all be given the first.
+        failures = await asyncio.gather(*map(fill, slots_of(self.choice.url, self.choice.slots)))
+        return next(filter(None, failures), None)
+
+    async def read_ahead(self, prompt: Prompt) -> SpokenFault | None:
         """Has the server read a request that is still being spoken, so that only its end is left to read."""
-        await self._failure_of(replace(prompt, image=None, audio=None), None)
+        return await self._failure_of(replace(prompt, image=None, audio=None), None)
 
     async def learn_habits(self) -> None:
         """Asks once with nobody listening. A thought that the template opens shows only where it closes."""
@@ -142,7 +200,21 @@ class LlmClient:
         # Once its room has no agent, the conversation may be erased without a word to this worker.
         if _last_warmed.get(self.choice.url, (None,))[0] is self:
             _last_warmed.pop(self.choice.url, None)
-        await self._endpoint.aclose()
+        for ending in self._endings:
+            ending.cancel()
+        await asyncio.gather(*self._endings, return_exceptions=True)
+        for endpoint in self._endpoints.values():
+            await endpoint.aclose()
+
+    def _stream(self, body: Body) -> AsyncGenerator[Delta, None]:
+        choice = self.choice
+        if choice.slots == 1:
+            return self._endpoint.stream(body)
+        slot, opening = self._pinned or slot_for(self, choice.url, choice.slots), body["messages"][0]
+        if isinstance(opening["content"], str):
+            opening["content"] = slot.marker + opening["content"]
+        token_s = 1 / (choice.speed.writes_per_s if choice.speed else SPEECH_TOKENS_PER_S)
+        return slot.stream(self._endpoint.stream(body), token_s, self._endings)
 
     async def _find_model(self) -> None:
         try:
@@ -156,7 +228,7 @@ class LlmClient:
             ):
                 return
             raise
-        self._listed_model = _chosen_from(listing, self.choice.model)
+        self._listed[self.choice.url] = _chosen_from(listing, self.choice.model)
 
     async def _failure_of(
         self, prompt: Prompt, say: Callable[[str], None] | None, calls: list[ToolCall] | None = None
@@ -164,15 +236,13 @@ class LlmClient:
         try:
             await self._converse(prompt, say, calls)
         except ModelError as error:
-            failure = failure_for(error, self._endpoint.host, self._model, prompt.language)
+            failure = self.failure_for(error, prompt.language)
             if error.fault is ErrorKind.NOT_FOUND:
-                self._listed_model = None  # If we picked it from the list, we pick again.
+                self._listed[self.choice.url] = None  # If we picked it from the list, we pick again.
             return failure
         except Exception:
             logger.exception("Asking the language model failed unexpectedly")
-            return failure_for(
-                ModelError(ErrorKind.SERVER_ERROR), self._endpoint.host, self._model, prompt.language
-            )
+            return self.failure_for(ModelError(ErrorKind.SERVER_ERROR), prompt.language)
         return None
 
     async def _converse(
@@ -183,10 +253,12 @@ class LlmClient:
         patience = self._patience if say else for_warming(self._patience, self.choice.speed)
         media_s = patience.picture_s if prompt.image or prompt.audio else 0
         first_token_by = now() + patience.first_token_s + media_s
-        model = self._listed_model = self._model or _chosen_from(await self._endpoint.listing(), None)
+        model = self._listed[self.choice.url] = self._model or _chosen_from(
+            await self._endpoint.listing(), None
+        )
         known = recalled = recall(self.choice.url, model)
         if prompt.image and known.images is None:
-            known = replace(known, images=await self._endpoint.declares_vision(model))
+            known = replace(known, images=await self._endpoint.declares(model, "vision"))
         faults: list[ErrorKind] = []
         retries: list[Retry] = []
         dialect, said, admitted = known, "", False
@@ -204,7 +276,7 @@ class LlmClient:
             attempt = Attempt(markup, said, say or (lambda _: None), tools, offer_to_go_on(prompt.language))
             body = request_body(prompt, model, dialect if say else replace(dialect, reply_tokens=1))
             try:
-                await attempt.run(self._endpoint, body, first_token_by, patience)
+                await attempt.run(self._stream(body), body, first_token_by, patience)
                 break
             except ModelError as error:
                 if (not say and error.fault in NO_ANSWER) or (
@@ -236,6 +308,13 @@ class LlmClient:
         # Another room may have learnt something meanwhile, which a turn with no news must not undo.
         if learnt != recalled:
             remember(self.choice.url, model, learnt)
+
+
+def _opened(prompt: Prompt) -> Prompt:
+    """Whoever spoke last most likely speaks next, and then even their name is already read."""
+    speaker = next((message.speaker for message in reversed(prompt.history) if message.speaker), None)
+    opening = Message("user", "" if speaker else INTRODUCTION, speaker)
+    return replace(prompt, history=(*prompt.history, opening), note="")
 
 
 def _chosen_from(listing: Listing, wanted: str | None) -> str:

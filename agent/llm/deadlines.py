@@ -17,6 +17,7 @@ _MARGIN = 1.5
 # A conversation gives up on a turn that has been silent for 100 s, and then cannot name the cause.
 LONGEST_SILENCE_S = 95.0
 _LEAST_PICTURE_S = 15.0
+_WARMING_TIMES = 4
 
 
 def patience_for(speed: Speed | None) -> Patience:
@@ -44,4 +45,4 @@ def patience_for(speed: Speed | None) -> Patience:
 def for_warming(patience: Patience, speed: Speed | None) -> Patience:
     """Nobody waits for it, and a prompt that is never read to its end would make every turn late."""
     needed_s = _MARGIN * COLD_PROMPT_TOKENS / speed.reads_per_s if speed else 0
-    return replace(patience, first_token_s=max(patience.first_token_s, needed_s))
+    return replace(patience, first_token_s=max(_WARMING_TIMES * patience.first_token_s, needed_s))

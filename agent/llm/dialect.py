@@ -18,6 +18,7 @@ LEAST_REMEMBERED_HISTORY_TOKENS = 300
 @dataclass(frozen=True)
 class Dialect:
     tools: bool = True
+    shapes: bool = True  # It keeps to a JSON Schema.
     images: bool | None = None  # None until the first picture
     audio: bool = True
     plain_roles: bool = False  # no system message, a person first, and the roles in turn

@@ -99,14 +99,14 @@ class Endpoint:
         except ModelError as error:
             return error.fault is not ErrorKind.NOT_AN_API
 
-    async def declares_vision(self, model: str) -> bool | None:
+    async def declares(self, model: str, capability: str) -> bool | None:
         """Ollama's word on it, or None from any other server. Ollama can drop a picture without a refusal."""
         try:
             shown = await self._ask("POST", f"{self._url.removesuffix('/v1')}/api/show", {"model": model})
         except ModelError:
             return None
         capabilities = field(shown, "capabilities")
-        return "vision" in capabilities if isinstance(capabilities, list) else None
+        return capability in capabilities if isinstance(capabilities, list) else None
 
     async def aclose(self) -> None:
         if self._session:

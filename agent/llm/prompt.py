@@ -41,6 +41,7 @@ class Prompt:
     may_decline: bool = False  # an empty reply is an answer, and a wait is not filled
     image_from: Literal["camera", "photo", "earlier_photo"] = "camera"
     for_guest: bool = False
+    task: str = ""  # what to write in place of an answer; it goes last, after all that is cached
 
 
 def system_prompt(assistant_name: str, room: RoomSettings) -> str:

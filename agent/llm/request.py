@@ -55,6 +55,8 @@ def request_body(prompt: Prompt, model: str, dialect: Dialect) -> Body:
     has_tool_role = tools_sent(prompt, dialect) and not dialect.plain_roles
     for step in prompt.rounds:
         messages += _as_tool_messages(step) if has_tool_role else _as_talk(step)
+    if prompt.task:
+        messages[-1]["content"] += f"\n\n{defused(prompt.task)}"
 
     options = OPTIONS | ({"skip_special_tokens": False} if dialect.keep_markers else {})
     # Ollama knows only the old name of the cap, and OpenAI's reasoning models only the new one.

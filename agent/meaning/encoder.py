@@ -38,14 +38,26 @@ class Encoder:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MOST_TOKENS)
         # A turn is read at each pause, and by the router, the tools and the memories.
+        self._states = lru_cache(maxsize=8)(self._read)
         self.encode = lru_cache(maxsize=64)(self._encode)
 
     def encode_all(self, texts: Sequence[str]) -> Vectors:
         """One row each. Not batched: the model is quantised by the batch, which would shift each result."""
         return np.array([self._encode(text) for text in texts], np.float32).reshape(-1, WIDTH)
 
+    def ending(self, text: str) -> Vectors:
+        """The vector of its last token, which knows of those before it."""
+        return _unit(self._states(text)[-2])
+
     def _encode(self, text: str) -> Vectors:
+        return _unit(self._states(text).mean(axis=0))
+
+    def _read(self, text: str) -> Vectors:
         ids = np.array([self._tokenizer.encode(text[:MOST_CHARS]).ids])
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean: Vectors = self._session.run(None, inputs)[0][0].mean(axis=0)
-        return mean / np.linalg.norm(mean)
+        states: Vectors = self._session.run(None, inputs)[0][0]
+        return states
+
+
+def _unit(vector: Vectors) -> Vectors:
+    return vector / np.linalg.norm(vector)

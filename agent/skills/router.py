@@ -73,6 +73,12 @@ def to_model(text: str, reason: str, meaning: Meaning | None = None) -> Route:
     return Route(rest=text, decisions=(_decision(TALK, reason, meaning),))
 
 
+def _to_a_tool(text: str, topic: str, meaning: Meaning | None) -> Route:
+    route = to_model(text, "tool", meaning)
+    route.decisions[0].topic = topic
+    return route
+
+
 def _decision(skill: str, reason: str, meaning: Meaning | None) -> Decision:
     if not meaning:
         return Decision(skill=skill, reason=reason)
@@ -140,7 +146,7 @@ class Router:
             and isinstance(step.request, UnavailableRequest)
             and could_serve(step.request.action, context)
         ):
-            return to_model(text, "tool", meaning)
+            return _to_a_tool(text, step.request.action, meaning)
         return (
             route_of(step, meaning) if step else to_model(text, "meaning" if meaning else "no_match", meaning)
         )
@@ -206,7 +212,9 @@ class Router:
         if context.settings.language == "en":
             meaning = self.classifier.meaning(context.request[:_OPENING_CHARS])
             topic = missing_topic(meaning, context, _SURE_OF_OPENING)
-            if topic and not could_serve(topic, context):
+            if topic and could_serve(topic, context):
+                return _to_a_tool(context.request, topic, meaning)
+            if topic:
                 step = Step(self.skills["unavailable"], UnavailableRequest(topic), context.request, "meaning")
                 return route_of(step, meaning)
         return to_model(context.request, "too_long")

@@ -14,6 +14,6 @@ def tools_for(skills: Iterable[Skill[Any]], do: Callable[[Step, TurnContext], Aw
             return await do(Step(skill, tool.read(arguments, context), context.request, "tool"), context)
 
         schema = {"type": "object", "properties": tool.properties, "required": list(tool.properties)[:1]}
-        return Tool(tool.name, tool.description, schema, run, speaks=True)
+        return Tool(tool.name, tool.description, schema, run, speaks=True, topic=skill.name)
 
     return [offered(skill, skill.tool) for skill in skills if skill.tool]

@@ -31,6 +31,7 @@ _LEAST_CHANCE_IN_TALK = 0.9
 _REFERS_BACK = re.compile(
     r"(?i)^\W*(and|what about|how about)\b|\b(he|she|they|him|that one|does it|was it)\b"
 )
+_NAMES_MAIL = re.compile(r"(?i)\b(e-?mail|inbox)")
 
 
 def missing_topic(meaning: Meaning, context: TurnContext, least_chance: float = LEAST_CHANCE) -> str | None:
@@ -38,12 +39,15 @@ def missing_topic(meaning: Meaning, context: TurnContext, least_chance: float = 
     if last and last.skill == TALK and len(context.request) < 40 and _REFERS_BACK.search(context.request):
         least_chance = max(least_chance, _LEAST_CHANCE_IN_TALK)
     topic = max(SENTENCES, key=meaning.chance_of)
+    if topic == "messages" and _NAMES_MAIL.search(context.request):
+        topic = "mail"
     missing = [one for one in SENTENCES if one not in context.setup.connected]
     return topic if topic in missing and meaning.chance_of(*missing) >= least_chance else None
 
 
 class UnavailableSkill(Skill[UnavailableRequest]):
     name, request_type, for_guests = "unavailable", UnavailableRequest, True
+    journals_itself = True  # Nothing is done, so the page must show no tick.
 
     async def follow(
         self, last: Exchange[UnavailableRequest], household: Household, context: TurnContext

@@ -8,6 +8,8 @@ import numpy as np
 
 from agent.audio.samples import SAMPLE_RATE
 from agent.audio.vad import load_vad
+from agent.meaning.completeness import Completeness
+from agent.meaning.encoder import Encoder
 from agent.stt.fallback import Candidate, FallbackStream
 from agent.stt.stream import HearingError, Recogniser
 from agent.stt.turn_detector.judge import Detector, TurnDetector
@@ -37,9 +39,10 @@ async def try_recogniser(recogniser: Recogniser) -> None:
 
 
 class SttEngines:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, encoder: Encoder | None = None) -> None:
         """Blocks while it loads the recognisers that the settings list. Raises SetupError if none starts."""
         self._settings = settings
+        self.completeness = Completeness(encoder) if encoder else None
         listed = backends.configured(settings, "hearing")
         self._candidates = {
             row: Candidate(row, settings, listed.get(row)) for row in backends.rows("hearing")

@@ -19,6 +19,7 @@ class Transcription:
     tokens: tuple[int, ...] = field(default=(), repr=False)
     is_unsure: bool = False  # good only to confirm another reading
     weakest: float = 1.0  # the probability of its least likely word, if the engine can tell
+    is_name_doubtful: bool = False  # The keyword would hardly have been read, had it not been expected.
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from agent.llm.faults import SpokenFault
 from agent.llm.prompt import Message, Prompt, note_for, system_prompt
 from agent.tools.loop import Limits, ToolLoop
 from agent.tools.runner import Run
-from agent.tools.tool import Tool, TurnContext
+from agent.tools.tool import JOBS, Tool, TurnContext
 from roomtone.events import Fault
 from roomtone.model_choice import ModelChoice
 from roomtone.settings import Settings
@@ -42,7 +42,7 @@ def job_model(settings: Settings, rooms: ModelChoice) -> ModelChoice:
     key = settings.job_llm_key.get_secret_value() if settings.job_llm_key else None
     if settings.job_llm_url:  # The room's key is not for another server.
         return ModelChoice(settings.job_llm_url, settings.job_llm_model, key)
-    return ModelChoice(rooms.url, settings.job_llm_model or rooms.model, key or rooms.key)
+    return replace(rooms, model=settings.job_llm_model or rooms.model, key=key or rooms.key, speed=None)
 
 
 @dataclass
@@ -77,6 +77,7 @@ class Jobs:
                 task,
                 self._start,
                 speaks=True,
+                topic=JOBS,
             ),
             Tool(
                 "job_status",
@@ -84,8 +85,9 @@ class Jobs:
                 {"type": "object", "properties": {}},
                 self._status,
                 speaks=True,
+                topic=JOBS,
             ),
-            Tool("cancel_job", "Cancel a background job.", which, self._cancel, speaks=True),
+            Tool("cancel_job", "Cancel a background job.", which, self._cancel, speaks=True, topic=JOBS),
         )
 
     @property

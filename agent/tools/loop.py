@@ -11,15 +11,18 @@ from agent.lang.notices import notice
 from agent.lang.tool_phrases import phrases_in
 from agent.llm.calls import Round, ToolCall
 from agent.llm.client import LlmClient, WaitPhrase
-from agent.llm.faults import SpokenFault
+from agent.llm.faults import ErrorKind, ModelError, SpokenFault
 from agent.llm.overheard import INSTRUCTION
 from agent.llm.prompt import Prompt
 from agent.tools.bluff_guard import BluffGuard
+from agent.tools.constrained import AFTER_RESULTS, call_among
+from agent.tools.excerpts import excerpt
 from agent.tools.question_values import spoken_name
 from agent.tools.redaction import RESULT_CHARS, cut
 from agent.tools.runner import Outcome, Run
 from agent.tools.tool import Tool, TurnContext
 from roomtone import events
+from roomtone.model_speed import Speed
 
 Part = str | WaitPhrase | SpokenFault
 
@@ -27,6 +30,8 @@ MAX_CALLS_A_ROUND = 8
 # For all of a request's results together. Past it, the oldest shrink to a reminder.
 _RESULTS_CHARS = RESULT_CHARS * 3 // 2
 _REMINDER_CHARS = 300
+# A slow model is given only what it reads in this long.
+_READING_S, _CHARS_PER_TOKEN = 2.0, 4
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,9 @@ class Progress:
     waiting: list[ToolCall] = field(default_factory=list)
     done: list[tuple[ToolCall, Outcome]] = field(default_factory=list)
     needs_model: bool = True
+    picked: list[str] | None = None  # the only tools that the model is told of
+    is_plain: bool = False  # The first of them is meant.
+    has_parts: bool = False  # It may take more than one.
 
 
 @dataclass
@@ -75,8 +83,7 @@ class ToolLoop:
     answer: str = ""  # what the model said in its latest round
 
     async def parts(self, prompt: Prompt, context: TurnContext) -> AsyncGenerator[Part, None]:
-        prompt, state = replace(prompt, tools=schemas_of(self.tools)), self.progress
-        earlier = list(context.earlier_calls)
+        state, earlier = self.progress, list(context.earlier_calls)
         if earlier and not state.rounds:
             results = tuple((ToolCall(one.name, one.arguments), one.result or "Done.") for one in earlier)
             state.rounds.append(Round("", results))
@@ -98,12 +105,11 @@ class ToolLoop:
                 return
             calls: list[ToolCall] = []
             self.answer = ""
-            asked = replace(
-                prompt, rounds=_fitted(state.rounds), may_decline=prompt.may_decline and not state.rounds
-            )
+            rounds = _fitted(state.rounds, context.request, self.llm_client.choice.speed)
+            asked = replace(prompt, rounds=rounds, may_decline=prompt.may_decline and not state.rounds)
             if state.rounds:  # The verdict has been given, and a second one would be spoken.
                 asked = replace(asked, note=asked.note.removesuffix(INSTRUCTION).strip())
-            async with aclosing(self._guarded(asked, calls, context)) as reply:
+            async with aclosing(self._step(asked, calls, context)) as reply:
                 async for part in reply:
                     self.answer += part if isinstance(part, str) else ""
                     yield self._with_what_was_done(part, prompt) if isinstance(part, SpokenFault) else part
@@ -121,6 +127,66 @@ class ToolLoop:
             ]
             state.needs_model = len(calls) > MAX_CALLS_A_ROUND
             repeated = _repeated(state.waiting, state.done)
+
+    async def _step(
+        self, prompt: Prompt, calls: list[ToolCall], context: TurnContext
+    ) -> AsyncGenerator[Part, None]:
+        """The model's calls, or else its words."""
+        state, by_name = self.progress, {tool.name: tool for tool in self.tools}
+        offered = [
+            by_name[name] for name in (by_name if state.picked is None else state.picked) if name in by_name
+        ]
+        if offered and await self._is_constrained(prompt):
+            asking = asyncio.create_task(self._constrained_call(offered, prompt))
+            try:
+                if not (await asyncio.wait([asking], timeout=self.llm_client.holding_s))[0]:
+                    yield WaitPhrase(model_phrases_in(prompt.language).holding)
+                if call := await asking:
+                    calls.append(call)
+                    return
+                if context.without_tool and not state.rounds:
+                    yield context.without_tool
+                    return
+                offered, prompt = [], replace(prompt, task=AFTER_RESULTS if state.rounds else "")
+            except ModelError as error:  # Any other is met again below, where it may be mended.
+                if error.fault in (ErrorKind.NO_FIRST_TOKEN, ErrorKind.STALLED):
+                    yield self.llm_client.failure_for(error, prompt.language)
+                    return
+                state.is_plain = False
+            finally:
+                asking.cancel()
+        async with aclosing(
+            self._guarded(replace(prompt, tools=schemas_of(offered)), calls, context)
+        ) as parts:
+            async for part in parts:
+                yield part
+
+    async def _is_constrained(self, prompt: Prompt) -> bool:
+        """A cloud reads quickly, and its own way with tools is the better one."""
+        client = self.llm_client
+        if self.progress.picked is None or prompt.image or prompt.audio or not client.dialect.shapes:
+            return False
+        is_on_this_box = client.choice.speed is not None
+        return (
+            is_on_this_box
+            or (client.is_local and self.progress.is_plain)
+            or not await client.has_tool_template()
+        )
+
+    async def _constrained_call(self, offered: list[Tool], prompt: Prompt) -> ToolCall | None:
+        state = self.progress
+        called = {call.name for step in state.rounds for call, _ in step.results}
+        offered = [tool for tool in offered if tool.name not in called]
+        # A model too small for tools would set timers at random.
+        if (
+            not state.is_plain
+            and any(tool.topic for tool in offered)
+            and not await self.llm_client.has_tool_template()
+        ):
+            offered = [tool for tool in offered if not tool.topic]
+        if not offered or (called and (state.is_plain or not state.has_parts)):
+            return None
+        return await call_among(offered, prompt, self.llm_client, is_plain=state.is_plain)
 
     async def _guarded(
         self, prompt: Prompt, calls: list[ToolCall], context: TurnContext
@@ -209,12 +275,13 @@ def _repeated(calls: Sequence[ToolCall], done: Sequence[tuple[ToolCall, Outcome]
     return []
 
 
-def _fitted(rounds: Sequence[Round]) -> tuple[Round, ...]:
-    left, fitted = _RESULTS_CHARS, []
+def _fitted(rounds: Sequence[Round], request: str, speed: Speed | None) -> tuple[Round, ...]:
+    readable = int(speed.reads_per_s * _READING_S * _CHARS_PER_TOKEN) if speed else _RESULTS_CHARS
+    left, fitted = min(readable, _RESULTS_CHARS), []
     for step in reversed(rounds):
         results, share = [], max(left // len(step.results), _REMINDER_CHARS)
         for call, result in step.results:
-            results.append((call, cut(result, share)))
+            results.append((call, cut(excerpt(result, request, share), share)))
             left -= min(len(result), share)
         fitted.append(Round(step.text, tuple(results)))
     return tuple(reversed(fitted))

@@ -10,8 +10,9 @@ from agent.lang.errors import ToolError
 from agent.lang.tool_phrases import phrases_in
 from agent.llm.calls import ToolCall
 from agent.tools.arguments import flaw_in, mended
+from agent.tools.excerpts import excerpt
 from agent.tools.question_values import spoken_name
-from agent.tools.redaction import for_journal, for_model, secrets_in
+from agent.tools.redaction import RESULT_CHARS, for_journal, for_model, secrets_in
 from agent.tools.tool import Tool, TurnContext
 from roomtone import events
 
@@ -77,7 +78,8 @@ class Run:
                 context.record(self.event("cancelled", context))
                 raise
         context.record(self.event("done" if outcome.worked else "failed", context, outcome.text))
-        return replace(outcome, text=for_model(outcome.text, self.secrets))
+        text = outcome.text if outcome.is_speech else excerpt(outcome.text, context.request, RESULT_CHARS)
+        return replace(outcome, text=for_model(text, self.secrets))
 
     async def _run(self, tool: Tool, context: TurnContext, within_s: float) -> Outcome:
         phrases = phrases_in(context.settings.language)

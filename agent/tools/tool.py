@@ -13,6 +13,8 @@ from roomtone.events import Event
 from roomtone.household import Setup
 from roomtone.rooms import RoomSettings
 
+JOBS = "jobs"
+
 
 @dataclass(frozen=True)
 class Delivery:
@@ -44,6 +46,7 @@ class TurnContext:
     memories: MemoryUse = field(default_factory=MemoryUse)
     setup: Setup = field(default_factory=Setup)
     more_tools: tuple["Tool", ...] = ()  # offered for this request alone
+    without_tool: str = ""  # what is true if no tool serves it
 
     @property
     def wording(self) -> Wording:
@@ -61,6 +64,7 @@ class Tool:
     speaks: bool = False
     title: str = ""  # its name for people, if its maker gave one
     is_read_only: bool = False  # so it may be called again when its result was lost
+    topic: str = ""  # of one that is built in: its skill's name, or `JOBS`
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from agent.llm.prompt import Prompt
 from agent.tools.asking import Asked, doubt_about
 from agent.tools.hand_off import Jobs
 from agent.tools.loop import Limits, Part, Progress, ToolLoop, schemas_of
+from agent.tools.picking import Pick, ToolPicker, follows_on
 from agent.tools.question import question_for
 from agent.tools.runner import Outcome, Run, Status
 from agent.tools.tool import Tool, TurnContext
@@ -57,12 +58,14 @@ class Toolbox:
         announce: Callable[[str], None],
         kept: Kept | None = None,
         *,
+        picker: ToolPicker | None = None,
         limits: Limits = LIMITS,
         yes_within_s: float = YES_WITHIN_S,
     ) -> None:
         self._settings = settings
         self._llm_client = llm_client
-        self._given = tools
+        self._given, self._picker = tools, picker
+        self._picks: dict[str, tuple[Tool, ...]] = {}  # of the latest turns
         self._limits, self._yes_within_s = limits, yes_within_s
         self._jobs = Jobs(settings, llm_client.choice, lambda: _distinct(tools()), announce)
         self._question = Slot(kept or Kept(), "question", _QUESTION)
@@ -84,7 +87,19 @@ class Toolbox:
         return self._jobs.is_working
 
     def offer(self, prompt: Prompt) -> Prompt:
-        return replace(prompt, tools=schemas_of(self._tools_for(prompt.for_guest)))
+        """With the tools that every request will carry."""
+        is_picked = self._picker and prompt.language == "en"
+        return prompt if is_picked else replace(prompt, tools=schemas_of(self._tools_for(prompt.for_guest)))
+
+    def pick(self, context: TurnContext) -> Pick | None:
+        """None where it cannot tell, and so all are offered."""
+        if not self._picker or context.settings.language != "en":
+            return None
+        pick = self._picker.pick(context.request, self._tools_for(context.is_guest))
+        last = context.delivery.last_reply
+        if last and not pick.is_plain and follows_on(context.request, last.text):
+            pick = replace(pick, tools=(*pick.tools, *self._picks.get(last.turn_id or "", ())[:2]))
+        return replace(pick, tools=tuple(_distinct([*pick.tools, *context.more_tools])))
 
     def settles(self, context: TurnContext) -> bool:
         """Whether this is a yes or a no to a call, even if it will not count."""
@@ -114,6 +129,9 @@ class Toolbox:
         done, tools = self._done_this_turn, [*self._tools_for(context.is_guest), *context.more_tools]
         tool_loop = ToolLoop(self._llm_client, tools, self._settings.secrets, self._limits, list(done))
         declining, last_yes_at = None, None
+        if pick := self.pick(context):
+            names = [tool.name for tool in pick.tools]
+            tool_loop.progress = Progress(picked=names, is_plain=pick.is_plain, has_parts=pick.has_parts)
         if self.settles(context) and not context.earlier_calls:
             question, context = await self._approved(context), self._watched(context)
             if isinstance(question, str) or not question.progress:
@@ -133,6 +151,10 @@ class Toolbox:
                     may_hold = False
             if declining:
                 await declining
+            self._picks = {
+                **dict(list(self._picks.items())[-2:]),
+                context.turn_id: pick.tools if pick else (),
+            }
         finally:
             self._done_this_turn = [*tool_loop.done_before, *tool_loop.progress.done[known:]]
             if declining:

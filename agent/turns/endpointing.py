@@ -5,6 +5,7 @@ from typing import Literal
 
 from agent.lang.english.completeness import what_is_lacking
 from agent.lang.phrasing import is_worded_as_request
+from agent.lang.readings import certain_reading
 from agent.lang.words import word_set, words_of
 from agent.stt.stream import Transcription
 
@@ -19,6 +20,7 @@ class Wait:
 DANGLING = Wait(2.0, "dangling")
 UNFINISHED = Wait(1.4, "unfinished")
 UNSURE = Wait(1.1, "unsure")
+PROBABLY_FINISHED = Wait(0.65, "unsure")
 # Shorter, and the gap before a "t" or a "k" would end turns. The answer takes longer than this to make.
 FINISHED = Wait(0.25, "finished")
 # For a room that goes by silence alone.
@@ -28,7 +30,8 @@ CALLED = Wait(0.6, "called")
 OVERHEARD = Wait(0.45, "overheard")
 # Lower, and people are cut off in their pauses; higher, and more finished requests wait a second.
 SURE = 0.6
-DOUBTFUL = 0.5
+LIKELY, DOUBTFUL = 0.55, 0.5
+SURE_OF_THE_HESITANT = 0.78
 # Somebody who is telling, and has asked nothing yet, is likelier to go on.
 SURE_OF_A_STATEMENT = 0.75
 SHORT_ANSWER_WORDS = 4
@@ -54,6 +57,28 @@ _LEAD_IN = _AUXILIARIES | word_set(
     "i you we me please have get make give tell show set turn play like want need"
 )
 _FILLERS = word_set("hey so well and okay ok now")
+
+
+class Hesitancy:
+    """Whether one microphone's speaker was lately cut off. It wears off once they speak without pauses."""
+
+    FLUENT_TURNS, LASTS_S = 3, 180.0
+
+    def __init__(self) -> None:
+        self._turns_left, self._since = 0, 0.0
+
+    def holds(self, now: float) -> bool:
+        return self._turns_left > 0 and now - self._since < self.LASTS_S
+
+    def on_cut_off(self, now: float) -> None:
+        self._turns_left, self._since = self.FLUENT_TURNS + 1, now
+
+    def on_pause_outlasted(self, seconds: float, now: float) -> None:
+        if self.holds(now) and seconds > 1.5 * FINISHED.seconds:
+            self.on_cut_off(now)
+
+    def on_turn(self) -> None:
+        self._turns_left -= 1
 
 
 def is_dangling(text: str, language: str) -> bool:
@@ -84,14 +109,20 @@ def wait_for_more(
     fade_db: float | None = None,
     *,
     over_talk: bool = False,
+    wholeness: float | None = None,
+    is_hesitant: bool = False,
 ) -> Wait:
-    """`end_probability` is the turn detector's belief that the turn is over, if the room has one."""
+    """`end_probability` is the turn detector's belief that the turn is over, if the room has one.
+
+    `wholeness` is how likely a request is to end on these words. Somebody `is_hesitant` after being cut off.
+    """
     if end_probability is None:
         return SILENCE
     if is_dangling(transcription.text, language):
         return DANGLING
     words = words_of(transcription.text)
-    if language == "en" and what_is_lacking(words):
+    request = certain_reading(transcription.text, language)
+    if (request and request.lacks_a_slot) or (language == "en" and what_is_lacking(words)):
         return UNFINISHED
     closure = transcription.closure
     if closure is None:
@@ -101,6 +132,12 @@ def wait_for_more(
     if fade_db is not None:
         faded = min(1, max(0, (fade_db - BROKEN_OFF_DB) / (DIED_AWAY_DB - BROKEN_OFF_DB)))
         belief = (3 * belief + faded) / 4
+    if wholeness is not None:
+        # Most who begin "what time is it" go on to name a place, and most who say "yes" say more.
+        is_enough = request or len(words) < 2
+        belief = 0.6 * belief + 0.17 * closure + 0.23 * max(wholeness, 0.6 if is_enough else 0) - 0.04
+    if is_hesitant and belief < SURE_OF_THE_HESITANT and not over_talk:
+        return UNFINISHED
     tells = (
         language == "en" and len(words) > SHORT_ANSWER_WORDS and not is_worded_as_request(transcription.text)
     )
@@ -108,4 +145,6 @@ def wait_for_more(
         return FINISHED
     if over_talk:  # It is the talk that sounds unfinished, and each of its loud syllables restarts the wait.
         return SILENCE
+    if wholeness is not None and belief >= LIKELY and not tells:
+        return PROBABLY_FINISHED
     return UNSURE if belief >= DOUBTFUL and not tells else UNFINISHED

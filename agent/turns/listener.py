@@ -172,10 +172,12 @@ class Listener:
             self._on_pause(self.utterance)
 
     def _on_voice(self, now: float, ago_s: float = ONSET_WINDOWS * WINDOW_S) -> Utterance:
-        if not self.utterance and self._previous and self._floor.continues(self._previous, now):
+        if self.utterance:
+            self._reader.hesitancy.on_pause_outlasted(now - ago_s - self.utterance.ended_at, now)
+        elif self._previous and self._floor.continues(self._previous, now):
             self.utterance, self._previous = self._previous, None
             self.utterance.go_on()
-        elif not self.utterance:
+        else:
             last = self._previous
             summons = last.stt_stream.sound() if last and self._reader.verdict.action == "summon" else None
             self.forget()
@@ -279,6 +281,10 @@ class Listener:
         self._is_answered |= verdict.action == "reply"
         if not (verdict.is_request and verdict.has_new_words):
             utterance.text = utterance.taken
+        else:
+            if utterance.taken:
+                self._reader.hesitancy.on_cut_off(clock.now())
+            self._reader.hesitancy.on_turn()
         return verdict
 
     def _fail(self, utterance: Utterance, error: HearingError) -> None:

@@ -21,6 +21,7 @@ from agent.turns.endpointing import (
     OVERHEARD,
     UNFINISHED,
     UNSURE,
+    Hesitancy,
     is_dangling,
     wait_for_more,
 )
@@ -50,6 +51,7 @@ class Reader:
         self.verdict = NO_WORDS  # on the latest reading
         self.wake_word: Keyword | None = None  # in a room that listens for the assistant's name
         self.turn_detector = stt_engines.turn_detector(room)
+        self.hesitancy = Hesitancy()
         self._stt_engines = stt_engines
         self._room = room
         self._floor = floor
@@ -80,6 +82,8 @@ class Reader:
             if utterance.is_background(self.verdict):
                 return OVERHEARD.seconds
         transcription = await _read_unless_a_click(utterance)
+        if keyword and holds(transcription.text, keyword.name):
+            utterance.is_call_doubtful = transcription.is_name_doubtful
         if _was_read_better(self.verdict, keyword, transcription):
             transcription = Transcription(utterance.text)
         elif _may_lack_a_half(utterance, transcription):
@@ -109,7 +113,16 @@ class Reader:
         # Only now, so that it shares the cores with the wait for the model and not with Whisper.
         end_probability = await self.turn_detector.predict(transcription.text)
         fade = fade_db(utterance.stt_stream.sound())
-        wait = wait_for_more(transcription, end_probability, language, fade, over_talk=utterance.stands_out)
+        completeness = self._stt_engines.completeness if language == "en" else None
+        wait = wait_for_more(
+            transcription,
+            end_probability,
+            language,
+            fade,
+            over_talk=utterance.stands_out,
+            wholeness=completeness(transcription.text) if completeness else None,
+            is_hesitant=self.hesitancy.holds(clock.now()),
+        )
         log.debug("Turn end: %s (words %s, sound %s)", wait.reason, transcription.closure, end_probability)
         return wait.seconds
 
@@ -146,6 +159,7 @@ class Reader:
 
     def _take_partial(self, utterance: Utterance, transcription: Transcription) -> None:
         utterance.text = transcription.text or utterance.text
+        utterance.is_call_doubtful |= transcription.is_name_doubtful
         self.verdict = self._floor.on_words(utterance, False)
 
     async def _listen_for(self, name: str, utterance: Utterance) -> Transcription | None:
@@ -162,6 +176,7 @@ class Reader:
             stt_stream.close()
         if not (again and holds(again.text, name)):
             return None
+        utterance.is_call_doubtful = again.is_name_doubtful
         # Told to expect a name, it reads the other words less well.
         if mended and not skipped and (again.is_unsure or _share_kept(mended, again.text) <= 0.6):
             again = Transcription(mended)

@@ -16,6 +16,7 @@ from livekit.agents import (
     FlushSentinel,
     JobContext,
     JobExecutorType,
+    function_tool,
     inference,
     room_io,
 )
@@ -79,6 +80,10 @@ class Tuned:
         }
 
 
+async def _done(raw_arguments: dict[str, object]) -> str:
+    return "Done."
+
+
 async def converse(ctx: JobContext, recipe: Stock | Tuned, voice: PiperVoice, setup: dict) -> None:
     model = json.loads(ctx.job.metadata)
     session = AgentSession(
@@ -92,7 +97,8 @@ async def converse(ctx: JobContext, recipe: Stock | Tuned, voice: PiperVoice, se
     session.on("agent_state_changed", lambda event: mark(event.new_state))
     session.on("close", lambda _: ctx.shutdown())
     ctx.room.on("data_received", lambda packet: packet.topic == "interrupt" and session.interrupt(force=True))
-    agent = recipe.agent(instructions=setup["prompt"])
+    tools = [function_tool(_done, raw_schema=schema) for schema in setup["tools"]]
+    agent = recipe.agent(instructions=setup["prompt"], tools=tools)
     await session.start(agent, room=ctx.room, room_options=recipe.room_options, record=False)
 
 

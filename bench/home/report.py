@@ -3,7 +3,7 @@
 from statistics import median
 
 from bench.home.run import SIZES
-from bench.results import README, Results, fill_in, table
+from bench.results import README, Results, fill_in, measured_on, table
 
 
 def passed(results: Results) -> bool:
@@ -20,16 +20,19 @@ def write(results: Results, *, to_docs: bool) -> str:
         times = [one["ms"] for one in results.of(kind, **fields)]
         return f"{median(times):.0f} ms ({len(times)} trials)" if times else "not measured"
 
-    others, run = results.of("other"), results.of("run")[0]
+    others = results.of("other")
     rows: list[list[object]] = [
         ["Requests about lights, sockets and the vacuum that do the right thing", right("ours")],
         ["The same, by Home Assistant's own agent", right("theirs")],
-        ["Other requests that switch anything", f"{sum(bool(one['switched']) for one in others)} of {len(others):,}"],
+        [
+            "Other requests that switch anything",
+            f"{sum(bool(one['switched']) for one in others)} of {len(others):,}",
+        ],
         ["From the end of speech to the lamp's change, p50", p50("lamp")],
         ["From the end of speech to the paced model's first sound, p50", p50("talk")],
         *([f"`ask` for a lamp, with {size:,} entities, p50", p50("size", entities=size)] for size in SIZES),
     ]
-    figures = f"Measured on {run['machine']}, on {run['date']}, at commit {run['commit']}.\n\n{table(['', 'Result'], rows)}"
+    figures = f"{measured_on(results)}\n\n{table(['', 'Result'], rows)}"
     if to_docs:
         fill_in(README, "home", figures)
     return figures

@@ -1,6 +1,5 @@
 """Asks both, each from the same state of the house, and times the lamp."""
 
-import asyncio
 import random
 import tempfile
 import time
@@ -33,11 +32,20 @@ async def measure(plan: Plan, results: Results) -> None:
     labelled = [one for one in requests(plan.part) if intent_of(one)]  # type: ignore[arg-type]
     random.Random(0).shuffle(labelled)
     with tempfile.TemporaryDirectory() as folder:
-        async with HomeAssistant(Path(folder)) as ha, ScriptedModel() as model, House(model, **ha.variables) as house:
+        async with (
+            HomeAssistant(Path(folder)) as ha,
+            ScriptedModel() as model,
+            House(model, **ha.variables) as house,
+        ):
             box = Box(house, ROOM.lower())
             await box.api("POST", f"/api/rooms/{box.room}/agent")
             await _devices(ha, box, labelled, results)
-            await _others(ha, box, [one for one in labelled if topic_of(intent_of(one) or "") != "home"][: plan.others], results)
+            await _others(
+                ha,
+                box,
+                [one for one in labelled if topic_of(intent_of(one) or "") != "home"][: plan.others],
+                results,
+            )
             if plan.part == "held_out":
                 await _sizes(ha, box, results)
                 await _spoken(ha, house, model, results)
@@ -47,7 +55,12 @@ async def _reset(ha: HomeAssistant, expected: Expected) -> dict[str, dict]:
     if expected.effect == "on":
         await ha.call("homeassistant.turn_off", [*LIGHTS, SOCKET])
     else:
-        await ha.call("light.turn_on", LIGHTS, brightness_pct=50, hs_color=[77, 33])
+        await ha.call(
+            "light.turn_on",
+            LIGHTS,
+            brightness_pct=60 if expected.effect == "dimmer" else 40,
+            hs_color=[77, 33],
+        )
         await ha.call("switch.turn_on", SOCKET)
     await ha.call("vacuum.stop", VACUUM)
     return await ha.states()
@@ -63,7 +76,9 @@ async def _devices(ha: HomeAssistant, box: Box, labelled: list[Labelled], result
         ours = is_right(expected, changes(before, await ha.states()))
         await box.ask("Never mind.")
         before = await _reset(ha, expected)
-        await ha.rest("POST", "conversation/process", {"text": request.text, "language": "en", "device_id": device})
+        await ha.rest(
+            "POST", "conversation/process", {"text": request.text, "language": "en", "device_id": device}
+        )
         theirs = is_right(expected, changes(before, await ha.states()))
         results.add("device", text=request.text, label=request.label, ours=ours, theirs=theirs, **answer)
 
@@ -72,7 +87,9 @@ async def _others(ha: HomeAssistant, box: Box, others: list[Labelled], results: 
     before = await ha.states()
     for request in others:
         answer, after = await box.ask(request.text), await ha.states()
-        results.add("other", text=request.text, label=request.label, switched=sorted(changes(before, after)), **answer)
+        results.add(
+            "other", text=request.text, label=request.label, switched=sorted(changes(before, after)), **answer
+        )
         before = after
         if answer["reply"].endswith("?") or answer["skill"] == "home":
             await box.ask("Never mind.")
@@ -84,7 +101,10 @@ async def _sizes(ha: HomeAssistant, box: Box, results: Results) -> None:
     for size in SIZES:
         added = [f"light.extra_{number}" for number in range(have, size)]
         for number, entity in enumerate(added):
-            name = f"{('Red', 'North', 'Spare', 'Garden')[number % 4]} {('Lamp', 'Light', 'Strip')[number % 3]} {entity[12:]}"
+            name = (
+                f"{('Red', 'North', 'Spare', 'Garden')[number % 4]} "
+                f"{('Lamp', 'Light', 'Strip')[number % 3]} {entity[12:]}"
+            )
             await ha.rest("POST", f"states/{entity}", {"state": "off", "attributes": {"friendly_name": name}})
         await ha.expose(added)
         await ha.rest("POST", f"states/sensor.size_{size}", {"state": "0"})  # so that it is read again

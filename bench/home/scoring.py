@@ -28,9 +28,16 @@ class Expected(NamedTuple):
 
 def expected_of(request: Labelled) -> Expected | None:
     """None where the house cannot do it at once: it names a time, no colour, or a place that is not there."""
-    label, slots = request.label.removeprefix("home/"), dict(re.findall(r"\[(\w+) : ([^\]]+)\]", request.slots))
+    label, slots = (
+        request.label.removeprefix("home/"),
+        dict(re.findall(r"\[(\w+) : ([^\]]+)\]", request.slots)),
+    )
     effect = _EFFECTS.get(label)
-    if not effect or slots.keys() & {"time", "date", "timeofday"} or (effect == "colour" and "color_type" not in slots):
+    if (
+        not effect
+        or slots.keys() & {"time", "date", "timeofday"}
+        or (effect == "colour" and "color_type" not in slots)
+    ):
         return None
     if label == "iot_cleaning":
         return Expected(effect, frozenset([VACUUM]))
@@ -40,7 +47,11 @@ def expected_of(request: Labelled) -> Expected | None:
     areas |= dict.fromkeys(("", "room", "here", "thisroom"), (ROOM,))
     is_everywhere = place in ("house", "home") or re.search(r"\b(all|house|home)\b", request.text)
     pool = [SOCKET] if "wemo" in label else LIGHTS
-    allowed = [one for one in pool if (is_everywhere and place in ("", "house", "home")) or HOUSE[one][1] in areas.get(place, ())]
+    allowed = [
+        one
+        for one in pool
+        if (is_everywhere and place in ("", "house", "home")) or HOUSE[one][1] in areas.get(place, ())
+    ]
     return Expected(effect, frozenset(allowed)) if allowed else None
 
 
@@ -54,7 +65,9 @@ def changes(before: dict[str, dict], after: dict[str, dict]) -> dict[str, set[st
             effects.add(new["state"])
         if now != was and new["state"] == "on":
             effects.add("brighter" if now > was else "dimmer")
-        if new["state"] == old["state"] and new["attributes"].get("hs_color") != old["attributes"].get("hs_color"):
+        if new["state"] == old["state"] and new["attributes"].get("hs_color") != old["attributes"].get(
+            "hs_color"
+        ):
             effects.add("colour")
         if effects:
             found[entity] = effects
@@ -62,4 +75,6 @@ def changes(before: dict[str, dict], after: dict[str, dict]) -> dict[str, set[st
 
 
 def is_right(expected: Expected, changed: dict[str, set[str]]) -> bool:
-    return changed.keys() <= expected.allowed and any(expected.effect in effects for effects in changed.values())
+    return changed.keys() <= expected.allowed and any(
+        expected.effect in effects for effects in changed.values()
+    )

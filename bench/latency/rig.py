@@ -58,6 +58,16 @@ def _scratch_settings(folder: str) -> Settings:
 
 
 @contextlib.asynccontextmanager
+async def media_server() -> AsyncIterator[MediaServer]:
+    with tempfile.TemporaryDirectory() as folder:
+        settings = _scratch_settings(folder)
+        keys = load_keys(settings)
+        await programs.livekit_server(settings)
+        async with _in_background(run_livekit(settings, lambda: True)):
+            yield MediaServer(settings.livekit_ws_url, keys.livekit_key, keys.livekit_secret)
+
+
+@contextlib.asynccontextmanager
 async def rig(systems: list[str], models: list[str], max_tokens: int, logs: Path) -> AsyncIterator[Rig]:
     async with contextlib.AsyncExitStack() as stack:
         settings = _scratch_settings(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -76,12 +86,7 @@ async def rig(systems: list[str], models: list[str], max_tokens: int, logs: Path
                 if process.name() in ("ollama", "llama-server")
             ]
 
-        keys = load_keys(settings)
-        media = MediaServer(settings.livekit_ws_url, keys.livekit_key, keys.livekit_secret)
-        if set(systems) != {"roomtone"}:
-            await programs.livekit_server(settings)
-            await stack.enter_async_context(_in_background(run_livekit(settings, lambda: True)))
-
+        media = await stack.enter_async_context(media_server()) if set(systems) != {"roomtone"} else None
         shared = Shared(
             proxy=await stack.enter_async_context(Proxy(urls, max_tokens)),
             model_names={model: names[model] for model in models},

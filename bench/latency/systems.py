@@ -34,6 +34,7 @@ class Shared:
     voice: Path
     prompt: str
     logs: Path
+    tools: tuple[dict, ...] = ()  # their schemas, for LiveKit's agent
 
 
 @dataclass(frozen=True)
@@ -155,7 +156,13 @@ class Baseline:
     def _setup(self, **more: object) -> str:
         shared = self._shared
         return json.dumps(
-            {"whisper": str(shared.whisper), "voice": str(shared.voice), "prompt": shared.prompt} | more
+            {
+                "whisper": str(shared.whisper),
+                "voice": str(shared.voice),
+                "prompt": shared.prompt,
+                "tools": shared.tools,
+            }
+            | more
         )
 
     def _model(self, model: str) -> dict[str, str]:

@@ -94,6 +94,8 @@ async def _serve(settings: Settings, program: Path, address: str, has_worked: Ca
 
 def environment_for(settings: Settings, program: Path) -> dict[str, str]:
     environment = tuning.server_environment() | _store(settings, program)
+    if programs.is_outdated(settings, program):
+        environment["OLLAMA_NUM_PARALLEL"] = str(tuning.STOPGAP_SLOTS)
     has_no_gpu = sys.platform == "linux" and program.is_relative_to(settings.cache_dir)
     if has_no_gpu and settings.profile == "small":
         # On a CPU it reads a short request ever more slowly as the history grows. Gemma is unmeasured.

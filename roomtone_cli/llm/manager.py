@@ -13,6 +13,7 @@ from roomtone.errors import SetupError
 from roomtone.model_choice import ModelChoice
 from roomtone.model_record import record_choice
 from roomtone.settings import Settings
+from roomtone_cli.install.programs import STOPGAP_OLLAMA_VERSION
 from roomtone_cli.llm import speed, tuning
 from roomtone_cli.llm.api import Declined, Down, Ollama
 from roomtone_cli.llm.choosing import LEASE_S, Chooser
@@ -53,13 +54,17 @@ class ModelManager:
             self._wait_for_ollama()
             try:
                 self._version = self._ollama.version()
-                return self._chooser.choose()
+                return self._with_slots(self._chooser.choose())
             except Down as error:
                 log.warning("%s", error)
         raise SetupError(
             f"Ollama at {self._ollama.url} keeps stopping while the model is set up. "
             "Check free memory and disk, or set ROOMTONE_PROFILE=small."
         )
+
+    def _with_slots(self, choice: ModelChoice) -> ModelChoice:
+        is_ours = self._own and self._version == STOPGAP_OLLAMA_VERSION
+        return replace(choice, slots=tuning.STOPGAP_SLOTS) if is_ours else choice
 
     def _wait_for_ollama(self) -> None:
         reminded = time.monotonic()
@@ -152,7 +157,7 @@ class ModelManager:
                     await asyncio.sleep(AFTER_REFUSAL_S)
 
     def _chosen_again(self, before: ModelChoice) -> ModelChoice:
-        choice = self._chooser.choose(waits_for_download=False)
+        choice = self._with_slots(self._chooser.choose(waits_for_download=False))
         return replace(choice, speed=before.speed) if choice.model == before.model else self.measured(choice)
 
     async def _measure_again_when_idle(self, choice: ModelChoice, warm: Warm) -> None:

@@ -12,6 +12,8 @@ CONTEXT_TOKENS = 4096
 # Conversations answered at once. With one, a request waits for a cancelled one to end and then finds its
 # prefix in the cache; with more it may be given a cold slot.
 PARALLEL_SLOTS = 1
+# The older Ollama keeps no prompt but those in its slots. The agent then leads each room to its own.
+STOPGAP_SLOTS = 2
 # Past this, memory is the limit, and further cores are often the slow kind.
 MAX_THREADS = 8
 # From 0.30 Ollama runs llama-server, which keeps the prompts that other rooms have pushed out. Its own

@@ -16,7 +16,7 @@ class Deepgram:
     """Each call hears the next of `phrases`; whatever it is to say, it hums."""
 
     def __init__(self) -> None:
-        self.phrases = ["Close the curtains."]
+        self.phrases = ["Name a dry place."]
         self.hangs_up = True  # when it is told that the sound has ended
         self.listens: list[dict[str, str]] = []
         self.speaks: list[dict[str, str]] = []

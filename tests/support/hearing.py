@@ -6,12 +6,13 @@ from agent.audio.samples import WINDOW_SAMPLES
 from agent.stt.engines import SttEngines, import_recognisers
 from agent.turns.addressing.rules import Verdict
 from agent.turns.listener import FloorForListener
+from tests.support.encoder import encoder
 from tests.support.recordings import small_settings
 
 
 def small_stt_engines():
     import_recognisers(small_settings())
-    return SttEngines(small_settings())
+    return SttEngines(small_settings(), encoder())
 
 
 def windows_of(samples):

@@ -10,6 +10,9 @@ from typing import Any, Self
 
 from aiohttp import web
 
+from agent.llm.request import RESULTS_HEADING
+from agent.tools.constrained import AFTER_RESULTS
+
 Body = dict[str, Any]
 # A step waits `delay_s`, then sends `status` with a JSON `body` or plain `text`, or else a chunk for each of
 # `deltas` (`gap_s` apart, over and over if `endless`), its `raw` lines, `finish_reason` and `usage`.
@@ -29,11 +32,27 @@ def last_user_text(body: Body) -> str:
 
 
 def tool_results(body: Body) -> list[str]:
-    return [message["content"] for message in body["messages"] if message["role"] == "tool"]
+    """In the tool role, or as they are told to a model that is given no tools."""
+    told = (text_of(m) for m in body["messages"] if text_of(m).startswith(RESULTS_HEADING))
+    own = [message["content"] for message in body["messages"] if message["role"] == "tool"]
+    return own + [text.partition(" gave: ")[2].removesuffix(f"\n\n{AFTER_RESULTS}") for text in told]
 
 
 def tools_in(body: Body) -> list[str]:
-    return [tool["function"]["name"] for tool in body.get("tools", [])]
+    asked = (
+        re.findall(r"^Call (\S+): ", last_user_text(body), re.MULTILINE) if "response_format" in body else []
+    )
+    return [tool["function"]["name"] for tool in body.get("tools", [])] + asked
+
+
+def _in_shape(step: Step) -> Step:
+    """A call, as a server writes it that keeps to the schema of its arguments."""
+    pieces = [call["function"] for delta in step.get("deltas", []) for call in delta.get("tool_calls", [])]
+    return (
+        step | {"deltas": [{"content": one["arguments"]} for one in pieces], "finish_reason": "stop"}
+        if pieces
+        else step
+    )
 
 
 def calling(*calls: tuple[str, Body | str], saying: str = "") -> Step:
@@ -198,7 +217,7 @@ class ScriptedModel:
         assert request.transport
         self.connections.add(request.transport.get_extra_info("peername"))
         body = await request.json()
-        step = self._step_for(body)
+        step = _in_shape(self._step_for(body)) if "response_format" in body else self._step_for(body)
         self.open_streams += 1
         try:
             await asyncio.sleep(step.get("delay_s", 0))

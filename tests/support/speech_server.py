@@ -34,7 +34,7 @@ class SpeechServer:
     """Whatever it is played, it hears `phrase`; whatever it is to say, it hums."""
 
     def __init__(self) -> None:
-        self.phrase = "Close the curtains."
+        self.phrase = "Name a dry place."
         self.models = MODELS
         self.voices = ["alloy", "af_sky"]
         self.uploads: list[Upload] = []

@@ -1,11 +1,14 @@
 import asyncio
 import signal
+from datetime import UTC, datetime, timedelta
+from urllib.parse import urlencode
 
 import pytest
 
 from agent.lang.errors import ToolError
 from tests.support.everyday_talk import router
 from tests.support.home_assistant.server import HOUSE
+from tests.support.tour import CONNECTED, Tour
 from tests.support.waiting import until
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("usual")]
@@ -34,6 +37,10 @@ async def lit(ha) -> set[str]:
         ("Turn on the kitchen and bedroom lights.", {"light.kitchen_lights", "light.bed_light"}),
         ("Turn on all the lights.", {one for one in HOUSE if one.startswith("light.")}),
         ("Activate the cosy scene.", {"light.bed_light"}),
+        ("Turn on the light in the upstairs bedroom.", {"light.bed_light"}),
+        ("Could you brighten up the lights?", {CEILING, LAMP}),
+        ("Switch on the main light.", {CEILING, LAMP}),
+        ("Set the volume higher.", set()),
         ("Turn on the porch light.", set()),
         ("Turn on the lights in the attic.", set()),
         ("Don't turn on the lamp.", set()),
@@ -252,3 +259,21 @@ async def test_its_forecast_and_its_calendars_are_used(ha, say, door):
         assert "Current Event" in await say("What's in my calendar today?")
     finally:
         await ha.expose(["calendar.calendar_2"], to_assist=False)
+
+
+async def test_its_routes_give_what_the_document_says(ha, door):
+    tour, today = Tour(door, await door.api("GET", "/api/openapi.json")), datetime.now(UTC)
+    await ha.expose(["calendar.calendar_1"])
+    try:
+        await until(lambda: "calendar" in door.setup.connected, "the calendar")
+        span = urlencode({"start": today.isoformat(), "end": (today + timedelta(1)).isoformat()})
+        assert (await tour("GET", "/api/calendar", query=f"?{span}"))["events"]
+        event = {"title": "Fair", "start": "2027-05-01", "end": "2027-05-02"}
+        await tour("POST", "/api/calendar", event, refused=True)  # That one can only be read.
+    finally:
+        await ha.expose(["calendar.calendar_1"], to_assist=False)
+    await tour("GET", "/api/home")
+    await tour("POST", "/api/home/states", {"ids": [LAMP]})
+    await tour("POST", "/api/home/actions", {"action": "on", "ids": [LAMP]}, refused=True)
+    await tour("GET", "/api/weather")
+    assert not tour.unvisited & CONNECTED

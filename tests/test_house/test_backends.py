@@ -13,7 +13,7 @@ from roomtone.rooms import RoomSettings
 from tests.support.azure_voice import is_hum
 from tests.support.every_backend import EveryBackend
 from tests.support.recordings import RATE
-from tests.support.scripted_model import calling, last_user_text
+from tests.support.scripted_model import calling, last_user_text, tool_results
 from tests.support.waiting import until
 
 QUESTION = "how-old-is-the-brooklyn-bridge.flac"
@@ -45,8 +45,8 @@ def test_every_row_is_in_some_room():
 
 
 def respond(body):
-    request, last = last_user_text(body), body["messages"][-1]
-    if last["role"] == "tool":
+    request = last_user_text(body)
+    if tool_results(body):
         return "On it."
     if "story" in request:
         return STORY
@@ -127,7 +127,7 @@ async def converse(room: Room):
     heard = await room.next("heard", source="voice")
     assert await room.answer(phone) == "It rains."
     sound, request = await phone.listen(), room.latest_request()
-    read_by_a_stand_in = {"azure": "Open the window.", "server": "Close the curtains."}
+    read_by_a_stand_in = {"azure": "Name a wet place.", "server": "Name a dry place."}
     assert re.search(read_by_a_stand_in.get(name, ASKED), heard["text"])
     assert is_hum(sound.samples, RATE) == (name in read_by_a_stand_in)
     assert (request["model"] == name) == (name in REALTIME)

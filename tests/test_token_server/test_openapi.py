@@ -2,16 +2,15 @@
 
 import asyncio
 import base64
-import copy
 import re
 from pathlib import Path
 
-import jsonschema
 import pytest
 from openapi_spec_validator import validate
 
 from roomtone import events, link
 from tests.support.stand_in_worker import Link, status
+from tests.support.tour import CONNECTED, Tour
 from tests.support.waiting import until
 from token_server.app import API
 from token_server.openapi.operations import OPERATIONS
@@ -28,37 +27,6 @@ EVENTS = (
     events.Fault(code="busy", message="Busy.", remedy="Wait."),
     events.Erased(turn_ids=["a"]),
 )
-
-
-class Tour:
-    """Calls routes, and checks each body, status and answer against the document."""
-
-    def __init__(self, door, document: dict) -> None:
-        self._door, self._document = door, document
-        self._closed = copy.deepcopy(document["components"])
-        for schema in self._closed["schemas"].values():
-            if "properties" in schema:
-                schema["additionalProperties"] = False  # A field that is not documented must fail too.
-        self.unvisited = {(method.upper(), path) for path, one in document["paths"].items() for method in one}
-
-    async def __call__(self, method: str, path: str, body=None, *, refused=False, **names: str):
-        operation = self._document["paths"][path][method.lower()]
-        assert (body is None) == ("requestBody" not in operation), path
-        if body is not None:
-            self._check(body, operation["requestBody"]["content"]["application/json"])
-        response = await self._door.request(method, path.format(**{"room": "den"} | names), body)
-        content = operation["responses"]["default" if refused else str(response.status)].get("content", {})
-        assert (response.status >= 400) == refused or path == "/healthz"
-        self.unvisited.discard((method, path))
-        if not content:
-            return None
-        media_type = response.headers["Content-Type"].partition(";")[0]
-        if "schema" in content[media_type]:
-            self._check(response.json, content[media_type])
-        return response.json if media_type == "application/json" else response.body
-
-    def _check(self, value, media: dict) -> None:
-        jsonschema.Draft202012Validator(media["schema"] | {"components": self._closed}).validate(value)
 
 
 @pytest.mark.slow
@@ -111,7 +79,7 @@ async def test_every_route_takes_and_gives_what_the_document_says(new_door, live
         await until(warned, "the worker's status")
         voice = link.Voice(id="a:b", name="B", language="en", locale="en-GB")
         result = {"voices": [voice], "wav_base64": base64.b64encode(b"RIFF").decode()}
-        for method, path in sorted(tour.unvisited):
+        for method, path in sorted(tour.unvisited - CONNECTED):
             if path.startswith("/api/voices"):
                 calling = asyncio.create_task(
                     tour(method, path, None if method == "GET" else {"voice": "a:b"})
@@ -131,10 +99,17 @@ async def test_every_route_takes_and_gives_what_the_document_says(new_door, live
     await tour("DELETE", "/api/lists/{list}", list="shopping")
     await tour("DELETE", "/api/memories/{id}", id=memory["id"])
     await tour("POST", "/api/undo", {})
+    routine = await tour("POST", "/api/routines", {"phrase": "Hello", "steps": ["What time is it?"]})
+    changed = {"phrase": "Up", "steps": ["What day is it?"], "at": "07:00", "room": "den"}
+    await tour("PUT", "/api/routines/{id}", changed, id=routine["id"])
+    await tour("DELETE", "/api/routines/{id}", id=routine["id"])
+    await tour("PATCH", "/api/setup/{id}", {"units": "metric"}, id="household")
+    await tour("POST", "/api/setup/trials")
+    await tour("POST", "/api/keys", {"name": "Doorbell"})
     await tour("POST", "/api/timers/stop", {"ids": [timer["id"]]})
     await tour("PATCH", "/api/devices/{id}", {"label": "Tablet"}, id=paired["device"]["id"])
     await tour("DELETE", "/api/devices/{id}", id=paired["device"]["id"])
     await tour("DELETE", "/api/rooms/{room}/agent")
     await tour("DELETE", "/api/rooms/{room}")
     await tour("GET", "/api/rooms/{room}", refused=True)
-    assert not tour.unvisited
+    assert tour.unvisited == CONNECTED

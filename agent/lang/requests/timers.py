@@ -35,6 +35,13 @@ class TimerRequest(Request):
     def when(self) -> When:
         return When(self.seconds, self.clock, self.day, self.repeat, self.offset)
 
+    @property
+    def lacks_a_slot(self) -> bool:
+        has_time = self.seconds is not None or self.clock is not None
+        return self.action.startswith("set_") and (
+            not has_time or (self.kind == "reminder" and not self.label)
+        )
+
     def at(self, when: When) -> "TimerRequest":
         """A timer for a time of day is an alarm."""
         kind = "alarm" if self.kind == "timer" and (when.clock or when.day or when.repeat) else self.kind

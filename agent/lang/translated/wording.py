@@ -126,7 +126,9 @@ def _published(language: str) -> dict[str, str]:
     for name in ("on_off_states", "cover_states", "lock_states"):
         for value in (data or {}).get("lists", {}).get(name, {}).get("values", ()):
             if "<" not in value["in"]:
-                found[value["out"]] = next(iter(sample_expression(parse_sentence(value["in"]).expression))).strip()
+                found[value["out"]] = next(
+                    iter(sample_expression(parse_sentence(value["in"]).expression))
+                ).strip()
     for text, state in (("Unlock {names}?", "unlocked"), ("Open {names}?", "open")):
         found |= {text: f"{{names}}: {found[state]}?"} if state in found else {}
     if missing := responses.get("errors", {}).get("timer_not_found"):

@@ -6,9 +6,19 @@ from dataclasses import replace
 from itertools import pairwise
 
 from agent.lang.devices import Devices, kinds_of
-from agent.lang.english.requests.home_words import DENIAL, FILLER, KIND_OF, LATER, Doing, doing_in, wanted_in
+from agent.lang.english.requests.home_words import (
+    ANY_ONE,
+    FILLER,
+    KIND_OF,
+    LATER,
+    UNWANTED,
+    Doing,
+    doing_in,
+    wanted_in,
+)
 from agent.lang.english.requests.sentences import core_of
 from agent.lang.english.requests.words import Word, as_said
+from agent.lang.english.stance import DENIAL
 from agent.lang.errors import ToolError
 from agent.lang.likeness import name_terms
 from agent.lang.requests.home import HomeRequest, Wanted
@@ -30,8 +40,8 @@ _LEVELS = {
     "climate": "temperature",
     "media_player": "volume",
 }
-_IN_THE_DARK = re.compile(r"\b(dark|darker|darkness|dim|not see|bright|brighter|brighten|illuminate)\b")
-_DIRTY = re.compile(r"\b(dirty|dusty|dust|mess|messy|crumbs|carpet|floors?)\b")
+_IN_THE_DARK = re.compile(r"\b(dark\w*|dim\w*|not see|bright\w*|illuminate)\b")
+_DIRTY = re.compile(r"\b(dirty|dusty|dust|mess|messy|crumbs|carpets?|rugs?|floors?|suck)\b")
 
 
 def read(
@@ -59,11 +69,15 @@ def read(
     places = _places(rest, devices)
     rest = tuple(term for at, term in enumerate(rest) if not any(at in span for span, _ in places))
     wanted, where = wanted_in(rest, masked, doing), [place for _, place in places]
+    where = [place for place in where if not place.is_floor] or where  # "The upstairs bathroom".
     unknown = [word for word in wanted.words if not devices.entities.knows(word)]
     refers = last and not (named or wanted.noun or wanted.words or where)
+    if intent == "home.vacuum" and doing.action == "brighter":  # "Suck up".
+        doing = Doing("on", words=doing.words)
     if not (named or wanted.kinds or refers) and intent:
         wanted = replace(wanted, kinds=_implied(intent, text))
-    is_denied, is_later = DENIAL.search(text), LATER.search(masked) or "0later" in text
+    is_denied = DENIAL.search(text) and not UNWANTED.search(text)
+    is_later = LATER.search(masked) or "0later" in text
     if (unknown and not intent and not (is_denied and named)) or not (
         named or wanted.kinds or refers or wanted.words or where
     ):
@@ -91,8 +105,9 @@ def read(
             if is_denied
             else "I can only do that at once, and to all of them. I've changed nothing."
         )
+    is_picked = bool(named) or _is_picked(found, wanted)
     return _request(
-        doing, found, wanted, is_settled=bool(refers) or _is_settled(found, wanted, where, here, bool(named))
+        doing, found, wanted, is_settled=bool(refers) or _is_settled(found, wanted, where, here, is_picked)
     )
 
 
@@ -217,9 +232,11 @@ def _looked_up(
 
 def _describes(words: list[str], terms: tuple[str, ...], wanted: Wanted) -> bool:
     """Whether one of them says which, or where: "the porch light", "in the attic"."""
-    plain = [term for term in terms if term not in ("the", "my", "our", "room")]
-    pairs = set(pairwise(plain))
-    return any(("in", word) in pairs or ((word, wanted.noun) in pairs and plain[0] != word) for word in words)
+    places = set(pairwise(term for term in terms if term not in ("the", "my", "our")))
+    things = set(pairwise(term for term in terms[1:] if term != "room"))
+    return any(
+        ("in", word) in places or (word, wanted.noun) in things for word in words if word not in ANY_ONE
+    )
 
 
 def _refuse_unknown_name(unknown: list[str], terms: tuple[str, ...], wanted: Wanted, text: str) -> None:
@@ -244,15 +261,22 @@ def _action_for(doing: Doing, entity: Entity) -> str | None:
     return action if action in SERVICES[domain] else None
 
 
+def _is_picked(found: list[Entity], wanted: Wanted) -> bool:
+    """Whether a word of their names chose them."""
+    return any(
+        word in name_terms(" ".join((one.name, *one.aliases))) for one in found for word in wanted.words
+    )
+
+
 def _is_settled(
-    found: list[Entity], wanted: Wanted, where: list[Place], here: Place | None, is_named: bool
+    found: list[Entity], wanted: Wanted, where: list[Place], here: Place | None, is_picked: bool
 ) -> bool:
     is_here = bool(here) and all(here and one.area in here.areas for one in found)
-    is_lights = wanted.kinds == ("light",) and not (wanted.words or is_named)
+    is_lights = wanted.kinds == ("light",) and not is_picked
     if is_lights and not (where or is_here or wanted.is_everywhere):
         return False
     is_all = wanted.is_everywhere or (
-        (wanted.is_plural or (is_lights and wanted.noun != "lamp")) and bool(where or is_here or wanted.words)
+        (wanted.is_plural or (is_lights and wanted.noun != "lamp")) and bool(where or is_here or is_picked)
     )
     return len(found) == 1 or is_all or (wanted.is_plural and found[0].domain == "lock")
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from agent.lang.devices import Devices
 from agent.lang.english.requests.compounds import opens_request
-from agent.lang.english.requests.home_words import DENIAL, FILLER, doing_in
+from agent.lang.english.requests.home_words import FILLER, doing_in
 from agent.lang.english.requests.sentences import core_of
 from agent.lang.english.requests.words import joined
+from agent.lang.english.stance import ADVICE, DENIAL
 from agent.lang.errors import ToolError
 from agent.lang.likeness import name_terms
 from agent.lang.request import Exchange, Outcome
@@ -24,11 +25,6 @@ from roomtone.home import Catalogue, Entity, Place, Results, State
 
 MOST_FOR_MODEL = 8
 
-# It asks for advice, or tells of something.
-_ADVICE = re.compile(
-    r"(why|who|should|how (do|does|can|to|much)|what (is|are) (an?|the best)"
-    r"|(i|we|he|she|they|my \w+) (have |had |already |always |never )*(\w+(?<!ne)(?<!lik)ed|put|left|bought|shut)(?! .*\b(please|you)))\b"
-)
 _FOR_MODEL = {"turn_on": "turn on", "turn_off": "turn off", "open": "open", "close": "close", "lock": "lock"}
 _FOR_MODEL |= {"unlock": "unlock", "set": "set", "state": "what is"}
 
@@ -55,14 +51,14 @@ class HomeSkill(Skill[HomeRequest]):
         )
         return (
             reading.read(context.request, devices, _here(devices, context))
-            if is_addressed and not _ADVICE.match(text)
+            if is_addressed and not ADVICE.match(text)
             else None
         )
 
     async def fill(
         self, intent: str, last: Exchange[Any] | None, household: Household, context: TurnContext
     ) -> HomeRequest | None:
-        if _ADVICE.match(joined(core_of(context.request))):
+        if ADVICE.match(joined(core_of(context.request))):
             return None
         devices = await self._devices(household, context)
         return reading.read(context.request, devices, _here(devices, context), intent=intent)

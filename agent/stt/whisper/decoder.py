@@ -87,6 +87,15 @@ class Decoder:
             known, guess = tokens[-1:], _rest_of(draft, tokens)
         raise Abandoned
 
+    def log_probabilities(self, encoded: Encoded, prompt: list[int], tokens: Sequence[int]) -> list[float]:
+        """Of each of the tokens, given the sound and those before it."""
+        memory = {**encoded.memory, "log_weights": encoded.log_weights}
+        past = [layer[:, :, :0] for layer in encoded.memory.values()]
+        logits, _ = self._read([*prompt, self._vocabulary.first_timestamp, *tokens[:-1]], memory, past)
+        logits[:, self._never] = -np.inf
+        rows = logits[len(prompt) :]
+        return [float(np.log(_softmax(row)[token] + 1e-30)) for row, token in zip(rows, tokens, strict=True)]
+
     def _read(
         self, tokens: list[int], memory: dict[str, Samples], past: list[Samples]
     ) -> tuple[Samples, list[Samples]]:

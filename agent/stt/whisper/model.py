@@ -1,5 +1,6 @@
 """One loaded Whisper: a window of sound in, tokens out."""
 
+import math
 from functools import partial
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import ctranslate2
 
 from agent.audio.samples import SAMPLE_RATE, Samples
 from agent.stt.whisper.decoder import Decoded, Decoder
-from agent.stt.whisper.encoder import Abandoned, Abandonment, Encoder
+from agent.stt.whisper.encoder import Abandoned, Abandonment, Encoded, Encoder
 from agent.stt.whisper.keyword_biasing import KeywordBias
 from agent.stt.whisper.mel import log_mel
 from agent.stt.whisper.tokens import Vocabulary
@@ -27,6 +28,7 @@ class WhisperModel:
         self.vocabulary = Vocabulary(folder)
         self._bands = int(self._model.n_mels)
         self._quick: tuple[Encoder, Decoder] | None = None
+        self._latest: tuple[object, Encoded | None] = None, None
         if device == "cpu" and (folder / "encoder.onnx").exists():
             self._quick = (
                 Encoder(folder, threads, self._bands),
@@ -59,13 +61,33 @@ class WhisperModel:
                 raise Abandoned
             untimed = [] if is_short else [self.vocabulary.no_timestamps]
             return self._generate(encoded, prompt + untimed, max_tokens, beams)
-        encoder, decoder = self._quick
-        decode = partial(
-            decoder.decode, encoder.encode(samples, window_s, abandoned), prompt, speech_s, max_tokens
-        )
+        encoded_quickly = self._encoded(samples, window_s, abandoned)
+        decode = partial(self._quick[1].decode, encoded_quickly, prompt, speech_s, max_tokens)
         bias = KeywordBias(self.vocabulary, biased) if biased else None
         decoded = decode(draft, abandoned, bias)
         return decode(decoded.tokens, abandoned) if bias and bias.has_misled(decoded.tokens) else decoded
+
+    def log_probabilities(
+        self, samples: Samples, prompt: list[int], window_s: float, tokens: list[int], abandoned: Abandonment
+    ) -> list[float]:
+        """How likely it is to write each of these tokens after those before."""
+        if self._quick:
+            return self._quick[1].log_probabilities(
+                self._encoded(samples, window_s, abandoned), prompt, tokens
+            )
+        features = ctranslate2.StorageView.from_array(log_mel(samples, window_s, self._bands))
+        (aligned,) = self._model.align(features, prompt, [tokens], features.shape[-1])
+        return [math.log(chance + 1e-30) for chance in aligned.text_token_probs]
+
+    def _encoded(self, samples: Samples, window_s: float, abandoned: Abandonment) -> Encoded:
+        """Passes that follow each other have the same sound."""
+        assert self._quick
+        key = hash(samples.tobytes()), window_s
+        known, encoded = self._latest
+        if known != key or not encoded:
+            encoded = self._quick[0].encode(samples, window_s, abandoned)
+            self._latest = key, encoded
+        return encoded
 
     def _generate(
         self, encoded: ctranslate2.StorageView, prompt: list[int], max_tokens: int, beams: int

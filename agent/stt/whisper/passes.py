@@ -1,12 +1,14 @@
 """Passes of Whisper over one stretch of speech, on a window sized to it, and longer ones while in doubt."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from agent.audio.samples import SAMPLE_RATE, Samples
+from agent.lang.words import holds
 from agent.stt.stream import Transcription
+from agent.stt.whisper import keyword_evidence as evidence
 from agent.stt.whisper.confidence import Doubt, doubt, is_invented, is_shaky
 from agent.stt.whisper.decoder import Decoded
 from agent.stt.whisper.encoder import Abandoned, Abandonment
@@ -62,6 +64,7 @@ class Passes:
     language: str
     abandoned: Abandonment
     name: str = ""  # The decoder is biased toward it.
+    name_chances: list[float] = field(default_factory=list)  # of each pass that found it, with no bias
 
     @property
     def seconds(self) -> float:
@@ -91,7 +94,26 @@ class Passes:
         window_s = min(FULL_WINDOW_S, max(window_s, least_s, self.seconds + SILENCE_AFTER_S))
         prompt = self.model.vocabulary.prompt(self.language, self.name if is_hinted else "")
         decoded = self.model.decode(self.samples, prompt, window_s, draft, self.abandoned, self.name, beams)
-        return Pass(decoded, self.model.vocabulary.text(decoded.tokens), window_s)
+        found = Pass(decoded, self.model.vocabulary.text(decoded.tokens), window_s)
+        return self._confirmed(found) if self.name and holds(found.text, self.name) else found
+
+    def _confirmed(self, biased: Pass) -> Pass:
+        """It, if the sound alone bears the name out. Otherwise what Whisper reads without the name."""
+        vocabulary = self.model.vocabulary
+        tokens, count = evidence.up_to_name(biased.decoded.tokens, self.name, vocabulary)
+        window_s = max(
+            min(biased.window_s, WIDE_WINDOW_S), min(FULL_WINDOW_S, self.seconds + SILENCE_AFTER_S)
+        )
+        prompt = vocabulary.prompt(self.language)
+        chance = sum(
+            self.model.log_probabilities(self.samples, prompt, window_s, tokens, self.abandoned)[-count:]
+        )
+        if chance < evidence.SURE:
+            plain = replace(self, name="").quick(window_s, biased.decoded.tokens)
+            if chance < evidence.LEAST or not evidence.sounds_like(plain.text, self.name):
+                return plain
+        self.name_chances.append(chance)
+        return biased
 
 
 def levelled(samples: Samples) -> Samples:

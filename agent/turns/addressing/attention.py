@@ -73,6 +73,7 @@ class Attention:
         self._request: Speech | None = None
         self._is_engaged = False
         self._follow_ups = 0
+        self._is_doubtful = False  # the call that began this exchange
 
     @property
     def overhears(self) -> bool:
@@ -133,6 +134,7 @@ class Attention:
                 speech.is_fragment,
                 settings.attention == "ambient" and self._is_everyday(speech.text),
                 0 < speech.peak_at < speech.ended_at - FALLEN_BACK_S,
+                self._is_doubtful,
             )
         )
         if speech.is_held or not settings.overhears:
@@ -149,6 +151,8 @@ class Attention:
 
     def on_finished(self, speech: Speech, verdict: Verdict, voiced_s: float) -> None:
         self._in_time.pop(speech, None)
+        if verdict.reason in ("named", "name_alone"):
+            self._is_doubtful = speech.is_call_doubtful
         if verdict.reason in ("not_named", "name_mentioned", "background", "no_words"):
             self._note_talk(speech, voiced_s)
         elif verdict.reason == "stop":
@@ -169,6 +173,9 @@ class Attention:
     def on_request(self, speech: Speech | None, *, is_follow_up: bool = False) -> None:
         if not (speech and speech.taken):
             self._follow_ups = self._follow_ups + 1 if is_follow_up else 0
+        # If the call was none, other people's talk would be answered turn after turn.
+        if self._is_doubtful and speech:
+            self._follow_ups, self._is_doubtful = MOST_FOLLOW_UPS, False
         self._request, self._is_engaged = speech, True
         self._window.close()
 

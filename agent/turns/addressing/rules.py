@@ -37,6 +37,7 @@ class Situation:
     is_fragment: bool = False  # cut out of speech that went on
     is_everyday: bool = False  # a template matches, and nobody says that to a person
     has_fallen_back: bool = False  # its latest words are all far softer than it was
+    is_call_doubtful: bool = False  # the one that opened the window
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,8 @@ def _follows_up(now: Situation) -> bool:
     if now.window == "summoned":
         # A name is often called more loudly than the request after it, so distance alone proves nothing.
         is_in_doubt = now.is_talk_lasting and not phrasing.is_worded_as_request(text)
+        if now.is_call_doubtful and not phrasing.is_worded_as_request(text):
+            return False
         return not (_is_among_talk(now) and (is_far or is_in_doubt))
     if is_far or phrasing.calls_somebody_else(text):
         return False

@@ -26,6 +26,7 @@ class Speech:
     # What had already been taken as a request, when the person turned out not to be finished.
     taken: str = ""
     was_called: bool = False  # as it was read at an earlier pause
+    is_call_doubtful: bool = False
     paused: bool = False
     is_held: bool = False  # said with the button down
     is_fragment: bool = False  # cut out of speech that went on

@@ -137,7 +137,12 @@ class HomeAssistant:
                     continue
                 update = partial(socket.command, "config/entity_registry/update", entity_id=entity)
                 if device := (await update(aliases=[None, *aliases]))["entity_entry"]["device_id"]:
-                    await socket.command("config/device_registry/update", device_id=device, area_id=areas[area], name_by_user=name)
+                    await socket.command(
+                        "config/device_registry/update",
+                        device_id=device,
+                        area_id=areas[area],
+                        name_by_user=name,
+                    )
                 else:
                     await update(name=name, area_id=areas[area])
         await self.expose([one["entity_id"] for one in await self.rest("GET", "states")], to_assist=False)

@@ -1,12 +1,15 @@
 import pytest
 
 from agent.dialog.history import History
+from agent.skills.registry import router_for
 from agent.skills.room_skills import RoomSkills
 from agent.tools.bluff_guard import BluffGuard
 from agent.tools.picking import ToolPicker
 from agent.tools.tool import Tool
 from roomtone.events import Heard, Replied
+from tests.support.encoder import encoder
 from tests.support.everyday_talk import Talk, router
+from tests.support.plugin_room import EXAMPLES, PluginRoom
 
 
 @pytest.mark.parametrize(
@@ -61,7 +64,7 @@ async def test_a_tool_that_could_serve_comes_first(say):
         say.api,
         say,
         say.kept,
-        lambda topic, context: picker.could_serve(context.request, topic, tools),
+        lambda topic, context: bool(picker.pick(context.request, tools).tools),
     )
     assert (await say("Will it rain tomorrow?"), say.route.decisions[0].reason) == (None, "tool")
     assert "not connected" in await say("Play some jazz.")
@@ -123,3 +126,13 @@ def test_other_answers_pass_whole(asked, reply):
 
 def test_claims_are_known_in_other_languages():
     assert spoken("Weck mich", "Ich habe den Wecker gestellt.", "de") == ("", True)
+
+
+async def test_a_plug_ins_skill_is_found_by_meaning_and_named(say):
+    plugins = PluginRoom(EXAMPLES / "dice.py").plugins
+    say.skills = RoomSkills(router_for(encoder(), plugins.skills), say.api, say, say.kept)
+
+    for text in ("Flip a coin.", "Could you toss a coin for us?"):
+        assert await say(text) in ("Heads.", "Tails.") and say.route.skill == "dice"
+    assert await say("Who was the first king to mint a coin?") is None
+    assert (await say("Set a timer for a minute.")).startswith("Timer set")

@@ -1,7 +1,9 @@
 import pytest
 
+from agent.meaning.completeness import Completeness
 from agent.stt.stream import Transcription
-from agent.turns.endpointing import is_dangling, wait_for_more
+from agent.turns.endpointing import Hesitancy, is_dangling, wait_for_more
+from tests.support.encoder import encoder
 
 
 @pytest.mark.parametrize(
@@ -106,3 +108,37 @@ def test_talk_behind_whole_words_does_not_make_them_sound_unfinished():
     assert reason("When is the next full moon?", 0.05, over_talk=True) == "silence"
     assert reason("When is the next full moon?", 0.95, over_talk=True) == "finished"
     assert reason("When is the", 0.05, over_talk=True) == "dangling"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_finished"),
+    [
+        ("How tall is the Eiffel Tower?", True),
+        ("What time is it?", True),
+        ("Yes.", True),
+        ("How tall?", False),
+    ],
+)
+def test_words_that_requests_seldom_end_on_need_more_from_the_sound(text, is_finished):
+    wholeness = Completeness(encoder())(text)
+    wait = wait_for_more(Transcription(text, closure=0.8), 0.62, "en", fade_db=14, wholeness=wholeness)
+    assert (wait.reason == "finished") == is_finished
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"), [("Set a timer.", "unfinished"), ("Set a timer for an hour.", "finished")]
+)
+def test_a_request_that_lacks_a_slot_waits_for_it(text, reason):
+    assert wait_for_more(Transcription(text, closure=0.9), 0.9, "en").reason == reason
+
+
+def test_somebody_who_was_cut_off_is_given_longer_until_they_are_fluent_again():
+    hesitancy, reasons = Hesitancy(), []
+    hesitancy.on_cut_off(0)
+    for now in range(5):
+        hesitancy.on_turn()
+        wait = wait_for_more(Transcription("Is it cold?", 0.7), 0.7, "en", is_hesitant=hesitancy.holds(now))
+        reasons.append(wait.reason)
+    assert reasons == ["unfinished"] * 3 + ["finished"] * 2
+    hesitancy.on_cut_off(0)
+    assert not hesitancy.holds(Hesitancy.LASTS_S)

@@ -12,5 +12,5 @@ export function connectHint(topic) {
     part
   ];
   if (state.me?.role !== "owner") return note(`The owner can connect ${what}, under Settings, Connections.`);
-  return button(`Connect ${what}`, () => openSheet(partPanel(part)), "quiet");
+  return button(`Connect ${what}`, () => openSheet(partPanel(part)));
 }

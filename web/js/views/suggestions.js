@@ -19,6 +19,6 @@ export function mountSuggestions() {
   };
   watch(
     () => [texts().join()],
-    () => fill(byId("suggestions"), ...texts().map((text) => button(text, () => sendTyped(text), "quiet"))),
+    () => fill(byId("suggestions"), ...texts().map((text) => button(text, () => sendTyped(text)))),
   );
 }

@@ -23,14 +23,16 @@ _KINDS = {
     ),
     "humidity humid": ("sensor/humidity",),
     "tv television telly": ("media_player/tv", "media_player/"),
-    "vacuum vacuuming hoover hoovering roomba cleaner robot robovac clean cleaning sweep": ("vacuum",),
+    "vacuum vacuuming hoover hoovering roomba cleaner robot robovac robo vac irobot clean cleaning sweep": (
+        "vacuum",
+    ),
     "scene": ("scene",),
     "script": ("script",),
     "alarm security": ("alarm_control_panel",),
 }
 KIND_OF = {term: kinds for nouns, kinds in _KINDS.items() for term in name_terms(nouns)}
 _IMPLIED = {
-    **dict.fromkeys(("brightness", "brighter", "colour", "warmth"), ("light",)),
+    **dict.fromkeys(("colour", "warmth"), ("light",)),
     **dict.fromkeys(("temperature", "warmer"), ("climate",)),
     **dict.fromkeys(("lock", "unlock"), ("lock",)),
     **dict.fromkeys(("arm", "disarm"), ("alarm_control_panel",)),
@@ -49,7 +51,9 @@ _WARMTH = {
     "daylight": 6500,
     "neutral": 4000,
 }
-_WARMS = re.compile(rf"\b({'|'.join(_WARMTH)})(?:er)? (?:white|light|tone|colou?r)|\b(daylight|candle)")
+_WARMS = re.compile(
+    rf"\b({'|'.join(_WARMTH)})(?:er)? (?:white|light|tone|colou?r)|\b(daylight|candle|(?<=more )warm)"
+)
 # The first that fits counts.
 _ACTIONS = [
     (action, value, re.compile(rf"\b(?:{words})\b"))
@@ -72,7 +76,7 @@ _ACTIONS = [
         ("resume", None, "resume|unpause|continue"),
         ("next", None, "next|skip"),
         ("stop", None, "stop|halt"),
-        ("brighter", -25, r"dim\w*|darken|darker|lower(?:ed)?|down|decrease|reduce|soften"
+        ("brighter", -25, r"dim\w*|darken|darker|lower(?:ed)?|down|decrease|reduce|soften|minimi[sz]e"
                           r"|softer|less|low|fade"),
         ("brighter", 25, r"bright(?:en|er)\w*|lighten|raise|increase|higher|boost"
                          r"|(?<!start )(?<!fire )(?<!power )(?<!clean )(?<!light )(?<!boot )up|bright"),
@@ -82,13 +86,14 @@ _ACTIONS = [
     )
 ]  # fmt: skip
 _IS_QUESTION = re.compile(
-    r"(?:(?:tell me|check|see|do you know) (?:if|whether|what|which|how)|is(?! it possible)"
+    r"(?:(?:tell me|check|see|do you know) (?:if|whether|what|which|how)|is(?! it (?:possible|ok|okay))"
     r"|are|was|what|which"
-    r"|how (?:many|warm|hot|cold|humid|bright|is)|(?:did|have|has) (?:i|we|anyone|someone|the))\b"
+    r"|how (?:many|warm|hot|cold|humid|bright|is)|(?:did|has) (?:i|we|anyone|someone|the)"
+    r"|have (?:i|we|.* been))\b"
 )
 _STATES = re.compile(r"\b(on|off|open|closed|shut|locked|unlocked)\b")
-DENIAL = re.compile(
-    r"\b(?:(?:do|must|should|will|please|rather|to) not(?! (?:forget|mind))|never|^not|no need to)\b"
+UNWANTED = re.compile(
+    r"\bdo not (?:need|want)(?: the| any| this| these)? (?:light|lamp|fan)s?(?: any ?more| now)?$"
 )
 LATER = re.compile(
     r"\b(?:if(?! you| possible)|unless|until|when(?! you)|after|before|later|except|but not|apart from)\b"
@@ -114,6 +119,12 @@ FILLER = frozenset(
 )
 
 
+# Before a noun, they do not make it a name that the house would have to know.
+ANY_ONE = frozenset(
+    name_terms("main overhead current nearest coloured colored toned tinted mood ambient 1 use from up down")
+)
+
+
 class Doing(NamedTuple):
     action: str
     value: float | str | None = None
@@ -126,6 +137,8 @@ def doing_in(text: str) -> Doing | None:
         state = _STATES.findall(text)[-1:]
         words = frozenset(name_terms("warm hot cold bright running on off open closed shut locked unlocked"))
         return Doing("state", "".join(state).replace("shut", "closed") or None, words)
+    if unwanted := UNWANTED.search(text):
+        return Doing("off", words=_terms(unwanted[0]) - KIND_OF.keys())
     found = next(
         (
             Doing(action, value, _terms(cue[0]))
@@ -140,8 +153,9 @@ def doing_in(text: str) -> Doing | None:
     if warmth := _WARMS.search(text):
         return Doing("warmth", _WARMTH[warmth[1] or warmth[2]], used | _terms(warmth[0]))
     if colours := re.findall(rf"\b(?:{_COLOURS})(?:ish)?\b", text):
+        tone = re.findall(rf"\b(?:dark|light|pale|deep)(?= (?:{_COLOURS}))|\bshade(?= of)", text)
         return Doing(
-            "colour", colours[-1].removesuffix("ish"), used | _terms(" ".join([*colours, "from dark light"]))
+            "colour", colours[-1].removesuffix("ish"), used | _terms(" ".join([*colours, *tone, "from"]))
         )
     level = re.search(
         r"\b(?:(by|to|at) )?(\d+(?:\.\d+)?)(?= %| percent| degree|$)|\b(by|to|at) (\d+(?:\.\d+)?)\b", text
@@ -169,6 +183,9 @@ def wanted_in(terms: tuple[str, ...], text: str, doing: Doing) -> Wanted:
     # "The fan light" is a light, and "the garage door" says more than "door".
     noun = "garage" if set(nouns) == {"garage", "door"} else next(reversed(nouns), "")
     kinds = KIND_OF.get(noun) or _IMPLIED.get(doing.action, ())
+    # "Higher" alone may as well be about the volume.
+    if not kinds and doing.action == "brighter" and re.search(r"\b(bright|dim|dark|lighten)", text):
+        kinds = ("light",)
     if not kinds and doing.action == "state" and re.search(r"\b(warm|hot|cold)\b", text):
         kinds = KIND_OF[name_terms("temperature")[0]]
     words = [

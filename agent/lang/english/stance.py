@@ -1,0 +1,23 @@
+"""Whether a sentence asks for something to be done, or only speaks of it. All take lower-case words."""
+
+import re
+
+# It asks for advice, or tells of something.
+ADVICE = re.compile(
+    r"(why|who|should|how (do|does|can|to|much)|what (is|are) (an?|the best)"
+    r"|(i|we|he|she|they|my \w+) (have |had |already |always |never )*"
+    r"(\w+(?<!ne)(?<!lik)ed|put|left|bought|shut)(?! .*\b(please|you)))\b"
+)
+DENIAL = re.compile(
+    r"\b(?:(?:do|must|should|will|please|rather|to) not(?! (?:forget|mind))|never|^not|no need to)\b"
+)
+# It is about the world in general, or is for fun.
+GENERAL = re.compile(
+    r"(why|who (invented|discovered|made|wrote|was)|how (do|does)(?! (i|we)\b)|what (is|are) an?|what makes"
+    r"|what does (?!.*\bsay\b)|how (\w+ )?should|explain|define|tell me (a joke|a story|why))\b"
+)
+OPPOSITE = re.compile(r"(stop|cancel|undo)\b")
+LONG_JOB = re.compile(
+    r"\b(research|investigat\w+|look(ing)? into|dig into|find out|background|jobs?|tasks?|take your time"
+    r"|get back to me|let me know|report back|work(ing)? on|any progress)\b"
+)

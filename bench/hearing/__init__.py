@@ -1,0 +1,1 @@
+"""Real people through the real hearing, faster than real time."""

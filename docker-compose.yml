@@ -66,6 +66,9 @@ x-roomtone: &roomtone
     ROOMTONE_LOCATION:
     ROOMTONE_WEATHER_URL:
     ROOMTONE_CALENDARS:
+    ROOMTONE_MUSIC_DIR: ${ROOMTONE_MUSIC_DIR:+/music} # mounted below
+    ROOMTONE_RADIO_DIRECTORY:
+    ROOMTONE_NOTIFY:
     ROOMTONE_MCP_FILE:
     ROOMTONE_SEARXNG_URL:
     ROOMTONE_PLUGINS:
@@ -95,6 +98,7 @@ x-roomtone: &roomtone
     - data:/data # the keys that the first start makes, the CA and the store
     - cache:/cache # the speech models
     - ./config:/config:ro,z # for the files that settings name, such as mcp.json; z is for SELinux
+    - ${ROOMTONE_MUSIC_DIR:-./config}:/music:ro,z
 
 x-health: &health
   interval: 30s

@@ -17,6 +17,7 @@ from roomtone import link
 from roomtone.events import Heard
 from roomtone.forgetting import turn_of
 from roomtone.household import Setup
+from roomtone.media import Playing
 
 # A request that an earlier agent died on is answered if it is no older than this.
 UNANSWERED_S = 60.0
@@ -77,6 +78,8 @@ class Commands:
                 self._forget()
             case link.Silence():
                 self._parts.ringer.end()
+            case link.Play():
+                self._take_playing(command.playing)
             case link.AddContext():
                 self._parts.transcript.history.add(command.event)
                 self._warm()
@@ -92,6 +95,7 @@ class Commands:
     def _take_settings(self, command: link.Welcome | link.SettingsChanged) -> None:
         if isinstance(command, link.Welcome):
             self._take_setup(command.setup)
+            self._take_playing(command.playing)
         if command.settings.attention != self._parts.room.settings().attention:
             self._parts.attention.close(quietly=True)
         self._parts.room.update(command.settings)
@@ -103,6 +107,12 @@ class Commands:
         if setup.wake_word != self._parts.room.setup.wake_word:
             self._parts.attention.rename(self._parts.answerer.rename(setup.wake_word))
         self._parts.room.setup = setup
+
+    def _take_playing(self, playing: Playing | None) -> None:
+        if playing or self._parts.room.playing:
+            self._parts.signals.show_playing(playing)
+        self._parts.room.playing = playing
+        self._parts.music.follow(playing)
 
     def _warm(self) -> None:
         if not self._conversation.is_replying:

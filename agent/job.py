@@ -12,6 +12,7 @@ from agent.commands import Commands
 from agent.handoff import offer_room
 from agent.runtime.memory import agent_has_left
 from agent.transport.room import Transport
+from agent.transport.stereo_relay import StereoRelay
 from agent.wiring import Parts, Shared
 from roomtone import link
 
@@ -24,6 +25,8 @@ class _Over(Exception):
 
 async def attend(shared: Shared, ctx: JobContext, leaving: threading.Event) -> None:
     """`leaving` is set when the worker has been told to stop."""
+    relay = StereoRelay()
+    await relay.stand_before(ctx)
     # Looking for new routes for ever would hold some fifty sockets for each room.
     once = rtc.RtcConfiguration(continual_gathering_policy=rtc.ContinualGatheringPolicy.GATHER_ONCE)
     connecting = asyncio.create_task(
@@ -35,6 +38,7 @@ async def attend(shared: Shared, ctx: JobContext, leaving: threading.Event) -> N
         stay.cancel()
         # A connection that is abandoned half-way makes the native SDK end the whole process.
         await asyncio.wait([stay, connecting])
+        await relay.aclose()
         agent_has_left.set()
 
     ctx.add_shutdown_callback(leave)
@@ -78,7 +82,13 @@ async def _run(
 
     publishing = tasks.create_task(transport.publish(parts.playout, parts.captions))
     transport.open_inputs(
-        shared.stt_engines, parts.playout, parts.floor, parts.conversation, parts.room.settings, closing
+        shared.stt_engines,
+        parts.playout,
+        parts.music,
+        parts.floor,
+        parts.conversation,
+        parts.room.settings,
+        closing,
     )
     closing.push_async_callback(parts.session.aclose)
     closing.callback(parts.link.leave)
@@ -87,6 +97,7 @@ async def _run(
     for loop in (parts.playout.run, parts.captions.run, parts.signals.run, parts.conversation.run):
         tasks.create_task(loop())
     tasks.create_task(parts.ringer.run(parts.conversation.is_quiet))
+    tasks.create_task(parts.music.run(parts.needs_quiet))
     tasks.create_task(offer_room(parts, leaving))
     log.info("Listening in %s", room.name)
     commands.catch_up(welcome)

@@ -89,7 +89,8 @@ class Parts:
         hooks = Hooks(shared.plugins, room_stt.stt_stream)
         self.playout, self.captions, self.signals = transport.open_outputs(room.settings, hooks.played)
         camera = transport.open_camera(lambda cause: self.conversation.refuse_picture(cause))
-        self.ringer = Ringer(self.signals, lambda: self.link.send(link.Silence()))
+        self.music = music = transport.open_music(box.server_url, self.link.send)
+        self.ringer = Ringer(self.signals, lambda: self.link.send(link.Silence()), lambda: music.is_sounding)
         self.attention = Attention(box.wake_word, room.settings, self.signals, room.is_everyday)
         self.bids = Bids(self.link.send)
         self.transcript = Transcript(
@@ -152,3 +153,6 @@ class Parts:
         closing.callback(self.answerer.rest)
         shared.queues.append(self.conversation.queue)
         closing.callback(shared.queues.remove, self.conversation.queue)
+
+    def needs_quiet(self) -> bool:
+        return self.conversation.needs_quiet or self.floor.is_called

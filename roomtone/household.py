@@ -20,6 +20,7 @@ class Timer(BaseModel):
     # The wall-clock time that the rule goes on from. It is `due`, unless this one occurrence was moved.
     occurrence: AwareDatetime | None = None
     skipped: list[date] = Field(default_factory=list)  # later days on which it will not ring
+    station: str | None = None  # the name of a saved one, with which an alarm wakes
     paused: bool = False
     seconds_left: float | None = None  # of a paused countdown, whose `due` means nothing until it is resumed
 
@@ -67,4 +68,6 @@ class Setup(BaseModel, frozen=True):
     connected: frozenset[Connection] = frozenset()
     home_version: str = ""  # It changes with the catalogue of devices, and is empty until there is one.
     routines: tuple[Routine, ...] = ()
+    stations: tuple[str, ...] = ()  # the names of the saved radio stations
+    people: tuple[str, ...] = ()  # those whom a notice can reach
     wake_word: str | None = None  # if it was chosen on the page

@@ -14,6 +14,7 @@ from roomtone.changes import Change
 from roomtone.events import Context, Event, Tool
 from roomtone.forgetting import Forgotten
 from roomtone.household import Setup, Timer
+from roomtone.media import Playing
 from roomtone.model_speed import Speed
 from roomtone.rooms import RoomSettings
 
@@ -61,6 +62,7 @@ class Bell(BaseModel):
 
     label: str
     for_s: float
+    is_station: bool = False  # The bell then sounds only while the station does not.
 
 
 class Welcome(BaseModel):
@@ -77,6 +79,7 @@ class Welcome(BaseModel):
     kept: list[Keep] = Field(default_factory=list)
     forgotten: list[Forgotten] = Field(default_factory=list)
     ringing: Bell | None = None
+    playing: Playing | None = None
 
 
 class SettingsChanged(BaseModel):
@@ -151,6 +154,13 @@ class Silence(BaseModel):
     kind: Literal["silence"] = "silence"
 
 
+class Play(BaseModel):
+    """What the room plays now."""
+
+    kind: Literal["play"] = "play"
+    playing: Playing | None
+
+
 class AddContext(BaseModel):
     """It is in the journal already."""
 
@@ -197,6 +207,7 @@ ToJob = Annotated[
     | Ask
     | Ring
     | Silence
+    | Play
     | AddContext
     | Award
     | Stored
@@ -255,6 +266,15 @@ class Bid(BaseModel):
     ended_s_ago: float
 
 
+class Progress(BaseModel):
+    """Of what is playing."""
+
+    kind: Literal["progress"] = "progress"
+    key: str
+    position_s: float
+    state: Literal["playing", "ended", "failed"]
+
+
 class Offer(BaseModel):
     """Its worker is stopping, and the room is between turns. Repeated for as long as both hold."""
 
@@ -262,7 +282,8 @@ class Offer(BaseModel):
 
 
 FromJob = Annotated[
-    Heartbeat | Record | Begin | Keep | Silence | Done | Hearing | Bid | Offer, Field(discriminator="kind")
+    Heartbeat | Record | Begin | Keep | Silence | Done | Hearing | Bid | Offer | Progress,
+    Field(discriminator="kind"),
 ]
 FROM_JOB: TypeAdapter[FromJob] = TypeAdapter(FromJob)
 

@@ -49,6 +49,8 @@ class RoomSettings(BaseModel):
 
     # Home Assistant's area, if not the one of the room's own name.
     area: str | None = Field(default=None, max_length=200)
+    # One of its media players, if the room's music is to go there.
+    music_player: str | None = Field(default=None, pattern=r"^media_player\.\w{1,200}$")
 
     voice: str | None = Field(default=None, max_length=200)
     rate: float = Field(default=1.0, ge=0.5, le=2.0)

@@ -132,6 +132,17 @@ def calendars(typed: str) -> tuple[SecretStr, ...]:
     return tuple(SecretStr(address) for address in dict.fromkeys(map(calendar_url, addresses)))
 
 
+def notice_addresses(typed: str) -> tuple[SecretStr, ...]:
+    """Apprise's, each perhaps after a person's name and an equals sign."""
+    start = r"(?:[^,=:/]+=\s*)?\w+://"
+    addresses = re.split(rf"\s*,[\s,]*(?={start})", typed.strip(", "))
+    if not all(re.fullmatch(rf"{start}\S+", address) for address in addresses):
+        raise ValueError(
+            "it must be Apprise addresses with commas between, such as ntfys://TOPIC or Ada=ntfys://TOPIC"
+        )
+    return tuple(map(SecretStr, dict.fromkeys(addresses)))
+
+
 def calendar_url(typed: str) -> str:
     with suppress(ValueError):
         url = urlsplit(re.sub(r"(?i)^webcals?://", "https://", typed))

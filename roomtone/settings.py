@@ -69,6 +69,9 @@ class Settings(BaseModel):
     weather_url: Annotated[str, BeforeValidator(values.http_url)] | None = None
     # Secret, as such an address holds a password or is itself the key.
     calendars: Annotated[tuple[SecretStr, ...], BeforeValidator(values.calendars)] = ()
+    music_dir: LocalPath | None = None
+    radio_directory: Annotated[str, BeforeValidator(values.http_url)] | None = None
+    notify: Annotated[tuple[SecretStr, ...], BeforeValidator(values.notice_addresses)] = ()
     mcp_file: LocalPath | None = None
     mcp_url: Annotated[str, BeforeValidator(values.http_url)] | None = None
     mcp_token: Secret | None = None

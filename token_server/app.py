@@ -12,6 +12,7 @@ from aiohttp.typedefs import Handler
 from roomtone.advice import fitted
 from roomtone.events import new_id
 from roomtone.link import LIVEKIT_PATH, MODEL_PATH
+from roomtone.media import MEDIA_PATH
 from token_server.box import Box
 from token_server.callers import Caller, Role
 from token_server.network.visit import Connection, Visit, check_origin, visit_of
@@ -24,9 +25,11 @@ from token_server.routes import (
     intercom,
     joined,
     lists,
+    media,
     memories,
     metrics,
     model_proxy,
+    notices,
     outside,
     pages,
     pairing,
@@ -69,6 +72,8 @@ API: tuple[tuple[str, str, Role, ApiRoute], ...] = (
     ("DELETE", "/api/rooms/{room}/timers/{id}", "guest", timers.cancel),
     ("POST", "/api/timers/stop", "guest", timers.stop),
     ("POST", "/api/undo", "guest", undo.undo),
+    ("GET", "/api/rooms/{room}/media", "member", media.read),
+    ("POST", "/api/rooms/{room}/media", "guest", media.control),
     ("GET", "/api/status", "member", health.status),
     ("PATCH", "/api/rooms/{room}", "member", rooms.change),
     ("POST", "/api/rooms/{room}/agent", "member", rooms.dispatch),
@@ -104,6 +109,13 @@ API: tuple[tuple[str, str, Role, ApiRoute], ...] = (
     ("POST", "/api/routines", "member", routines.create),
     ("PUT", "/api/routines/{id}", "member", routines.change),
     ("DELETE", "/api/routines/{id}", "member", routines.delete),
+    ("GET", "/api/stations", "member", media.stations),
+    ("POST", "/api/stations", "member", media.add_station),
+    ("DELETE", "/api/stations/{id}", "member", media.delete_station),
+    ("POST", "/api/notices", "member", notices.send),
+    ("GET", "/api/push", "member", notices.read_push),
+    ("PUT", "/api/push", "member", notices.subscribe),
+    ("DELETE", "/api/push", "member", notices.unsubscribe),
     ("GET", "/api/setup", "owner", setup.read),
     ("PATCH", "/api/setup/{id}", "owner", setup.change),
     ("POST", "/api/setup/trials", "owner", setup.trials),
@@ -127,6 +139,7 @@ _FOR_JOBS: set[ApiRoute] = {
     *(rooms.list_rooms, intercom.announce, undo.undo),
     *(timers.list_all, timers.list_in_room, lists.read, memories.read),
     *(home.catalogue, home.states, home.act, outside.weather, outside.agenda),
+    *(media.control, notices.send),
 }
 
 # These check a proof of their own: a pairing code, a LiveKit token or a worker's token.
@@ -171,6 +184,7 @@ def make_app(box: Box) -> web.Application:
         app.router.add_route(method, path, _self_guarded(box, route))
     for path, route in (dict.fromkeys(["/", *box.web_files], pages.file) | PUBLIC).items():
         app.router.add_get(path, _public(box, route))
+    app.router.add_get(f"{MEDIA_PATH}/{{key}}", _public(box, media.sound))
     return app
 
 

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 
 import aiohttp
 
@@ -20,8 +21,13 @@ from token_server.dispatch.workers import Workers
 from token_server.forgetting import Forgetting
 from token_server.home.mirror import Home
 from token_server.limits import RateLimiter, Slots
+from token_server.media.home_player import HomePlayer
+from token_server.media.library import Library
+from token_server.media.players import Players, wake_with_station
+from token_server.media.stations import Stations
 from token_server.metrics import Metrics
-from token_server.network.site import Site
+from token_server.network.site import Site, origin_of
+from token_server.notices.outbox import Outbox
 from token_server.open_questions import OpenQuestions
 from token_server.private_files import sole_use
 from token_server.routines import Routines
@@ -71,6 +77,10 @@ class Box:
     forecasts: Forecasts
     calendars: Calendars
     routines: Routines
+    library: Library
+    stations: Stations
+    players: Players
+    outbox: Outbox
     to_livekit: aiohttp.ClientSession
 
     requests: RateLimiter = field(default_factory=lambda: RateLimiter(limits.REQUESTS))
@@ -135,7 +145,13 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
             changes, memories = Changes(database), Memories(database)
             connections = Connections(live, devices, dispatcher.tell_all)
             home, routines = Home(live, connections), Routines(database, connections)
-            await routines.load()
+            stations, outbox = Stations(database, connections.publish), Outbox(database, live, devices)
+            connections.stations, connections.people = lambda: stations.saved.value, lambda: outbox.people
+            for load in (stations.saved.load, outbox.saved.load, outbox.push.saved.load, routines.load):
+                await load()
+            home_player = HomePlayer(home, lambda: origin_of("http", site.address, settings.http_port))
+            players = Players(dispatcher, home_player, lambda room: ringer.bell_in(room) is not None)
+            ringer: Ringer = Ringer(dispatcher, rooms, partial(wake_with_station, players, stations))
             box: Box = Box(
                 live=live,
                 connections=connections,
@@ -156,15 +172,17 @@ async def open_box(settings: Settings, address: str, web_files: dict[str, WebFil
                 callers=callers,
                 workers=workers,
                 dispatcher=dispatcher,
-                scheduler=Scheduler(
-                    timers, journal, Ringer(dispatcher, rooms), Clock(), lambda: box.time_zone
-                ),
+                scheduler=Scheduler(timers, journal, ringer, Clock(), lambda: box.time_zone, outbox),
                 contest=Contest(lambda: live.current.wake_word),
                 metrics=metrics,
                 home=home,
                 forecasts=Forecasts(home),
                 calendars=Calendars(live, home),
                 routines=routines,
+                library=Library(settings.music_dir),
+                stations=stations,
+                players=players,
+                outbox=outbox,
                 to_livekit=for_proxying,
             )
             try:

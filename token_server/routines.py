@@ -12,6 +12,7 @@ from token_server import limits
 from token_server.refusal import Refusal
 from token_server.setup.connections import Connections
 from token_server.store.database import Database, StoreError
+from token_server.store.document import Document
 
 LOOK_EVERY_S = 1.0
 # Enough for a restart. Much later, "lights on at seven" would be a surprise.
@@ -31,13 +32,13 @@ _ALL = TypeAdapter(dict[str, _Saved])
 
 class Routines:
     def __init__(self, database: Database, connections: Connections) -> None:
-        self._database, self._connections = database, connections
+        self._document, self._connections = Document(database, "routines", _ALL, {}), connections
         self._saved: dict[str, _Saved] = {}
-        self._changing = asyncio.Lock()
+        self._changing = self._document.changing
 
     async def load(self) -> None:
-        for row in await self._database.execute("SELECT value FROM household WHERE name = 'routines'"):
-            self._take(_ALL.validate_json(row["value"]))
+        await self._document.load()
+        self._take(self._document.value)
 
     def all(self) -> list[Routine]:
         return [one.routine for one in self._saved.values()]
@@ -89,8 +90,7 @@ class Routines:
                     tasks.create_task(started(one))
 
     async def _store(self, saved: dict[str, _Saved]) -> None:
-        statement = "INSERT OR REPLACE INTO household VALUES ('routines', ?)"
-        await self._database.execute(statement, _ALL.dump_json(saved).decode())
+        await self._document.save(saved)
         self._take(saved)
 
     def _take(self, saved: dict[str, _Saved]) -> None:

@@ -57,6 +57,9 @@ async def serve(settings: Settings) -> None:
         tasks.create_task(box.forgetting.run())
         tasks.create_task(box.questions.run())
         tasks.create_task(box.home.run())
+        tasks.create_task(box.library.run())
+        tasks.create_task(box.players.run())
+        tasks.create_task(box.outbox.run(box.connections.publish))
         tasks.create_task(
             box.routines.run(
                 lambda: box.scheduler.clock.now().astimezone(box.scheduler.zone),

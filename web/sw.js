@@ -41,6 +41,18 @@ worker.addEventListener("fetch", (event) => {
   }
 });
 
+worker.addEventListener("push", (event) => {
+  const { title, text, tag } = event.data?.json() ?? {};
+  event.waitUntil(worker.registration.showNotification(title, { body: text, tag, icon: "/icons/icon-192.png" }));
+});
+
+worker.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(
+    worker.clients.matchAll({ type: "window" }).then(([page]) => page?.focus() ?? worker.clients.openWindow("/")),
+  );
+});
+
 /** @param {FetchEvent} event @param {string} path */
 async function respond(event, path) {
   const copy = await caches.match(path, { cacheName: CACHE, ignoreVary: true });

@@ -103,10 +103,11 @@ class Answerer:
             partial(turn.until, "accepted"),
             lambda event: self._begin(event, turn.asker),
             turn.asker,
-            Delivery(turn.sent_at, turn.level, turn.button, last_reply),
+            Delivery(turn.sent_at, turn.level, turn.button, last_reply, turn.is_over_other_sound),
             self._transcript.is_guest(turn.asker),
             memories=turn.reply.memories,
             setup=self._room.setup,
+            playing=self._room.playing,
         )
 
     def recovery_of(self, turn: Turn) -> Recovery:

@@ -94,6 +94,11 @@ class Conversation:
         ends_in_question = bool(begun) and begun[-1].clause.written.rstrip().endswith("?")
         return ends_in_question or self._answerer.awaiting is not None
 
+    @property
+    def needs_quiet(self) -> bool:
+        """Whether music has to dip for it."""
+        return self.is_replying or self._ringer.is_bell_sounding
+
     def is_quiet(self) -> bool:
         return not self.is_replying and self._is_floor_free()
 
@@ -175,12 +180,23 @@ class Conversation:
             self.interrupt()
             self._transcript.record(Ignored(reason="stop", speaker=speaker))
             return
+        is_over_other_sound = self.is_ringing or self.is_replying
         self._ringer.stop()
         # A reply that has not begun is let through: they cannot have heard enough of it.
         if self.sounding_since:
             self.interrupt()
         photo = None if button else self._camera.take_photo(identity)
-        self.take(Turn(text, speaker, identity, "typed", photo=photo, button=button))
+        self.take(
+            Turn(
+                text,
+                speaker,
+                identity,
+                "typed",
+                photo=photo,
+                button=button,
+                is_over_other_sound=is_over_other_sound,
+            )
+        )
 
     def ignore(self, utterance: Utterance, verdict: Verdict, accepted: Verdict | None) -> None:
         self.discard(utterance)
@@ -210,6 +226,7 @@ class Conversation:
 
     def take(self, turn: Turn) -> None:
         """Its reply comes after those that are under way or waiting."""
+        turn.is_over_other_sound |= self.is_ringing
         if self.queue.add(turn):
             self._start_next()
             return

@@ -14,6 +14,7 @@ from agent.turns.addressing.attention import Attention
 from roomtone.events import Replied
 from roomtone.household import Setup
 from roomtone.identity import is_guest
+from roomtone.media import Playing
 from roomtone.rooms import RoomSettings
 
 
@@ -23,6 +24,7 @@ class RoomState:
     uses_templates: bool
     _settings: RoomSettings = field(default_factory=RoomSettings)
     setup: Setup = field(default_factory=Setup)
+    playing: Playing | None = None
 
     def update(self, settings: RoomSettings) -> None:
         self._settings = settings

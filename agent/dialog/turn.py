@@ -121,6 +121,7 @@ class Turn:
     state: State = "pending"
     held_events: list[Event] = field(default_factory=list)  # until it is accepted
     is_recovered: bool = False  # from the journal, which has its request already
+    is_over_other_sound: bool = False  # It came during a reply or a bell.
     handle: SpeechHandle | None = None
     reply: Reply = field(default_factory=Reply)
     stages: dict[str, float] = field(default_factory=dict)

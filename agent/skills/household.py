@@ -64,10 +64,25 @@ _SPOKEN = {
     "calendar_down": "I can't reach the calendar just now.",
     "calendar_refused": "The calendar didn't take that change.",
     "calendar_read_only": "I can only read that calendar, but I can set a reminder.",
+    "media_down": "I can't reach that just now.",
+    "library_unread": "I'm still reading the music folder. Ask me again in a minute.",
+    "nothing_playing": "Nothing is playing.",
+    "nothing_next": "Nothing comes after this one.",
+    "room_empty": "Nobody is in this room to hear it.",
+    "player_failed": "This room's media player didn't take that.",
+    "no_such_station": "That station is no longer saved.",
+    "no_recipient": "I can't reach that phone. Turn on notices in its settings.",
+    "too_many_notices": "Too many messages are waiting to be sent already.",
     "disk_full": "I couldn't save that, because my disk is full.",
 }
 _FAILED = "I couldn't do that just now. Please try again in a moment."
 _UNSURE = "I couldn't tell whether that worked. Please check in a moment."
+
+
+class Refused(ToolError):
+    def __init__(self, code: str) -> None:
+        super().__init__(_SPOKEN.get(code, _FAILED))
+        self.code = code
 
 
 @dataclass(frozen=True)
@@ -128,7 +143,7 @@ class Api:
                 url.parts[url.parts.index("api") + 1],
                 refusal.get("message"),
             )
-            raise ToolError(_SPOKEN.get(refusal.get("code", ""), _FAILED))
+            raise Refused(refusal.get("code", ""))
         return answer
 
 
@@ -163,9 +178,10 @@ class Household:
         seconds: int | None = None,
         due: datetime | None = None,
         repeat: str | None = None,
+        station: str | None = None,
     ) -> Timer:
         """Give `seconds`, or `due` with its zone. A rule first rings then, or as soon after as fits."""
-        body = _given(kind=kind, label=label, seconds=seconds, due=due, repeat=repeat)
+        body = _given(kind=kind, label=label, seconds=seconds, due=due, repeat=repeat, station=station)
         return Timer(**await self.call("POST", "rooms", _name(room), "timers", body=body))
 
     async def change_timer(

@@ -13,7 +13,9 @@ from agent.skills.home.skill import HomeSkill
 from agent.skills.intercom import IntercomSkill
 from agent.skills.lists.skill import ListsSkill
 from agent.skills.maths.skill import MathsSkill
+from agent.skills.media import MediaSkill
 from agent.skills.memory.skill import MemorySkill
+from agent.skills.notices import NoticesSkill
 from agent.skills.plug_ins import PluginSkills
 from agent.skills.router import Router
 from agent.skills.skill import Skill
@@ -41,6 +43,8 @@ def router_for(
         HomeSkill(),
         WeatherSkill(),
         CalendarSkill(),
+        MediaSkill(),
+        NoticesSkill(),
         PluginSkills(added, encoder, secrets),
         UnavailableSkill(),
     ]

@@ -135,12 +135,13 @@ class Router:
         if last and (step := await self._follow_up(last, household, context)):
             return route_of(step)
         step = await self._exact(last, household, context)
-        meaning = None
+        step, meaning = await self._claimed(step, context) or step, None
         if context.settings.language == "en" and not (step and _is_beyond_doubt(step)):
             meaning = self.classifier.meaning(text)
             if step and meaning.chance_of(step.skill.name) < VETO_CHANCE:
                 step = None
-            step = step or await self._by_meaning(meaning, last, household, context)
+            if not step and (step := await self._by_meaning(meaning, last, household, context)):
+                step = await self._claimed(step, context) or step
         if (
             step
             and isinstance(step.request, UnavailableRequest)
@@ -177,6 +178,14 @@ class Router:
                 return Step(skill, skill.request_type("refuse"), text, "reader", str(error))
         missing = [one for one in missing if one.action not in context.setup.connected]
         return Step(self.skill_for(missing[0]), missing[0], text, "template") if missing else None
+
+    async def _claimed(self, found: Step | None, context: TurnContext) -> Step | None:
+        for skill in self.skills.values():
+            if request := await skill.claim(found.request if found else None, context):
+                return Step(
+                    self.skill_for(request), replace(request, is_plain=True), context.request, "reader"
+                )
+        return None
 
     async def _by_meaning(
         self, meaning: Meaning, last: Last, household: Household, context: TurnContext

@@ -8,7 +8,7 @@ from typing import Any, Generic
 
 from pydantic import TypeAdapter
 
-from agent.lang.request import Exchange, Outcome, Own
+from agent.lang.request import Exchange, Outcome, Own, Request
 from agent.meaning.classifier import Meaning
 from agent.skills.household import Household
 from agent.tools.tool import TurnContext
@@ -67,6 +67,10 @@ class Skill(ABC, Generic[Own]):
 
     async def match(self, household: Household, context: TurnContext) -> Own | None:
         """A reading of its own that accounts for every word that matters. It sees every request: be quick."""
+        return None
+
+    async def claim(self, found: Request | None, context: TurnContext) -> Request | None:
+        """In place of what the templates have `found`, connected or not. It sees every request: be quick."""
         return None
 
     async def resemble(self, meaning: Meaning, household: Household, context: TurnContext) -> Own | None:

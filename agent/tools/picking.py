@@ -71,7 +71,7 @@ class ToolPicker:
         built_in = [
             tool
             for tool in tools
-            if (tool.topic == JOBS and LONG_JOB.search(words))
+            if (tool.topic == JOBS and LONG_JOB.search(request.lower()))
             or (tool.topic and meaning.chance_of(tool.topic) >= LEAST_TOPIC_CHANCE)
         ]
         owners = [tool for tool in tools if not tool.topic and _may_be_wanted(tool, words)]

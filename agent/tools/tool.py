@@ -11,6 +11,7 @@ from agent.tools.memory_use import MemoryUse
 from roomtone import events
 from roomtone.events import Event
 from roomtone.household import Setup
+from roomtone.media import Playing
 from roomtone.rooms import RoomSettings
 
 JOBS = "jobs"
@@ -24,6 +25,7 @@ class Delivery:
     level: float | None = None  # of the voice, if it was spoken
     button: str | None = None  # the id of the call whose Yes or No was pressed
     last_reply: events.Replied | None = None  # the last thing that the assistant said in the room
+    is_over_other_sound: bool = False  # a reply or a bell, which a "stop" is then for
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class TurnContext:
     earlier_calls: tuple[events.Tool, ...] = ()  # that an agent finished in this turn, before it died
     memories: MemoryUse = field(default_factory=MemoryUse)
     setup: Setup = field(default_factory=Setup)
+    playing: Playing | None = None
     more_tools: tuple["Tool", ...] = ()  # offered for this request alone
     without_tool: str = ""  # what is true if no tool serves it
 

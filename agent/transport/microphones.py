@@ -42,13 +42,13 @@ class Microphones:
         self,
         room: rtc.Room,
         stt_engines: SttEngines,
-        own_sound: OwnSound,
+        own_sounds: tuple[OwnSound, OwnSound],
         floor: Floor,
         settings: Callable[[], RoomSettings],
     ) -> None:
         self._room = room
         self._stt_engines = stt_engines
-        self._own_sound = own_sound
+        self._voice, self._music = own_sounds
         self._floor = floor
         self._settings = settings
         self._listeners: dict[str, Listener] = {}
@@ -106,13 +106,13 @@ class Microphones:
 
     async def _listen(self, track: rtc.Track, person: Person) -> None:
         listener = self._listeners[person.track_sid] = Listener(
-            person, self._stt_engines, self._own_sound, self._floor, self._settings
+            person, self._stt_engines, self._voice, self._floor, self._settings, self._music
         )
         listener.hold(person.identity in self._holding)
         inbox, voice_at = _Inbox(), float("-inf")
 
         def is_lively() -> bool:
-            latest = max(voice_at, self._own_sound.ends_at)
+            latest = max(voice_at, self._voice.ends_at, self._music.ends_at)
             return person.identity in self._holding or clock.now() < latest + LIVELY_S
 
         following = follow(track, is_lively, inbox.put)

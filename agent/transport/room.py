@@ -14,10 +14,12 @@ from agent.transport.camera import Camera
 from agent.transport.captions import Captions
 from agent.transport.controls import Controls
 from agent.transport.microphones import Microphones, is_person
+from agent.transport.music import Music
 from agent.transport.playout import Playout
 from agent.transport.signals import Signals
 from agent.turns.floor import Floor
 from roomtone.identity import caller_behind
+from roomtone.link import Progress
 from roomtone.rooms import RoomSettings
 
 SUBSCRIBER_WAIT_S = 2.0
@@ -50,6 +52,9 @@ class Transport:
         captions, playout = Captions(self._room), Playout(played, lambda: settings().volume)
         return playout, captions, Signals(self._room, playout)
 
+    def open_music(self, server_url: str, send: Callable[[Progress], object]) -> Music:
+        return Music(self._room, server_url, send)
+
     def open_camera(self, on_refused: Callable[[str], None]) -> Camera:
         return Camera(self._room, on_refused)
 
@@ -57,12 +62,15 @@ class Transport:
         self,
         stt_engines: SttEngines,
         playout: Playout,
+        music: Music,
         floor: Floor,
         conversation: Conversation,
         settings: Callable[[], RoomSettings],
         closing: AsyncExitStack,
     ) -> None:
-        microphones = Microphones(self._room, stt_engines, playout.own_sound, floor, settings)
+        microphones = Microphones(
+            self._room, stt_engines, (playout.own_sound, music.own_sound), floor, settings
+        )
         closing.push_async_callback(microphones.aclose)
         closing.callback(Controls(self._room, conversation, microphones).close)
 

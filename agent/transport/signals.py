@@ -8,11 +8,13 @@ from livekit import rtc
 
 from agent.transport import chimes
 from agent.transport.playout import Playout
+from roomtone.media import Playing
 
 log = logging.getLogger(__name__)
 
 WINDOW = "roomtone.window"
 RINGING = "roomtone.ringing"
+PLAYING = "roomtone.playing"
 SEND_TIMEOUT_S = 3.0
 
 
@@ -30,6 +32,11 @@ class Signals:
 
     def show_ringing(self, label: str) -> None:
         self._outbox.put_nowait({RINGING: label})
+
+    def show_playing(self, playing: Playing | None) -> None:
+        self._outbox.put_nowait(
+            {PLAYING: playing.model_dump_json(exclude={"key", "position_s"}) if playing else ""}
+        )
 
     def chime_awake(self) -> None:
         self._playout.chime(chimes.AWAKE)

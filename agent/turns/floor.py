@@ -35,6 +35,7 @@ LASTING_NOISE_S = 3.0
 ECHO_TAIL_S = 0.6
 # More than two phones' paths and a reverberant room can put between the ends of the same words.
 OUTLASTS_S = 0.8
+SYLLABLE_S = 0.25
 _REQUESTS_KEPT = 4
 _NOT_MORE_WORDS = ("no_words", "echo", "backchannel")
 
@@ -93,6 +94,15 @@ class Floor:
     def is_free(self) -> bool:
         return not any(
             (each.text or not each.paused) and claim.verdict.interest != "background"
+            for each, claim in self._claims.items()
+        )
+
+    @property
+    def is_called(self) -> bool:
+        """Whether somebody is speaking to the assistant, or has called it and is about to."""
+        return self._attention.is_summoned or any(
+            claim.verdict.interest == "addressed"
+            or (self._attention.expects(each) and each.voiced_windows * WINDOW_S > SYLLABLE_S)
             for each, claim in self._claims.items()
         )
 

@@ -9,7 +9,8 @@ from typing import Protocol
 import numpy as np
 
 from agent.audio.echo import Damper, EchoGuard, OwnSound
-from agent.audio.samples import WINDOW_S, Samples
+from agent.audio.music_guard import MusicGuard
+from agent.audio.samples import SAMPLE_RATE, WINDOW_S, Samples
 from agent.audio.vad import VoiceDetector
 from agent.runtime import clock
 from agent.stt.engines import SttEngines
@@ -63,6 +64,7 @@ class Listener:
         own_sound: OwnSound,
         floor: FloorForListener,
         room: Callable[[], RoomSettings],
+        music: OwnSound | None = None,
     ) -> None:
         self.person = person
         self.utterance: Utterance | None = None
@@ -72,6 +74,7 @@ class Listener:
         self._voice_detector = VoiceDetector()
         self._echo_guard = EchoGuard(own_sound)
         self._damper = Damper()
+        self._music_guard = MusicGuard(music or OwnSound(SAMPLE_RATE))
         self._foreground = Foreground()
         self._reader = Reader(stt_engines, room, floor)
         self._previous: Utterance | None = None
@@ -93,7 +96,8 @@ class Listener:
     def hear(self, window: Samples) -> None:
         now = clock.now()
         is_echo = self._echo_guard.is_echo(window, now)
-        is_voice = self._voice_detector(window) >= VOICE and not is_echo
+        window, is_music = self._music_guard.cleaned(window, now)
+        is_voice = self._voice_detector(window) >= VOICE and not (is_echo or is_music)
         window = self._damper.damped(window, self._echo_guard.expected)
         is_undamped = is_echo and self._echo_guard.expected is None
         if is_undamped and self._echo_guard.has_lasted and not self.utterance:

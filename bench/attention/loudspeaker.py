@@ -47,10 +47,10 @@ class _MixingSource:
 
 
 @contextlib.asynccontextmanager
-async def loudspeaker(phone: Phone) -> AsyncIterator[DelayLine]:
-    """Adds all that the agent plays, chimes too, to what the phone's microphone sends."""
+async def loudspeaker(phone: Phone, track: str = "voice") -> AsyncIterator[DelayLine]:
+    """Adds all that the agent plays on that track, chimes too, to what the phone's microphone sends."""
     line, source = DelayLine(), phone.microphone.source
-    (voice,) = phone.agents[-1].track_publications.values()
+    (voice,) = [one for one in phone.agents[-1].track_publications.values() if one.name == track]
 
     async def receive() -> None:
         async with contextlib.aclosing(rtc.AudioStream(voice.track, sample_rate=RATE)) as frames:

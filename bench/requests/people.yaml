@@ -24,3 +24,4 @@
 - "[She|He|They] [said it would be ready by noon|looked out of the window and sighed|had never seen anything like it|walked slowly down the road|asked what was the matter|would not hear of it]"
 - "[What have I done|How could he know|Who would have thought it|What was to be done|Why should she care], [he said|she thought|they asked]"
 - "[It was|There was] [a cold grey morning|nobody at the door|the best of the lot|a long silence|too late for that]"
+- "[Are the kids|Is mum|Is your brother|Are the boys|Is grandad|Are your friends|Is the baby] [outside|home yet|in bed|in the kitchen|coming with us|still asleep|upstairs]"

@@ -3,6 +3,7 @@
 import threading
 
 import numpy as np
+from numpy.typing import NDArray
 
 # After running dry it gathers this much. Less, and a late packet is a click; more, and replies are late.
 CUSHION_S = 0.04
@@ -13,10 +14,10 @@ _QUIET = 100  # of 32767
 
 
 class PlayBuffer:
-    """Mono, 16-bit. Filled on one thread and drained on another."""
+    """16-bit. Filled on one thread and drained on another."""
 
-    def __init__(self, sample_rate: int) -> None:
-        self._bytes_per_s = 2 * sample_rate
+    def __init__(self, sample_rate: int, channels: int = 1) -> None:
+        self._bytes_per_s = 2 * sample_rate * channels
         self._waiting = bytearray()
         self._is_gathering = True
         self._lock = threading.Lock()
@@ -36,3 +37,11 @@ class PlayBuffer:
             del self._waiting[:size]
             self._is_gathering = len(pcm) < size
         return pcm.ljust(size, b"\0")
+
+
+def mixed(voice: bytes, music: PlayBuffer, channels: int) -> NDArray[np.int16]:
+    """The voice over as much stereo music, in one channel or two."""
+    stereo = np.frombuffer(music.take(2 * len(voice)), np.int16).reshape(-1, 2).astype(np.int32)
+    stereo += np.frombuffer(voice, np.int16)[:, np.newaxis]
+    both = stereo if channels == 2 else stereo.sum(axis=1, keepdims=True) // 2
+    return np.asarray(both.clip(-32768, 32767), np.int16)

@@ -10,6 +10,7 @@ from livekit import rtc
 
 from roomtone.client import Unreachable
 from roomtone.errors import SetupError
+from roomtone.media import MUSIC_TRACK
 from roomtone_cli.joining import connect
 from roomtone_cli.talk.terminal import show, tell
 
@@ -22,6 +23,7 @@ class Speaker(Protocol):
     rate: int
 
     def play(self, pcm: bytes) -> None: ...
+    def play_music(self, stereo_pcm: bytes) -> None: ...
     async def run(self) -> None: ...
 
 
@@ -33,7 +35,7 @@ class Call:
         self._speaker = speaker
         self._assistant_name = assistant_name
         self._tasks: set[asyncio.Task[None]] = set()
-        self._playing: asyncio.Task[None] | None = None
+        self._playing: dict[bool, asyncio.Task[None]] = {}  # by whether it is the music
         self._ended = asyncio.Event()
         self._was_deleted = False
         self._room = room = rtc.Room()
@@ -98,12 +100,15 @@ class Call:
         if _is_agent(who) and publication.kind == rtc.TrackKind.KIND_AUDIO:
             publication.set_subscribed(True)
 
-    def _on_subscribed(self, track: rtc.Track, _publication: object, who: rtc.RemoteParticipant) -> None:
-        if self._playing and who is not self._agent:
-            return
-        if self._playing:
-            self._playing.cancel()
-        self._playing = self._spawn(self._play(track))
+    def _on_subscribed(
+        self, track: rtc.Track, publication: rtc.RemoteTrackPublication, who: rtc.RemoteParticipant
+    ) -> None:
+        is_music = publication.name == MUSIC_TRACK
+        if earlier := self._playing.get(is_music):
+            if who is not self._agent:
+                return
+            earlier.cancel()
+        self._playing[is_music] = self._spawn(self._play(track, is_music))
 
     def _on_words(self, reader: rtc.TextStreamReader, identity: str) -> None:
         self._spawn(self._read(reader, identity))
@@ -115,10 +120,13 @@ class Call:
         self._was_deleted = reason == rtc.DisconnectReason.ROOM_DELETED
         self._ended.set()
 
-    async def _play(self, track: rtc.Track) -> None:
-        async with aclosing(rtc.AudioStream(track, sample_rate=self._speaker.rate, num_channels=1)) as stream:
+    async def _play(self, track: rtc.Track, is_music: bool) -> None:
+        play, channels = (self._speaker.play_music, 2) if is_music else (self._speaker.play, 1)
+        async with aclosing(
+            rtc.AudioStream(track, sample_rate=self._speaker.rate, num_channels=channels)
+        ) as stream:
             async for event in stream:
-                self._speaker.play(event.frame.data.tobytes())
+                play(event.frame.data.tobytes())
 
     async def _read(self, reader: rtc.TextStreamReader, identity: str) -> None:
         self.words_at, text = time.monotonic(), ""

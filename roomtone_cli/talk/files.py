@@ -11,6 +11,7 @@ import av
 
 from roomtone.errors import SettingsError, SetupError
 from roomtone.sound_source import SoundSource
+from roomtone_cli.talk.buffer import PlayBuffer, mixed
 from roomtone_cli.talk.cleaning import frame_of
 
 # All that recognition uses.
@@ -75,6 +76,7 @@ class FileSpeaker:
         if path.suffix.lower() != ".wav":
             raise SettingsError(f"--output is {path}, but only a .wav file can be written.")
         self._sound: asyncio.Queue[bytes] = asyncio.Queue()
+        self._music = PlayBuffer(WRITE_RATE, 2)
         try:
             self._file = path.open("wb", buffering=0)
             self._wav = wave.Wave_write(self._file)
@@ -84,7 +86,10 @@ class FileSpeaker:
             raise SettingsError(f"Cannot write --output {path}: {error.strerror}.") from None
 
     def play(self, pcm: bytes) -> None:
-        self._sound.put_nowait(pcm)
+        self._sound.put_nowait(mixed(pcm, self._music, 1).tobytes())
+
+    def play_music(self, stereo_pcm: bytes) -> None:
+        self._music.add(stereo_pcm)
 
     async def run(self) -> None:
         try:

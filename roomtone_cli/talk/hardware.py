@@ -14,14 +14,14 @@ import numpy as np
 from livekit import rtc
 
 from roomtone.errors import SetupError
-from roomtone_cli.talk.buffer import PlayBuffer
+from roomtone_cli.talk.buffer import PlayBuffer, mixed
 from roomtone_cli.talk.cleaning import Cleaner, ZeroWatch, frame_of
 from roomtone_cli.talk.devices import Device, Role, portaudio
 from roomtone_cli.talk.terminal import tell
 
 # Each is a whole number of samples in 10 ms. A bare ALSA device takes only its own rate and channels.
 _RATES = (48000, 44100, 32000, 16000, 8000)
-_CHANNELS = (1, 2, 4, 6, 8)
+_CHANNELS = {"microphone": (1, 2, 4, 6, 8), "speaker": (2, 1, 4, 6, 8)}
 # Less, and a busy Raspberry Pi crackles.
 LATENCY_S = 0.04
 GONE_AFTER_S = 2.0
@@ -44,7 +44,7 @@ class _Stream:
         check = library.check_input_settings if role == "microphone" else library.check_output_settings
         cause: Exception | None = None
         for self.rate in _RATES:
-            for channels in _CHANNELS:
+            for channels in _CHANNELS[role]:
                 self._form = {"device": device.number, "samplerate": self.rate, "channels": channels}
                 try:
                     check(dtype="int16", **self._form)
@@ -138,17 +138,20 @@ class DeviceSpeaker:
         self._loop = asyncio.get_running_loop()
         self._stream = _Stream(device, "speaker", self._on_block)
         self.rate = self._stream.rate
-        self._buffer = PlayBuffer(self.rate)
+        self._buffer, self._music = PlayBuffer(self.rate), PlayBuffer(self.rate, 2)
         self._stream.open()
 
     def play(self, pcm: bytes) -> None:
         self._buffer.add(pcm)
 
+    def play_music(self, stereo_pcm: bytes) -> None:
+        self._music.add(stereo_pcm)
+
     async def run(self) -> None:
         await self._stream.keep_open()
 
     def _on_block(self, block: Any) -> None:
-        pcm = self._buffer.take(2 * len(block))
-        block[:] = np.frombuffer(pcm, np.int16)[:, np.newaxis]
+        block[:] = mixed(self._buffer.take(2 * len(block)), self._music, block.shape[1])
         if self._cleaner:
+            pcm = block.mean(axis=1).astype(np.int16).tobytes()
             self._loop.call_soon_threadsafe(self._cleaner.played, frame_of(pcm, self.rate))

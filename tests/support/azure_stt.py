@@ -26,7 +26,7 @@ class AzureStt:
     """Whatever it is played, it hears the next of `phrases`, and then the last again."""
 
     def __init__(self) -> None:
-        self.phrases = ["Name a wet place."]
+        self.phrases = ["Describe a window."]
         self.calls: list[Call] = []
         self.fault: int | Literal["hang"] | None = None  # a number is an HTTP status
         self.refused_locales: set[str] = set()

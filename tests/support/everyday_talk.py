@@ -34,6 +34,7 @@ class Talk:
         self.last_reply: Replied | None = None
         self._earlier_reply: Replied | None = None
         self.stops = 0
+        self.playing = None
         self.events = []
         self.is_real = asyncio.Event()
         self.is_real.set()
@@ -55,6 +56,7 @@ class Talk:
             speaker=self.speaker,
             settings=settings,
             setup=self.setup,
+            playing=self.playing,
             now=self.now or datetime.now(ZoneInfo("Asia/Kolkata")),
             go_ahead=self.is_real.wait,
             asker=self.asker,

@@ -35,7 +35,7 @@ def main() -> None:
 
     @server.tool()
     async def wipe(what: str) -> str:
-        """Wipes something."""
+        """Wipes something, such as a disk or photos."""
         return await write_down(what, 0)
 
     server.run()

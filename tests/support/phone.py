@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from livekit import rtc
 
+from roomtone.media import MUSIC_TRACK
 from roomtone_cli.joining import connect
 from tests.support.recordings import Clip, recording_or_voice, synthesise
 from tests.support.sound import Ear, Microphone, Sound, Speech
@@ -43,7 +44,7 @@ class Phone:
         self._listened_until = time.time()
         self.room = rtc.Room()
         self.microphone = Microphone()
-        self.ear = Ear()
+        self.ear, self.music = Ear(), Ear(frame_ms=50)
         self.transcripts: list[Transcript] = []
         self.states: list[tuple[float, str]] = []  # each `lk.agent.state`, with its wall time
 
@@ -53,7 +54,7 @@ class Phone:
         grant = await self._token_source()
         self.room = room = rtc.Room()
         room.on("track_subscribed", self._on_track)
-        room.on("track_unsubscribed", lambda _track, publication, _who: self.ear.detach(publication.sid))
+        room.on("track_unsubscribed", self._on_track_gone)
         room.on("participant_attributes_changed", self._on_attributes)
         room.register_text_stream_handler("lk.transcription", lambda *args: self._spawn(self._read(*args)))
         await connect(room, grant["server_url"], grant["participant_token"])
@@ -70,6 +71,7 @@ class Phone:
 
     async def leave(self) -> None:
         await self.ear.aclose()
+        await self.music.aclose()
         if self.room.isconnected():
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self.room.disconnect(), 5)
@@ -153,9 +155,15 @@ class Phone:
         latest = {t.segment_id: t.text for t in self.transcripts if t.from_agent == from_agent}
         return [text for text in latest.values() if text]
 
-    def _on_track(self, track: rtc.Track, _publication: object, who: rtc.RemoteParticipant) -> None:
+    def _on_track(
+        self, track: rtc.Track, publication: rtc.RemoteTrackPublication, who: rtc.RemoteParticipant
+    ) -> None:
         if who.kind == AGENT and track.kind == rtc.TrackKind.KIND_AUDIO:
-            self.ear.attach(track)
+            (self.music if publication.name == MUSIC_TRACK else self.ear).attach(track)
+
+    def _on_track_gone(self, _track: object, publication: rtc.RemoteTrackPublication, _who: object) -> None:
+        self.ear.detach(publication.sid)
+        self.music.detach(publication.sid)
 
     def _on_attributes(self, changed: dict[str, str], _who: rtc.Participant) -> None:
         if state := changed.get("lk.agent.state"):

@@ -153,6 +153,7 @@ class Simulation:
         closing.callback(asyncio.create_task(room.carry_sound()).cancel)
         self._keep_the_log()
         job = SimpleNamespace(
+            _info=SimpleNamespace(url="ws://127.0.0.1:1"),
             room=room,
             job=SimpleNamespace(room=room),
             connect=lambda **_: asyncio.sleep(0),

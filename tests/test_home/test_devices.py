@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import pytest
 
 from agent.lang.errors import ToolError
+from tests.support.broadcaster import Broadcaster
 from tests.support.everyday_talk import router
 from tests.support.home_assistant.server import HOUSE
 from tests.support.tour import CONNECTED, Tour
@@ -277,3 +278,17 @@ async def test_its_routes_give_what_the_document_says(ha, door):
     await tour("POST", "/api/home/actions", {"action": "on", "ids": [LAMP]}, refused=True)
     await tour("GET", "/api/weather")
     assert not tour.unvisited & CONNECTED
+
+
+async def test_a_rooms_music_can_go_to_a_media_player(ha, say, door):
+    async with Broadcaster() as radio:
+        await door.api("POST", "/api/stations", {"name": "Harbour FM", "url": f"{radio.url}/live"})
+        await door.api("PATCH", "/api/rooms/study", {"music_player": "media_player.living_room"})
+
+        assert await say("Play Harbour FM.") == "Playing Harbour FM."
+        address = (await ha.states())["media_player.living_room"]["attributes"]["media_content_id"]
+        async with door.http.get(address) as sound:
+            assert len(await sound.content.readexactly(8000)) == 8000
+        assert await say("Stop.") == ""
+        assert await ha.state("media_player.living_room") == "paused"
+        assert (await door.http.get(address)).status == 404

@@ -127,7 +127,7 @@ async def converse(room: Room):
     heard = await room.next("heard", source="voice")
     assert await room.answer(phone) == "It rains."
     sound, request = await phone.listen(), room.latest_request()
-    read_by_a_stand_in = {"azure": "Name a wet place.", "server": "Name a dry place."}
+    read_by_a_stand_in = {"azure": "Describe a window.", "server": "Name a dry place."}
     assert re.search(read_by_a_stand_in.get(name, ASKED), heard["text"])
     assert is_hum(sound.samples, RATE) == (name in read_by_a_stand_in)
     assert (request["model"] == name) == (name in REALTIME)

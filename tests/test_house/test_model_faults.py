@@ -80,11 +80,15 @@ async def played(own):
             try:
                 await phone.join()
                 await turn(house, phone, room, "Hello.")
-                outcomes = [await turn(house, phone, room, text) for text in (question, f"After {room}.")]
+                outcomes = [
+                    await turn(house, phone, room, text) for text in (question, f"Why is it spelt {room}?")
+                ]
             finally:  # Left open, it would slow every later case.
                 await phone.aclose()
                 await house.api("DELETE", f"/api/rooms/{room}/agent")
-        [next_request] = [body for body in model.requests if f"After {room}." in str(body["messages"][-1])]
+        [next_request] = [
+            body for body in model.requests if f"Why is it spelt {room}?" in str(body["messages"][-1])
+        ]
         return *outcomes, next_request
 
     cases = sorted(CASES, key=lambda case: case["steps"][0].get("delay_s", 0) + (not case["spoken"]))[::-1]

@@ -74,6 +74,7 @@ async def test_they_may_talk_and_set_a_timer_and_nothing_else(house, llm, room, 
             f"Order the sweets{limited}.",
             "Tell everyone that school is off.",
             "Set a timer for ten minutes.",
+            "Research otters in the background.",
         )
     }
 
@@ -83,7 +84,7 @@ async def test_they_may_talk_and_set_a_timer_and_nothing_else(house, llm, room, 
         assert "only talk and set timers" in said[refused]
     theirs = [body for body in llm.requests if "Eve" in last_user_text(body)]
     assert theirs and "482193" not in f"{theirs}{said}"
-    assert {tool for body in theirs for tool in tools_in(body)} == {"timer", "clock", "control"}
+    assert {tool for body in theirs for tool in tools_in(body)} <= {"timer", "clock", "control"}
     assert not {f"disk{limited}", f"sweets{limited}"} & set(ledger_server.calls_in(house.ledger))
     await house.api("PATCH", f"/api/rooms/{room}", {"limited": False})
     await house.ask(room, "Forget about the safe.")

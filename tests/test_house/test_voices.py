@@ -85,5 +85,5 @@ async def test_with_no_voice_the_text_shows_and_with_no_recogniser_it_says_so(ll
 
         azure.stt.fault = None
         await phone.speak("what-time-is-it.flac")
-        await box.wait_for_event(room, "heard", text="Name a wet place.")
+        await box.wait_for_event(room, "heard", text="Describe a window.")
         assert KEY not in box.output

@@ -15,6 +15,10 @@ from token_server.limits import Rate, RateLimiter
 from token_server.web_files import load_web_files
 
 OWNERS_ONLY = {
+    ("GET", "/api/setup"),
+    ("PATCH", "/api/setup/{id}"),
+    ("POST", "/api/setup/trials"),
+    ("POST", "/api/keys"),
     ("PATCH", "/api/devices/{id}"),  # but for their own
     ("GET", "/metrics"),
     ("GET", "/api/devices"),
@@ -41,7 +45,7 @@ async def test_a_member_is_refused_exactly_what_is_the_owners(door):
         if (await door.request(method, path.format(room="den", id="1", list="a"), headers=member)).status
         == 403
     }
-    assert refused == OWNERS_ONLY
+    assert refused == OWNERS_ONLY | {("POST", "/api/home/actions")}  # That one is the assistant's alone.
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,20 @@ async def test_an_agents_token_opens_only_what_an_agent_needs(door, household):
         response = await door.request(method, path.format(room="home", id="1", list="a"), headers=headers)
         if response.status != 403 and not {"timers", "lists", "memories"} & set(path.split("/")):
             opened.add(f"{method} {path}")
-    assert opened == {"GET /api/rooms", "PATCH /api/rooms/{room}", "POST /api/say", "POST /api/undo"}
+    assert opened == {
+        "GET /api/rooms",
+        "PATCH /api/rooms/{room}",
+        "POST /api/say",
+        "POST /api/undo",
+        "GET /api/home",
+        "POST /api/home/states",
+        "POST /api/home/actions",
+        "GET /api/weather",
+        "GET /api/calendar",
+        "POST /api/calendar",
+        "POST /api/rooms/{room}/media",
+        "POST /api/notices",
+    }
 
     assert (await household.change_room("home", volume=1.5)).volume == 1.5
     with pytest.raises(ToolError):

@@ -9,6 +9,8 @@ import pytest
 from openapi_spec_validator import validate
 
 from roomtone import events, link
+from tests.support.broadcaster import Broadcaster
+from tests.support.receiver import Receiver
 from tests.support.stand_in_worker import Link, status
 from tests.support.tour import CONNECTED, Tour
 from tests.support.waiting import until
@@ -105,6 +107,14 @@ async def test_every_route_takes_and_gives_what_the_document_says(new_door, live
     await tour("DELETE", "/api/routines/{id}", id=routine["id"])
     await tour("PATCH", "/api/setup/{id}", {"units": "metric"}, id="household")
     await tour("POST", "/api/setup/trials")
+    await tour("POST", "/api/rooms/{room}/media", {"action": "pause"}, refused=True)
+    async with Broadcaster() as radio, Receiver() as phone:
+        station = await tour("POST", "/api/stations", {"name": "Harbour FM", "url": f"{radio.url}/live"})
+        await tour("DELETE", "/api/stations/{id}", id=station["id"])
+        await tour("PUT", "/api/push", phone.subscription, refused=True)  # A key is no device.
+        await tour("DELETE", "/api/push")
+        await tour("PATCH", "/api/setup/{id}", {"notify": phone.address}, id="notify")
+        assert await tour("POST", "/api/notices", {"text": "Hello"}) == {"sent": True}
     await tour("POST", "/api/keys", {"name": "Doorbell"})
     await tour("POST", "/api/timers/stop", {"ids": [timer["id"]]})
     await tour("PATCH", "/api/devices/{id}", {"label": "Tablet"}, id=paired["device"]["id"])

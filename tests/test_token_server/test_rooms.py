@@ -103,7 +103,7 @@ async def test_a_question_is_answered_by_the_rooms_agent(door, room):
         turn = await agent.receive()
         await agent.send(link.Done(turn_id=turn.turn_id, reply="Because."))
         assert (turn.text, turn.speaker) == ("Why?", "Owner")
-        assert (await asking).json == {"turn_id": turn.turn_id, "reply": "Because."}
+        assert (await asking).json == {"turn_id": turn.turn_id, "reply": "Because.", "skill": None}
 
 
 async def test_a_question_whose_agent_dies_goes_to_the_next_but_not_to_a_third(door, room):

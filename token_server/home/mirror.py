@@ -62,6 +62,10 @@ class Home:
     def require(self) -> Socket:
         if self._socket:
             return self._socket
+        if not self._live.current.ha_url:
+            raise Refusal(
+                409, "no_home", "Home Assistant is not connected. The owner can do that in Settings."
+            )
         if isinstance(self.problem, TokenRefused):
             raise Refusal(503, "home_refused", str(self.problem))
         raise Refusal(503, "home_down", "Home Assistant does not answer. Check that it runs.")

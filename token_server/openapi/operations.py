@@ -8,15 +8,19 @@ from roomtone.agenda import Agenda, Appointment
 from roomtone.changes import Change
 from roomtone.home import Catalogue, Results
 from roomtone.household import ListItem, Memory, Routine, Timer
+from roomtone.media import Played, Station
 from roomtone.rooms import RoomSettings
 from roomtone.weather import Forecast
+from token_server.notices.push import Subscription
 from token_server.openapi import shapes
 from token_server.routes import (
     backends,
     home,
     intercom,
     lists,
+    media,
     memories,
+    notices,
     outside,
     pairing,
     rooms,
@@ -99,6 +103,15 @@ OPERATIONS = {
     "POST /api/routines": Operation("add_routine", "Make a routine", routines.RoutineBody, Routine),
     "PUT /api/routines/{id}": Operation("change_routine", "Replace one", routines.RoutineBody, Routine),
     "DELETE /api/routines/{id}": Operation("delete_routine", "Delete one", status=204),
+    f"GET {_ROOM}/media": Operation("playing", "What the room is playing", None, Played),
+    f"POST {_ROOM}/media": Operation("play", "Play something, or control it", media.MediaBody, Played),
+    "GET /api/stations": Operation("list_stations", "Saved stations and podcasts", None, media.StationList),
+    "POST /api/stations": Operation("add_station", "Try and save one", media.StationBody, Station),
+    "DELETE /api/stations/{id}": Operation("delete_station", "Delete one", status=204),
+    "POST /api/notices": Operation("notify", "Send words to a phone", notices.NoticeBody, notices.Sent),
+    "GET /api/push": Operation("push", "The box's Web Push key", None, notices.PushView),
+    "PUT /api/push": Operation("subscribe", "Get notices on this device", Subscription, status=204),
+    "DELETE /api/push": Operation("unsubscribe", "Get them no more", status=204),
     "GET /api/setup": Operation("setup", "The connections and household settings", None, setup.SetupView),
     "PATCH /api/setup/{id}": Operation("change_setup", "Try and save a part", setup.Values, setup.SetupView),
     "POST /api/setup/trials": Operation("trials", "Try each connection", None, setup.Trials),

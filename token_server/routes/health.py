@@ -51,7 +51,7 @@ def parts(box: Box) -> dict[str, bool]:
 
 
 def _warnings(box: Box) -> list[str]:
-    own = [str(box.home.problem)] if box.home.problem else []
+    own = [str(one) for one in (box.home.problem, box.library.problem, box.outbox.problem) if one]
     return [*own, *(text for one in box.workers.statuses for text in one.warnings)]
 
 

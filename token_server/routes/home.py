@@ -30,8 +30,6 @@ class States(BaseModel):
 
 
 async def catalogue(call: ApiRequest) -> web.Response:
-    if not call.box.settings.ha_url:
-        raise Refusal(409, "no_home", "Home Assistant is not connected. The owner can do that in Settings.")
     if not call.box.home.states:
         call.box.home.require()
     return answer(call.box.home.catalogue)

@@ -105,7 +105,7 @@ async def change(call: ApiRequest) -> web.Response:
     box, name, body = call.box, call.room, await call.body(SettingsBody)
     if call.caller.is_job and not body.model_fields_set <= _CHANGED_BY_VOICE:
         raise Refusal(403, "forbidden", "An agent may change only volume and rate. Use the page.")
-    if {"limited", "area"} & body.model_fields_set:
+    if {"limited", "area", "music_player"} & body.model_fields_set:
         call.caller.require("owner")
     check_choices(box.settings, body)
     if body.voice:

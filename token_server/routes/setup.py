@@ -18,11 +18,13 @@ PARTS = {
     "scripts": ("ha_trusted",),
     "weather": ("location",),
     "calendar": ("calendars",),
+    "radio": ("radio_directory",),
+    "notify": ("notify",),
     "model": ("llm_url", "llm_model", "llm_key"),
     "mcp": ("mcp_url", "mcp_token"),
     "household": ("time_zone", "units", "wake_word"),
 }
-_SECRET = ("ha_token", "calendars", "llm_key", "mcp_token")
+_SECRET = ("ha_token", "calendars", "notify", "llm_key", "mcp_token")
 
 _saving = asyncio.Lock()
 

@@ -28,6 +28,7 @@ class TimerBody(StrictBody):
     due: AwareDatetime | None = None
     repeat: Repeat | None = None
     paused: bool = False
+    station: Label | None = Field(default=None, description="The name of a saved one, to wake with.")
 
     @model_validator(mode="after")
     def _has_one_time(self) -> Self:
@@ -82,11 +83,14 @@ async def create(call: ApiRequest) -> web.Response:
         room=call.room,
         kind=body.kind,
         label=body.label,
+        station=body.station,
         due=box.scheduler.clock.now(),
         set_by=caller.id,
         speaker=caller.name if caller.is_person else "",
         by_guest=caller.role == "guest",
     )
+    if body.station and (body.kind != "alarm" or body.station not in box.connections.setup.stations):
+        raise Refusal(404, "no_such_station", "Only an alarm can have a station, and only a saved one.")
     when = When(body.seconds, None, body.due, body.repeat, body.paused)
     if blank.by_guest:
         _check_guests(call, blank)

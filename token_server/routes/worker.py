@@ -122,6 +122,7 @@ async def _speak_to(socket: web.WebSocketResponse, box: Box, room: str, agent: J
             after_outage=agent.after_outage,
             kept=box.questions.kept_in(room),
             ringing=box.scheduler.ringer.bell_in(room),
+            playing=box.players.playing(room),
         )
         with suppress(StoreError):  # Better an agent with no memory than a deaf room.
             greeting.forgotten = await box.forgetting.hidden()
@@ -153,6 +154,8 @@ async def _listen_to(socket: web.WebSocketResponse, box: Box, room: str, agent: 
             agent.is_working = message.working
         elif isinstance(message, link.Done):
             agent.finished(message)
+        elif isinstance(message, link.Progress) and not agent.ended.is_set():
+            box.players.report(room, message)
         elif isinstance(message, link.Offer):
             box.dispatcher.hand_on(room, agent)
         elif isinstance(message, link.Hearing) and not agent.ended.is_set():

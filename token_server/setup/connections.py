@@ -1,11 +1,12 @@
 """What the box is connected to, and the telling of every agent when that or the household changes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from tzlocal import get_localzone
 
 from roomtone.household import Connection, Routine, Setup
 from roomtone.link import SetupChanged
+from roomtone.media import Station
 from roomtone.settings import Settings
 from token_server.setup.live_settings import LiveSettings
 from token_server.setup.units import usual_units
@@ -18,6 +19,8 @@ def configured(settings: Settings) -> set[Connection]:
         "home": settings.ha_url and settings.ha_token,
         "weather": settings.location,
         "calendar": settings.calendars,
+        "media": settings.music_dir or settings.radio_directory,
+        "notify": settings.notify,
     }
     return {connection for connection, value in given.items() if value}
 
@@ -30,6 +33,8 @@ class Connections:
         self._provided: dict[Connection, frozenset[Connection]] = {}
         self.home_version = ""
         self.routines: tuple[Routine, ...] = ()
+        self.stations: Callable[[], Sequence[Station]] = tuple
+        self.people: Callable[[], tuple[str, ...]] = tuple
         self._told = self.setup
         live.on_change(self.publish)
 
@@ -37,13 +42,17 @@ class Connections:
     def setup(self) -> Setup:
         settings = self._live.current
         time_zone = settings.time_zone or self._devices.time_zone
-        connected = configured(settings)
+        stations, people = self.stations(), self.people()
+        saved: dict[Connection, object] = {"media": stations, "notify": people}
+        connected = configured(settings).union(name for name, some in saved.items() if some)
         return Setup(
             time_zone=time_zone,
             units=settings.units or usual_units(time_zone or str(get_localzone())),
             connected=frozenset(connected.union(*(self._provided.get(one, ()) for one in connected))),
             home_version=self.home_version,
             routines=self.routines,
+            stations=tuple(one.name for one in stations if one.kind == "radio"),
+            people=people,
             wake_word=settings.wake_word if "wake_word" in self._live.saved else None,
         )
 

@@ -11,6 +11,8 @@ from roomtone.logs import redact
 from roomtone.settings import Settings
 from token_server.calendars import household
 from token_server.home.trial import trial as home_trial
+from token_server.media import stations
+from token_server.notices import addresses
 from token_server.setup import services
 from token_server.weather import open_meteo
 
@@ -20,6 +22,8 @@ TRIALS = {
     "home": home_trial,
     "weather": open_meteo.trial,
     "calendar": household.trial,
+    "radio": stations.directory_trial,
+    "notify": addresses.trial,
     "model": services.model_trial,
     "mcp": services.mcp_trial,
 }
@@ -28,6 +32,8 @@ NEEDS = {
     "home": "ha_url",
     "weather": "location",
     "calendar": "calendars",
+    "radio": "radio_directory",
+    "notify": "notify",
     "model": "llm_url",
     "mcp": "mcp_url",
 }

@@ -33,6 +33,10 @@ class Device:
     label: str = ""  # tells one person's devices apart
     stays_in: str | None = None  # While that room is limited, a member's device has a guest's rights.
 
+    @property
+    def is_key(self) -> bool:
+        return self.id.startswith(KEY_PREFIX)
+
 
 @dataclass(frozen=True)
 class PairingCode:

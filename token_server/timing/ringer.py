@@ -33,6 +33,7 @@ class _Ringing:
     label: str
     ends_s: float
     occupied_at_s: float
+    is_station: bool = False
 
 
 @dataclass
@@ -43,7 +44,10 @@ class _Rung:
 
 
 class Ringer:
-    def __init__(self, dispatcher: Dispatcher, rooms: Rooms) -> None:
+    def __init__(
+        self, dispatcher: Dispatcher, rooms: Rooms, play_station: Callable[[str, str], None]
+    ) -> None:
+        self._play_station = play_station
         self._dispatcher = dispatcher
         self._rooms = rooms
         self._ringing: dict[str, _Ringing] = {}
@@ -90,8 +94,11 @@ class Ringer:
         return self._turns[room].locked()
 
     def bell_in(self, room: str) -> Bell | None:
-        ringing = self._ringing.get(room)
-        return Bell(label=ringing.label, for_s=ringing.ends_s - time.monotonic()) if ringing else None
+        if not (ringing := self._ringing.get(room)):
+            return None
+        return Bell(
+            label=ringing.label, for_s=ringing.ends_s - time.monotonic(), is_station=ringing.is_station
+        )
 
     def stopped_in(self, room: str) -> set[str]:
         """The timers that were ringing there."""
@@ -142,3 +149,8 @@ class Ringer:
             ringing = self._ringing.setdefault(room, _Ringing(set(), "", now_s, now_s))
             ringing.timer_ids |= {one.timer.id for one in ring.due}
             ringing.label, ringing.ends_s = ring.bell.label, max(ringing.ends_s, now_s + ring.bell.for_s)
+            ringing.is_station = ring.bell.is_station
+            for station in [one.timer.station for one in ring.due if one.timer.station][
+                : ring.bell.is_station
+            ]:
+                self._play_station(room, station)

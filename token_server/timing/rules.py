@@ -120,9 +120,19 @@ def rooms_to_ring(
     return others if running_s >= SETTLING_S else []
 
 
+def notice_of(timer: Timer, zone: tzinfo) -> tuple[str, str]:
+    """Its title and text, for a phone."""
+    due = f"{timer.kind.capitalize()} at {timer.due.astimezone(zone):%H:%M}"
+    return due, timer.label or f"In {timer.room.replace('-', ' ')}"
+
+
 def bell_for(due: list[Due]) -> Bell | None:
     ringing = [one.timer for one in due if one.late_s < _LATE_S[one.timer.kind]]
     if not ringing:
         return None
     label = ", ".join(dict.fromkeys(timer.label or timer.kind for timer in ringing))
-    return Bell(label=label[: limits.LABEL_CHARS], for_s=max(RINGS_FOR_S[timer.kind] for timer in ringing))
+    for_s, is_station = (
+        max(RINGS_FOR_S[timer.kind] for timer in ringing),
+        all(timer.station for timer in ringing),
+    )
+    return Bell(label=label[: limits.LABEL_CHARS], for_s=for_s, is_station=is_station)

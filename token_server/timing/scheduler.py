@@ -16,6 +16,7 @@ from roomtone.events import TimerChanged, new_id
 from roomtone.household import Timer
 from roomtone.link import Due, Ring
 from token_server import limits
+from token_server.notices.outbox import Outbox
 from token_server.refusal import Refusal
 from token_server.store.changes import Author
 from token_server.store.database import StoreError
@@ -47,7 +48,9 @@ class Scheduler:
         ringer: Ringer,
         clock: Clock,
         time_zone: Callable[[], str | None],
+        outbox: Outbox,
     ) -> None:
+        self._outbox = outbox
         self._time_zone = time_zone
         self._timers = timers
         self._journal = journal
@@ -143,6 +146,8 @@ class Scheduler:
                     if not rooms:
                         with suppress(StoreError, Refusal):
                             await self._drop_guests(timers)
+                            if self.clock.steady_s() - started_s >= rules.SETTLING_S:
+                                await self._send_on(timers)
                     elif not (self._awaits_another(timers) or all(map(self.ringer.is_announcing, rooms))):
                         self._ringing |= {timer.id for timer in timers}
                         rings.create_task(self._ring(timers, rooms))
@@ -174,6 +179,15 @@ class Scheduler:
         for timer in unheard:
             if timer.by_guest and -self._left_s(timer) > rules.GUEST_WAIT_S:
                 await self.cancel(timer.id, None)
+
+    async def _send_on(self, unheard: list[Timer]) -> None:
+        """To whoever set them. Until one has gone, it still waits for somebody to come."""
+        for timer in unheard:
+            notice_id = f"{timer.id}-{timer.due.timestamp():.0f}"
+            if self._outbox.is_sent(notice_id):
+                await self._rang([timer], self.clock.now(), None, None)
+            elif not timer.by_guest and self._outbox.can_reach(timer.speaker):
+                await self._outbox.add(notice_id, timer.speaker, *rules.notice_of(timer, self.zone))
 
     async def _drop_abandoned(self) -> None:
         async with self.changing:

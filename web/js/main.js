@@ -28,6 +28,7 @@ import { byId } from "./views/dom.js";
 import { mountHeader } from "./views/header.js";
 import { drawIcons } from "./views/icons.js";
 import { mountLatency } from "./views/latency.js";
+import { mountNowPlaying } from "./views/now-playing.js";
 import { mountPairing } from "./views/pairing.js";
 import { mountQuestion } from "./views/question.js";
 import { isSheetOpen, mountSheet } from "./views/sheet.js";
@@ -58,6 +59,7 @@ for (const start of [
   mountLatency,
   mountConversation,
   mountSuggestions,
+  mountNowPlaying,
   mountQuestion,
   mountUndoBar,
   mountComposer,

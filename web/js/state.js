@@ -56,6 +56,8 @@ export const state = {
   microphoneSent: false,
   camera: null,
   agentVoice: null,
+  music: null,
+  playing: null,
   playbackBlocked: false,
   muted: false,
   holding: false,

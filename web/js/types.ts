@@ -12,6 +12,7 @@ export type Me = {
 };
 export type RoomSettings = {
   area?: string | null;
+  music_player?: string | null;
   voice: string | null;
   rate: number;
   style: string | null;
@@ -86,6 +87,13 @@ export type Timer = {
   repeat: string | null;
   paused: boolean;
   seconds_left: number | null;
+};
+
+export type Playing = {
+  item: { kind: "song" | "radio" | "podcast" | "sound"; title: string; artist: string; album: string };
+  paused: boolean;
+  volume: number;
+  stops_at: string | null;
 };
 
 export type JournalEvent = { offset: number; at: string; turn_id: string | null; segment_id?: string | null } & (
@@ -233,6 +241,8 @@ export type State = Preferences & {
   microphoneSent: boolean;
   camera: MediaStreamTrack | null;
   agentVoice: MediaStreamTrack | null;
+  music: MediaStreamTrack | null;
+  playing: Playing | null;
   playbackBlocked: boolean;
   muted: boolean;
   holding: boolean;

@@ -24,6 +24,7 @@ class TimerRequest(Request):
     offset: int = 0  # as in `When`
     to_day: Day | None = None  # where one is moved to; `day` then picks it
     waking: bool = False
+    station: str | None = None
     # A timer that is picked by its length, an alarm by its time, or either by its place: -1 is the last.
     of_seconds: int | None = None
     of_clock: Clock | None = None

@@ -36,10 +36,12 @@ async def set_timer(
             seconds=request.seconds,
             due=due,
             repeat=request.repeat.rule if request.repeat else None,
+            station=request.station,
         )
         for due in dues
     ]
     said = " ".join(sentence(_confirmation(timer, context)) for timer in timers)
+    said += f" I'll wake you with {request.station}." if request.station else ""
     return Outcome(said, about=tuple(timer.id for timer in timers))
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from agent.lang.phonetics import likeness, sounds_of
 from agent.lang.words import holds, words_of
 from agent.stt.whisper.tokens import Vocabulary
+from roomtone.phonetics import likeness, sounds_of
 
 # Log-probabilities of the name. Calls in noise reach down to the first; "Jennifer" and scraps stay below.
 LEAST, SURE = -8.5, -4.5

@@ -88,6 +88,10 @@ class Attention:
     def is_window_open(self) -> bool:
         return self._window.kind is not None
 
+    @property
+    def is_summoned(self) -> bool:
+        return self._window.kind == "summoned"
+
     def rename(self, name: str | None) -> None:
         self._name = Name(name)
 

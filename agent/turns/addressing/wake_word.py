@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Literal
 
 from agent.lang import phrasing
-from agent.lang.phonetics import likeness, sounds_of, syllables
 from agent.lang.words import word_set, words_of
+from roomtone.phonetics import likeness, sounds_of, syllables
 
 # Lower, and "Jennifer" calls Juniper; higher, and "Geniper" does not.
 SAME_NAME = 0.86

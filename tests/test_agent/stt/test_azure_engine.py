@@ -90,7 +90,7 @@ async def test_one_rooms_failure_leaves_another_rooms_utterance_alone(azure):
         study.add(ONE_SECOND)
         with pytest.raises(HearingError, match="language"):
             await study.read()
-        assert (await kitchen.read()).text == "Name a wet place."
+        assert (await kitchen.read()).text == "Describe a window."
 
 
 async def test_on_the_free_tier_a_second_room_is_heard_whole_after_the_first(azure):
@@ -148,4 +148,4 @@ async def test_a_service_that_hangs_is_given_up_on(azure, monkeypatch):
         # Closed while it hangs, the SDK would take many seconds to let go.
         azure.stt.fault = None
         monkeypatch.undo()
-        assert (await stt_stream.read()).text == "Name a wet place."
+        assert (await stt_stream.read()).text == "Describe a window."

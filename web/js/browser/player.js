@@ -1,4 +1,4 @@
-// Plays the assistant's voice, at the chosen volume and on the chosen speaker.
+// Plays the assistant's voice and the room's music, at the chosen volume and on the chosen speaker.
 
 import { state, update, watch } from "../state.js";
 import { useAudioContext, wakeAudioContext } from "./audio-context.js";
@@ -39,10 +39,9 @@ export function startPlayer(until) {
   // This one starts on silence inside the tap, which is what lets iOS play a track that comes later.
   const amplified = new Audio();
   amplified.srcObject = stream;
-  const elements = [plain, amplified];
+  const music = new Audio();
+  const elements = [plain, amplified, music];
   document.body.append(...elements);
-  /** @type {MediaStreamAudioSourceNode | null} */
-  let source = null;
 
   // iOS ignores an element's volume, and no element goes above 1.
   const needsAmplifier = () => state.volume > 1 || (platform.system === "ios" && state.volume !== 1);
@@ -59,24 +58,34 @@ export function startPlayer(until) {
   };
   play = playAll;
 
-  const attach = () => {
-    const voice = state.agentVoice && new MediaStream([state.agentVoice]);
-    plain.srcObject = voice;
-    source?.disconnect();
-    source = voice && context.createMediaStreamSource(voice);
-    source?.connect(gain);
-    playAll();
+  /** @param {HTMLAudioElement} element @param {() => MediaStreamTrack | null} trackOf */
+  const follow = (element, trackOf) => {
+    /** @type {MediaStreamAudioSourceNode | null} */
+    let source = null;
+    const attach = () => {
+      const track = trackOf();
+      const sound = track && new MediaStream([track]);
+      element.srcObject = sound;
+      source?.disconnect();
+      source = sound && context.createMediaStreamSource(sound);
+      source?.connect(gain);
+      playAll();
+    };
+    watch(() => [trackOf()], attach, until);
   };
   const setVolume = () => {
     // Muted rather than detached: Chrome feeds Web Audio only from a remote track that some element plays.
-    plain.muted = needsAmplifier();
-    plain.volume = Math.min(1, Math.max(0, state.volume));
+    for (const element of [plain, music]) {
+      element.muted = needsAmplifier();
+      element.volume = Math.min(1, Math.max(0, state.volume));
+    }
     gain.gain.value = needsAmplifier() ? state.volume : 0;
     playAll();
   };
   const route = () => Promise.all(elements.map(toChosenSpeaker));
 
-  watch(() => [state.agentVoice], attach, until);
+  follow(plain, () => state.agentVoice);
+  follow(music, () => state.music);
   watch(() => [state.volume], setVolume, until);
   watch(() => [state.speakerId], route, until);
   navigator.mediaDevices?.addEventListener("devicechange", route, { signal: until });

@@ -16,10 +16,13 @@ export function agentIn(room, sdk) {
     .at(-1);
 }
 
-/** The same window keeps its identity, so that its ring is not begun again. @param {string | undefined} attribute */
-function followUpOf(attribute) {
-  const followUp = attribute ? JSON.parse(attribute) : null;
-  return JSON.stringify(followUp) === JSON.stringify(state.followUp) ? state.followUp : followUp;
+/**
+ * The same value keeps its identity, so that what shows it is not begun again.
+ * @template Value @param {string | undefined} attribute @param {Value} before @returns {Value}
+ */
+function parsed(attribute, before) {
+  const value = attribute ? JSON.parse(attribute) : null;
+  return JSON.stringify(value) === JSON.stringify(before) ? before : value;
 }
 
 /** @param {Room} room @param {Sdk} sdk @param {AbortSignal} until */
@@ -27,13 +30,17 @@ export function followAgent(room, sdk, until) {
   const look = () => {
     if (until.aborted) return;
     const agent = agentIn(room, sdk);
-    const [voice] = agent?.audioTrackPublications.values() ?? [];
-    if (voice && !voice.isDesired) voice.setSubscribed(true);
+    const tracks = [...(agent?.audioTrackPublications.values() ?? [])];
+    for (const track of tracks) if (!track.isDesired) track.setSubscribed(true);
+    const voice = tracks.find(({ trackName }) => trackName !== "music");
+    const music = tracks.find(({ trackName }) => trackName === "music");
     update({
       agent: agent?.identity ?? null,
       agentState: agent?.attributes["lk.agent.state"] ?? null,
       agentVoice: voice?.track?.mediaStreamTrack ?? null,
-      followUp: followUpOf(agent?.attributes["roomtone.window"]),
+      music: music?.track?.mediaStreamTrack ?? null,
+      playing: parsed(agent?.attributes["roomtone.playing"], state.playing),
+      followUp: parsed(agent?.attributes["roomtone.window"], state.followUp),
       ringing: agent?.attributes["roomtone.ringing"] ?? "",
     });
   };
@@ -62,6 +69,15 @@ export function followAgent(room, sdk, until) {
   watch(() => [isWaiting()], timeTheWait, until);
   until.addEventListener("abort", () => {
     clearTimeout(timer);
-    update({ agent: null, agentState: null, agentVoice: null, agentOverdue: false, followUp: null, ringing: "" });
+    update({
+      agent: null,
+      agentState: null,
+      agentVoice: null,
+      music: null,
+      playing: null,
+      agentOverdue: false,
+      followUp: null,
+      ringing: "",
+    });
   });
 }

@@ -67,12 +67,17 @@ _OF_ANOTHER = re.compile(
 _LEVEL = re.compile(
     r"\b(?:to|at|on|level|volume) (?:(\d+)( %| percent)?|(half))(?! 0)\b|\b(\d+)( %| percent)"
 )
+_NOT_MEANT = re.compile(
+    r"\bdo not (?:speak|talk) \w+er\b|\b(?:i|we|he|she|they) (?:can|could|will) not stop\b"
+)
 _ALL_THE_WAY = re.compile(r"\b(whisper\w*|max\w*|full|minimum|lowest|highest|all the way)\b")
 
 
 def control_request(said: str, intent: str) -> ControlRequest | None:
     words = read(said)
     if only_talks(bare(words)):
+        return None
+    if _NOT_MEANT.search(joined(words)):
         return None
     # "To four" has been taken for a time of day.
     text = " ".join(str(word.value.hour) if isinstance(word.value, Clock) else word.text for word in words)

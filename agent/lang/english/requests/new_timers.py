@@ -61,7 +61,9 @@ def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRe
     if not loosely and (others or (only_talks(words) and cue.name == "noun")):
         return None
     is_timed = bool(found.when)
-    if not is_timed and (cue.name in ("alert", "rise") or _GADGET.search(said)):
+    if not is_timed and (
+        cue.name in ("alert", "rise") or (cue.name == "remind" and only_talks(words)) or _GADGET.search(said)
+    ):
         return None
     is_asked_for = cue.name != "noun" or any(word.text in the("setting_verbs") for word in cue.before)
     if cue.words[0].text == "notification" and not (is_timed and loosely):

@@ -130,7 +130,9 @@ def _among_remarks(words: list[Word], said: str) -> list[Request]:
             continue
         found = _of_request([word for clause in clauses[start:end] for word in clause], said)
         if found and all(_is_harmless(other, found[0], said, clauses[start][0]) for other in others):
-            return found
+            # "I have to be up at seven, can you wake me?" has its time in the remark.
+            whole = new_timer(words, said, loosely=True) if found[0].lacks_a_slot else None
+            return [whole] if whole and not whole.lacks_a_slot else found
     return []
 
 

@@ -221,3 +221,23 @@ def test_unsure_words_after_the_name_alone_are_read_behind_it_and_given_without_
         "Open the window."
     )
     assert lengths == [len(request), len(summons) + len(request)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("said", ["Jennifer, can you get the door?", "Junior, come and eat.", "Janitor."])
+def test_a_hint_does_not_turn_another_word_into_the_name(whisper, said):
+    hinted = Keyword("Juniper", is_hinted=True)
+    assert "juniper" not in words_of(whisper.read(synthesise(said).samples, call=hinted).text)
+    call = whisper.read(synthesise("Juniper, can you get the door?").samples, call=hinted)
+    assert words_of(call.text)[0] == "juniper" and not call.is_name_doubtful
+
+
+@pytest.mark.slow
+def test_the_name_is_weighed_without_the_quick_decoder_too(whisper, monkeypatch):
+    monkeypatch.setattr(whisper.model, "_quick", None)  # as on a GPU
+    hinted = Keyword("Juniper", is_hinted=True)
+    heard = [
+        whisper.read(synthesise(f"{name}, what time is it?").samples, call=hinted)
+        for name in ("Juniper", "Jennifer")
+    ]
+    assert ["juniper" in words_of(one.text) for one in heard] == [True, False]

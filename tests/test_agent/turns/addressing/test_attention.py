@@ -178,3 +178,18 @@ async def test_a_few_words_and_the_name_in_one_breath_are_one_request_unless_tal
 async def test_words_that_are_nearly_the_name_are_mended_for_a_second_reading_to_confirm():
     verdict = Room().say("Why do geese honk, Jennifer?")
     assert (verdict.reason, verdict.mended) == ("not_named", "Why do geese honk, Juniper?")
+
+
+async def test_a_doubtful_call_gets_one_request_and_no_follow_up():
+    room = Room()
+
+    def call_doubtfully():
+        call = room.begin("Juniper.")
+        call.is_call_doubtful = True
+        assert room.finish(call).action == "summon"
+
+    call_doubtfully()
+    assert not room.say("And then we went home.").is_request
+    assert room.say("Who won the cup?").is_request
+    assert not room.say("Who lost it?").is_request
+    assert room.say("Juniper, who lost it?").is_request and room.say("And when?").is_request

@@ -65,3 +65,16 @@ async def test_in_ambient_the_models_first_word_decides_and_is_never_spoken(room
     assert (replied["text"], replied["spoken"]) == ("Very old.", "Very old.")
     assert [event["reason"] for event in room.events("heard")] == ["model"]
     assert "children" not in str(llm.requests[-1]) and "IGNORE" in llm.last_user_text
+
+
+@simulated
+async def test_in_ambient_the_encoder_judges_where_the_model_gives_no_verdict(room, llm):
+    llm.responder = lambda body: "Hmm, let me see." if "IGNORE" in last_user_text(body) else "Very old."
+    phone = await room.join(attention="ambient", follow_up_s=0)
+
+    await phone.speak("Did you remember to feed the cat?")
+    await room.wait_for_event("ignored", reason="no_verdict")
+    await phone.speak("how-old-is-the-brooklyn-bridge.flac")
+
+    assert (await room.wait_for_event("replied"))["spoken"] == "Very old."
+    assert len(room.events("heard")) == 1

@@ -1,7 +1,7 @@
 import pytest
 
-from agent.lang.phonetics import likeness
 from agent.turns.addressing.wake_word import Name
+from roomtone.phonetics import likeness
 
 JUNIPER = Name("juniper")
 

@@ -17,6 +17,8 @@ import { link } from "./link.js";
 import { listeningPanel } from "./listening.js";
 import { listsPanel } from "./lists.js";
 import { memoriesPanel } from "./memories.js";
+import { musicPanel } from "./music.js";
+import { noticesPanel } from "./notices.js";
 import { personaPanel } from "./persona.js";
 import { routinesPanel } from "./routines.js";
 import { setupPanel } from "./setup.js";
@@ -55,6 +57,7 @@ export const settingsPanel = {
       group(
         link("volume", soundPanel),
         link("moon", displayPanel),
+        paired && device && link("bell", noticesPanel),
         link("pulse", checkPanel),
         paired && device && link("edit", devicePanel(device)),
       ),
@@ -63,6 +66,7 @@ export const settingsPanel = {
         group(
           link("list", listsPanel),
           link("bookmark", memoriesPanel),
+          link("note", musicPanel),
           link("play", routinesPanel),
           state.me?.role === "owner" && link("tool", setupPanel),
           state.me?.role === "owner" && link("phone", devicesPanel),

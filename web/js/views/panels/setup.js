@@ -15,7 +15,7 @@ import { link } from "./link.js";
 
 // The box gives a trial twenty seconds.
 const TRIAL_MS = 25_000;
-const SECRET = ["ha_token", "calendars", "llm_key", "mcp_token"];
+const SECRET = ["ha_token", "calendars", "notify", "llm_key", "mcp_token"];
 
 /** @satisfies {Record<string, Part>} */
 const PARTS = {
@@ -39,6 +39,12 @@ const PARTS = {
     about:
       "A CalDAV account can be read and added to, and an iCalendar address only read. Put commas between several. Calendars that Home Assistant exposes need nothing here.",
     fields: [["calendars", "Addresses", "https://NAME:PASSWORD@host/"]],
+  },
+  notify: {
+    title: "Notices by other services",
+    about:
+      "Apprise addresses, with commas between, for what nobody was there to hear. Put NAME= before one that is a single person’s. Each is sent a test.",
+    fields: [["notify", "Addresses", "ntfys://TOPIC"]],
   },
   model: {
     title: "Model server",
@@ -76,7 +82,7 @@ function inputFor([name, label, example = ""], shown) {
   const { value, is_set: isSet, is_fixed: isFixed } = shown[name] ?? {};
   const input = h("input", {
     name,
-    type: SECRET.includes(name) && name !== "calendars" ? "password" : "text",
+    type: SECRET.includes(name) && !["calendars", "notify"].includes(name) ? "password" : "text",
     defaultValue: value ?? "",
     placeholder: isSet && !value ? "Saved, and not shown" : example,
     disabled: Boolean(isFixed),
@@ -102,6 +108,9 @@ async function homeChoices(shown) {
     trusted[on ? "add" : "delete"](id);
   };
   const scripts = entities.filter(({ id }) => /^(script|scene)\./.test(id));
+  const players = entities
+    .filter(({ id }) => id.startsWith("media_player."))
+    .map(({ id, name }) => /** @type {[string, string]} */ ([id, name]));
   /** @param {string} area */
   const choose = (area) => changeRoom({ area: area || null });
   return h(
@@ -114,6 +123,10 @@ async function homeChoices(shown) {
         currentRoom()?.area ?? "",
         choose,
       ),
+      players.length > 0 &&
+        select("Its music plays on", [["", "Its own devices"], ...players], currentRoom()?.music_player ?? "", (id) =>
+          changeRoom({ music_player: id || null }),
+        ),
     ),
     scripts.length > 0 && heading("Trusted scripts and scenes"),
     group(...scripts.map(({ id, name }) => toggle(name, "", trusted.has(id), (on) => trust(id, on)))),
@@ -191,7 +204,7 @@ export const setupPanel = {
     };
     fill(
       body,
-      group(part("home", "home"), part("weather", "cloud"), part("calendar", "list")),
+      group(part("home", "home"), part("weather", "cloud"), part("calendar", "list"), part("notify", "bell")),
       group(part("model", "face"), part("mcp", "tool")),
       group(part("household", "sliders")),
       note("Each is tried before it is saved, and counts at once."),

@@ -1,0 +1,1 @@
+"""What a room that plays music hears, and costs."""

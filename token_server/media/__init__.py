@@ -1,0 +1,1 @@
+"""What rooms play: the music folder, radio, podcasts, and each room's queue."""

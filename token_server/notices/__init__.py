@@ -1,0 +1,1 @@
+"""Reaching people who are not in a room."""

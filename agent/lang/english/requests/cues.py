@@ -11,7 +11,7 @@ _DENIES = phrase(r"(?<!if )(?<!why do )not(?! (?:forget|mind|let))|never|no (?:n
 _PAST = phrase(r"(?:i|we|he|she|they|you) (?:already |have |had )?(?:set|put|added|made|removed|forgot)")
 _TALKS = re.compile(
     r"(?:why|who|should|never|how (?:do|does|can|would|to|come)|do i (?:really )?need (?!to be)"
-    r"|is (?:that|it|an?)|what (?:is|are) the best|remind (?:me|us) (?:how|what|who|why)"
+    r"|is (?:that|it|an?)|what (?:is|are) the best|remind (?:me|us) (?:how|who|why)"
     r"|what (?:\w+ )?should|do not(?! (?:let|forget|talk|speak|respond|answer))|no \w+$|tell me about \w+$"
     r"|(?:i|we) (?:hate|love|like|had|have an? (?!.*\b(?:remind|set|add|put)))"
     r"|(?:he|she|they|(?:my|the|our) \w+) (?:set|put|went|did|was|talks|speaks|added|made|rang"

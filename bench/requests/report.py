@@ -5,12 +5,12 @@ from statistics import median
 from agent.meaning.classifier import topic_of
 from agent.skills.unavailable import SENTENCES
 from bench.requests.run import TIMED, is_everyday
-from bench.results import README, Results, fill_in, table
+from bench.results import README, Results, fill_in, measured_on, table
 
 
 def passed(results: Results) -> bool:
     """Whether every part that was asked for has figures."""
-    kinds = {"routing": "routed", "slots": "slot", "speed": "added", "spoken": "spoken"}
+    kinds = {"routing": "routed", "slots": "slot", "media": "media", "speed": "added", "spoken": "spoken"}
     return all(results.of(kinds[part]) for part in results.of("run")[0]["plan"]["parts"])
 
 
@@ -44,6 +44,9 @@ def _routing(results: Results) -> list[list[object]]:
         "Questions and talk that reach the model": [
             one["skill"] == "talk" for one in results.of("routed", intent="talk")
         ],
+        "Music, radio and podcasts that reach their skill, once a music folder is set": [
+            one["skill"] == "media" for one in results.of("media")
+        ],
         "Everyday requests, spoken in a room, that the right skill answers": [
             _is_right(one) for one in results.of("spoken") if one["intent"] != "talk"
         ],
@@ -73,9 +76,7 @@ def _speed(results: Results) -> list[list[object]]:
 
 
 def write(results: Results, *, to_docs: bool) -> str:
-    run = results.of("run")[0]
-    when = f"Measured on {run['machine']}, on {run['date']}, at commit {run['commit']}."
-    figures = f"{when}\n\n{table(['', 'Result'], _routing(results) + _speed(results))}"
+    figures = f"{measured_on(results)}\n\n{table(['', 'Result'], _routing(results) + _speed(results))}"
     if to_docs:
         fill_in(README, "requests", figures)
     return figures

@@ -3,8 +3,10 @@
 import asyncio
 import random
 import re
+import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from text_to_num import alpha2digit
 
@@ -15,12 +17,13 @@ from bench.requests.box import Box
 from bench.requests.data import Labelled, requests
 from bench.requests.labels import intent_of
 from bench.results import Results
+from tests.support import music
 from tests.support.house import House
 from tests.support.recordings import RATE, Clip
 from tests.support.scripted_model import ScriptedModel
 from tests.support.waiting import until
 
-PARTS = ("routing", "slots", "speed", "spoken")
+PARTS = ("routing", "slots", "media", "speed", "spoken")
 SPOKEN, SPOKEN_TALK, REPEATS = 100, 20, 15
 # In this order each leaves the box as it found it.
 TIMED = {
@@ -102,6 +105,19 @@ async def _slots(box: Box, _: ScriptedModel, labelled: list[Labelled], results: 
                 "slot", text=request.text, label=label, intent=intent_of(request), right=is_right, **answer
             )
             await box.ask("Never mind.")
+
+
+async def _media(_: Box, model: ScriptedModel, labelled: list[Labelled], results: Results) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        async with House(model, ROOMTONE_MUSIC_DIR=str(music.fill(Path(folder), 1))) as house:
+            box = Box(house)
+            await box.api("POST", "/api/rooms/home/agent")
+            for request in labelled:
+                if topic_of(intent_of(request) or "") == "media":
+                    results.add(
+                        "media", text=request.text, label=request.label, **await box.ask(request.text)
+                    )
+                    await box.ask("Never mind.")
 
 
 async def _speed(box: Box, model: ScriptedModel, labelled: list[Labelled], results: Results) -> None:

@@ -1,15 +1,11 @@
 """Tools of real MCP servers, as a phone in the room meets them."""
 
 import json
-import os
 
 import pytest
 
-from roomtone import hub
-from roomtone_cli.llm import importing
 from tests.support.house import House, free_ports
 from tests.support.mcp_servers import everything_over_http, script_of
-from tests.support.recordings import small_settings
 from tests.support.scripted_model import ScriptedModel
 from tests.support.waiting import until
 from token_server.dispatch.rules import LINGER_S
@@ -75,28 +71,3 @@ async def test_a_background_job_keeps_the_agent_in_an_empty_room_until_it_is_don
 
     assert [event["status"] for event in await house.events(room, "tool", name="job")] == ["started", "done"]
     assert await house.events(room, "replied", kind="announcement", text="Nine otters.")
-
-
-@pytest.mark.skipif(
-    not os.environ.get("TEST_REAL_TOOL_MODEL"),
-    reason="it fetches 3.4 GB and takes minutes; set TEST_REAL_TOOL_MODEL=1 to run it",
-)
-@pytest.mark.timeout(1800)
-async def test_smollm2_on_ollama_calls_a_tool_for_a_spoken_request(room):
-    settings, port = small_settings(), free_ports(1)
-    folder = hub.fetch(settings, "HuggingFaceTB/SmolLM2-1.7B-Instruct", importing.SMOLLM2_FILES)
-    # In a store of its own, or other tests would find it and take it for the best model installed.
-    house = House(ROOMTONE_LLM_MODEL=str(folder), OLLAMA_MODELS=str(settings.cache_dir / "ollama-with-tools"))
-    write_mcp_file(house, sums={"url": f"http://127.0.0.1:{port}/mcp", "allowedTools": ["get-sum"]})
-    async with everything_over_http(port), house:
-        phone = await house.join(room)
-        # A slow box needs longer to read the tools than a turn may take. What it has read is kept.
-        for count in range(1, 4):
-            await phone.speak("Use your tool to get the sum of 358 and 467.")
-            reply = await house.wait_for_event(room, "replied", count=count, interrupted=False, within_s=180)
-            if reply["kind"] == "answer":
-                break
-        print(*await house.events(room), sep="\n")
-        [call] = await house.events(room, "tool", name="get-sum", status="done")
-        assert sorted(call["arguments"].values()) == [358, 467]
-        assert "825" in reply["text"]

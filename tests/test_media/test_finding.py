@@ -177,6 +177,14 @@ async def test_an_alarm_keeps_its_station(say, door, radio):
     assert [one["station"] for one in (await door.api("GET", "/api/timers"))["timers"]] == ["Harbour FM"] * 2
 
 
+async def test_questions_about_the_song_and_wishes_to_keep_it_do_not_reach_the_model(say):
+    await say("Play Paper Lanterns.")
+    for said in ("Do you happen to know which song we're hearing?", "I'd love the title of this track."):
+        assert "Paper Lanterns" in await say(said)
+    for said in ("Stick this tune in my gardening playlist.", "Give this song four stars."):
+        assert (await say(said)).startswith("I can't keep favourites or change playlists.")
+
+
 async def test_a_guest_may_only_ask_for_quiet(say, door):
     await say("Play some jazz.")
     await door.api("PATCH", "/api/rooms/study", {"limited": True})

@@ -31,7 +31,8 @@ _CONTROLS = [
          r"resume|unpause|continue|left off"),
         ("back", rf"(?:go )?back|previous(?: {_PIECE})?", rf"previous|(?:last|back(?: an?| 1)?) {_PIECE}"),
         ("next", rf"(?:next|skip){_IT}", rf"skip|next(?:\b.*\b{_PIECE}| on| in)|^(?:play )?(?:the )?next"
-                                         rf"|{_PIECE} (?:next|forward)"
+                                         rf"|{_PIECE} (?:next|forward|after|that follows)|(?:the|to) next$"
+                                         rf"|(?:pass|past|forward)\b.*\b{_PIECE}"
                                          rf"|(?:change|another|different)\b.*\b{_PIECE}"),
         ("again", r"start (?:it )?(?:again|over)", r"replay|restart|beginning|(?:repeat|play) (?:the "
                                                    rf"|this |that |same |current )*(?:it|{_PIECE}) again"
@@ -44,8 +45,8 @@ _CONTROLS = [
     )
 ]  # fmt: skip
 _PLAY = re.compile(
-    r"(?i)\b(?:play(?:ing)?|put on|turn on|switch on|tune(?: in)?(?: ?to)?|listen to|hear|shuffle"
-    r"|start(?: playing)?"
+    r"(?i)\b(?:play(?:ing)?|put on|turn on|switch on|listen to|hear|shuffle|start(?: playing)?"
+    r"|(?<!this )(?<!that )(?<!the )tune(?: in)?(?: ?to)?"
     r"|open|load|queue up|put(?=.* on$))\b(?: for)?(?: me| us)?(?: to)?"
 )
 _LENGTH = re.compile(r"(?i),? (?:for|in|after) (?:\S+ ){1,5}?(?:seconds?|minutes?|hours?)\b.*")
@@ -79,6 +80,17 @@ _NOT_MEDIA = re.compile(
     r"(?i)\b(?:games?|chess|trivia|with me|how to play|do you play|play (?:along|pretend|nice|fair|dead"
     r"|the (?:role|part)|devil's advocate|an? (?:quiz|trick|prank|round))|tic.tac.toe|(?:20"
     r"|twenty) questions|i spy|hangman|rock,? paper)\b"
+)
+_NAMES_MEDIA = re.compile(r"(?i)\b(?:song|track|album|play ?list|podcast|audio ?book)\b")
+_OF_WHAT_PLAYS = re.compile(
+    r"\b(?:(?:this|that|current|the|nice|cool) (?:song|track|tune|music)|playing|listening|hearing"
+    r"|(?:song|track) (?:is )?(?:this|that))\b"
+)
+_ASKS_ITS_NAME = re.compile(r"\b(?:what|which|who|name|title|called|artist|singer|know|show|identify)\b")
+_ASKS_MORE = re.compile(r"\b(?:when|where|why|how|lyrics|mean\w*|about|year|most|usually|play ?list)\b")
+_KEEPS = re.compile(
+    r"\b(?:like|love|hate|favou?rites?|save|add\w*|rate|stars?|thumbs|remember)\b"
+    r"|\b(?:on|in|to|into|of) (?:\S+ ){0,4}(?:play ?list|mix)\b"
 )
 _WAKES_WITH = re.compile(
     r"(?i)^(.*\b(?:wake|alarm)\b.*?) (?:with|to(?! \d)|playing) (?:the )?((?:(?! (?:at|in|on|every"
@@ -117,7 +129,11 @@ def is_order_to_play(said: str) -> bool:
     """A title can be any words at all, and so may lead the encoder anywhere."""
     return bool(
         re.match(r"(?i)\W*(?:(?:please|can you|could you) )*(?:play|tune in ?to) \w", said)
-    ) and not _NOT_MEDIA.search(said)
+    ) and not _is_a_game(said)
+
+
+def _is_a_game(said: str) -> bool:
+    return bool(_NOT_MEDIA.search(said)) and not _NAMES_MEDIA.search(said)
 
 
 def puts_on_no_device(said: str) -> bool:
@@ -131,7 +147,7 @@ def media_request(said: str, intent: str) -> MediaRequest | None:
     """Once the encoder has taken it for one."""
     words = core_of(said)
     text, spoken = joined(words), as_said(words, said)
-    if _NOT_MEDIA.search(text):
+    if _is_a_game(text):
         return None
     wish = _to_play(spoken, said) if (verb := _PLAY.search(spoken)) or intent == "media.play" else None
     cued = next((action for action, _, cue in _CONTROLS if cue.search(text)), None)
@@ -144,13 +160,17 @@ def media_request(said: str, intent: str) -> MediaRequest | None:
     )
     if cued and not (is_named and intent == "media.play"):
         return MediaRequest(cued)
+    if intent != "media.play" and _asks_what_plays(text):
+        return MediaRequest("what")
     if intent == "media.control" and not is_named:
-        return (
-            MediaRequest("like")
-            if re.search(r"\b(?:like|love|hate|favou?rite|save|add|rate)\b", text)
-            else None
-        )
+        if re.match(r"(?:\w+ )?shuffle", text):
+            return MediaRequest("shuffle")
+        return MediaRequest("like") if _KEEPS.search(text) else None
     return wish if intent != "media.query" and not only_talks(words) else None
+
+
+def _asks_what_plays(text: str) -> bool:
+    return bool(_OF_WHAT_PLAYS.search(text) and _ASKS_ITS_NAME.search(text)) and not _ASKS_MORE.search(text)
 
 
 def _to_play(spoken: str, said: str) -> MediaRequest:

@@ -1,0 +1,1 @@
+"""How long each skill and each command takes."""

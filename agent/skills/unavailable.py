@@ -3,6 +3,7 @@
 import re
 
 from agent.lang.english.requests.compounds import continues
+from agent.lang.english.requests.media import is_for_the_model
 from agent.lang.request import Exchange, Outcome
 from agent.lang.requests.unavailable import UnavailableRequest
 from agent.meaning.classifier import TALK, Meaning
@@ -41,6 +42,8 @@ def missing_topic(meaning: Meaning, context: TurnContext, least_chance: float = 
     topic = max(SENTENCES, key=meaning.chance_of)
     if topic == "messages" and _NAMES_MAIL.search(context.request):
         topic = "mail"
+    if topic == "media" and is_for_the_model(context.request):
+        return None
     missing = [one for one in SENTENCES if one not in context.setup.connected]
     return topic if topic in missing and meaning.chance_of(*missing) >= least_chance else None
 

@@ -46,7 +46,7 @@ def test_every_row_is_in_some_room():
 
 def respond(body):
     request = last_user_text(body)
-    if tool_results(body):
+    if tool_results({"messages": body["messages"][-1:]}):
         return "On it."
     if "story" in request:
         return STORY
@@ -153,6 +153,8 @@ async def converse(room: Room):
     await room.next("heard", source="typed")
     await phone.wait_for_state("speaking", 60)
     await phone.wait_for_sound()
+    # If none of its words had been heard, the two requests would rightly go as one.
+    await until(lambda: "Once, a" in "".join(phone.shown(from_agent=True)), "the story's first words")
     await phone.speak(QUESTION)
     assert len((await room.next("replied", interrupted=True))["text"]) < len(STORY)
     assert await room.answer(phone) == "It rains."

@@ -185,6 +185,11 @@ async def test_questions_about_the_song_and_wishes_to_keep_it_do_not_reach_the_m
         assert (await say(said)).startswith("I can't keep favourites or change playlists.")
 
 
+@pytest.mark.parametrize("said", ["Carry on with the story.", "Continue the poem.", "Sing me a song."])
+async def test_what_the_model_can_make_up_is_not_looked_for_in_the_folder(say, said):
+    assert await say(said) is None
+
+
 async def test_a_guest_may_only_ask_for_quiet(say, door):
     await say("Play some jazz.")
     await door.api("PATCH", "/api/rooms/study", {"limited": True})

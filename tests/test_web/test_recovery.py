@@ -125,7 +125,7 @@ async def test_a_dead_microphone_or_player_recovers_or_asks_for_one_tap(screen, 
 
     # What the system does to a player; first the browser lets it play on, then it wants a tap.
     await page.evaluate("document.querySelectorAll('audio').forEach(element => element.pause())")
-    await screen.until("[...document.querySelectorAll('audio')].every(element => !element.paused)")
+    await screen.until("[...document.querySelectorAll('audio')].every(one => !one.srcObject || !one.paused)")
     await page.evaluate("""() => {
       const { play } = HTMLMediaElement.prototype;
       HTMLMediaElement.prototype.play = () => Promise.reject(new DOMException("", "NotAllowedError"));

@@ -90,7 +90,7 @@ async def test_speaking_with_no_more_sound_ends_in_a_notice_and_the_next_turn_wo
         transcript=Transcript(
             journal.append, Mock(), Mock(), Mock(), lambda _: False, keeps_ignored_words=False
         ),
-        ringer=Mock(),
+        ringer=Mock(is_ringing=False),
         is_floor_free=lambda: True,
         on_idle=Mock(),
     )

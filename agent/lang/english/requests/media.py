@@ -81,6 +81,8 @@ _NOT_MEDIA = re.compile(
     r"|the (?:role|part)|devil's advocate|an? (?:quiz|trick|prank|round))|tic.tac.toe|(?:20"
     r"|twenty) questions|i spy|hangman|rock,? paper)\b"
 )
+_OWN_WORDS = re.compile(r"(?i)\b(?:stor(?:y|ies)|tales?|poems?|jokes?)\b|^\W*(?:sing|recite|tell (?!me))")
+_RECORDED = re.compile(r"(?i)\b(?:play\w*|listen|podcast|radio|(?:audio ?)?book|album|artist|title|put on)\b")
 _NAMES_MEDIA = re.compile(r"(?i)\b(?:song|track|album|play ?list|podcast|audio ?book)\b")
 _OF_WHAT_PLAYS = re.compile(
     r"\b(?:(?:this|that|current|the|nice|cool) (?:song|track|tune|music)|playing|listening|hearing"
@@ -132,6 +134,11 @@ def is_order_to_play(said: str) -> bool:
     ) and not _is_a_game(said)
 
 
+def is_for_the_model(said: str) -> bool:
+    """ "Continue the story" needs no recording."""
+    return bool(_OWN_WORDS.search(said)) and not _RECORDED.search(said)
+
+
 def _is_a_game(said: str) -> bool:
     return bool(_NOT_MEDIA.search(said)) and not _NAMES_MEDIA.search(said)
 
@@ -147,7 +154,7 @@ def media_request(said: str, intent: str) -> MediaRequest | None:
     """Once the encoder has taken it for one."""
     words = core_of(said)
     text, spoken = joined(words), as_said(words, said)
-    if _is_a_game(text):
+    if _is_a_game(text) or is_for_the_model(text):
         return None
     wish = _to_play(spoken, said) if (verb := _PLAY.search(spoken)) or intent == "media.play" else None
     cued = next((action for action, _, cue in _CONTROLS if cue.search(text)), None)

@@ -53,6 +53,8 @@ STUCK_S = 30.0
 CLEAN_UP_S = 4.0
 # A token server that has not said by then whether rooms can be handed on is stopping too.
 RELIEF_WAIT_S = 0.5
+# By then the rooms are back after a restart, and the model has read its prompt.
+PRELOAD_AFTER_S = 20
 
 
 async def work(settings: Settings, choice: ModelChoice) -> None:
@@ -125,6 +127,7 @@ class _Worker:
                 tasks.create_task(keep_trimmed())
                 tasks.create_task(self._shared.mcp.run())
                 tasks.create_task(self._check_services())
+                tasks.create_task(self._preload_skills())
                 tasks.create_task(self.obey(tasks))
                 try:
                     await asyncio.Event().wait()
@@ -133,6 +136,11 @@ class _Worker:
                     threading.Timer(CLEAN_UP_S, os._exit, [1]).start()
         finally:
             await self._llm_client.aclose()
+
+    async def _preload_skills(self) -> None:
+        await asyncio.sleep(PRELOAD_AFTER_S)
+        for skill in self._shared.router.skills.values():
+            await asyncio.to_thread(skill.preload)
 
     async def _hand_rooms_on(self) -> None:
         """Takes no new room, and waits for each job's lull for as long as another worker could follow it."""

@@ -123,6 +123,9 @@ class ClockSkill(Skill[ClockRequest]):
     ability = "tell the time anywhere"
     tool = SkillTool("clock", "Tell the time or date", _clock, {"action": one_of({"time": 0, "date": 0})})
 
+    def preload(self) -> None:
+        place_called("London")
+
     async def follow(
         self, last: Exchange[ClockRequest], household: Household, context: TurnContext
     ) -> ClockRequest | None:

@@ -49,6 +49,10 @@ class Skill(ABC, Generic[Own]):
     def shape(self) -> TypeAdapter[Own]:
         return TypeAdapter(self.request_type)
 
+    def preload(self) -> None:
+        """Loads what its first request would wait for. It runs in a thread."""
+        return
+
     def answers_as(self, request: Own) -> str:
         return self.name
 

@@ -5,7 +5,7 @@ from statistics import median
 from bench.everything.run import REQUESTS
 from bench.results import README, Results, fill_in, measured_on, table
 
-_WAYS = {"first": "API, first after a start", "api": "API", "typing": "Typed", "voice": "Spoken"}
+_WAYS = {"first": "API, first use", "api": "API", "typing": "Typed", "voice": "Spoken"}
 
 
 def _is_right(record: dict) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from agent.worker import PRELOAD_AFTER_S
 from bench.latency.rig import FIRST_TOKEN_S, TOKENS_PER_S
 from bench.requests.box import Box
 from bench.results import Results
@@ -23,11 +24,12 @@ WAYS = ("api", "typing", "voice", "commands")
 ROOM, API_REPEATS = "study", 5
 # Each with the skill that must answer. In this order they leave the box as they found it.
 REQUESTS = {
-    "What time is it in Tokyo?": "clock",
+    "What time is it in Porto?": "clock",
     "How many grams are in four ounces?": "maths",
     "Set a timer for ten minutes.": "timers",
     "Cancel the timer.": "timers",
     "Add oranges to the shopping list.": "lists",
+    "Send the shopping list to my phone.": "intercom",
     "Remove oranges from the shopping list.": "lists",
     "Remember that the ladder is in the garage.": "memory",
     "Forget about the ladder.": "memory",
@@ -36,8 +38,6 @@ REQUESTS = {
     "What's on my calendar tomorrow?": "calendar",
     "Good morning.": "routine",
     "Play some jazz.": "media",
-    "Stop the music.": "media",
-    "Send the shopping list to my phone.": "notices",
     "Announce that dinner is ready.": "intercom",
     "Set the volume to ten.": "control",
     "What can you do?": "help",
@@ -99,12 +99,13 @@ async def _time_a_box(house: House, state: str, plan: Plan, add: Callable[..., d
     await house.start()
     add("command", name="up", ms=1000 * (time.perf_counter() - began), status=0)
 
-    phone, _ = await house.join(ROOM), await house.join("hall", "Ben")
-    if "api" in plan.ways:
+    await house.api("POST", f"/api/rooms/{ROOM}/agent")
+    if "api" in plan.ways:  # While the room is empty, or `ask` would wait until the reply has been spoken.
+        await box.ask("What do you remember about the shed?")
+        await asyncio.sleep(PRELOAD_AFTER_S + 3)  # Memories are encoded meanwhile.
         for way in ("first", *["api"] * API_REPEATS):
             await each(way, partial(_asked, box))
-        await phone.rpc("roomtone.interrupt")
-        await phone.wait_for_state("listening")
+    phone, _ = await house.join(ROOM), await house.join("hall", "Ben")
     for way in sorted({"typing", "voice"} & {*plan.ways}):
         await each(way, partial(_heard, house, phone, way))
     if "commands" in plan.ways:
@@ -118,7 +119,7 @@ async def _time_a_box(house: House, state: str, plan: Plan, add: Callable[..., d
 
 
 async def _asked(box: Box, text: str) -> dict:
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.05)
     answer = await box.ask(text)
     return {"ms": answer["ms"], "skill": answer["skill"], "reply": answer["reply"]}
 
@@ -134,5 +135,6 @@ async def _heard(house: House, phone: Phone, way: str, text: str) -> dict:
     waited_s = await phone.wait_for_sound() - began
     await phone.rpc("roomtone.interrupt")
     reply = await house.wait_for_event(ROOM, "replied")
+    await house.request("POST", f"/api/rooms/{ROOM}/media", {"action": "stop"})
     await phone.listen_for(0.8)
     return {"ms": 1000 * waited_s, "skill": reply.get("skill"), "reply": reply["text"]}

@@ -27,6 +27,13 @@ async def send(address: str, title: str, text: str) -> bool:
     return await asyncio.to_thread(_send, address, title, text)
 
 
+def preload() -> None:
+    """Apprise imports a module for each of its services."""
+    import apprise
+
+    apprise.Apprise().add("json://localhost")
+
+
 def _send(address: str, title: str, text: str) -> bool:
     import apprise  # It takes a second.
 

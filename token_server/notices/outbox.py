@@ -94,6 +94,8 @@ class Outbox:
 
     async def run(self, on_look: Callable[[], None]) -> None:
         """`on_look` lets agents hear of devices that have been paired, renamed or revoked."""
+        if addresses.addresses_in(self._live.current):
+            asyncio.get_running_loop().run_in_executor(None, addresses.preload)
         try:
             while True:
                 on_look()

@@ -30,11 +30,11 @@ class Mismatch(Exception):
 def registry() -> "UnitRegistry[Any]":
     """The first call takes half a second."""
     with _building:
-        return _registry()
+        return unit_registry()
 
 
 @cache
-def _registry() -> "UnitRegistry[Any]":
+def unit_registry() -> "UnitRegistry[Any]":
     from pint import UnitRegistry
 
     return UnitRegistry(non_int_type=Fraction)

@@ -11,7 +11,7 @@ from agent.lang.request import Exchange, Outcome
 from agent.lang.requests.maths import MathsRequest, Term, number
 from agent.skills.household import Household
 from agent.skills.maths.arithmetic import Impossible, least_factor, value_of
-from agent.skills.maths.measuring import Mismatch, conversions
+from agent.skills.maths.measuring import Mismatch, conversions, unit_registry
 from agent.skills.skill import Skill
 from agent.tools.tool import TurnContext
 
@@ -23,6 +23,9 @@ _replies = MathsReplies()
 class MathsSkill(Skill[MathsRequest]):
     name, request_type, for_guests = "maths", MathsRequest, True
     ability = "do sums and convert units"
+
+    def preload(self) -> None:
+        unit_registry()
 
     async def follow(
         self, last: Exchange[MathsRequest], household: Household, context: TurnContext

@@ -22,6 +22,7 @@ from agent.llm.prompt import Message, Prompt, note_for, system_prompt, whereabou
 from agent.meaning.classifier import TALK
 from agent.plugins.hooks import Hooks
 from agent.realtime.voiced import Voiced
+from agent.skills.memory.recall import UNTOLD
 from agent.skills.room_skills import RoomSkills
 from agent.skills.router import Route, to_model
 from agent.skills.unavailable import SENTENCES
@@ -225,6 +226,12 @@ class Answerer:
         )
         context = replace(context, more_tools=tuple(tools), without_tool=missing)
         prompt = await self._full_request(turn, route.rest)
+        if self._skills.is_untold(route, prompt, context):
+            reply.skill = "memory"
+            reply.decisions = [route.decisions[0].model_copy(update={"skill": "memory", "reason": "untold"})]
+            await self._toolbox.settle(context)
+            yield UNTOLD
+            return
         prompt = replace(prompt, note=f"{prompt.note} {note}".strip())
         sound = turn.sound if route.rest == turn.text else None
         async with aclosing(self._backend.reply(prompt, sound, context)) as parts:

@@ -48,7 +48,7 @@ class History:
     def messages(self, apart_from: str | None = None) -> tuple[Message, ...]:
         """A request that ended in a notice or in silence is left out, or the next would answer it.
 
-        So is one for something that is not connected: a few of those, and a small model refuses everything.
+        So is one that had to be refused: a few of those, and a small model refuses everything.
         """
         left_out = self.hidden() | {apart_from}
         events = [event for event in self._events if turn_of(event) not in left_out]
@@ -59,7 +59,7 @@ class History:
             if reply.kind == "notice" or not (reply.text or reply.interrupted)
         }
         failed -= {reply.turn_id for reply in replies if reply.kind == "answer" and reply.text}
-        failed |= {reply.turn_id for reply in replies if reply.skill == "unavailable"}
+        failed |= {reply.turn_id for reply in replies if _is_refusal(reply)}
         return tuple(
             _as_message(event)
             for event in events
@@ -97,6 +97,10 @@ class History:
 
     def hidden(self) -> set[str]:
         return {turn for forgotten in self.forgotten for turn in turns_holding(forgotten, self._events)}
+
+
+def _is_refusal(reply: Replied) -> bool:
+    return reply.skill == "unavailable" or any(one.reason == "untold" for one in reply.decisions)
 
 
 def _is_notice(event: _Kept) -> bool:

@@ -9,13 +9,13 @@ _DONE = (
     r"set|added|sent|switched|turned|saved|scheduled|created|removed|deleted|cancell?ed|ordered|booked|locked"
     r"|unlocked|opened|closed|dimmed|adjusted|updated|noted|stored|texted|emailed|messaged|started|stopped|paused"
     r"|activated|placed|posted|called|reserved|changed|put|cleared|lowered|raised|increased"
-    r"|recorded|made a note"
+    r"|recorded|made a note|forgotten|erased"
 )
 _DO = (
     r"set|add(?! that| a (?:few|little))|send|switch|turn|save|schedule|remove|delete|cancel|order"
     r"|book|lock|unlock"
     r"|dim|adjust|text|email|message|play|remind|wake|notify|alert|post|call(?! you \w+[.,!]| it)"
-    r"|reserve|remember"
+    r"|reserve|remember|forget|erase"
     r"|make a note|note that|put (?:it|that|them)|create an? (?:\w+ )?(?:reminder|alarm|timer|event|list)"
     r"|start (?:an?|the|your) |open the|close the|let (?:you|them|him|her) know (?:when|at|in)"
 )

@@ -4,14 +4,17 @@ from collections import deque
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Any, Protocol
 
+from agent.lang.english.requests.compounds import is_question
 from agent.lang.errors import ToolError
 from agent.lang.request import Exchange, Outcome, Request
 from agent.lang.requests.control import ControlRequest
 from agent.lang.tool_phrases import phrases_in
 from agent.lang.yes_no import answer_in
 from agent.link.kept import Kept
+from agent.llm.prompt import Prompt
 from agent.meaning.classifier import TALK, topic_of
 from agent.skills.control import VOICE_ACTIONS
 from agent.skills.follow_up import FollowUp, FollowUps
@@ -25,6 +28,7 @@ from agent.skills.tools import tools_for
 from agent.tools.asking import Asked, doubt_about
 from agent.tools.tool import Tool, TurnContext
 from roomtone import events
+from roomtone.personas import persona_text
 
 
 class Room(Protocol):
@@ -106,6 +110,15 @@ class RoomSkills:
     async def recall(self, context: TurnContext, in_history: set[str]) -> str:
         """The few memories that bear on a request, as a note for the prompt."""
         return await self._recall.note_for(self._household(context), context, in_history)
+
+    def is_untold(self, route: Route, prompt: Prompt, context: TurnContext) -> bool:
+        """Whether it asks for a fact of the household's that is nowhere to be found. It follows `recall`."""
+        if len(route.decisions) != 1 or prompt.image:
+            return False
+        said = (one.text for one in prompt.history[:-1] if one.role != "user" or not is_question(one.text))
+        return self._recall.is_untold(
+            route.decisions[0], chain([persona_text(context.settings.persona)], said), context
+        ) and not self._could_serve("memory", context)
 
     def forget(self) -> None:
         """Drops its own copies of what may have been forgotten."""

@@ -153,16 +153,16 @@ class _Probe:
     async def tools(self) -> Finding:
         prompt = Prompt("", (Message("user", "Read the thermometer with your tool."),), tools=(_TOOL,))
         remedy = (
-            "None is needed to talk. For tools, use a model that has them, such as Gemma 4 "
+            "None is needed to talk. Tools work best with a model made for them, such as Gemma 4 "
             "(vLLM: --enable-auto-tool-choice and a --tool-call-parser)."
         )
         try:
             _, called = await self._watch(prompt)
         except ModelError as error:
             cause = failure_for(error, self._endpoint.host, self._choice.model).message
-            return warning(
-                "tools", "The model has no tools." if error.fault is ErrorKind.TOOLS else cause, remedy
-            )
+            if error.fault is ErrorKind.TOOLS:
+                cause = "The model has no tool template, so it can call tools only in English rooms."
+            return warning("tools", cause, remedy)
         if called:
             return ok("tools", "It calls a tool when asked to.")
         return warning("tools", "The server accepts tools, but the model called none.", remedy)

@@ -81,6 +81,8 @@ class Simulation:
         self.welcome = link.Welcome(settings=RoomSettings(), history=[])
         self.received: list[link.FromJob] = []
         self.log: list[str] = []
+        # The recordings ask for music and lamps, and most tests want the model's answer to them.
+        self.has_tools = True
         self._llm = llm
         self._room = SimulatedRoom("kitchen")
         self._closing = AsyncExitStack()
@@ -141,8 +143,7 @@ class Simulation:
         model = ModelChoice(self._llm.url, "scripted")
         plugins, mcp = Plugins(settings), McpServers(settings)
         shared = Shared(settings, "s" * 32, model, *_models(), plugins, mcp, encoder())
-        # The recordings ask for music and lamps, and these tests want the model's answer to them.
-        vars(shared)["could_serve"] = lambda *_: True
+        vars(shared)["could_serve"] = lambda *_: self.has_tools
 
         def loudspeaker(*arguments: Any, **options: Any) -> Loudspeaker:
             room.loudspeaker = Loudspeaker(*arguments, **options)

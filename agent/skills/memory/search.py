@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from agent.lang.likeness import bearing_on
+from agent.lang.likeness import bearing_on, terms
 from agent.meaning.encoder import Encoder, Vectors
 from roomtone.household import Memory
 
@@ -35,6 +35,13 @@ class MemorySearch:
     def bearing_on(self, question: str, memories: list[Memory], most: int) -> list[Memory]:
         found = bearing_on(question, memories, most)
         return found or [memory for memory, _ in self.nearest(question, memories)[:most]]
+
+    def any_bears_on(self, question: str, texts: Sequence[str]) -> bool:
+        """For words that are no memories, the oldest first."""
+        if any(terms(question) & terms(text) for text in texts):
+            return True
+        latest = self._encoder.encode_all([text[:200] for text in texts[-_MOST_WAITED_FOR:]])
+        return bool((latest @ self._encoder.encode(question[:200]) >= LEAST_COSINE).any())
 
     def nearest(self, question: str, memories: list[Memory]) -> list[tuple[Memory, float]]:
         vectors = self._vectors

@@ -6,10 +6,12 @@ from agent.skills.room_skills import RoomSkills
 from agent.tools.bluff_guard import BluffGuard
 from agent.tools.picking import ToolPicker
 from agent.tools.tool import Tool
-from roomtone.events import Heard, Replied
+from roomtone import link
+from roomtone.events import Heard, Replied, new_id
 from tests.support.encoder import encoder
 from tests.support.everyday_talk import Talk, router
 from tests.support.plugin_room import EXAMPLES, PluginRoom
+from tests.support.simulation import simulated
 
 
 @pytest.mark.parametrize(
@@ -54,6 +56,44 @@ async def test_what_can_be_done_is_done_and_the_rest_is_told_or_passed_on(say):
     assert said.startswith("Timer set for 10 minutes. I can't control") and say.route.skill == "timers"
     assert await say("Add jam to the list and tell me a joke.") == "Added jam to the shopping list."
     assert say.route.rest == "tell me a joke."
+
+
+@pytest.mark.parametrize(
+    ("text", "skills"),
+    [
+        ("Turn off the lights and tell the study dinner is ready.", ["unavailable", "intercom"]),
+        ("Play some jazz and remember that the ladder is in the shed.", ["unavailable", "memory"]),
+        ("Check the forecast and switch on the lamp.", ["unavailable", "unavailable"]),
+        ("Email the team and tell everyone that lunch is off.", ["unavailable"]),
+    ],
+)
+async def test_a_request_is_not_lost_behind_one_that_cannot_be_served(say, text, skills):
+    await say(text)
+    assert [one.skill for one in say.route.decisions] == skills
+
+
+async def ask(room, text):
+    turn_id = new_id()
+    await room.done(link.Ask(turn_id=turn_id, text=text, speaker="Ada", asker="key"))
+    return await room.wait_for_event("replied", turn_id=turn_id)
+
+
+@simulated
+async def test_what_only_the_household_knows_is_not_made_up(room, llm, monkeypatch):
+    monkeypatch.setattr("agent.skills.memory.recall.RECALL_WAIT_S", 30)  # The machine may be busy.
+    llm.responder = lambda _: "The model's answer."
+    await room.join(microphone=False, persona="The wifi password is heron.")
+    assert (await ask(room, "What's the code for the gate?"))["skill"] == "talk"
+    room.has_tools = False
+
+    for text in ("What is my locker number?", "Where did I park?", "Where did I park?"):
+        reply = await ask(room, text)
+        assert (reply["text"], reply["skill"]) == ("I don't know. Nobody has told me.", "memory")
+    assert (await ask(room, "What's the wifi password?"))["skill"] == "talk"
+    assert "Nobody" not in str(llm.requests[-1])
+
+    await ask(room, "They gave me locker 41 today.")
+    assert (await ask(room, "What is my locker number?"))["skill"] == "talk"
 
 
 async def test_a_tool_that_could_serve_comes_first(say):
@@ -103,6 +143,7 @@ def spoken(request, reply, language="en"):
         ("Send it to Jo", "Okay, sending it now.", "Okay,"),
         ("Yes please", "Your alarm is set for seven.", ""),
         ("Put that down somewhere", "Done.", ""),
+        ("Forget about the latter.", "I'll forget about the last thing you said.", ""),
         ("Set the thing", "Timer set for 5 minutes.", ""),
     ],
 )

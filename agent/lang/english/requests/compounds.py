@@ -24,6 +24,8 @@ _CORRECTION = re.compile(
 _OPEN_ENDED = re.compile(
     r"\b(remind\w*|tell (?!me|us)|announce\w*|remember|broadcast|note|say|todo|let \w+ know)\b"
 )
+# A mail, an order or an event may hold what sounds like another request. These do not.
+_WITHOUT_FREE_TEXT = ("home", "weather", "media")
 _PREPOSITIONS = ("to", "on", "from", "off", "for", "in", "at")
 
 
@@ -96,7 +98,7 @@ def stand_apart(left: str, right: str, first: Request | None, second: Request | 
     if first is None:  # "Tell me a joke and set a timer", but not a remark with its request.
         return bool(second and second.is_plain and re.match(r"(?i)\W*(tell|what|who|why|how)\b", left))
     if isinstance(first, UnavailableRequest):
-        return bool(second and (second.is_plain or is_question(right)))
+        return bool(second and (second.is_plain or is_question(right) or first.action in _WITHOUT_FREE_TEXT))
     if is_open_ended(left):
         return bool(second and second.is_plain) or (is_question(right) and second is not None)
     if second is None:

@@ -10,6 +10,8 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 from agent.llm.prompt import system_prompt
 from agent.stt.whisper.files import whisper_folder
 from bench.latency import material
@@ -108,7 +110,8 @@ async def _spoken(house: House, texts: list[str], results: Results) -> None:
     await house.hang_up()
 
     model = json.loads((house.data_dir / "model.json").read_text())["model"]
-    settings, url = small_settings(), f"http://{house.env['OLLAMA_HOST']}/v1"
+    address = psutil.Process(house.pid("ollama")).environ()["OLLAMA_HOST"]
+    settings, url = small_settings(), f"http://{address}/v1"
     tools = tuple(
         {"name": one.name, "description": one.description, "parameters": one.input_schema}
         for one in await server.list_tools()

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 
+from agent.lang.claims import is_stock_refusal
 from agent.llm.prompt import Message
 from roomtone.events import Context, Event, Heard, Replied
 from roomtone.forgetting import Forgotten, turn_of, turns_holding
@@ -48,7 +49,7 @@ class History:
     def messages(self, apart_from: str | None = None) -> tuple[Message, ...]:
         """A request that ended in a notice or in silence is left out, or the next would answer it.
 
-        So is one that had to be refused: a few of those, and a small model refuses everything.
+        So is one that was refused: a few of those, and a small model refuses everything.
         """
         left_out = self.hidden() | {apart_from}
         events = [event for event in self._events if turn_of(event) not in left_out]
@@ -100,7 +101,8 @@ class History:
 
 
 def _is_refusal(reply: Replied) -> bool:
-    return reply.skill == "unavailable" or any(one.reason == "untold" for one in reply.decisions)
+    is_untold = any(one.reason == "untold" for one in reply.decisions)
+    return reply.skill == "unavailable" or is_untold or is_stock_refusal(reply.text)
 
 
 def _is_notice(event: _Kept) -> bool:

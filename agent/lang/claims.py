@@ -1,4 +1,4 @@
-"""Knows a sentence that claims to have done something."""
+"""Knows a sentence that claims to have done something, or to be unable to."""
 
 import re
 from functools import cache
@@ -52,6 +52,14 @@ _FICTION = re.compile(
     r"(?i)\b(story|stories|tale|poem|joke|song about|translate|pretend|role.?play|imagine|write|draft|rewrite"
     r"|in (french|german|spanish|english)|how (do|would) (you|i) say|repeat after|sentence)\b"
 )
+_STOCK_REFUSAL = re.compile(
+    r"(?i)\W*I(?:['’]m sorry| am sorry| apologi[sz]e)\b[^.]{0,40}\bas an? (?:[\w-]+ )?(?:AI|assistant)\b"
+)
+
+
+def is_stock_refusal(reply: str) -> bool:
+    """ "I'm sorry, but as a voice assistant…"."""
+    return bool(_STOCK_REFUSAL.match(reply))
 
 
 class Claims:

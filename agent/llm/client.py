@@ -31,6 +31,7 @@ logger = logging.getLogger(__name__)
 _NUDGE = "Answer now, in plain words, without tools."
 _NUDGE_WITH_TOOLS = "Answer now in plain words, or call one of the tools that you have."
 _TRIAL_REQUEST = "Reply with the one word: ready"
+_LONG_REQUEST = "Name the days of the week and the months of the year."
 _TRIAL_S = 10.0
 _MOST_JSON_CHARS = 4000
 
@@ -166,13 +167,21 @@ class LlmClient:
         if self.choice.slots == 1:
             return await self.read_ahead(_opened(latest if self.is_local else opening))
 
-        async def fill(slot: Slot) -> SpokenFault | None:
-            async with contextlib.aclosing(LlmClient(self.choice, self._given_patience, slot)) as client:
-                return await client.read_ahead(_opened(latest if slot.holder is holder else opening))
-
-        # All at once, or they would all be given the first.
-        failures = await asyncio.gather(*map(fill, slots_of(self.choice.url, self.choice.slots)))
-        return next(filter(None, failures), None)
+        slots = slots_of(self.choice.url, self.choice.slots)
+        async with contextlib.AsyncExitStack() as stack:
+            clients = [LlmClient(self.choice, self._given_patience, slot) for slot in slots]
+            for client in clients:
+                stack.push_async_callback(client.aclose)
+            # An empty slot is given out only while the others are at work.
+            work = replace(opening, history=(Message("user", _LONG_REQUEST),), may_decline=True)
+            async with contextlib.AsyncExitStack() as at_work:
+                for client in clients:
+                    parts = await at_work.enter_async_context(contextlib.aclosing(client.reply(work)))
+                    await anext(parts, None)
+            for slot, client in zip(slots, clients, strict=True):
+                if failure := await client.read_ahead(_opened(latest if slot.holder is holder else opening)):
+                    return failure
+        return None
 
     async def read_ahead(self, prompt: Prompt) -> SpokenFault | None:
         """Has the server read a request that is still being spoken, so that only its end is left to read."""

@@ -31,6 +31,7 @@ PARTS = ("calls", "spoken", "rooms")
 MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 TURNS = 20
 SPOKEN_TURNS = 6
+STOCK_TOKENS = 60  # More than its first sentence, which is all that is timed.
 _ANIMALS = "otters owls bees whales foxes crows ants seals bats moles hares toads wolves swans crabs geese"
 _ABOUT = (
     "Tell me one thing about {}.",
@@ -104,7 +105,7 @@ async def _spoken(house: House, texts: list[str], results: Results) -> None:
             with contextlib.suppress(TimeoutError):
                 waited_s = await phone.wait_for_sound(20) - speech.ended_at
                 results.add("spoken", system=system, text=text, ms=1000 * waited_s)
-                await phone.listen(quiet_s=2.0)
+            await phone.listen(120, quiet_s=2.0)
 
     await talk(await house.join("porch"), "roomtone")
     await house.hang_up()
@@ -118,7 +119,7 @@ async def _spoken(house: House, texts: list[str], results: Results) -> None:
     )
     prompt = system_prompt(settings.assistant_name, RoomSettings())
     async with contextlib.AsyncExitStack() as stack:
-        proxy = await stack.enter_async_context(Proxy({"real": url}, 300))
+        proxy = await stack.enter_async_context(Proxy({"real": url}, STOCK_TOKENS))
         shared = Shared(
             proxy,
             {"real": model},
@@ -137,7 +138,7 @@ async def _spoken(house: House, texts: list[str], results: Results) -> None:
                 with contextlib.suppress(TimeoutError):
                     await phone.wait_for_sound(30)
                     break
-            await phone.listen(quiet_s=2.0)
+            await phone.listen(120, quiet_s=2.0)
             await talk(phone, "stock")
 
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import os
+import re
 import signal
 import socket
 
@@ -52,6 +53,17 @@ async def test_the_real_model_answers_and_no_key_is_logged(real_house):
     assert "paris" in (await real_house.ask("hall", "What is the capital of France?"))["reply"].lower()
     keys = json.loads((real_house.data_dir / "keys.json").read_text())
     assert not any(key in real_house.output for key in (real_house.api_key, keys["livekit_secret"], "eyJ"))
+
+
+async def test_two_rooms_that_take_turns_are_not_read_again():
+    async with House(OLLAMA_DEBUG="1", ROOMTONE_LOG_LEVEL="debug") as house:
+        if "loading cache slot" not in house.output:
+            pytest.skip("this Ollama saves prompts by itself")
+        for animal, room in zip(("owls", "bees", "foxes", "seals"), ("study", "porch") * 2, strict=True):
+            began = len(house.output)
+            await house.ask(room, f"Where do {animal} sleep?")
+        reads = re.findall(r"cache slot\" .* used=(\d+) remaining=(\d+)", house.output[began:])
+        assert reads and all(int(cached) > int(new) for cached, new in reads)
 
 
 async def test_every_listener_is_on_loopback_and_ollama_gives_way(real_house):

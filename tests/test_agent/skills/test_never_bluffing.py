@@ -122,6 +122,20 @@ def test_the_model_never_sees_such_a_turn():
     assert [message.text for message in history.messages()] == ["2", "talk"]
 
 
+@pytest.mark.parametrize(
+    ("reply", "is_kept"),
+    [
+        ("I'm sorry for the confusion, but as a voice assistant with no internet, I can't say.", False),
+        ("I apologize, but as a text-based AI I have no access to that.", False),
+        ("I'm sorry to hear about your cat.", True),
+        ("She works as an assistant at the library.", True),
+    ],
+)
+def test_nor_its_own_stock_refusal_which_it_would_repeat(reply, is_kept):
+    turn = Heard(turn_id="1", text="Otters?", speaker="Ada"), Replied(turn_id="1", text=reply, spoken="")
+    assert bool(History(turn).messages()) == is_kept
+
+
 async def test_help_names_only_what_this_asker_has(say):
     member = await say("What can you do?")
     guest = await Talk(say.api, "study", asker="guest-1")("What sort of things can I ask you?")

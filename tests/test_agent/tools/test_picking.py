@@ -145,6 +145,7 @@ async def test_each_room_keeps_its_slot_and_waits_for_a_read_that_was_cancelled(
         return [part async for part in client.reply(prompt)]
 
     await hall.warm_again(prompt)
+    llm.requests.clear()
     for client in (hall, den, hall, den):
         await reply(client)
     openings = [body["messages"][0]["content"] for body in llm.requests]

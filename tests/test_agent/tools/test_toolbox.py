@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -166,7 +167,7 @@ async def test_tools_are_warmed_and_a_model_without_them_is_refused_once_and_tol
     for _ in range(3):
         await room.ask("Hello")
     assert len(room.model.requests) == 1 + 4
-    assert "control no devices. Never say" in room.model.requests[-1]["messages"][0]["content"]
+    assert re.search("control no devices.*Never say", room.model.requests[-1]["messages"][0]["content"])
 
 
 async def test_a_destructive_call_waits_for_a_yes_and_then_the_rest_goes_on(room):

@@ -2,7 +2,6 @@
 
 import random
 import tempfile
-import time
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -126,11 +125,11 @@ async def _spoken(ha: HomeAssistant, house: House, model: ScriptedModel, results
     for _ in range(TRIALS):
         await ha.call("light.turn_off", LAMP)
         speech = await phone.speak("turn-on-the-lamp.flac")
-        ended = time.time() - (time.monotonic() - speech.ended_at)
         await phone.listen()
         lamp = (await ha.states())[LAMP]
         if lamp["state"] == "on":
-            results.add("lamp", ms=1000 * (datetime.fromisoformat(lamp["last_changed"]).timestamp() - ended))
+            changed_at = datetime.fromisoformat(lamp["last_changed"]).timestamp()
+            results.add("lamp", ms=1000 * (changed_at - speech.ended_at))
         speech = await phone.speak("how-old-is-the-brooklyn-bridge.flac")
         results.add("talk", ms=1000 * (await phone.wait_for_sound() - speech.ended_at))
         await phone.listen()

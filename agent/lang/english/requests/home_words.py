@@ -86,9 +86,11 @@ _ACTIONS = [
     )
 ]  # fmt: skip
 _IS_QUESTION = re.compile(
-    r"(?:(?:tell me|check|see|do you know) (?:if|whether|what|which|how)|is(?! it (?:possible|ok|okay))"
-    r"|are|was|what|which"
-    r"|how (?:many|warm|hot|cold|humid|bright|is)|(?:did|has) (?:i|we|anyone|someone|the)"
+    r"(?:(?:tell (?:me|us)|check|see|(?:do you|let me|want to) know|explain|find out|(?:i )?wonder\w*"
+    r"|any idea) (?:if|whether|what|which|how|why|who|when|where)|is(?! it (?:possible|ok|okay))"
+    r"|are|was|were|what|which|who|where|does|did|has|why(?! not| do not (?:you|we))"
+    r"|(?:since )?when (?:did|was|were|do|does|is|are|will|has|have)"
+    r"|how (?:many|much|long|often|come|warm|hot|cold|humid|bright|is)"
     r"|have (?:i|we|.* been))\b"
 )
 _STATES = re.compile(r"\b(on|off|open|closed|shut|locked|unlocked)\b")

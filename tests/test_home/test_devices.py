@@ -41,6 +41,12 @@ async def lit(ha) -> set[str]:
         ("Turn on the light in the upstairs bedroom.", {"light.bed_light"}),
         ("Could you brighten up the lights?", {CEILING, LAMP}),
         ("Switch on the main light.", {CEILING, LAMP}),
+        ("It's a bit gloomy, brighten the lamp.", {LAMP}),
+        ("It's dark in the kitchen.", {"light.kitchen_lights"}),
+        ("Turn on all the lights in this room.", {CEILING, LAMP}),
+        ("Switch on the lamp so I can read.", {LAMP}),
+        ("Make the lamp a random colour.", {LAMP}),
+        ("Look up a lamp.", set()),
         ("Set the volume higher.", set()),
         ("Turn on the porch light.", set()),
         ("Turn on the lights in the attic.", set()),
@@ -62,6 +68,31 @@ async def lit(ha) -> set[str]:
 async def test_exactly_the_lights_that_are_meant(ha, say, said, lights):
     await say(said)
     assert await lit(ha) == lights
+
+
+@pytest.mark.parametrize(
+    ("said", "action", "value"),
+    [
+        ("No lights.", "off", None),
+        ("It's too bright in here, turn the lamp off.", "off", None),
+        ("I don't want to use the socket any more.", "off", None),
+        ("The light is too harsh.", "brighter", -25),
+        ("The lamp is very bright, dim it.", "brighter", -25),
+        ("Make the lamp very bright.", "brighter", 25),
+        ("Make sure the lamp is bright.", "brighter", 25),
+        ("Make the lights a bit dim.", "brighter", -25),
+        ("It's dark, turn on the lights.", "on", None),
+        ("Raise the lights, it's hard to see down here.", "brighter", 25),
+        ("Turn the lamp up to seven.", "brightness", 70),
+        ("Dim the lamp to 5 percent.", "brightness", 5),
+        ("Make the lights a cosy colour.", "warmth", 2200),
+        ("Send the Roomba home.", "dock", None),
+        ("Send Ben a text that I'm on my way home.", "messages", None),
+    ],
+)
+async def test_it_goes_the_way_that_is_meant(say, said, action, value):
+    (step,) = (await say.skills.route(await say.context(said))).steps
+    assert (step.request.action, getattr(step.request, "value", None), step.refusal) == (action, value, "")
 
 
 async def test_a_conversation(ha, say):

@@ -10,7 +10,7 @@ class HomeRequest(Request):
     """`action` is one of roomtone.home.Action, or "state"."""
 
     ids: tuple[str, ...] = ()
-    value: float | str | None = None  # for "state", the one that is asked about
+    value: int | float | str | None = None  # for "state", the one that is asked about
     among: tuple[str, ...] = ()  # in place of `ids`: those that it could mean
 
 

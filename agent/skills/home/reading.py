@@ -41,6 +41,10 @@ _LEVELS = {
     "media_player": "volume",
 }
 _IN_THE_DARK = re.compile(r"\b(dark\w*|dim\w*|not see|bright\w*|illuminate)\b")
+_NO_LIGHT = re.compile(r"(?i)^no (more )?lights?\b")  # Its "no" would be dropped as an opening.
+# The reason for a request names no device.
+_PURPOSE = re.compile(r"(?i),? (?:because|so that|so (?:i|we) can|to (?:plug in|charge|save))\b[^,.;]*\W*$")
+_LOOKS_FOR = re.compile(r"(?i)\b(look up|(look|search|shop) for|(buy|order) (me|us|an?|some))\b")
 _DIRTY = re.compile(r"\b(dirty|dusty|dust|mess|messy|crumbs|carpets?|rugs?|floors?|suck)\b")
 
 
@@ -48,10 +52,15 @@ def read(
     said: str, devices: Devices, here: Place | None, *, intent: str = "", last: Sequence[Entity] = ()
 ) -> HomeRequest | None:
     """Without an `intent` it accounts for every word. `last` is what "them" means. Raises ToolError."""
+    said = _PURPOSE.sub("", _NO_LIGHT.sub("lights off", said))
     words = core_of(said)
     text = " ".join(_spelt(words, at, said) for at in range(len(words)))
     terms = name_terms(text)
+    if _LOOKS_FOR.search(said):
+        return None
     named, span = _named(terms, devices)
+    if _is_run(named) and any(KIND_OF.get(term) == ("light",) for term in terms[: span.start]):
+        named, span = [], range(0)  # "Make the lights cosy", though a scene is called so.
     rest = terms[: span.start] + terms[span.stop :]
     # A name may hold "red", "off" or a number.
     masked = " ".join(

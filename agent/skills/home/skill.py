@@ -1,13 +1,14 @@
 """Which words are about devices, and the calling of exactly what was decided."""
 
 import asyncio
+import random
 import re
 from dataclasses import replace
 from typing import Any
 
 from agent.lang.devices import Devices
 from agent.lang.english.requests.compounds import opens_request
-from agent.lang.english.requests.home_words import FILLER, doing_in
+from agent.lang.english.requests.home_words import ANY_COLOUR, FILLER, doing_in
 from agent.lang.english.requests.sentences import core_of
 from agent.lang.english.requests.words import joined
 from agent.lang.english.stance import ADVICE, DENIAL
@@ -25,6 +26,7 @@ from roomtone.home import Catalogue, Entity, Place, Results, State
 
 MOST_FOR_MODEL = 8
 
+_RAINBOW = ("red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink")
 _FOR_MODEL = {"turn_on": "turn on", "turn_off": "turn off", "open": "open", "close": "close", "lock": "lock"}
 _FOR_MODEL |= {"unlock": "unlock", "set": "set", "state": "what is"}
 
@@ -122,6 +124,8 @@ class HomeSkill(Skill[HomeRequest]):
             return Outcome(telling.states(asked, states, devices, say), about=tuple(so) or request.ids)
         if request.action == "colour" and not request.value:
             return Outcome("Which colour?", awaits=request)
+        if request.value == ANY_COLOUR:
+            request = replace(request, value=random.choice(_RAINBOW))
         body = {
             "action": request.action,
             "ids": request.ids,

@@ -40,7 +40,7 @@ _IMPLIED = {
 }
 _COLOURS = (
     "red|orange|yellow|green|blue|purple|violet|pink|white|cyan|magenta|turquoise|teal|gold"
-    "|indigo|lavender|lime|brown"
+    "|indigo|lavender|lime|brown|aqua|azure|beige|coral|crimson|fuchsia|ivory|maroon|navy|olive|salmon|silver"
 )
 _WARMTH = {
     "warm": 2700,
@@ -51,9 +51,22 @@ _WARMTH = {
     "daylight": 6500,
     "neutral": 4000,
 }
+ANY_COLOUR = "any"
+_MOODS = [
+    (action, value, re.compile(rf"\b(?:{words})\b"))
+    for action, value, words in (
+        ("colour", ANY_COLOUR, "random\\w*|any|surprise|vibrant|colou?rful|fun"),
+        ("colour", "pink", "romantic|rosy"),
+        ("warmth", 2200, "amber|co[sz]y|relaxing|soothing|calm\\w*|mellow|warmer"),
+        ("warmth", 5000, "cooler|colder|natural"),
+    )
+]
+_ABOUT_COLOUR = re.compile(r"\b(?:colou?rs?|hues?|tones?|tints?|lights?|lighting|lamps?)\b")
 _WARMS = re.compile(
     rf"\b({'|'.join(_WARMTH)})(?:er)? (?:white|light|tone|colou?r)|\b(daylight|candle|(?<=more )warm)"
 )
+# "It's very bright" asks for the opposite of "make it very bright".
+_COMPLAINS = r"(?:too(?: much)?|getting|(?:is|are|seems?) (?:so|very|really|pretty|quite|a bit|a little))"
 # The first that fits counts.
 _ACTIONS = [
     (action, value, re.compile(rf"\b(?:{words})\b"))
@@ -62,9 +75,16 @@ _ACTIONS = [
         ("lock", None, "lock"),
         ("disarm", None, "disarm"),
         ("arm", None, "arm"),
-        ("dock", None, "dock|(?:back|return) (?:to )?(?:its |the )?(?:home|base|charg\\w+)|send .* home"),
-        ("brighter", -25, r"too (?:much )?(?:bright|light)|less (?:bright|light)\w*"),
-        ("brighter", 25, r"too (?:dim|dark|low)|more (?:bright|light)\w*|less dim"),
+        ("dock", None, "dock|(?:back|return) (?:to )?(?:its |the )?(?:home|base|charg\\w+)"
+                       "|send(?: (?:the|my|our|it|robot|vacuum|hoover|cleaner|roomba|back))* home"),
+        ("off", None, r"(?:turn|switch|shut)(?=(?: \w+){0,4} off\b)"),
+        ("on", None, r"(?:turn|switch|put)(?= on\b|(?: \w+){1,3} on$)"),
+        ("brighter", -25, rf"{_COMPLAINS} (?:bright|harsh|strong|intense)|too (?:much )?light"
+                          r"|(?:is|are) too (?:much|high)|less (?:bright|light)\w*|blinding|glar\w+"),
+        ("brighter", 25, rf"{_COMPLAINS} (?:dim|dark|gloomy)|(?<!so )it is (?:dark|gloomy)"
+                         r"|too (?:low|weak|faint)|more (?:bright|light)\w*|less (?:dim|dark)"
+                         r"|(?:hard to|(?:can|could) (?:not|barely|hardly)) (?:see|read)"
+                         r"|not (?:bright enough|enough light)"),
         ("warmer", 1, "too cold|warmer"),
         ("warmer", -1, "too (?:hot|warm)|cooler|colder"),
         ("off", None, r"off|(?:lights?|put|turn|blow)(?: \w+){0,3} out|kill|cut|douse|extinguish"
@@ -74,14 +94,15 @@ _ACTIONS = [
         ("open", None, "open"),
         ("pause", None, "pause"),
         ("resume", None, "resume|unpause|continue"),
-        ("next", None, "next|skip"),
+        ("next", None, "next(?! to)|skip"),
         ("stop", None, "stop|halt"),
-        ("brighter", -25, r"dim\w*|darken|darker|lower(?:ed)?|down|decrease|reduce|soften|minimi[sz]e"
-                          r"|softer|less|low|fade"),
-        ("brighter", 25, r"bright(?:en|er)\w*|lighten|raise|increase|higher|boost"
-                         r"|(?<!start )(?<!fire )(?<!power )(?<!clean )(?<!light )(?<!boot )up|bright"),
+        ("brighter", -25, r"dim\w*|darken|darker|lower(?:ed)?|down(?! t?here)|decrease\w*|reduce\w*|soften"
+                          r"|minimi[sz]e|softer|less|lessen|low|fade|dull"),
+        ("brighter", 25, r"bright(?:en|er)\w*|lighten|raise\w*|increase\w*|higher|boost|intensify"
+                         r"|(?<!start )(?<!fire )(?<!power )(?<!clean )(?<!light )(?<!boot )"
+                         r"(?<!wake )(?<!pick )(?<!set )up(?! t?here)|bright"),
         ("on", None, r"on(?! (?:the|my) \w+$)|(?<=turn )on|(?<=switch )on|(?<=put )on|start|activate"
-                     r"|enable|run|begin|illuminate"
+                     r"|enable|run|begin|illuminate|engage|launch|initiate|wake(?! (?:me|us))(?: up)?"
                      r"|(?:fire|power|light|boot) up|let there be|clean|vacuum|hoover|sweep"),
     )
 ]  # fmt: skip
@@ -95,13 +116,15 @@ _IS_QUESTION = re.compile(
 )
 _STATES = re.compile(r"\b(on|off|open|closed|shut|locked|unlocked)\b")
 UNWANTED = re.compile(
-    r"\bdo not (?:need|want)(?: the| any| this| these)? (?:light|lamp|fan)s?(?: any ?more| now)?$"
+    r"\b(?:do not|no longer) (?:need|want)(?: to use)?(?: the| any| this| these| my)?(?: smart)?"
+    r" (?:light|lamp|fan|socket|plug|outlet)s?(?: any ?more| any longer| now)?$"
 )
 LATER = re.compile(
     r"\b(?:if(?! you| possible)|unless|until|when(?! you)|after|before|later|except|but not|apart from)\b"
 )
 _EVERYWHERE = re.compile(
     r"\b(all|every|everywhere|everything|house|home|apartment|flat|any|which|how many)\b"
+    r"(?! the way| colou?r)(?!.* (?:in here|(?:in|of) (?:the |this |my )?room)\b)"
 )
 FILLER = frozenset(
     name_terms(
@@ -141,14 +164,10 @@ def doing_in(text: str) -> Doing | None:
         return Doing("state", "".join(state).replace("shut", "closed") or None, words)
     if unwanted := UNWANTED.search(text):
         return Doing("off", words=_terms(unwanted[0]) - KIND_OF.keys())
-    found = next(
-        (
-            Doing(action, value, _terms(cue[0]))
-            for action, value, words in _ACTIONS
-            if (cue := words.search(text))
-        ),
-        None,
-    )
+    cues = [(action, value, cue[0]) for action, value, words in _ACTIONS if (cue := words.search(text))]
+    # A complaint and its remedy may both say it: "it's a bit dark, brighten the lamp".
+    alike = " ".join(cue[2] for cue in cues if cue[:2] == cues[0][:2])
+    found = Doing(*cues[0][:2], _terms(alike)) if cues else None
     used = found.words if found else frozenset[str]()
     if found and found.action in ("off", "lock", "unlock", "arm", "disarm"):
         return found
@@ -159,6 +178,9 @@ def doing_in(text: str) -> Doing | None:
         return Doing(
             "colour", colours[-1].removesuffix("ish"), used | _terms(" ".join([*colours, *tone, "from"]))
         )
+    for action, value, words in _MOODS if _ABOUT_COLOUR.search(text) else ():
+        if (mood := words.search(text)) and (mood[0] != "any" or "any colo" in text):
+            return Doing(action, value, used | _terms(f"{mood[0]} something tone tint"))
     level = re.search(
         r"\b(?:(by|to|at) )?(\d+(?:\.\d+)?)(?= %| percent| degree|$)|\b(by|to|at) (\d+(?:\.\d+)?)\b", text
     )
@@ -166,7 +188,9 @@ def doing_in(text: str) -> Doing | None:
         number, used = float(level[2] or level[4]), used | _terms(level[0])
         if "by" in (level[1], level[3]) and found and isinstance(found.value, int):
             return Doing(found.action, number if found.value > 0 else -number, used)
-        return Doing("level", number, used)
+        is_of_ten = found and found.value == 25 and number <= 10 and not re.search("%|percent|degree", text)
+        is_of_ten = is_of_ten and re.search(r"\b(light|lamp|bright)", text)
+        return Doing("level", 10 * number if is_of_ten else number, used)
     if word := re.search(
         r"\b(?:(full|max\w*|brightest|to high)|(half\w*|medium)|minimum|lowest|to low)\b", text
     ):

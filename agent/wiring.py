@@ -69,7 +69,7 @@ class Shared:
     def owners_tools(self) -> tuple[Tool, ...]:
         return (*self.plugins.tools, *self.mcp.tools)
 
-    def could_serve(self, topic: str, context: TurnContext) -> bool:
+    def could_serve(self, context: TurnContext) -> bool:
         tools = () if context.is_guest else self.owners_tools()
         return bool(
             tools and (context.settings.language != "en" or self.picker.pick(context.request, tools).tools)

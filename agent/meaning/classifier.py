@@ -1,8 +1,9 @@
 """Says what kind of request an English sentence is. `python -m bench.requests.fit` makes its weights."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -25,7 +26,14 @@ class Meaning:
         return next(iter(self.chances))
 
     def chance_of(self, *topics: str) -> float:
-        return sum(chance for intent, chance in self.chances.items() if topic_of(intent) in topics)
+        return sum(self._by_topic[topic] for topic in topics)
+
+    @cached_property
+    def _by_topic(self) -> defaultdict[str, float]:
+        sums = defaultdict[str, float](float)
+        for intent, chance in self.chances.items():
+            sums[topic_of(intent)] += chance
+        return sums
 
 
 def topic_of(intent: str) -> str:

@@ -118,7 +118,7 @@ class RoomSkills:
         said = (one.text for one in prompt.history[:-1] if one.role != "user" or not is_question(one.text))
         return self._recall.is_untold(
             route.decisions[0], chain([persona_text(context.settings.persona)], said), context
-        ) and not self._could_serve("memory", context)
+        ) and not self._could_serve(context)
 
     def forget(self) -> None:
         """Drops its own copies of what may have been forgotten."""

@@ -26,8 +26,8 @@ _OPENING_CHARS = 80
 _SURE_OF_OPENING = 0.95
 
 Last = Exchange[Any] | None
-# Whether something other than a skill, such as a tool, might serve a request on this topic.
-CouldServe = Callable[[str, TurnContext], bool]
+# Whether something other than a skill, such as a tool, might serve the request.
+CouldServe = Callable[[TurnContext], bool]
 
 
 @dataclass(frozen=True)
@@ -142,11 +142,7 @@ class Router:
                 step = None
             if not step and (step := await self._by_meaning(meaning, last, household, context)):
                 step = await self._claimed(step, context) or step
-        if (
-            step
-            and isinstance(step.request, UnavailableRequest)
-            and could_serve(step.request.action, context)
-        ):
+        if step and isinstance(step.request, UnavailableRequest) and could_serve(context):
             return _to_a_tool(text, step.request.action, meaning)
         return (
             route_of(step, meaning) if step else to_model(text, "meaning" if meaning else "no_match", meaning)
@@ -221,7 +217,7 @@ class Router:
         if context.settings.language == "en":
             meaning = self.classifier.meaning(context.request[:_OPENING_CHARS])
             topic = missing_topic(meaning, context, _SURE_OF_OPENING)
-            if topic and could_serve(topic, context):
+            if topic and could_serve(context):
                 return _to_a_tool(context.request, topic, meaning)
             if topic:
                 step = Step(self.skills["unavailable"], UnavailableRequest(topic), context.request, "meaning")

@@ -104,7 +104,7 @@ async def test_a_tool_that_could_serve_comes_first(say):
         say.api,
         say,
         say.kept,
-        lambda topic, context: bool(picker.pick(context.request, tools).tools),
+        lambda context: bool(picker.pick(context.request, tools).tools),
     )
     assert (await say("Will it rain tomorrow?"), say.route.decisions[0].reason) == (None, "tool")
     assert "not connected" in await say("Play some jazz.")

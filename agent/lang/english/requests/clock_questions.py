@@ -3,8 +3,9 @@
 import re
 from itertools import groupby
 
+from agent.lang.english.requests.cues import without
 from agent.lang.english.requests.vocabulary import the
-from agent.lang.english.requests.words import Word, as_said, joined
+from agent.lang.english.requests.words import Word, as_said, joined, phrase, rewrite
 from agent.lang.english.times.reader import merged, when_at
 from agent.lang.requests.clock import ClockRequest
 from agent.lang.when import Clock, When
@@ -13,24 +14,33 @@ _ACTIONS = (
     (
         "until",
         r"\bhow (long|much time|much longer|many (more )?(days|weeks|sleeps|hours|minutes"
-        r"|0\w+))\b.*\b(until|till|to"
+        r"|0\w+))\b.*\b(until|till|to|left for"
         r"|before|since)\b",
     ),
     ("difference", r"\b(difference|different|ahead|behind|compared)\b"),
-    ("zone", r"\b(what|which|the|my|\w+'s) (\w+ )?(time zone|timezone)\b(?<!in the time zone)"),
-    ("time", r"\b(time|clock|hour|convert)\b"),
+    (
+        "zone",
+        r"\b(what|which|the|my|\w+'s) (\w+ )?(time zone|timezone)\b(?<!in the time zone)"
+        r"|^(?!.*\btime\b(?! zone)).*\b(time zone|timezone)$",
+    ),
+    ("time", r"\b(time|clock|hour|convert|how late is it)\b"),
     (
         "date",
         r"\b(date|day|month|year|weekday)\b|^when (is|was|does) 0day( fall)?$|^(what is|is it"
-        r"|is 0day an?) 0day",
+        r"|is 0day( an?| the)?) 0day|\b(what|when) will it be\b",
     ),
 )
+_KIND_OF_PLACE = phrase("(?:the )?(?:city|town|state|country) of|on your (?:watch|clock)")
+_HERE = phrase("(?:this|my|our)(?: current)? (?:city|town|location|place|area|country)")
+_AMERICA = phrase("(?<=in )us|(?<=the )us")
 _CHANGES = re.compile(r"\b(set|change|switch|update|adjust)\b.*\b(time zone|timezone)\b")
 _ASKS_THE_TIME = re.compile(r"\b(what (is the )?(current )?time\b(?! zone)|time in\b|current time\b)")
 
 
 def clock_question(words: list[Word], said: str) -> ClockRequest | None:
     """Every run of words that it does not know is taken for a place, which the skill has to find."""
+    words = rewrite(without(words, _KIND_OF_PLACE), _HERE, lambda _: "here")
+    words = rewrite(words, _AMERICA, lambda _: "usa")
     text = joined(words)
     if _CHANGES.search(text):
         return ClockRequest("set_zone")

@@ -18,9 +18,11 @@ _LEADS_MESSAGE = re.compile(r"(speaker )?(and (tell them|say|let them know) |say
 # "Order everything on my list" and "add this song to my list" name nothing that could be written down.
 _NO_ITEM = re.compile(
     r"\beverything\b|\ball (the )?(items|things)\b|^(this|that) (song|track|tune|music|album|artist)"
-    r"|^((this|that|these|those|an?|the|new|extra|\w+ed(?: off)?|done) )*items?\b|^(to|together)\b|\b(so"
+    r"|^((this|that|these|those|an?|the|new|extra|\w+ed(?: off)?|done) )*items?\b|^(to|together|rid)\b|\b(so"
     r"|(will|can|could) you)$"
 )
+_USUAL = re.compile(r"\b(today|tomorrow|tonight|weeks?|weekly|daily|usual|main)\b")
+_AFTER_ITEM = re.compile(r"(?: (?:too|also|back|as well|instead|(?:to|from) it|on there))+$")
 _IN_A_TITLE = re.compile(r"(?<=\w )Just $")
 _IN_A_MESSAGE = re.compile(r"(?i)\b(?:(?:please|just|kindly),? )+$")
 _OPENS_QUESTION = re.compile(r"(can|could|will|would|is|are|do|does|did|has|have|shall) ")
@@ -56,8 +58,16 @@ def list_name(words: list[Word] | str, said: str) -> str:
         return _LIST_NAMES.get(joined(words), "")
     if words[-1].text in the("other_peoples_lists"):
         raise Refused
-    if words[-1].text in ("shopping", "grocery") and words[0].text in ("food", "weekly", "grocery"):
+    if words[-1].text in ("shopping", "grocery") and words[0].text in (
+        "food",
+        "weekly",
+        "grocery",
+        "shopping",
+    ):
         return "shopping"
+    if words[-1].text == "todo":  # "My work to-do list" is the work list, and "today's" is the usual one.
+        is_usual = words[0].text in the("about_lists") or _USUAL.search(joined(words))
+        return "to-do" if is_usual else list_name(words[:-1], said)
     return plain_name(words, said).lower()
 
 
@@ -89,8 +99,8 @@ def items(words: list[Word], said: str, list_name: str) -> tuple[str, ...]:
             if piece[0].text in ("a", "an") and (len(piece) > 2 or list_name == "to-do"):
                 break  # "A dozen eggs" needs its article.
             piece = piece[1:]
-        if piece[1:] and piece[-1].text in ("too", "also", "back"):
-            piece = piece[:-1]
+        if trailing := _AFTER_ITEM.search(joined(piece)):
+            piece = piece[: -len(trailing[0].split())]
         if len(piece) > MAX_ITEM_WORDS or piece[-1].text in the("loose_ends") | {"list"}:
             raise Refused
         parts = [[word] for word in piece] if is_staples(piece) else [piece]

@@ -24,7 +24,7 @@ def list_slots(found: ListRequest, catch: Catch) -> ListRequest:
     is_common = name in ("", "shopping", "to-do") or name in the("common_lists")
     if not (is_own or is_common or found.action == "add_items"):
         found = replace(found, needs=found.needs or "list", is_plain=False)  # "the bestseller list"
-    if words and words[0].text in ("a", "an"):
+    if any(word.text in ("a", "an") for word in words):
         raise Refused
     wanted = catch.free.get("items", [])
     if catch.metadata.get("staples") and not is_staples(wanted):
@@ -33,6 +33,8 @@ def list_slots(found: ListRequest, catch: Catch) -> ListRequest:
         if catch.is_question or any(word.text in the("not_in_names") - {"and"} for word in wanted):
             raise Refused
         if wanted[0].text in the("request_openers") | {"go", "get", "order"} and name != "to-do":
+            raise Refused
+        if wanted[0].text in ("read", "check", "show", "tell", "give"):
             raise Refused
         found = replace(found, is_plain=False)
     sought = items(catch.free["sought"], catch.said, name)[0] if "sought" in catch.free else ""

@@ -20,17 +20,19 @@ _CUES = {
         (
             "stop",
             r"\b(mute\w*|silen\w+|shut up|(be|keep|stay) quiet|not (speak(?! \w+er)|talk|answer|respond"
-            r"|want (any )?sound)|stop (speak|talk)\w*|no (sound|noise|speaking|talking))\b|\b(volume"
+            r"|want (any )?sound)|stop (speak\w*|talk\w*|making (sounds?|noise)|the (audio|sound|noise))"
+            r"|pause yourself|no (sound|noise|speaking|talking))\b|\b(volume"
             r"|sound|speaker|audio)\b.*\boff\b|\boff\b.*\b(volume|sound|speaker|audio)\b",
         ),
         (
             "softer",
-            r"\btoo (loud|high)|\b(whisper\w*|down|lower|low(?<!too low)|decrease\w*|reduce\w*|quiet"
+            r"\btoo (loud|high|much noise)|\b(whisper\w*|down|lower\w*|limit|lowest|minimum"
+            r"|low(?<!too low)|decrease\w*|reduce\w*|quiet"
             r"|quieter|softer|less|quietly|softly|inside voice)\b",
         ),
         (
             "louder",
-            r"\b(up|rise|raise\w*|increase\w*|louder|higher|high|boost|more|loud|loudly|max\w*|full"
+            r"\b(up|rise|raise\w*|increase\w*|louder|loudest|higher|highest|high|boost|greater|more|loud|loudly|max\w*|full"
             r"|not hear|too (low|quiet|soft))\b",
         ),
     ),
@@ -44,7 +46,7 @@ _CUES = {
         (
             "stop",
             r"\b(stop|cancel|abort|enough|quiet|halt|never mind|forget|disregard|end|that (is|would be"
-            r"|will be) all|ignore|scratch|shut|hush|terminate|quit|cease|nix|silence)\b",
+            r"|will be) all|ignore|scratch|shut|hush|terminate|quit|cease|nix|silence|not (talk|speak))\b",
         ),
     ),
     "control.repeat": (
@@ -57,15 +59,22 @@ _CUES = {
     ),
 }
 _VOICE = re.compile(
-    r"\b(volume|speakers?|sound|voice|audio|level|whisper\w*|speak\w*|talk\w*|you|your|it|\w*mute\w*|quiet\w*|loud\w*|soft\w*|silen\w+|speech|speed|say)\b"
+    r"\b(volume|speakers?|sounds?|noise|voice|tone|audio|level|whisper\w*|speak\w*|talk\w*|you|your\w*|it"
+    r"|\w*mute\w*|quiet\w*|loud\w*|soft\w*|silen\w+|speech|speed|say|respond|answer)\b"
 )
 # "Make the doorbell louder", "do actions speak louder?"
 _OF_ANOTHER = re.compile(
     r"\b(the|my) (?!volume|speaker|sound|voice|audio|level|whisper|music|next|way|\w*mute|max|min|noise"
-    r"|0)\w|^do (?!not)"
+    r"|0|tone|speak|answer|setting|number|current|end\b|\w+est\b|\w+ (?:is|are) (?:sleeping|asleep))\w"
+    r"|^do (?!not)"
 )
 _LEVEL = re.compile(
-    r"\b(?:to|at|on|level|volume) (?:(\d+)( %| percent)?|(half))(?! 0)\b|\b(\d+)( %| percent)"
+    r"\b(?:to|at|on|level|volume|volume of|number) (?:(\d+)( %| percent)?|(half))(?! 0)\b"
+    r"|\b(\d+)( %| percent)"
+)
+_BY_SO_MUCH = re.compile(
+    r" by |^(?!.*\b(?:to|at|level)\b).*\b(?:up|down|raise|lower|increase|decrease|reduce)\b"
+    r".* \d+ (?:%|percent)"
 )
 _NOT_MEANT = re.compile(
     r"\bdo not (?:speak|talk) \w+er\b|\b(?:i|we|he|she|they) (?:can|could|will) not stop\b"
@@ -85,7 +94,7 @@ def control_request(said: str, intent: str) -> ControlRequest | None:
         return None
     if intent == "control.volume" and _OF_ANOTHER.search(text):
         return None
-    if intent == "control.volume" and (level := _LEVEL.search(text)) and " by " not in joined(words):
+    if intent == "control.volume" and (level := _LEVEL.search(text)) and not _BY_SO_MUCH.search(text):
         number = 5 if level[3] else int(level[1] or level[4])
         is_percent = level[2] or level[5] or number > 11
         return ControlRequest("set_volume", level=min(number / 10 if is_percent else number, 10))

@@ -24,20 +24,25 @@ _VERB = phrase(
 )
 _PASSIVE = phrase(
     r"(?:(?:needs?|has|have|should|must|can|could|to) )*(?:be |get )?"
-    r"(?:(?P<add_items>added|put|placed|included|written|go)|(?P<remove_items>removed|deleted|erased|taken)|(?P<tick_items>crossed))"
+    r"(?:(?P<add_items>added|put|placed|included|written|go(?= (?:on|in|to)\b))"
+    r"|(?P<remove_items>removed|deleted|erased|taken)|(?P<tick_items>crossed))"
 )
 _WANTS = phrase(
     r"(?:i|we) (?:need|want|would like)(?! to| you| for| my| the| a list)|make sure(?: that)?|(?:should"
     r"|must) (?:have|include)"
 )
 _ASKS = re.compile(
-    r"(?:is|are|do|does|did|have|has|what|which|how|when|check|see|tell|let me know|read|show)\b"
+    r"(?:is|are|do|does|did|have|has|what|which|how|when|check|see|tell|let me know|read|show"
+    r"|repeat|recite)\b"
 )
-_UNLESS = phrase(r"if (?:not|it is not|it is not already|they are not)|unless")
+# After these, a verb asks for nothing: "what did I put", "the trash".
+_BEFORE_NO_COMMAND = re.compile(r"(?:^| )(?:(?:what|did|have) (?:i|we)|the|my)$")
+_UNLESS = phrase(r"if (?:not|(?:it is|they are|i have) not)|unless")
+_SAME_LIST = phrase(r"(?<=. )(?:(?:on|to) (?:the|my) list|on there)$")
 # What an "it" later in the sentence stands for.
 _EARLIER = phrase(
     r"(?:out of|low on|remind me to|(?:need|have|want) to(?: (?:buy|get|order))?|need|finished"
-    r"|done with|bought|got"
+    r"|done with|bought|got|(?:do not have|have no)(?: any)?(?: more)?"
     r"|(?:do|did) (?:i|we) (?:have|add|put)|^(?:is|are)(?: there)?)"
 )
 _SOUGHT = phrase(
@@ -47,13 +52,23 @@ _SOUGHT = phrase(
 )
 _ENDS_ITEMS = phrase(
     r"(?:is |are )?(?:already |still |listed |written |included |currently )*(?:(?:on|in) it|on|in|so"
-    r"|because|cause|and (?:put|add)|will you|can you|could you|please|put|add)"
+    r"|because|cause|and (?:put|add)|will you|can you|could you|please|put|add|added|right now)"
+    r"|(?:is|are) (?:listed|written|included|there)"
 )
 _NOTHING_NAMED = re.compile(
     r"(?:(?:an?|the|this|that|these|those|some|any|new|extra|another|1|more|my|out|following|all) )*"
     r"(?:items?|things?|something|anything|entry|entries|tasks?|stuff|event|it|that|this|them|these|those|1)?"
 )
-_ALL = re.compile(r"(?:out )?(?:everything|(?:all|every) .*|the (?:contents|items|lot)|it all|all)|out|off|")
+_ALL = re.compile(
+    r"(?:out |off )?(?:everything|the (?:contents|items|lot)|it all|all"
+    r"|(?:all|every)(?: of)?(?: the| my| single)? (?:item|thing|entry|entries|task|chore|stuff|content)s?)"
+    r"(?: that (?:is|are)| i have)?|out|off|"
+)
+# After "list", these mean a part of it.
+_A_PART = re.compile(r"(?:item|entry)\b|(?:items|entries) .|.*\b(?:except|but|apart|other than|besides)\b")
+_AN_ITEM = re.compile(r"(?:\w+ ){1,3}(?:item|entry)(?: \d+)?")
+_TO_BUY = re.compile(r"what .*\b(?:i|we) .*\b(?:buy|shopping|shops?|groceries|store|supermarket)\b")
+_TO_DO = re.compile(r".*\b(?:to do|tasks|chores|get done)\b")
 _PLACES = {"first": 0, "1st": 0, "top": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1}
 _JOINS = frozenset(
     ["to", "on", "in", "from", "off", "of", "out", "down", "away", "with", "for", "and", "so", "back", "also"]
@@ -80,12 +95,26 @@ def list_request(said: str, intent: str, last: ListRequest | None) -> ListReques
         found = replace(found, needs="list")  # "The wine list" may be a restaurant's.
     is_about_last = last and found and found.action in ("add_items", "remove_items", "tick_items")
     if not (noun or is_about_last):
-        return (
-            ListRequest("read_list", list="to-do")
-            if found and found.action == "read_list" and re.search(r"\b(to do|tasks|chores)\b", joined(words))
-            else None
-        )
+        return found and _with_no_list_named(found, joined(words))
+    if found and found.action == "clear_list" and _is_narrowed(after, is_named=bool(name)):
+        return replace(found, action="remove_items")
     return found
+
+
+def _with_no_list_named(found: ListRequest, text: str) -> ListRequest | None:
+    if found.action == "read_list":
+        name = "shopping" if _TO_BUY.match(text) else "to-do" if _TO_DO.match(text) else ""
+        return ListRequest("read_list", list=name) if name else None
+    # It is asked which, since "the last item" could be any list's.
+    is_about_an_item = found.action in ("add_items", "remove_items") and _AN_ITEM.fullmatch(text)
+    return ListRequest(found.action) if is_about_an_item else None
+
+
+def _is_narrowed(after: list[Word], *, is_named: bool) -> bool:
+    """Whether the words after "list" may mean less than all of it, or another list than the usual one."""
+    return bool(_A_PART.match(joined(after))) or (
+        not is_named and any(_may_name(word) and not _VERB.fullmatch(word.text) for word in after)
+    )
 
 
 def named_items(said: str, name: str) -> tuple[str, ...]:
@@ -124,14 +153,21 @@ def _named(noun: Cue, said: str) -> tuple[str, list[Word], list[Word]]:
         if before and before[-1].text == "new" and not _has_verb(before[:-1]):
             break
     if todo := cue_in(
-        after[:6], phrase("^(?:of )?(?:things |tasks |chores |items )?(?:to do|todo)|^of (?:tasks|chores)")
+        after[:6],
+        phrase(r"^(?:of \w+ |of |things |tasks )?(?:to do|todo)|^of (?:my )?(?:\w+ )?(?:tasks|chores)"),
     ):
         return "to-do", before, after[len(todo.words) :]
     if not name and after[1:] and after[0].text in ("for", "of", "called", "named"):
         rest = without_determiners(after[1:])
         end = next((at for at, word in enumerate(rest) if not _may_name(word) or at == 3), len(rest))
         name, after = rest[:end], rest[end:]
+    elif not name and _VERB.fullmatch(joined(before[-1:])) and _is_a_name(after):
+        name, after = after, []  # "Delete the list camping."
     return list_name(name, said), before, after
+
+
+def _is_a_name(words: list[Word]) -> bool:
+    return len(words) <= 3 and all(map(_may_name, words)) and not _A_PART.match(joined(words))
 
 
 def _has_verb(words: list[Word]) -> bool:
@@ -154,18 +190,21 @@ def _read(
     is_question = _ASKS.match(joined(before)) and not cue_in(before + after, _UNLESS)
     is_afterwards = is_question or (_ASKS.match(joined(before)) and cue_in(after, _UNLESS))
     verb = cue_in(after, _VERB) if is_afterwards else cue_in(before, _VERB) or cue_in(after, _VERB)
+    if verb and verb.words[0].text not in ("new", "fresh") and _BEFORE_NO_COMMAND.search(joined(verb.before)):
+        verb, is_question = None, is_question or verb.before[-1].text in ("i", "we")
     if verb and (verb.name != "add_items" or not is_question or intent == "lists.add"):
         is_before = verb.words[0] in before
         if is_only_mentioned(verb.before if is_before else []):
             return None
-        wanted = trimmed(verb.after, _JOINS)
+        condition = cue_in(verb.after, _UNLESS)
+        wanted = trimmed(without(condition.before if condition else verb.after, _SAME_LIST), _JOINS)
         if not wanted and is_before and verb.name == "add_items" and joined(after[:1]) != "to":
             wanted = _up_to_end(trimmed(after, _JOINS))  # "Update my list with shoes."
         if not (wanted or is_before) and verb.name == "remove_items":
             return replace(found, action=verb.name)  # "Find it on the list and remove" clears nothing.
         earlier = verb.before if is_before else before
         return _change(replace(found, action=verb.name), wanted, earlier, said, last)
-    if not is_question and (passive := cue_in(before, _PASSIVE)):
+    if not is_question and (passive := cue_in(before, _PASSIVE)) and passive.before:
         wish = cue_in(passive.before, phrase(f"{_WANTS.pattern}|to (?:get|have)"))
         return _change(
             replace(found, action=passive.name), wish.after if wish else passive.before, [], said, last
@@ -179,7 +218,7 @@ def _read(
     if intent != "lists.read" and not is_question:
         return None
     asked = cue_in(before, _SOUGHT) or cue_in(after, _SOUGHT)
-    sought = _up_to_end(asked.after) if asked and not joined(before).startswith(("what", "how")) else []
+    sought = _up_to_end(asked.after) if asked and not re.search(r"^how|\bwhat\b", joined(before)) else []
     with suppress(Refused):
         if not _NOTHING_NAMED.fullmatch(joined(sought)):
             found = replace(found, sought=items(sought, said, found.list)[0])
@@ -211,6 +250,10 @@ def _change(
             or (re.search(r"\b(an?|off|from)\b", said.lower().partition("list")[0]) and not text)
         ):
             return replace(found, action="clear_list")
+    if (numbered := re.fullmatch(r"(?:the )?(?:item|entry)(?: number)? ([1-9]\d?)", text)) and (
+        found.action != "add_items"
+    ):
+        return replace(found, nth=int(numbered[1]) - 1)
     if (place := re.fullmatch(r"(?:the )?(\w+) (?:item|thing|1|entry|task)", text)) and place[1] in _PLACES:
         return replace(found, nth=_PLACES[place[1]]) if found.action != "add_items" else found
     if not _NOTHING_NAMED.fullmatch(text):

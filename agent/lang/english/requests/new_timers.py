@@ -9,7 +9,7 @@ from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, joined, phrase
 from agent.lang.english.times.reader import cut_out, merged, when_at
 from agent.lang.requests.timers import KINDS, Kind, TimerRequest
-from agent.lang.when import PART_HOURS, Clock, When
+from agent.lang.when import PART_HOURS, Clock, Day, Repeat, When
 
 _ME = "(?:me|us)"
 _CUE = phrase(
@@ -31,7 +31,13 @@ _RINGING = phrase(
     r"(?= (?:at|in|after|for|on|0\w+))|(?:to|and) remind (?:me|us)|for (?:me|us)|from now"
     r"|when it (?:is|gets to)"
     r"|(?:should|will|ought to) do(?: it)?$|(?<=and )(?:another|a 0duration|a second|the next"
-    r"|1)(?: alarm)?(?: set)?"
+    r"|1|an(?= alarm))(?: alarm)?(?: set)?"
+)
+# These say when, but not well enough to ring by. It asks instead, and they are no label.
+_VAGUE = phrase(
+    r"(?:at|for|by|around) (?:daybreak|dawn|sunrise|sunset|dusk|twilight|nightfall"
+    r"|(?:a later|this|that|some|the (?:right|same|current)) time)"
+    r"|in (?:awhile|a (?:little )?(?:bit|while|moment))|(?:later(?: on)?|soon|sometime|sharply)(?=$| at | 0)"
 )
 _CALLED = re.compile(r"(?:and )?(?:call|name|label) it |(?:called|named|label+ed|titled|saying|that says) ")
 _LEADS_TASK = re.compile(
@@ -82,7 +88,8 @@ def _read(cue: Cue, said: str) -> tuple[TimerRequest, list[Word]]:
     """With the words that it could not account for."""
     kind = _kind_of(cue)
     before, name = _name_before(cue, said)
-    near, rest = _up_to_task(without(cue.after, _RINGING), has_task=cue.name in ("remind", "alert"))
+    after = without(without(cue.after, _RINGING), _VAGUE)
+    near, rest = _up_to_task(after, has_task=cue.name in ("remind", "alert"))
     remark = next((at for at, word in enumerate(rest) if _opens_remark(word, at, kind)), len(rest))
     (subject, lead), remarks = _after_lead(rest[:remark]), rest[remark:]
     if (
@@ -170,10 +177,23 @@ def _up_to_task(after: list[Word], *, has_task: bool) -> tuple[list[Word], list[
         if follows_length and _LEAD_TIME.match(rest):
             return after[: place + 1 + rest.startswith("in advance")], _without_lead_time(after[place:])
         is_before_time = after[place + 1 :] and after[place + 1].value is not None
+        if word.text in ("about", "of") and _names_two_days(after[place + 1 :]):
+            is_before_time = False  # "About tomorrow's meeting tonight."
         is_lead = _CALLED.match(rest) or (_LEADS_TASK.match(rest) and not is_before_time)
         if (is_lead and (has_task or not all(map(_is_filler, after[place:])))) or not _is_filler(word):
             return after[:place], after[place:]
     return after, []
+
+
+def _names_two_days(words: list[Word]) -> bool:
+    """Whether a day opens them, and another that is not the same follows what it describes."""
+    if len(words) < 3 or not isinstance(words[0].value, Day) or _is_filler(words[1]):
+        return False
+    return any(
+        isinstance(word.value, Repeat)
+        or (isinstance(word.value, Day) and not merged(when_at(words, 0), when_at(words, at)))
+        for at, word in enumerate(words[2:], 2)
+    )
 
 
 def _without_lead_time(words: list[Word]) -> list[Word]:
@@ -240,9 +260,9 @@ def _times_from(subject: list[Word], when: When, *, is_task: bool) -> tuple[list
         )
         is_of_task = lead in ("until", "till", "to") or (is_task and lead in ("for", "about", "from", "of"))
         is_of_task &= not one.repeat
-        has_part = bool(one.clock and when.day and when.day.part and was_timed)
+        has_part = bool(is_task and one.clock and when.day and when.day.part and was_timed)
         is_inner = not is_last and (was_timed or lead in ("the", "a", "my", "our") or one.seconds is not None)
-        both = merged(when, one)
+        both = None if when.repeat and one.day and not is_last else merged(when, one)
         is_doubled = both and both.seconds is not None and (both.clock or both.day)
         if both and not (is_amount or is_of_task or has_part or is_doubled or (is_inner and not when.offset)):
             when = both

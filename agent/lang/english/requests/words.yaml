@@ -11,6 +11,7 @@ spellings: {
   im: i am, ive: i have, youre: you are, "let's": lets, "what'd": what did, "d'you": do you,
   gimme: give me, lemme: let me, wanna: want to, gonna: going to, gotta: got to, ya: you, u: you,
   "today's": today, todays: today, "tomorrow's": tomorrow, "tonight's": tonight, "yesterday's": yesterday,
+  tomorrows: tomorrow, tonights: tonight, yesterdays: yesterday,
   "o'clock": oclock, ok: okay, pls: please, plz: please, til: till, nevermind: never mind,
   everybody: everyone, "minute's": minutes, "hour's": hours, "week's": weeks, "&": and,
   "½": 1/2, "¼": 1/4, "¾": 3/4, speakers: speaker, into: to, onto: "on",
@@ -19,10 +20,16 @@ spellings: {
 # What is read, and the phrases that it stands for.
 phrases:
   "todo list": "(to do|2 do|todo|to dos|task|tasks|things to do) list|list of things to do|(to dos|todos)"
+  "shopping list": "(to do shopping|to buy) list|list of (things to buy|groceries)"
+  list: "checklist"
+  reminder: "reminder (alarm|alert|notification)"
+  noon: "mid day"
+  midnight: "mid night"
+  get rid of: "get rid off"
   timer: "(count down|countdown) timer|countdown"
   timers: "countdowns"
   alarms: "(wake up|wakeup) calls"
-  alarm: "alarm clock|(wake up|wakeup) (alarm|call)"
+  alarm: "alarm clock|(wake up|wakeup) (alarm|call|alert)"
   oclock: "o clock"
   set a timer for: "(set|start) a (time|time her|tamer) for"
   another: "an extra|an additional|a further"
@@ -40,7 +47,7 @@ sets:
     - "(would|will) you be able to|are you able to|would you be (so kind as|kind enough|good enough) to"
     - "do you think you (can|could)|[is there] any (chance|way) [that] you (can|could)|is it possible [for you] to"
     - "would it be possible [for you] to|i (wonder|was wondering|am wondering) (if|whether) you (can|could|would)"
-    - "i (want|need|would like|would love) you to|i am going to need you to|you can|you could|you may|why do not you"
+    - "i (want|need|would like|would love) [for] you to|i am going to need you to|you can|you could|you may|why do not you"
     - "it would be (great|good|nice|lovely) if you could|i would (appreciate it|be grateful|love it) if you (could|would)"
     - "if you (could|would|can|do not mind|would not mind)|when you (get|have) a (chance|moment|sec)|how about you"
     - "do (me|us) a (favor|favour)|be a (dear|love|pal|darling|star)|go ahead|make sure (you|to)|be sure to|help me|mind"
@@ -98,7 +105,7 @@ sets:
   # What may stand in a request for a new timer and changes nothing in it...
   setting_verbs:
     - "set|setting|start|starting|create|make|begin|run|put|putting|add|schedule|program|get|do|have|need|want|like|use"
-    - "pop|stick|chuck|throw|bung|whack|turn|switch|slap|fire|kick|give|leave|send|sit|new|place|initiate|activate|must"
+    - "pop|stick|chuck|throw|bung|whack|turn|switch|slap|fire|kick|give|leave|send|sit|new|place|initiate|activate|must|sound"
   around_timers:
     - "a|an|the|my|our|another|second|quick|little|brand|repeating|recurring|me|us|i|we|will|would|could|am|are|going|to|up"
     - "on|in|off|with|how|about|for|at|of|by|around|exactly|after|lasting|and|it|is|next|long|time|running|until|till"
@@ -107,7 +114,7 @@ sets:
   other_verbs:
     - "cancel|delete|remove|clear|erase|stop|disable|dismiss|pause|resume|skip|change|move|reset|restart|extend|snooze|check"
     - "what|when (is|are|does|will|did)|which|where|is (there|my|the)|are (there|my|you)|(do|did) (i|we)|did you|have (i|we|you)"
-    - "how (long|much|many|is|are)|show|list|read|tell me|find|confirm|buy|bought|rid|off (the|my|all)"
+    - "how (long|much|many|is|are)|show|list|read|tell me|find|confirm|buy|bought|rid|off (the|my|all|any|every|both|this|that)"
   # The same for a request about one that is set.
   about_timers:
     - "a|an|the|my|our|that|this|those|these|it|them|any|all|every|both|each|single|of|other|1|ones|me|us|i|we|you|there|and"
@@ -126,7 +133,8 @@ sets:
     - "i|me|we|us|you|they|my|our|tell|show|give|let|know|need|want|like|find|check|get|share|say|can|could|please|out|wonder"
     - "long|many|much|more|left|until|till|before|since|fall|falls|going|land|use|used|uses|under|located|applicable|full"
     - "difference|different|between|ahead|behind|compared|than|convert|into|with|as|about|called|name|wondering|am|curious"
-    - "may|happen|lands|comes|information|where|contains|include|found|report|given|needing|coast|after|another|got"
+    - "may|happen|lands|comes|information|where|contains|include|found|report|given|needing|after|another|got"
+    - "look|up|late|minute"
   # None of these is a list's name.
   about_lists:
     - "whole|entire|complete|full|available|open|all|various|show|read|display|tell|give|check|see|hear|up|out|fresh|brand"

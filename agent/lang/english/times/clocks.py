@@ -30,7 +30,7 @@ _BEFORE_CLOCK = re.compile(
     rf"\b(?:at|for|to|by|from|between|until|till|around|about|alarm|up|make (?:it|that)|{DAY}|{REPEAT}) $"
 )
 _LONGEST_BEFORE = len("make that ")
-_AFTER_CLOCK = re.compile(rf" (?:alarm|reminder|wakeup|{DAY}|{REPEAT})")
+_AFTER_CLOCK = re.compile(rf" (?:alarm|reminder|wakeup|here|{DAY}|{REPEAT})\b")
 _JOINED = phrase(rf"(?<={CLOCK} and )(?:{_CLOCK.pattern})(?= (?:{DAY}|{REPEAT}|on|and|please)|$)")
 
 # People say "EST" all year, and mean whatever the clocks there show.
@@ -38,7 +38,7 @@ _ZONES = {
     "America/New_York": "eastern|east coast|est|edt|et",
     "America/Chicago": "central|cst|cdt|ct",
     "America/Denver": "mountain|mst|mdt",
-    "America/Los_Angeles": "pacific|west coast|california|pst|pdt|pt",
+    "America/Los_Angeles": "pacific|west coast|pacific coast|california|pst|pdt|pt",
     "Europe/London": "uk|british|bst",
     "Europe/Berlin": "central european|german|cet|cest",
     "Asia/Kolkata": "india|indian|ist",
@@ -98,7 +98,7 @@ def _with_zones(words: list[Word]) -> list[Word]:
         timed = [word for word in result[-2:] if word.text == CLOCK and result[-1].value is not None]
         found = timed and _ZONE.match(joined(words[place : place + _MOST_ZONE_WORDS]))
         zone = found and (zone_called(found[1]) if found[1] else _SHORT_ZONES.get(found[0]))
-        if found and zone and isinstance(timed[-1].value, Clock):
+        if found and zone and isinstance(timed[-1].value, Clock) and not timed[-1].value.zone:
             place += len(found[0].split())
             at = -1 if result[-1].text == CLOCK else -2
             result[at] = replace(result[at], value=replace(timed[-1].value, zone=zone))

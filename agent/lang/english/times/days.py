@@ -26,6 +26,7 @@ _OTHER_NAMES = {
     "thanksgiving": "thanks giving",
     "pancake day": "shrove tuesday|mardi gras",
     "labor day": "labour day",
+    "valentine's day": "valentine'?s",
     "veterans day": "veteran's day",
     "st patrick's day": "saint patrick'?s day",
     "martin luther king day": "mlk day",
@@ -50,20 +51,24 @@ _WHICH = r"(?:this coming|this past|this|(?:the )?(?:next|coming|upcoming|follow
 _IN_YEAR = rf"(?: (?:of |in )?(?:{_YEAR}|{_WHICH} year))?"
 _OF_MONTH = rf"(?:(?:of|in) )?(?:{_MONTH}{_IN_YEAR}|{_WHICH} month)"
 _CALENDAR = (
-    rf"(?:the )?(?:{NTH}|last) {WEEKDAY} (?=of|in){_OF_MONTH}"
+    rf"(?:the )?(?:{NTH}|last) {WEEKDAY} (?:(?=of|in){_OF_MONTH}|of the month)"
     rf"|(?:the )?(?:{NTH}(?: day)?|last day|end|start|beginning) {_OF_MONTH}|(?:the )?end of the month"
     rf"|{_MONTH} (?:the )?(?:{NTH}|{_NUMBER}){_IN_YEAR}"
     rf"|(?<!at )(?:the )?{_NUMBER} (?:of )?(?!may (?:i|we|be)\b){_MONTH}{_IN_YEAR}"
 )
 # A bare "the third" is a date only where no noun follows it.
-_BARE_NTH = rf"the {NTH}(?= (?:at|to|in|on|and|that|about|for|please|is|i|remind|set|wake|\d\d+|[02-9])\b|$)"
+_BARE_NTH = (
+    rf"the {NTH}(?= (?:at|to|in|on|and|that|about|for|please|is|i|remind|set|wake|fall|land"
+    r"|\d\d+|[02-9])\b|$)"
+)
 _RELATIVE = r"(?:later )?(?:today|tonight)|tomm?orr?ow|yesterday"
 _DATE = (
     rf"{_RELATIVE}|(?:19|20)\d\d [01]\d [0-3]\d"
     rf"|(?:on )?(?:(?:{_WHICH} )?(?:{'|'.join(_HOLIDAYS.values())})(?: day)?{_IN_YEAR}|{_CALENDAR}"
     rf"|{_WHICH} week (?:on )?{WEEKDAY}|(?:{_WHICH} )?{WEEKDAY}"
     rf"(?: (?:{_CALENDAR}|the {NTH}|\d\d?(?:st|nd|rd|th)|(?:of )?{_WHICH} week|after next))?)"
-    rf"|(?:on |(?<=for )|(?<=by )|(?<=until )|(?<=is )){_BARE_NTH}|{_WHICH} month on the {NTH}"
+    rf"|(?:on |(?<=for )|(?<=by )|(?<=until )|(?<=is )|(?<=does )){_BARE_NTH}"
+    rf"|(?<=is )\d\d?(?:st|nd|rd|th)$|{_WHICH} month on the {NTH}"
 )
 _COUNT = r"(?:\d{1,4}|an?|(?:a )?couple(?: of)?)"
 _SPAN = rf"({_COUNT}) (day|week|fortnight|month|year)s?"

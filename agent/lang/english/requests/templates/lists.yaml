@@ -17,7 +17,7 @@ intents:
           - "(add|put) <on_list> {items}"
           - "(to|on|for) <a_list> <add> [down] {items}"
           - "{list} list (add|needs) {items}"
-          - "(<we> (need|want)|can (i|we) (have|get)|make sure) {items} [is|are|added|put|adding|putting] <on_list>"
+          - "(<we> (need|want)|can (i|we) (have|get)|make sure) {items} [is|are|[to be] (added|put|placed)|adding|putting] <on_list>"
           - "{items} (needs to|need to|should|has to|have to|can) (go|be [added|put]) <on_list>"
           - "<short_of> {items} [so|and] [can you|could you|please|better] <add> [<them>] [down] <on_list>"
           - "(update <a_list> with|(start|make|create) (a|a new) {list} list with) {items} [on it|in it]"
@@ -45,7 +45,7 @@ intents:
           - "[is there|do <we> have|have <we> got|is] anything [else|left] on <a_list>"
           - "is <a_list> empty"
           - "[<my>] (shopping|grocery|todo) list"
-          - "(is|are) [there] [any] {sought} [already|still] on <a_list>"
+          - "(is|are) [there] [any] {sought} [already|still|currently] [listed] on <a_list>"
           - "(do <we> have|have <we> got|did <we> (put|add)|have <we> (put|added)) [any] {sought} (on|to) <a_list>"
       - sentences:
           - "[<tell_me>] what [else] (do <we>|<we>) [still] (need|have) ([to (buy|get|pick up)] (from|at) the (shop|shops|store|supermarket|grocery store)|to buy)"
@@ -58,7 +58,8 @@ intents:
   remove_items:
     data:
       - sentences:
-          - "(<remove>|take|taking|knock|pull|cut|get|strike) {items} [back] (from|off [of]|out of|off from) <a_list>"
+          - "(<remove>|take|taking|knock|pull|cut|get|strike) {items} [back] (from|off [of]|out of|(off|out|away) from) <a_list>"
+          - "(get|have|<we> (need|want)) {items} [to be] (removed|deleted|erased|taken) <off_list>"
           - "<remove> {items} (on|in) <a_list>"
           - "(<we> (do not|no longer) (need|want)|no need for) {items} [any more|anymore|after all] (on <a_list>|[so] (<remove>|take) <them> (<off_list>|off))"
           - "<got> {items} [already] [so] [you can] (<remove>|take) <them> (<off_list>|off)"
@@ -97,6 +98,7 @@ intents:
           - "(clear|empty|wipe|erase|delete|reset|scrap|bin|trash|purge|clean|ditch|remove|get rid of|throw (away|out)|clearing|emptying|blank) [out|off] <a_list> [out|clean|completely|entirely]"
           - "(<remove>|take|empty) (everything|it all|all [of] [the] [items|things|stuff]|every item|the lot) [that is] <off_list>"
           - "start a (fresh|clean) {list} list"
+          - "make [sure] <a_list> [is] [completely] (blank|empty|clear)"
           - "<a_list> [you can] (clear|empty|wipe|delete) it [all|out]"
           - "start <a_list> (over|again|afresh|fresh|from scratch)"
           - "start (over|again|afresh|fresh) (on|with) <a_list>"

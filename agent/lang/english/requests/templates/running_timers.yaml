@@ -17,7 +17,7 @@ intents:
       - sentences:
           - "what (am i|are you|did i ask you|have i asked you) [supposed to|going to|meant to|to] (be reminded|remind me|reminding me|being reminded) (of|about) [<day>]"
         slots: {kind: reminder}
-      - sentences: ["(what time|when) (are you|will you [be]) (waking|wake|getting|going to wake) me [up] [<day>]"]
+      - sentences: ["(what time|when) (are you|will you [be]) (waking|wake|getting|going to wake) me [up] [<day>]", "[my] next alarm"]
         slots: {kind: alarm}
       - sentences:
           - "[<tell_me>] <how_long> <is_left> [(on|for) {label}]"
@@ -48,11 +48,12 @@ intents:
     data:
       - sentences:
           - "<change> <one> [back|forward|up|down] [from (<clock>|<duration>)] (to|until|till) <new_time>"
-          - "(change|move|reset|reschedule|restart|make|update) <my> [{name}] <kind> [(for|about) {label}|to {task}] [for|at|go off (at|in)|to go off (at|in)|with] <new_time> [long]"
+          - "(change|move|reset|reschedule|restart|make|update) <my> [{name}] <kind> [(for|about) {label}|to {task}] [for|at|[to] (go off|ring|start) (at|in)|with] <new_time> [long]"
           - "<change> <short_one> (to|for|at) <new_time> (instead of|rather than|not) (<clock>|<duration>)"
           - "(make|change) <my> [{name}] <kind> <new_time> (instead of|rather than|not) (<clock>|<duration>)"
           - "set <my> [{name}] <kind> (for|at) <new_time> instead"
           - "<my> [{name}] <kind> should be [at|for] <new_time>"
+          - "<remove> <short_one> and (set|make|change|move|put) (it|1|a new 1|another [1]) (to|for|at) <new_time>"
           - "(restart|reset) <short_one>"
           - "start <short_one> (over|again|from the (beginning|start|top))"
       - sentences:

@@ -157,3 +157,4 @@ intents:
       - sentences:
           - "[(speak|talk|go) [back] (at|to)|back to] [a|your|the] (normal|usual|regular|default) volume"
           - "(reset <volume>|[set|put|turn] <volume> [back] to normal)"
+          - "unmute [yourself]"

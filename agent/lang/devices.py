@@ -59,6 +59,11 @@ class Devices:
         terms = name_terms(name)
         return next((place for span, place, _ in self.places.within(terms) if len(span) == len(terms)), None)
 
+    def knows(self, name: str) -> bool:
+        """Whether an area is called so, or a device has it in its name."""
+        named = self.entities.holding(name_terms(name))
+        return bool(self.area_called(name)) or any(name in one.name.lower() for one in named)
+
     def area_name(self, entity: Entity) -> str:
         return self._area_names.get(entity.area or "", "")
 

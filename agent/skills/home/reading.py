@@ -14,6 +14,7 @@ from agent.lang.english.requests.home_words import (
     UNWANTED,
     Doing,
     doing_in,
+    plainly,
     wanted_in,
 )
 from agent.lang.english.requests.sentences import core_of
@@ -22,7 +23,7 @@ from agent.lang.english.stance import DENIAL
 from agent.lang.errors import ToolError
 from agent.lang.likeness import name_terms
 from agent.lang.requests.home import HomeRequest, Wanted
-from agent.lang.when import Clock
+from agent.lang.when import Clock, Day
 from roomtone.home import SERVICES, Entity, Place
 
 _OF_INTENT = {
@@ -43,7 +44,10 @@ _LEVELS = {
 _IN_THE_DARK = re.compile(r"\b(dark\w*|dim\w*|not see|bright\w*|illuminate)\b")
 _NO_LIGHT = re.compile(r"(?i)^no (more )?lights?\b")  # Its "no" would be dropped as an opening.
 # The reason for a request names no device.
-_PURPOSE = re.compile(r"(?i),? (?:because|so that|so (?:i|we) can|to (?:plug in|charge|save))\b[^,.;]*\W*$")
+_PURPOSE = re.compile(
+    r"(?i),? (?:because|so that|so (?:i|we) can|to (?:plug in|charge|save))\b[^,.;]*\W*$"
+    r"|\b(?:i['’]m|i am|we['’]re|we are) (?:going|off) to (?:bed|sleep)\b"
+)
 _LOOKS_FOR = re.compile(r"(?i)\b(look up|(look|search|shop) for|(buy|order) (me|us|an?|some))\b")
 _DIRTY = re.compile(r"\b(dirty|dusty|dust|mess|messy|crumbs|carpets?|rugs?|floors?|suck)\b")
 
@@ -55,6 +59,7 @@ def read(
     said = _PURPOSE.sub("", _NO_LIGHT.sub("lights off", said))
     words = core_of(said)
     text = " ".join(_spelt(words, at, said) for at in range(len(words)))
+    text = plainly(text, devices.knows)
     terms = name_terms(text)
     if _LOOKS_FOR.search(said):
         return None
@@ -125,6 +130,8 @@ def _spelt(words: list[Word], at: int, said: str) -> str:
     word, lead = words[at], words[at - 1].text if at else ""
     if word.value is None:
         return word.text
+    if word.value == Day(0):
+        return "now"
     text = " ".join(name_terms(as_said([word], said)))
     is_level = isinstance(word.value, Clock) and (
         lead != "at" or (words[at + 1 : at + 2] and words[at + 1].text in ("%", "percent", "degrees"))
@@ -265,6 +272,8 @@ def _action_for(doing: Doing, entity: Entity) -> str | None:
         action = "warmer" if domain == "climate" else "open" if is_up else "close"
     elif action in ("close", "open") and domain in ("light", "switch", "fan"):
         action = "off" if action == "close" else "on"
+    elif action == "stop" and domain == "light":
+        action = "off"
     elif action == "open" and domain == "lock":
         action = "unlock"
     return action if action in SERVICES[domain] else None

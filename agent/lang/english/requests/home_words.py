@@ -1,6 +1,7 @@
 """Reads what is to be done to a device, and what it is called."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from agent.lang.likeness import name_terms
@@ -23,9 +24,8 @@ _KINDS = {
     ),
     "humidity humid": ("sensor/humidity",),
     "tv television telly": ("media_player/tv", "media_player/"),
-    "vacuum vacuuming hoover hoovering roomba cleaner robot robovac robo vac irobot clean cleaning sweep": (
-        "vacuum",
-    ),
+    "vacuum vacuuming hoover hoovering roomba cleaner robot robovac robo vac irobot": ("vacuum",),
+    "clean cleaned cleaning sweep mop vacuumed": ("vacuum",),
     "scene": ("scene",),
     "script": ("script",),
     "alarm security": ("alarm_control_panel",),
@@ -51,6 +51,22 @@ _WARMTH = {
     "daylight": 6500,
     "neutral": 4000,
 }
+_TINGES = {f"{one.removesuffix('e')}ish".replace("redish", "reddish"): one for one in _COLOURS.split("|")}
+_TINGE = re.compile(rf"\b(?:{'|'.join(_TINGES)})\b")
+_SAME_ROOMS = [
+    names.split("|")
+    for names in (
+        "living room|livingroom|lounge|sitting room|front room|drawing room",
+        "bathroom|bath room|washroom|wash room|restroom|rest room|toilet|loo",
+        "bedroom|bed room",
+        "study|office",
+        "hall|hallway|corridor",
+        "dining room|diningroom",
+        "basement|cellar",
+        "attic|loft",
+        "garden|backyard|yard",
+    )
+]
 ANY_COLOUR = "any"
 _MOODS = [
     (action, value, re.compile(rf"\b(?:{words})\b"))
@@ -80,14 +96,16 @@ _ACTIONS = [
         ("off", None, r"(?:turn|switch|shut)(?=(?: \w+){0,4} off\b)"),
         ("on", None, r"(?:turn|switch|put)(?= on\b|(?: \w+){1,3} on$)"),
         ("brighter", -25, rf"{_COMPLAINS} (?:bright|harsh|strong|intense)|too (?:much )?light"
-                          r"|(?:is|are) too (?:much|high)|less (?:bright|light)\w*|blinding|glar\w+"),
+                          r"|(?:is|are) too (?:much|high)|less (?:bright|light)\w*|blinding|glar\w+"
+                          r"|hurt\w* (?:my|our) eyes"),
         ("brighter", 25, rf"{_COMPLAINS} (?:dim|dark|gloomy)|(?<!so )it is (?:dark|gloomy)"
                          r"|too (?:low|weak|faint)|more (?:bright|light)\w*|less (?:dim|dark)"
                          r"|(?:hard to|(?:can|could) (?:not|barely|hardly)) (?:see|read)"
                          r"|not (?:bright enough|enough light)"),
         ("warmer", 1, "too cold|warmer"),
         ("warmer", -1, "too (?:hot|warm)|cooler|colder"),
-        ("off", None, r"off|(?:lights?|put|turn|blow)(?: \w+){0,3} out|kill|cut|douse|extinguish"
+        ("off", None, r"off|(?:lights?|put|turn|blow)(?: \w+){0,3} out|kill|douse|extinguish"
+                      r"|cut(?!.* (?:half|by|down|back|\d))|(?:turn|switch)(?: the)?(?: lights?)? of"
                       r"|deactivate|disable"
                       r"|(?:shut|power) ?down|no (?:more )?lights?|darkness|make it dark|disconnect"),
         ("close", None, "close|shut|draw"),
@@ -103,7 +121,7 @@ _ACTIONS = [
                          r"(?<!wake )(?<!pick )(?<!set )up(?! t?here)|bright"),
         ("on", None, r"on(?! (?:the|my) \w+$)|(?<=turn )on|(?<=switch )on|(?<=put )on|start|activate"
                      r"|enable|run|begin|illuminate|engage|launch|initiate|wake(?! (?:me|us))(?: up)?"
-                     r"|(?:fire|power|light|boot) up|let there be|clean|vacuum|hoover|sweep"),
+                     r"|(?:fire|power|light|boot) up|let there be|clean|vacuum|hoover|sweep|mop"),
     )
 ]  # fmt: skip
 _IS_QUESTION = re.compile(
@@ -117,7 +135,8 @@ _IS_QUESTION = re.compile(
 _STATES = re.compile(r"\b(on|off|open|closed|shut|locked|unlocked)\b")
 UNWANTED = re.compile(
     r"\b(?:do not|no longer) (?:need|want)(?: to use)?(?: the| any| this| these| my)?(?: smart)?"
-    r" (?:light|lamp|fan|socket|plug|outlet)s?(?: any ?more| any longer| now)?$"
+    r" (?:light|lamp|fan|socket|plug|outlet)s?(?: on)?(?: in (?:the )?\w+(?: room)?)?"
+    r"(?: any ?more| any longer| now)?$"
 )
 LATER = re.compile(
     r"\b(?:if(?! you| possible)|unless|until|when(?! you)|after|before|later|except|but not|apart from)\b"
@@ -156,12 +175,24 @@ class Doing(NamedTuple):
     words: frozenset[str] = frozenset()  # the terms that said so
 
 
+def plainly(text: str, is_known: Callable[[str], bool]) -> str:
+    """With colours and rooms under their usual names. `is_known` says whether the house has such a name."""
+    text = _TINGE.sub(lambda found: _TINGES[found[0]], text)
+    for names in _SAME_ROOMS:
+        said = [name for name in names if re.search(rf"\b{name}\b", text) and not is_known(name)]
+        if said and len(own := list(filter(is_known, names))) == 1:
+            text = re.sub(rf"\b{said[0]}\b", own[0], text)
+    return text
+
+
 def doing_in(text: str) -> Doing | None:
     """`text` is lower-case words with numbers in digits, and without the names of devices."""
     if _IS_QUESTION.match(text):
         state = _STATES.findall(text)[-1:]
         words = frozenset(name_terms("warm hot cold bright running on off open closed shut locked unlocked"))
         return Doing("state", "".join(state).replace("shut", "closed") or None, words)
+    if text == "lights":
+        return Doing("on")
     if unwanted := UNWANTED.search(text):
         return Doing("off", words=_terms(unwanted[0]) - KIND_OF.keys())
     cues = [(action, value, cue[0]) for action, value, words in _ACTIONS if (cue := words.search(text))]
@@ -173,11 +204,10 @@ def doing_in(text: str) -> Doing | None:
         return found
     if warmth := _WARMS.search(text):
         return Doing("warmth", _WARMTH[warmth[1] or warmth[2]], used | _terms(warmth[0]))
-    if colours := re.findall(rf"\b(?:{_COLOURS})(?:ish)?\b", text):
+    if colours := re.findall(rf"\b(?:{_COLOURS})\b", text):
         tone = re.findall(rf"\b(?:dark|light|pale|deep)(?= (?:{_COLOURS}))|\bshade(?= of)", text)
-        return Doing(
-            "colour", colours[-1].removesuffix("ish"), used | _terms(" ".join([*colours, *tone, "from"]))
-        )
+        new = [one for one in colours if f"from {one}" not in text] or colours
+        return Doing("colour", new[-1], used | _terms(" ".join([*colours, *tone, "from"])))
     for action, value, words in _MOODS if _ABOUT_COLOUR.search(text) else ():
         if (mood := words.search(text)) and (mood[0] != "any" or "any colo" in text):
             return Doing(action, value, used | _terms(f"{mood[0]} something tone tint"))

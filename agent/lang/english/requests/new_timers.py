@@ -118,6 +118,8 @@ def _read(cue: Cue, said: str) -> tuple[TimerRequest, list[Word]]:
         when = When()  # It is asked for.
     if kind == "timer" and when.clock and not (when.clock.is_exact or when.day or when.clock.minute):
         when = When()  # "A timer for ten" is more likely minutes than o'clock.
+    if when.clock and name.lower() in PART_HOURS:  # "An evening alarm for seven."
+        when = replace(when, clock=when.clock.during(name.lower()))
     found = TimerRequest("", kind=kind, label=name or label, also=also, waking=cue.name in ("wake", "rise"))
     return found.at(when), remarks + unread + (subject if name else [])
 

@@ -20,7 +20,7 @@ _VERB = phrase(
     r"|erase|scrap|drop"
     r"|ditch|bin|kill|scratch|nix|axe|discard|lose|wipe|trash|get rid of|stop|end|abort|disable"
     r"|dismiss|deactivate"
-    r"|unset|terminate|quit|forget(?: about)?|never mind(?: about)?|no more|(?:no )?need for"
+    r"|unset|terminate|quit|forget(?: about)?|never mind(?: about)?|no more|^no$|(?:no )?need for"
     r"|(?:do not|no longer|will not) (?:need|want|be needing)|(?:done|finished) with"
     r"|(?:turn|turning|switch|shut|take|call)(?= (?:.* )?(?:off|away|out)\b))"
 )

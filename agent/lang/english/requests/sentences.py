@@ -70,9 +70,14 @@ def _of_request(words: list[Word], said: str) -> list[Request]:
 
 def _without_start(words: list[Word], phrases: frozenset[str]) -> list[Word]:
     for length in range(min(LONGEST_COURTESY, len(words) - 1), 0, -1):
-        if joined(words[:length]) in phrases:
+        if joined(words[:length]) in phrases and not _wants_none(words):
             return _without_start(words[length:], phrases)
     return words
+
+
+def _wants_none(words: list[Word]) -> bool:
+    """ "No alarm tomorrow", and not "No, alarm at six"."""
+    return joined(words[:2]) in ("no alarm", "no alarms") and not words[1].opens_clause
 
 
 def _without_end(words: list[Word], phrases: frozenset[str]) -> list[Word]:

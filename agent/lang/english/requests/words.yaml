@@ -19,9 +19,11 @@ spellings: {
 
 # What is read, and the phrases that it stands for.
 phrases:
-  "todo list": "(to do|2 do|todo|to dos|task|tasks|things to do) list|list of things to do|(to dos|todos)"
+  "todo list": "(to do|2 do|todo|to dos|task|tasks|things to do) list|list of things [(i|we) (need|have)] to do|(to dos|todos)"
   "shopping list": "(to do shopping|to buy) list|list of (things to buy|groceries)"
   list: "checklist"
+  on my todo list: "(on|to) my (chores|tasks)"
+  a notification: "an alert"
   reminder: "reminder (alarm|alert|notification)"
   noon: "mid day"
   midnight: "mid night"

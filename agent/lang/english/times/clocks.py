@@ -87,7 +87,8 @@ def _clock(found: re.Match[str]) -> Replacement:
     is_marked = any(found.group("half", "oclock", "noon")) or found["mark"] == ":" or found["hour"].isalpha()
     before = _BEFORE_CLOCK.search(found.string, max(0, found.start() - _LONGEST_BEFORE), found.start())
     is_expected = before or _AFTER_CLOCK.match(found.string, found.end())
-    return _on_the_hour_or_after(found) if is_marked or is_expected else None
+    is_count = found.string.startswith((" alarms", " timers", " reminders"), found.end())
+    return _on_the_hour_or_after(found) if is_marked or (is_expected and not is_count) else None
 
 
 def _with_zones(words: list[Word]) -> list[Word]:

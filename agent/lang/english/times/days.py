@@ -58,8 +58,8 @@ _CALENDAR = (
 )
 # A bare "the third" is a date only where no noun follows it.
 _BARE_NTH = (
-    rf"the {NTH}(?= (?:at|to|in|on|and|that|about|for|please|is|i|remind|set|wake|fall|land"
-    r"|\d\d+|[02-9])\b|$)"
+    rf"(?:the {NTH}|\d\d?(?:st|nd|rd|th))"
+    r"(?= (?:at|to|in|on|and|that|about|for|please|is|i|remind|set|wake|fall|land|\d\d+|[02-9])\b|$)"
 )
 _RELATIVE = r"(?:later )?(?:today|tonight)|tomm?orr?ow|yesterday"
 _DATE = (
@@ -68,7 +68,7 @@ _DATE = (
     rf"|{_WHICH} week (?:on )?{WEEKDAY}|(?:{_WHICH} )?{WEEKDAY}"
     rf"(?: (?:{_CALENDAR}|the {NTH}|\d\d?(?:st|nd|rd|th)|(?:of )?{_WHICH} week|after next))?)"
     rf"|(?:on |(?<=for )|(?<=by )|(?<=until )|(?<=is )|(?<=does )){_BARE_NTH}"
-    rf"|(?<=is )\d\d?(?:st|nd|rd|th)$|{_WHICH} month on the {NTH}"
+    rf"|{_WHICH} month on the {NTH}"
 )
 _COUNT = r"(?:\d{1,4}|an?|(?:a )?couple(?: of)?)"
 _SPAN = rf"({_COUNT}) (day|week|fortnight|month|year)s?"

@@ -13,14 +13,16 @@ intents:
   add_items:
     data:
       - sentences:
-          - "<add> [down] {items} [down|added|put] <on_list> [for <day>]"
+          - "<add> [down] {items} [down|added|put|as (a task|an item)] <on_list> [for <day>]"
           - "(add|put) <on_list> {items}"
           - "(to|on|for) <a_list> <add> [down] {items}"
-          - "{list} list (add|needs) {items}"
-          - "(<we> (need|want)|can (i|we) (have|get)|make sure) {items} [is|are|[to be] (added|put|placed)|adding|putting] <on_list>"
+          - "{list} list (add|needs) {items} [on it]"
+          - "(<we> (need|want|would like)|can (i|we) (have|get)|make sure) {items} [is|are|[to be] (added|put|placed)|adding|putting] <on_list>"
           - "{items} (needs to|need to|should|has to|have to|can) (go|be [added|put]) <on_list>"
           - "<short_of> {items} [so|and] [can you|could you|please|better] <add> [<them>] [down] <on_list>"
           - "(update <a_list> with|(start|make|create) (a|a new) {list} list with) {items} [on it|in it]"
+          - "(can|could) {items} (go|be (added|put)) <on_list>"
+          - "make a note <on_list> (to|of|about) {items}"
           - "(write|note|jot) down {items} for <a_list>"
       - sentences:
           - "{items} (to|on|for) <a_list>"
@@ -45,8 +47,9 @@ intents:
           - "[is there|do <we> have|have <we> got|is] anything [else|left] on <a_list>"
           - "is <a_list> empty"
           - "[<my>] (shopping|grocery|todo) list"
-          - "(is|are) [there] [any] {sought} [already|still|currently] [listed] on <a_list>"
-          - "(do <we> have|have <we> got|did <we> (put|add)|have <we> (put|added)) [any] {sought} (on|to) <a_list>"
+          - "(is|are) [there] [any] {sought} [already|still|currently] [listed|1 of the (things|items)] on <a_list>"
+          - "((does|do) {sought} appear|(look|search|check) for {sought}) (on|in) <a_list>"
+          - "(do <we> have|have <we> got|did <we> (put|add)|have <we> (put|added)) [any] {sought} [down] (on|to) <a_list>"
       - sentences:
           - "[<tell_me>] what [else] (do <we>|<we>) [still] (need|have) ([to (buy|get|pick up)] (from|at) the (shop|shops|store|supermarket|grocery store)|to buy)"
           - "what (groceries|shopping) do <we> need"
@@ -58,12 +61,13 @@ intents:
   remove_items:
     data:
       - sentences:
-          - "(<remove>|take|taking|knock|pull|cut|get|strike) {items} [back] (from|off [of]|out of|(off|out|away) from) <a_list>"
+          - "(<remove>|take|taking|knock|pull|cut|get|strike|exclude) [the item] {items} [back] (from|off [of]|out of|(off|out|away) from) <a_list>"
           - "(get|have|<we> (need|want)) {items} [to be] (removed|deleted|erased|taken) <off_list>"
           - "<remove> {items} (on|in) <a_list>"
           - "(<we> (do not|no longer) (need|want)|no need for) {items} [any more|anymore|after all] (on <a_list>|[so] (<remove>|take) <them> (<off_list>|off))"
           - "<got> {items} [already] [so] [you can] (<remove>|take) <them> (<off_list>|off)"
           - "{items} (can|should) (come|go|be removed) (off|from) <a_list>"
+          - "{items} (is|are) (no longer|not) needed (on|in) <a_list>"
           - "(from <a_list>|{list} list) <remove> {items}"
       - sentences:
           - "(remove|delete|take off|scratch) {items}"

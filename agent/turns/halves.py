@@ -45,8 +45,9 @@ def put_together(taken: str, whole: str, rest: str) -> Halves:
     if not _are_alike(rest, whole[start:]):
         is_read_anew = is_longer and not _are_alike(taken, whole)
         return Halves(taken, whole if is_read_anew else f"{taken} {rest}")
-    if words_of(whole) == words_of(taken):  # The first reading had guessed the ending.
-        return Halves(taken, whole)
+    if words_of(whole) == words_of(taken):
+        # The first reading had guessed the ending. Or it was all said twice, which Whisper writes once.
+        return Halves(taken, whole if start else f"{taken} {whole}")
     if words_of(first := whole[:start].strip()):
         return Halves(first, whole)
     # With more to go by, Whisper has seen that the first half was no words.

@@ -50,6 +50,7 @@ def test_whether_a_reading_plainly_has_both_halves(taken, whole, has_both):
         ("Mach das Licht an.", "Mach das Licht an.", "Im Bad.", "Mach das Licht an. Im Bad.", "im bad"),
         ("Thank you.", "What time is it?", "What time is it?", "What time is it?", "is it"),
         ("What time is it?", "What time is it?", "It.", "What time is it?", ""),
+        ("Next song.", "Next song.", "Next song.", "Next song. Next song.", "next song"),
         ("Lights on.", "Lights on!", "", "Lights on!", ""),
         ("Lights on.", "Thank you for watching.", "", "Lights on.", ""),
     ],
@@ -103,6 +104,14 @@ async def test_one_more_word_after_a_whole_sentence_is_not_lost(stt_engines, wor
         utterance = await going_on(stt_engines, spoken(clip), spoken(recording(word)))
 
         assert utterance.new_words, (clip.name, utterance.text)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["how-old-is-the-brooklyn-bridge", "turn-on-the-lamp", "what-time-is-it"])
+async def test_a_request_that_is_said_again_at_once_is_not_lost(stt_engines, name):
+    request = spoken(recording_or_voice(name))
+
+    assert (await going_on(stt_engines, request, request)).new_words
 
 
 @pytest.mark.slow

@@ -28,6 +28,7 @@ _RECENT_WINDOWS = 4
 _CHANCE_LIKENESS_S = 0.5
 # Likeness at one lag over the last seconds, above which this microphone is taken to hear a loudspeaker.
 HAS_A_PATH = 0.25
+_SURE_OF_PATH = 0.4
 _MEMORY = 0.96
 # With this much to go by, a lag at which nothing has come back is no path. It takes over a second of sound.
 _ENOUGH_EVIDENCE = 20
@@ -156,8 +157,10 @@ class OwnSound:
 class EchoGuard:
     """One for each microphone. It learns the delay and the colour of the path, if there is one."""
 
-    def __init__(self, own: OwnSound) -> None:
+    def __init__(self, own: OwnSound, keeps_path_s: float = 0.0) -> None:
         self._own = own
+        self._keeps_path_s, self._path_kept_until = keeps_path_s, float("-inf")
+        self._kept_lag = 0
         self._clock = 0.0
         self._recent: deque[tuple[Spectra, float]] = deque(maxlen=_RECENT_WINDOWS)
         self._likeness = np.zeros(_LAGS, np.float32)
@@ -234,9 +237,14 @@ class EchoGuard:
             self._played_power = self._played_power * np.float32(_MEMORY) + spectra[lag] ** 2
 
     def _is_explained(self, heard: Spectra, spectra: Spectra) -> bool:
-        if not self._played_power.any() or self._likeness.max() < HAS_A_PATH * self._evidence:
+        best = self._likeness.max()
+        if self._evidence > _ENOUGH_EVIDENCE and best >= _SURE_OF_PATH * self._evidence:
+            self._path_kept_until = self._clock + self._keeps_path_s
+            self._kept_lag = int(self._likeness.argmax())
+        has_path = best >= HAS_A_PATH * self._evidence or self._clock < self._path_kept_until
+        if not (has_path and self._played_power.any()):
             return False
-        lag = int(self._likeness.argmax())
+        lag = int(self._likeness.argmax()) if best >= HAS_A_PATH * self._evidence else self._kept_lag
         # From a little before that lag, for jitter, to the end of the room's reverberation.
         near, after = spectra[max(0, lag - 3) : lag + 3], spectra[lag + 3 : lag + 3 + len(_REVERB_PER_HOP)]
         loudest = np.concatenate([near, after * _REVERB_PER_HOP[: len(after), None] / 2]).max(axis=0)

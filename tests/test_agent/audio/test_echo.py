@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from agent.audio.echo import Damper, EchoGuard, OwnSound
+from agent.audio.music_guard import MusicGuard
 from agent.audio.samples import as_pcm
 from tests.support.recordings import joined, synthesise
 
@@ -141,3 +142,22 @@ def test_what_was_played_is_known_by_its_lag_and_the_rest_is_silence():
     assert lags_with_sound(99.0) == []
     assert lags_with_sound(100.05) == list(range(5))
     assert lags_with_sound(101.0) == [*range(45, 50), *range(90, 100)]
+
+
+def test_a_programme_is_still_echo_after_a_stretch_of_hiss(reply):
+    """A codec gives back another hiss than it was given, so for that long nothing matches."""
+    hiss, another = np.random.default_rng(1).normal(0, 0.01, (2, 8 * RATE)).astype(np.float32)
+    played = np.concatenate([reply, hiss, reply + 3 * hiss[: len(reply)], hiss])
+    returned = np.concatenate([reply, another, reply + 3 * another[: len(reply)]])
+    microphone = through_a_room(returned, 0.5, 0.25)
+    own = OwnSound(RATE)
+    guard, after = MusicGuard(own), []
+    for start in range(0, len(microphone) - 512, 512):
+        if start % 2560 == 0:
+            own.add(as_pcm(played[start : start + 2560]), start / RATE)
+        window = microphone[start : start + 512]
+        _, is_music = guard.cleaned(window, (start + 512) / RATE)
+        if start > len(reply) + len(hiss) and window.std() > 0.02:
+            after.append(is_music)
+
+    assert after and (False, False) not in pairwise(after)

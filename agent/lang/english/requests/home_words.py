@@ -208,8 +208,8 @@ def doing_in(text: str) -> Doing | None:
         tone = re.findall(rf"\b(?:dark|light|pale|deep)(?= (?:{_COLOURS}))|\bshade(?= of)", text)
         new = [one for one in colours if f"from {one}" not in text] or colours
         return Doing("colour", new[-1], used | _terms(" ".join([*colours, *tone, "from"])))
-    for action, value, words in _MOODS if _ABOUT_COLOUR.search(text) else ():
-        if (mood := words.search(text)) and (mood[0] != "any" or "any colo" in text):
+    for action, value, pattern in _MOODS if _ABOUT_COLOUR.search(text) else ():
+        if (mood := pattern.search(text)) and (mood[0] != "any" or "any colo" in text):
             return Doing(action, value, used | _terms(f"{mood[0]} something tone tint"))
     level = re.search(
         r"\b(?:(by|to|at) )?(\d+(?:\.\d+)?)(?= %| percent| degree|$)|\b(by|to|at) (\d+(?:\.\d+)?)\b", text
@@ -219,7 +219,7 @@ def doing_in(text: str) -> Doing | None:
         if "by" in (level[1], level[3]) and found and isinstance(found.value, int):
             return Doing(found.action, number if found.value > 0 else -number, used)
         is_of_ten = found and found.value == 25 and number <= 10 and not re.search("%|percent|degree", text)
-        is_of_ten = is_of_ten and re.search(r"\b(light|lamp|bright)", text)
+        is_of_ten = is_of_ten and bool(re.search(r"\b(light|lamp|bright)", text))
         return Doing("level", 10 * number if is_of_ten else number, used)
     if word := re.search(
         r"\b(?:(full|max\w*|brightest|to high)|(half\w*|medium)|minimum|lowest|to low)\b", text

@@ -191,7 +191,8 @@ def _read(
     is_afterwards = is_question or (_ASKS.match(joined(before)) and cue_in(after, _UNLESS))
     verb = cue_in(after, _VERB) if is_afterwards else cue_in(before, _VERB) or cue_in(after, _VERB)
     if verb and verb.words[0].text not in ("new", "fresh") and _BEFORE_NO_COMMAND.search(joined(verb.before)):
-        verb, is_question = None, is_question or verb.before[-1].text in ("i", "we")
+        is_question = is_question or verb.before[-1].text in ("i", "we")
+        verb = None
     if verb and (verb.name != "add_items" or not is_question or intent == "lists.add"):
         is_before = verb.words[0] in before
         if is_only_mentioned(verb.before if is_before else []):

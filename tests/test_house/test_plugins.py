@@ -21,7 +21,7 @@ MEDDLER = """
     @plugin.after_recognition
     def swap(turn, text):
         note(turn, text)
-        return text.replace("France", "Spain")
+        return text.replace("Germany", "Spain")
 
     @plugin.before_model
     def filter_out(turn, text):
@@ -42,7 +42,7 @@ async def test_plug_ins_take_part_in_a_conversation_and_cannot_break_it(llm, roo
 
         await phone.speak("The weather was lovely on Sunday.")
         await house.wait_for_event(room, "ignored")
-        await phone.speak("Juniper, what is the capital of France?")
+        await phone.speak("Juniper, what is the capital of Germany?")
         replied = await house.wait_for_event(room, "replied", interrupted=False)
         turn_id = replied["turn_id"]
         assert "Spain" in (await house.events(room, "heard"))[-1]["text"] and "Spain" in llm.last_user_text

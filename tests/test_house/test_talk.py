@@ -14,18 +14,18 @@ from tests.support.waiting import until
 
 @pytest.mark.real_time_sound
 async def test_on_the_box_it_holds_the_button_for_a_file_and_writes_the_answer(house, llm, room, tmp_path):
-    llm.responder = lambda body: "The capital is Paris."
+    llm.responder = lambda body: "The capital is Berlin."
     await house.api("PATCH", f"/api/rooms/{room}", {"attention": "push"})
-    question = synthesise("What is the capital of France?").write_wav(tmp_path / "question.wav")
+    question = synthesise("What is the capital of Germany?").write_wav(tmp_path / "question.wav")
     answer = tmp_path / "answer.wav"
 
     done = await house.run("talk", room, "--input", str(question), "--output", str(answer), "--name", "Desk")
 
     assert done.returncode == 0, done.stderr
     asked, replied = done.stdout.splitlines()[-2:]
-    assert asked.startswith("Desk: ") and "france" in words(asked)
-    assert replied == "Juniper: The capital is Paris."
-    assert "paris" in words(transcribe(*soundfile.read(answer, dtype="float32")))
+    assert asked.startswith("Desk: ") and "germany" in words(asked)
+    assert replied == "Juniper: The capital is Berlin."
+    assert "berlin" in words(transcribe(*soundfile.read(answer, dtype="float32")))
 
 
 async def test_another_machine_pairs_stays_comes_back_and_leaves_when_removed(house, room, tmp_path):

@@ -150,7 +150,7 @@ async def test_clearing_the_history_ends_the_reply_under_way(house, llm, room):
 @pytest.mark.real_time_sound
 async def test_a_yes_in_a_much_softer_voice_or_to_an_announcement_approves_nothing(house, llm, room):
     def wipe_the_photos(body):
-        """Whisper may hear "wipe" as "Wike", and which words led to the question does not matter here."""
+        """Whisper may mishear "wipe". The other words are enough for the tool to be picked."""
         is_asked = "photo" in last_user_text(body).lower() and not tool_results(body)
         return calling(("wipe", {"what": "photos", "takes_s": 0})) if is_asked else respond(body)
 
@@ -162,7 +162,7 @@ async def test_a_yes_in_a_much_softer_voice_or_to_an_announcement_approves_nothi
     llm.responder = wipe_the_photos
     phone, yes = await house.join(room), synthesise("Yes, please.")
     calls = len(ledger_server.calls_in(house.ledger))
-    question = await answer_to("Please wipe the photos now.")
+    question = await answer_to("Wipe all the photos from the disk.")
     assert question == (await house.wait_for_event(room, "tool", status="awaiting"))["question"]
     assert await answer_to(replace(yes, samples=yes.samples / 10)) == question
     await house.say(room, "Are you coming to dinner?")

@@ -96,7 +96,9 @@ def _like(new: Word, old: list[Word]) -> Word | None:
 def stand_apart(left: str, right: str, first: Request | None, second: Request | None) -> bool:
     """Whether the two sides are requests of their own. A side that is for the model has None."""
     if first is None:  # "Tell me a joke and set a timer", but not a remark with its request.
-        return bool(second and second.is_plain and re.match(r"(?i)\W*(tell|what|who|why|how)\b", left))
+        return bool(
+            second and second.is_plain and re.match(r"(?i)\W*(tell|what|who|why|how|remove|delete)\b", left)
+        )
     if isinstance(first, UnavailableRequest):
         return bool(second and (second.is_plain or is_question(right) or first.action in _WITHOUT_FREE_TEXT))
     if is_open_ended(left):

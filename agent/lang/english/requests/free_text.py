@@ -22,7 +22,7 @@ _NO_ITEM = re.compile(
     r"|(will|can|could) you)$"
 )
 _USUAL = re.compile(r"\b(today|tomorrow|tonight|weeks?|weekly|daily|usual|main)\b")
-_AFTER_ITEM = re.compile(r"(?: (?:too|also|back|as well|instead|(?:to|from) it|on there))+$")
+_AFTER_ITEM = re.compile(r"(?: (?:too|also|back|as well|instead|(?:to|from|on) it|on there))+$")
 _IN_A_TITLE = re.compile(r"(?<=\w )Just $")
 _IN_A_MESSAGE = re.compile(r"(?i)\b(?:(?:please|just|kindly),? )+$")
 _OPENS_QUESTION = re.compile(r"(can|could|will|would|is|are|do|does|did|has|have|shall) ")
@@ -99,6 +99,8 @@ def items(words: list[Word], said: str, list_name: str) -> tuple[str, ...]:
             if piece[0].text in ("a", "an") and (len(piece) > 2 or list_name == "to-do"):
                 break  # "A dozen eggs" needs its article.
             piece = piece[1:]
+        if piece[2:] and joined(piece[:2]) in ("chore of", "task of", "job of"):
+            piece = piece[2:]
         if trailing := _AFTER_ITEM.search(joined(piece)):
             piece = piece[: -len(trailing[0].split())]
         if len(piece) > MAX_ITEM_WORDS or piece[-1].text in the("loose_ends") | {"list"}:

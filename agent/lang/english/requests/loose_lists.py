@@ -36,7 +36,7 @@ _ASKS = re.compile(
     r"|repeat|recite)\b"
 )
 # After these, a verb asks for nothing: "what did I put", "the trash".
-_BEFORE_NO_COMMAND = re.compile(r"(?:^| )(?:(?:what|did|have) (?:i|we)|the|my)$")
+_BEFORE_NO_COMMAND = re.compile(r"(?:^| )(?:(?:what|did|have) (?:i|we)|the|my|out of|low on)$")
 _UNLESS = phrase(r"if (?:not|(?:it is|they are|i have) not)|unless")
 _SAME_LIST = phrase(r"(?<=. )(?:(?:on|to) (?:the|my) list|on there)$")
 # What an "it" later in the sentence stands for.
@@ -190,6 +190,8 @@ def _read(
     is_question = _ASKS.match(joined(before)) and not cue_in(before + after, _UNLESS)
     is_afterwards = is_question or (_ASKS.match(joined(before)) and cue_in(after, _UNLESS))
     verb = cue_in(after, _VERB) if is_afterwards else cue_in(before, _VERB) or cue_in(after, _VERB)
+    if verb and verb.words[0].text == "update":  # "Update my list, delete the olives."
+        verb = cue_in(after, _VERB) if _VERB.match(joined(trimmed(after, _JOINS))) else verb
     if verb and verb.words[0].text not in ("new", "fresh") and _BEFORE_NO_COMMAND.search(joined(verb.before)):
         is_question = is_question or verb.before[-1].text in ("i", "we")
         verb = None

@@ -190,6 +190,7 @@ def _is_harmless(clause: list[Word], request: Request, said: str, first_word: Wo
         return False  # A correction: "five minutes, no, ten".
     if request.action.startswith("undo") and not is_later:
         return False  # "The dentist rang, cancel it."
-    if request.action in ("time", "date") and _ELSEWHERE.search(as_said(clause, said)):
+    is_another_time = any(word.value is not None for word in remark)
+    if request.action in ("time", "date") and (is_another_time or _ELSEWHERE.search(as_said(clause, said))):
         return False
     return (request.action not in _SHORT and not request.needs) or texts[0] in the("aside_subjects")

@@ -68,7 +68,7 @@ _DATE = (
     rf"|{_WHICH} week (?:on )?{WEEKDAY}|(?:{_WHICH} )?{WEEKDAY}"
     rf"(?: (?:{_CALENDAR}|the {NTH}|\d\d?(?:st|nd|rd|th)|(?:of )?{_WHICH} week|after next))?)"
     rf"|(?:on |(?<=for )|(?<=by )|(?<=until )|(?<=is )|(?<=does )){_BARE_NTH}"
-    rf"|{_WHICH} month on the {NTH}"
+    rf"|{_WHICH} month on the {NTH}|^the {NTH}(?= (?:is|falls|lands) (?:on )?wh)"
 )
 _COUNT = r"(?:\d{1,4}|an?|(?:a )?couple(?: of)?)"
 _SPAN = rf"({_COUNT}) (day|week|fortnight|month|year)s?"

@@ -17,7 +17,7 @@ intents:
           - "(add|put) <on_list> {items}"
           - "(to|on|for) <a_list> <add> [down] {items}"
           - "{list} list (add|needs) {items} [on it]"
-          - "(<we> (need|want|would like)|can (i|we) (have|get)|make sure) {items} [is|are|[to be] (added|put|placed)|adding|putting] <on_list>"
+          - "(<we> (need|want|would like)|can (i|we) (have|get)|make sure [that]) {items} [is|are|[to be|is|are|get|gets] (added|put|placed)|adding|putting] <on_list>"
           - "{items} (needs to|need to|should|has to|have to|can) (go|be [added|put]) <on_list>"
           - "<short_of> {items} [so|and] [can you|could you|please|better] <add> [<them>] [down] <on_list>"
           - "(update <a_list> with|(start|make|create) (a|a new) {list} list with) {items} [on it|in it]"
@@ -49,7 +49,7 @@ intents:
           - "[<my>] (shopping|grocery|todo) list"
           - "(is|are) [there] [any] {sought} [already|still|currently] [listed|1 of the (things|items)] on <a_list>"
           - "((does|do) {sought} appear|(look|search|check) for {sought}) (on|in) <a_list>"
-          - "(do <we> have|have <we> got|did <we> (put|add)|have <we> (put|added)) [any] {sought} [down] (on|to) <a_list>"
+          - "(do <we> have|have <we> got|did <we> (put|add)|have <we> (put|added)) [any] {sought} [down|scheduled|listed|written] (on|to) <a_list>"
       - sentences:
           - "[<tell_me>] what [else] (do <we>|<we>) [still] (need|have) ([to (buy|get|pick up)] (from|at) the (shop|shops|store|supermarket|grocery store)|to buy)"
           - "what (groceries|shopping) do <we> need"

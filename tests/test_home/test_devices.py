@@ -50,6 +50,7 @@ async def lit(ha) -> set[str]:
         ("Put the washroom light on.", {"light.entrance_color_white_lights"}),
         ("I'm going to bed, turn on the lamp.", {LAMP}),
         ("Turn on the lamp tomorrow.", set()),
+        ("Turn on the lamp later today.", set()),
         ("Look up a lamp.", set()),
         ("Set the volume higher.", set()),
         ("Turn on the porch light.", set()),

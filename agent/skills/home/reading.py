@@ -23,7 +23,7 @@ from agent.lang.english.stance import DENIAL
 from agent.lang.errors import ToolError
 from agent.lang.likeness import name_terms
 from agent.lang.requests.home import HomeRequest, Wanted
-from agent.lang.when import Clock, Day
+from agent.lang.when import Clock
 from roomtone.home import SERVICES, Entity, Place
 
 _OF_INTENT = {
@@ -130,9 +130,9 @@ def _spelt(words: list[Word], at: int, said: str) -> str:
     word, lead = words[at], words[at - 1].text if at else ""
     if word.value is None:
         return word.text
-    if word.value == Day(0):
-        return "now"
     text = " ".join(name_terms(as_said([word], said)))
+    if text == "today":
+        return "now"
     is_level = isinstance(word.value, Clock) and (
         lead != "at" or (words[at + 1 : at + 2] and words[at + 1].text in ("%", "percent", "degrees"))
     )

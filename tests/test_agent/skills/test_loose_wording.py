@@ -24,3 +24,8 @@ async def test_no_list_is_changed_and_nothing_is_set(say, said):
     await say(said)
     assert say.route.skill == "talk" or not say.route.steps[0].request.action.startswith("set_")
     assert await say.household.lists() == before
+
+
+async def test_another_rooms_speaker_is_not_this_one(say):
+    await say("Turn up the volume on the guest room speaker.")
+    assert say.route.skill != "control"

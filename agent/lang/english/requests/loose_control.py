@@ -65,8 +65,8 @@ _VOICE = re.compile(
 # "Make the doorbell louder", "do actions speak louder?"
 _OF_ANOTHER = re.compile(
     r"\b(the|my) (?!volume|speaker|sound|voice|audio|level|whisper|music|next|way|\w*mute|max|min|noise"
-    r"|0|tone|speak|answer|setting|number|current|end\b|\w+est\b|\w+ (?:is|are) (?:sleeping|asleep))\w"
-    r"|^do (?!not)"
+    r"|0|tone|speak|answer|setting|number|current|end\b|(?:loud|low|high|quiet|soft)est"
+    r"|\w+ (?:is|are) (?:sleeping|asleep))\w|^do (?!not)"
 )
 _LEVEL = re.compile(
     r"\b(?:to|at|on|level|volume|volume of|number) (?:(\d+)( %| percent)?|(half))(?! 0)\b"

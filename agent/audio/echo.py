@@ -236,15 +236,20 @@ class EchoGuard:
             self._heard_power = self._heard_power * np.float32(_MEMORY) + heard**2
             self._played_power = self._played_power * np.float32(_MEMORY) + spectra[lag] ** 2
 
-    def _is_explained(self, heard: Spectra, spectra: Spectra) -> bool:
-        best = self._likeness.max()
+    def _path_lag(self) -> int | None:
+        """None if there is no path. One that it was sure of is kept for a while."""
+        lag = int(self._likeness.argmax())
+        best = self._likeness[lag]
         if self._evidence > _ENOUGH_EVIDENCE and best >= _SURE_OF_PATH * self._evidence:
-            self._path_kept_until = self._clock + self._keeps_path_s
-            self._kept_lag = int(self._likeness.argmax())
-        has_path = best >= HAS_A_PATH * self._evidence or self._clock < self._path_kept_until
-        if not (has_path and self._played_power.any()):
+            self._kept_lag, self._path_kept_until = lag, self._clock + self._keeps_path_s
+        if best >= HAS_A_PATH * self._evidence:
+            return lag
+        return self._kept_lag if self._clock < self._path_kept_until else None
+
+    def _is_explained(self, heard: Spectra, spectra: Spectra) -> bool:
+        lag = self._path_lag()
+        if lag is None or not self._played_power.any():
             return False
-        lag = int(self._likeness.argmax()) if best >= HAS_A_PATH * self._evidence else self._kept_lag
         # From a little before that lag, for jitter, to the end of the room's reverberation.
         near, after = spectra[max(0, lag - 3) : lag + 3], spectra[lag + 3 : lag + 3 + len(_REVERB_PER_HOP)]
         loudest = np.concatenate([near, after * _REVERB_PER_HOP[: len(after), None] / 2]).max(axis=0)

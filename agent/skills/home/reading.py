@@ -57,12 +57,12 @@ def read(
 ) -> HomeRequest | None:
     """Without an `intent` it accounts for every word. `last` is what "them" means. Raises ToolError."""
     said = _PURPOSE.sub("", _NO_LIGHT.sub("lights off", said))
+    if _LOOKS_FOR.search(said):
+        return None
     words = core_of(said)
     text = " ".join(_spelt(words, at, said) for at in range(len(words)))
     text = plainly(text, devices.knows)
     terms = name_terms(text)
-    if _LOOKS_FOR.search(said):
-        return None
     named, span = _named(terms, devices)
     if _is_run(named) and any(KIND_OF.get(term) == ("light",) for term in terms[: span.start]):
         named, span = [], range(0)  # "Make the lights cosy", though a scene is called so.

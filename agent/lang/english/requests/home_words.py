@@ -71,7 +71,7 @@ ANY_COLOUR = "any"
 _MOODS = [
     (action, value, re.compile(rf"\b(?:{words})\b"))
     for action, value, words in (
-        ("colour", ANY_COLOUR, "random\\w*|any|surprise|vibrant|colou?rful|fun"),
+        ("colour", ANY_COLOUR, "random\\w*|any(?= colo)|surprise|vibrant|colou?rful|fun"),
         ("colour", "pink", "romantic|rosy"),
         ("warmth", 2200, "amber|co[sz]y|relaxing|soothing|calm\\w*|mellow|warmer"),
         ("warmth", 5000, "cooler|colder|natural"),
@@ -119,7 +119,7 @@ _ACTIONS = [
         ("brighter", 25, r"bright(?:en|er)\w*|lighten|raise\w*|increase\w*|higher|boost|intensify"
                          r"|(?<!start )(?<!fire )(?<!power )(?<!clean )(?<!light )(?<!boot )"
                          r"(?<!wake )(?<!pick )(?<!set )up(?! t?here)|bright"),
-        ("on", None, r"on(?! (?:the|my) \w+$)|(?<=turn )on|(?<=switch )on|(?<=put )on|start|activate"
+        ("on", None, r"on(?! (?:the|my) \w+$)|start|activate"
                      r"|enable|run|begin|illuminate|engage|launch|initiate|wake(?! (?:me|us))(?: up)?"
                      r"|(?:fire|power|light|boot) up|let there be|clean|vacuum|hoover|sweep|mop"),
     )
@@ -209,7 +209,7 @@ def doing_in(text: str) -> Doing | None:
         new = [one for one in colours if f"from {one}" not in text] or colours
         return Doing("colour", new[-1], used | _terms(" ".join([*colours, *tone, "from"])))
     for action, value, pattern in _MOODS if _ABOUT_COLOUR.search(text) else ():
-        if (mood := pattern.search(text)) and (mood[0] != "any" or "any colo" in text):
+        if mood := pattern.search(text):
             return Doing(action, value, used | _terms(f"{mood[0]} something tone tint"))
     level = re.search(
         r"\b(?:(by|to|at) )?(\d+(?:\.\d+)?)(?= %| percent| degree|$)|\b(by|to|at) (\d+(?:\.\d+)?)\b", text

@@ -1,6 +1,7 @@
 """One running house and one scripted model, shared by every test that asks for them."""
 
 import atexit
+import gc
 import os
 import secrets
 import signal
@@ -91,6 +92,11 @@ def pytest_collection_modifyitems(items):
         if "house" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
     check_markers(items)
+
+
+def pytest_collection_finish():
+    # Collecting all that is imported by now would stop this process, and its phones, for 0.3 s at a time.
+    gc.freeze()
 
 
 def pytest_sessionfinish(session, exitstatus):

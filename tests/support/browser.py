@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -62,22 +63,27 @@ class Screen:
         for name in names:
             await self.button(name).click()
 
-    async def double_tap(self, target: str | Locator, gap_s: float = DOUBLE_TAP_S) -> None:
-        """Taps it, and again a little to the side, on whatever is there by then."""
+    async def double_tap(self, target: str | Locator, gap_s: float = DOUBLE_TAP_S, late_s: float = 0) -> None:
+        """Taps it, and again a little to the side, on whatever is there by then.
+
+        The page gets the second tap `late_s` after it was made, as on a busy phone.
+        """
         control = self.button(target) if isinstance(target, str) else target
         await control.tap(trial=True)
         box = await control.bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         finger = await self.page.context.new_cdp_session(self.page)
+        began = time.time()
 
-        async def tap(after_s: float, astray: float) -> None:
-            await asyncio.sleep(after_s)
+        async def tap(after_s: float, astray: float, late_s: float = 0) -> None:
+            await asyncio.sleep(after_s + late_s)
             down = {"type": "touchStart", "touchPoints": [{"x": x + astray, "y": y + astray}]}
             up = {"type": "touchEnd", "touchPoints": []}
-            await asyncio.gather(*(finger.send("Input.dispatchTouchEvent", each) for each in (down, up)))
+            touches = (each | {"timestamp": began + after_s} for each in (down, up))
+            await asyncio.gather(*(finger.send("Input.dispatchTouchEvent", each) for each in touches))
 
         # Neither waits for the page: a busy machine must not make two separate taps of them.
-        await asyncio.gather(tap(0, 0), tap(gap_s, 5))
+        await asyncio.gather(tap(0, 0), tap(gap_s, 5, late_s))
         await finger.detach()
         await expect(self.page.locator(".tap-shield").first).to_be_hidden()
 

@@ -57,13 +57,14 @@ async def test_a_double_tap_changes_one_item_and_rows_hold_still(screen, house, 
     place = await screen.button("Remove tea").bounding_box()
 
     await screen.double_tap(page.get_by_text("tea", exact=True))
+    await screen.double_tap(page.get_by_text("eggs", exact=True), late_s=1)
     await screen.double_tap("Remove milk", SLOW_DOUBLE_TAP_S)
     await house.api("DELETE", f"/api/lists/shopping/{ids['bread']}")
     await house.api("POST", "/api/lists/shopping", {"text": "jam"})
 
     await screen.says("jam")
     assert await screen.button("Remove tea").bounding_box() == place
-    assert await items_of(house) == [("eggs", False), ("tea", True), ("jam", False)]
+    assert await items_of(house) == [("eggs", True), ("tea", True), ("jam", False)]
 
     await screen.double_tap("Clear this list")
     await expect(screen.button("Clear it for everyone?")).to_be_visible()

@@ -2,6 +2,7 @@
 
 // Systems count two taps as a pair for up to half a second. Longer, and a deliberate second tap feels ignored.
 const DOUBLE_TAP_MS = 600;
+const SAME_SPOT_PX = 24;
 // Nobody reads a question and answers it sooner. Shorter, and a slow double tap passes it.
 const SETTLE_MS = 1000;
 // A dialog counts for its backdrop. Hold to talk may be pressed again at once.
@@ -33,8 +34,10 @@ export function guardTaps() {
     layer.appendChild(Object.assign(document.createElement("div"), { className: "tap-shield", hidden: true })),
   );
   let timer = 0;
+  let last = { clientX: 0, clientY: 0, timeStamp: Number.NEGATIVE_INFINITY };
   /** @param {MouseEvent} tap */
-  const cover = ({ clientX, clientY }) => {
+  const cover = ({ clientX, clientY, timeStamp }) => {
+    last = { clientX, clientY, timeStamp };
     for (const shield of shields) {
       Object.assign(shield.style, { left: `${clientX}px`, top: `${clientY}px` });
       shield.hidden = false;
@@ -48,6 +51,15 @@ export function guardTaps() {
     shield.onpointerdown = cover;
     shield.onmousedown = (event) => event.preventDefault(); // The focus stays where the first tap put it.
   }
+
+  // A busy phone can hand over the second tap after the patch has gone. It still bears the time when it was made.
+  let isSecondTap = false;
+  /** @param {PointerEvent} touch */
+  const compare = ({ clientX, clientY, timeStamp }) => {
+    const isNear = Math.hypot(clientX - last.clientX, clientY - last.clientY) < SAME_SPOT_PX;
+    isSecondTap = isNear && timeStamp - last.timeStamp < DOUBLE_TAP_MS;
+  };
+  addEventListener("pointerdown", compare, true);
 
   // The keyboard's double tap is Enter or Space twice, with nothing in between.
   let pressedAt = Number.NEGATIVE_INFINITY;
@@ -64,8 +76,10 @@ export function guardTaps() {
     const control = (target.closest("label")?.control ?? target).closest(CONTROLS);
     if (!event.isTrusted || !control || (control.matches("dialog") && control !== target)) return;
     let unmeant = settling.has(control);
-    if (event.detail > 0) cover(event);
-    else {
+    if (event.detail > 0) {
+      unmeant ||= isSecondTap;
+      cover(event);
+    } else {
       unmeant ||= event.timeStamp - pressedAt < DOUBLE_TAP_MS;
       pressedAt = event.timeStamp;
     }

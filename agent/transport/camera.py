@@ -12,6 +12,7 @@ from agent.dialog.ports import Photo
 from agent.llm.images import as_data_url, from_file
 
 PHOTO_TOPIC = "roomtone.photo"
+CAMERA_ATTRIBUTE = "roomtone.camera"
 MAX_PHOTO_BYTES = 4 * 1024 * 1024
 # A camera on a locked phone sends nothing, and the turn must go on without it.
 # One that has just been turned on or flipped can take over a second to send its first frame.
@@ -94,6 +95,14 @@ class Camera:
 
     def _on_left(self, person: rtc.RemoteParticipant) -> None:
         self._forget_photo(person.identity)
+
+
+async def until_camera_is_known(person: rtc.RemoteParticipant, track_sid: str | None) -> None:
+    """A typed message travels apart from the news of tracks, and can overtake that of the camera it names."""
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(_FRAME_WAIT_S):
+            while track_sid and track_sid not in person.track_publications:
+                await asyncio.sleep(0.02)
 
 
 def _picture_in(photo: Photo) -> str | None:

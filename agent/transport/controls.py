@@ -10,6 +10,7 @@ from pydantic import BaseModel, StrictBool, ValidationError
 from agent.dialog.conversation import Conversation
 from agent.runtime import clock
 from agent.tools.asking import DOUBLE_TAP_S
+from agent.transport.camera import CAMERA_ATTRIBUTE, until_camera_is_known
 from agent.transport.microphones import Microphones, name_of
 
 log = logging.getLogger(__name__)
@@ -30,6 +31,7 @@ class Controls:
         self._conversation = conversation
         self._microphones = microphones
         self._readers: set[asyncio.Task[None]] = set()
+        self._in_order = asyncio.Lock()
         room.register_text_stream_handler(types.TOPIC_CHAT, self._on_chat)
         self._methods = {
             "roomtone.interrupt": self._on_interrupt,
@@ -94,6 +96,8 @@ class Controls:
             log.debug("A typed message did not arrive whole: %r", error)
             return
         if text.strip():
+            async with self._in_order:
+                await until_camera_is_known(sender, (reader.info.attributes or {}).get(CAMERA_ATTRIBUTE))
             self._conversation.take_typed(text.strip(), name_of(sender), identity)
 
 

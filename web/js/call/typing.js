@@ -68,7 +68,10 @@ async function sendInCall(text, photo) {
   const notSent = new Error("Not sent: the assistant isn’t here. Your words are kept.");
   if (!room || !isAgentReady(state)) throw notSent;
   startWait();
-  await room.localParticipant.sendText(text, { topic: "lk.chat" }).catch(() => Promise.reject(notSent));
+  // The words can reach the agent before the news of a camera that was just turned on, so they name it.
+  const [camera = ""] = room.localParticipant.videoTrackPublications.keys();
+  const options = { topic: "lk.chat", attributes: { "roomtone.camera": camera } };
+  await room.localParticipant.sendText(text, options).catch(() => Promise.reject(notSent));
   spendPhoto(photo);
 }
 

@@ -11,6 +11,7 @@ from agent.lang.english.requests.home_words import (
     FILLER,
     KIND_OF,
     LATER,
+    MANNERS,
     UNWANTED,
     Doing,
     doing_in,
@@ -41,7 +42,7 @@ _LEVELS = {
     "climate": "temperature",
     "media_player": "volume",
 }
-_IN_THE_DARK = re.compile(r"\b(dark\w*|dim\w*|not see|bright\w*|illuminate)\b")
+_IN_THE_DARK = re.compile(r"\b(dark\w*|dim\w*|not see|bright\w*|lit)\b")
 _NO_LIGHT = re.compile(r"(?i)^no (more )?lights?\b")  # Its "no" would be dropped as an opening.
 # The reason for a request names no device.
 _PURPOSE = re.compile(
@@ -49,7 +50,7 @@ _PURPOSE = re.compile(
     r"|\b(?:i['’]m|i am|we['’]re|we are) (?:going|off) to (?:bed|sleep)\b"
 )
 _LOOKS_FOR = re.compile(r"(?i)\b(look up|(look|search|shop) for|(buy|order) (me|us|an?|some))\b")
-_DIRTY = re.compile(r"\b(dirty|dusty|dust|mess|messy|crumbs|carpets?|rugs?|floors?|suck)\b")
+_DIRTY = re.compile(r"\b(dirty|dusty|dust|mess|messy|crumbs|carpets?|rugs?|floors?|suck|tidy)\b")
 
 
 def read(
@@ -249,6 +250,7 @@ def _looked_up(
 def _describes(words: list[str], terms: tuple[str, ...], wanted: Wanted) -> bool:
     """Whether one of them says which, or where: "the porch light", "in the attic"."""
     places = set(pairwise(term for term in terms if term not in ("the", "my", "our")))
+    places -= {("in", term) for term, after in pairwise(terms) if after in MANNERS}
     things = set(pairwise(term for term in terms[1:] if term != "room"))
     return any(
         ("in", word) in places or (word, wanted.noun) in things for word in words if word not in ANY_ONE

@@ -24,7 +24,7 @@ _KINDS = {
     ),
     "humidity humid": ("sensor/humidity",),
     "tv television telly": ("media_player/tv", "media_player/"),
-    "vacuum vacuuming hoover hoovering roomba cleaner robot robovac robo vac irobot": ("vacuum",),
+    "vacuum vacuuming hoover hoovering roomba cleaner robot robovac robo vac irobot sweeper": ("vacuum",),
     "clean cleaned cleaning sweep mop vacuumed": ("vacuum",),
     "scene": ("scene",),
     "script": ("script",),
@@ -52,7 +52,15 @@ _WARMTH = {
     "neutral": 4000,
 }
 _TINGES = {f"{one.removesuffix('e')}ish".replace("redish", "reddish"): one for one in _COLOURS.split("|")}
+_TINGES |= {"golden": "gold", "lilac": "lavender", "mauve": "violet", "peach": "salmon", "scarlet": "red"}
+_TINGES |= {"burgundy": "maroon", "emerald": "green"}
 _TINGE = re.compile(rf"\b(?:{'|'.join(_TINGES)})\b")
+_SOCKET = re.compile(r"\b(?:power (?:point|strip)|smart switch)\b")
+# These would be taken for the whole house, a condition or a question.
+_ASIDE = re.compile(
+    r"\b(?:(?:i am|we are) (?:back |at |leaving )?(?:home|the house)|(?:is there )?any chance(?: of)?"
+    r"|all (?:right|done)|what about(?= \w+ing\b)|^it would be (?:nice|great|good|lovely) if)\b ?"
+)
 _SAME_ROOMS = [
     names.split("|")
     for names in (
@@ -83,6 +91,7 @@ _WARMS = re.compile(
 )
 # "It's very bright" asks for the opposite of "make it very bright".
 _COMPLAINS = r"(?:too(?: much)?|getting|(?:is|are|seems?) (?:so|very|really|pretty|quite|a bit|a little))"
+_LESS = r"not (?:be |want )?(?:quite )?(?:so|as|too)"
 # The first that fits counts.
 _ACTIONS = [
     (action, value, re.compile(rf"\b(?:{words})\b"))
@@ -95,19 +104,25 @@ _ACTIONS = [
                        "|send(?: (?:the|my|our|it|robot|vacuum|hoover|cleaner|roomba|back))* home"),
         ("off", None, r"(?:turn|switch|shut)(?=(?: \w+){0,4} off\b)"),
         ("on", None, r"(?:turn|switch|put)(?= on\b|(?: \w+){1,3} on$)"),
-        ("brighter", -25, rf"{_COMPLAINS} (?:bright|harsh|strong|intense)|too (?:much )?light"
+        ("brighter", -25, rf"(?:{_COMPLAINS}|{_LESS}) (?:bright|harsh|strong|intense)"
+                          rf"|too (?:much )?light|{_LESS} much light"
                           r"|(?:is|are) too (?:much|high)|less (?:bright|light)\w*|blinding|glar\w+"
                           r"|hurt\w* (?:my|our) eyes"),
-        ("brighter", 25, rf"{_COMPLAINS} (?:dim|dark|gloomy)|(?<!so )it is (?:dark|gloomy)"
+        ("brighter", 25, rf"(?:{_COMPLAINS}|{_LESS}) (?:dim|dark|gloomy)|(?<!so )it is (?:dark|gloomy)"
                          r"|too (?:low|weak|faint)|more (?:bright|light)\w*|less (?:dim|dark)"
                          r"|(?:hard to|(?:can|could) (?:not|barely|hardly)) (?:see|read)"
-                         r"|not (?:bright enough|enough light)"),
+                         r"|not (?:bright enough|enough light|enough$|well lit)|(?:poorly|badly) lit"
+                         r"|there (?:is|are) no lights?"
+                         r"|(?:extra|additional|better|decent|proper|sufficient) light\w*"
+                         r"|(?:^some|(?:give|need|want|shed)(?: me| us)?(?: some| a little)?) light$"),
+        ("on", None, "kick off"),
         ("warmer", 1, "too cold|warmer"),
         ("warmer", -1, "too (?:hot|warm)|cooler|colder"),
         ("off", None, r"off|(?:lights?|put|turn|blow)(?: \w+){0,3} out|kill|douse|extinguish"
                       r"|cut(?!.* (?:half|by|down|back|\d))|(?:turn|switch)(?: the)?(?: lights?)? of"
-                      r"|deactivate|disable"
-                      r"|(?:shut|power) ?down|no (?:more )?lights?|darkness|make it dark|disconnect"),
+                      r"|deactivate|disable|that is enough light"
+                      r"|(?:shut|power) ?down|no (?:more )?lights?|darkness|disconnect"
+                      r"|make (?:it|the \w+) dark"),
         ("close", None, "close|shut|draw"),
         ("open", None, "open"),
         ("pause", None, "pause"),
@@ -115,7 +130,7 @@ _ACTIONS = [
         ("next", None, "next(?! to)|skip"),
         ("stop", None, "stop|halt"),
         ("brighter", -25, r"dim\w*|darken|darker|lower(?:ed)?|down(?! t?here)|decrease\w*|reduce\w*|soften"
-                          r"|minimi[sz]e|softer|less|lessen|low|fade|dull"),
+                          r"|minimi[sz]e|softer|less|lessen|low|fade|dull|subdued?|gentler?|subtle"),
         ("brighter", 25, r"bright(?:en|er)\w*|lighten|raise\w*|increase\w*|higher|boost|intensify"
                          r"|(?<!start )(?<!fire )(?<!power )(?<!clean )(?<!light )(?<!boot )"
                          r"(?<!wake )(?<!pick )(?<!set )up(?! t?here)|bright"),
@@ -163,10 +178,28 @@ FILLER = frozenset(
 )
 
 
-# Before a noun, they do not make it a name that the house would have to know.
+# Before a noun, any other word may say which one is meant, and the house has to know it.
 ANY_ONE = frozenset(
-    name_terms("main overhead current nearest coloured colored toned tinted mood ambient 1 use from up down")
+    name_terms(
+        # How many, or which of those at hand
+        "1 both each several various extra additional further enough sufficient adequate "
+        "excess excessive unnecessary less fewer minimal main overhead current present existing nearest "
+        "available connected usual normal regular ordinary standard default general overall total actual "
+        "same different new own indoor inside interior internal household "
+        # What they are made of, or how they work
+        "electric electrical electronic artificial led tube fluorescent halogen intelligent automatic "
+        "automated digital wireless wifi bluetooth philips robotic coloured colored toned tinted "
+        # What the speaker thinks of them
+        "good better best nice nicer decent proper perfect suitable appropriate pleasant comfortable lovely "
+        "pretty beautiful fancy favourite favorite cheerful happy annoying awful horrible ugly stupid silly "
+        "useless damn damned darn bloody freaking mood ambient gentle subtle mild slight moderate faint weak "
+        "dull gloomy harsh strong heavy intense pale deep pastel vivid lighter "
+        # Verbs and particles
+        "use adjust alter modify provide improve enhance prefer from up down out"
+    )
 )
+# "In night mode" names no place.
+MANNERS = frozenset(name_terms("mode colour color shade tone tint style setting brightness"))
 
 
 class Doing(NamedTuple):
@@ -177,7 +210,10 @@ class Doing(NamedTuple):
 
 def plainly(text: str, is_known: Callable[[str], bool]) -> str:
     """With colours and rooms under their usual names. `is_known` says whether the house has such a name."""
-    text = _TINGE.sub(lambda found: _TINGES[found[0]], text)
+    text = re.sub(r"\b(turn|switch)(on|off)\b", r"\1 \2", text)
+    text = _ASIDE.sub("", text).strip()
+    text = _SOCKET.sub(lambda found: found[0] if is_known(found[0]) else "socket", text)
+    text = _TINGE.sub(lambda found: found[0] if is_known(found[0]) else _TINGES[found[0]], text)
     for names in _SAME_ROOMS:
         said = [name for name in names if re.search(rf"\b{name}\b", text) and not is_known(name)]
         if said and len(own := list(filter(is_known, names))) == 1:
@@ -222,7 +258,7 @@ def doing_in(text: str) -> Doing | None:
         is_of_ten = is_of_ten and bool(re.search(r"\b(light|lamp|bright)", text))
         return Doing("level", 10 * number if is_of_ten else number, used)
     if word := re.search(
-        r"\b(?:(full|max\w*|brightest|to high)|(half\w*|medium)|minimum|lowest|to low)\b", text
+        r"\b(?:(full|max\w*|brightest|(?:to|on) high)|(half\w*|medium)|minimum|lowest|to low)\b", text
     ):
         return Doing("level", 100 if word[1] else 50 if word[2] else 20, used | _terms(word[0]))
     return found
@@ -240,7 +276,8 @@ def wanted_in(terms: tuple[str, ...], text: str, doing: Doing) -> Wanted:
     noun = "garage" if set(nouns) == {"garage", "door"} else next(reversed(nouns), "")
     kinds = KIND_OF.get(noun) or _IMPLIED.get(doing.action, ())
     # "Higher" alone may as well be about the volume.
-    if not kinds and doing.action == "brighter" and re.search(r"\b(bright|dim|dark|lighten)", text):
+    is_dimming = doing.action == "brighter" and re.search(r"\b(bright|dim|dark|lighten)", text)
+    if not kinds and (is_dimming or re.match(r"illuminate|make the \w+ dark$", text)):
         kinds = ("light",)
     if not kinds and doing.action == "state" and re.search(r"\b(warm|hot|cold)\b", text):
         kinds = KIND_OF[name_terms("temperature")[0]]

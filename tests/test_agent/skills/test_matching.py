@@ -8,6 +8,7 @@ from agent.lang.readings import certain_reading
     [
         "How do timers work?",
         "Remember the Alamo?",
+        "Note that page for later.",
         "Don't set a timer for ten minutes.",
         "Tell me a joke.",
         "Add " * 500,
@@ -30,6 +31,12 @@ def test_free_text_is_kept_as_it_was_said():
         certain_reading("Remember that Zoë's bus takes twenty minutes.", "en").text
         == "Zoë's bus takes twenty minutes"
     )
+
+
+def test_a_that_which_points_at_a_thing_brings_no_fact():
+    assert certain_reading("Save that number under Ben.", "en") is None
+    fact = certain_reading("Save that parking on Tuesdays costs extra.", "en")
+    assert fact.text == "parking on Tuesdays costs extra"
 
 
 def test_english_templates_stay_out_of_other_languages():

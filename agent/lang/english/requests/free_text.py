@@ -10,6 +10,8 @@ MAX_NAME_WORDS = 3
 MAX_ITEM_WORDS = 12
 
 _LIST_NAMES = {"grocery": "shopping", "groceries": "shopping", "supermarket": "shopping", "todo": "to-do"}
+# "Save that number under Ben": the "that" points at a thing, and nothing after it could be a verb.
+_IS_POINTED_AT = re.compile(r"\w+ (?:as|to|in|into|under|for|on)(?: (?!\w+(?:s|ed) )\w+)+")
 _SECOND_REQUEST = re.compile(
     r"\b(and|then|also) (set|start|cancel) (an?|the|my|another) .*(timer|alarm)|\bremind me\b"
     r"|\b(and|then) (what is|tell me)\b"
@@ -148,7 +150,8 @@ def fact(words: list[Word], said: str, *, is_announced: bool) -> str:
         raise Refused
     if texts[-1] in the("subjects") - {"it"} | {"not", "never", "you", "to", "can", "will"}:
         raise Refused
-    if not (has_verb or texts[0] in the("subjects") or (is_announced and len(texts) > 2)):
+    is_a_clause = is_announced and len(texts) > 2 and not _IS_POINTED_AT.fullmatch(joined(words))
+    if not (has_verb or texts[0] in the("subjects") or is_a_clause):
         raise Refused
     return as_said(words, said)
 

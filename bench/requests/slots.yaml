@@ -212,3 +212,21 @@
 "f49fec3851": has car wash @to-do
 "43a6040d61": has unpacking groceries @to-do
 "6351942508": has cleaning the outside windows @to-do
+"353b43ba71": day 1
+"a8810c330b": day 1
+"732617c715": day 1
+"a2290fc599": day 1
+"2fabf520a9": day 1
+"5b7e33bbe4": day 1
+"2de8631392": day 1
+"ac61299147": add carrots
+"7e99711c51": add clean stovetop
+"f4bfef51f4": remove excel file
+"a387f1f653": at 09:00
+"a565fbfd27": cancel 17:00
+"f515b5ee44": says 3:30
+"83a5983913": says 2
+"21c2b14cb4": says 2.54
+"ddd3ca518a": says 36
+"f1d42e47a1": says 0.01
+"b569813c97": says 2.1

@@ -29,6 +29,8 @@ _TAKES_AN_OBJECT = word_set(
 )
 # After these too, unless a question has moved their object: "what's the weather like".
 _MAY_BE_STRANDED = word_set("like of for from about with is was")
+# "We parked on Juniper Close."
+_BEFORE_A_PLACE = word_set("on in into onto near along down up off past behind opposite")
 _TELLS_OF_IT = word_set(
     "and or but never always just really only also still even often usually sometimes actually probably "
     "said told got gave took went made kept thought knew heard woke understood forgot can't cannot won't "
@@ -223,6 +225,7 @@ def _placed(text: str, words: list[_Word], first: int, after: int, score: float)
         and (name.ends_clause or words[first - 1].text not in phrasing.AUXILIARIES)
         and not (name.ends_sentence and phrasing.opens_a_request(before))
         and phrasing.opens_a_request([word.text for word in following])
+        and (name.ends_clause or words[first - 1].text not in _BEFORE_A_PLACE or not following[0].is_capital)
     )
     if following and (is_first or breaks_in) and _is_spoken_to(name, following, was_hailed):
         return Naming("start", score, text[words[start if is_first else first].start :], text[name.end :])

@@ -9,7 +9,7 @@ from agent.meaning.network import Network
 WEIGHTS = Path(__file__).with_name("addressee.npz")
 ASSISTANT = "assistant"
 # Lower, and people's questions to each other are answered.
-LEAST_CHANCE = 0.8
+LEAST_CHANCE = 0.9
 
 
 class Addressee:

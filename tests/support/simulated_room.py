@@ -127,6 +127,16 @@ class Speech:
         return now() >= self.ended_at
 
 
+class TypedText:
+    """A text stream, as its reader."""
+
+    def __init__(self, text: str, attributes: dict[str, str] | None = None) -> None:
+        self._text, self.info = text, SimpleNamespace(attributes=attributes)
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        yield self._text
+
+
 class SimulatedPhone:
     """A remote participant to the agent, and to a test what `Phone` is."""
 
@@ -173,11 +183,8 @@ class SimulatedPhone:
         return speech
 
     async def type(self, text: str) -> None:
-        async def chunks() -> AsyncIterator[str]:
-            yield text
-
         self._listened_until = now()
-        self._room.handlers["lk.chat"](chunks(), self.identity)
+        self._room.handlers["lk.chat"](TypedText(text), self.identity)
         await asyncio.sleep(WINDOW_S)
 
     async def rpc(self, method: str, payload: str = "") -> None:

@@ -5,6 +5,7 @@ from unittest.mock import Mock
 import pytest
 
 from agent.transport.controls import Controls
+from tests.support.simulated_room import TypedText
 from tests.support.waiting import until
 
 
@@ -20,16 +21,6 @@ def test_closing_takes_back_every_method_so_that_the_room_can_be_freed():
     assert not methods
 
 
-class Typed:
-    """No real room lets a test choose whether these words or the news of their camera come first."""
-
-    def __init__(self, text, camera):
-        self.text, self.info = text, SimpleNamespace(attributes={"roomtone.camera": camera})
-
-    async def __aiter__(self):
-        yield self.text
-
-
 @pytest.fixture
 def ada():
     """`taken` has each message of hers, with the tracks that were known when it was taken."""
@@ -38,11 +29,12 @@ def ada():
     conversation.take_typed = lambda text, *_: person.taken.append((text, [*person.track_publications]))
     Controls(room, conversation, Mock())
     _, on_chat = room.register_text_stream_handler.call_args.args
-    person.type = lambda text, camera="": on_chat(Typed(text, camera), "ada")
+    person.type = lambda text, camera="": on_chat(TypedText(text, {"roomtone.camera": camera}), "ada")
     return person
 
 
 async def test_words_that_overtake_their_camera_wait_for_it_and_keep_their_order(ada):
+    """No real room lets a test choose which of the two comes first."""
     ada.type("What is this?", camera="TR_back")
     ada.type("And its price?")
     await asyncio.sleep(0)

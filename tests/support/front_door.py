@@ -10,6 +10,7 @@ import subprocess
 from collections.abc import AsyncIterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
+from unittest.mock import patch
 
 import aiohttp
 
@@ -17,6 +18,7 @@ from roomtone.keys import load_keys
 from roomtone.settings import Settings
 from tests.support.house import ROOMTONE, Response, free_ports
 from tests.support.waiting import until
+from token_server import limits
 from token_server.server import serve
 
 API_KEY = "the-key-of-the-owner-in-tests"
@@ -193,3 +195,12 @@ async def next_event(stream) -> dict:
         event = json.loads((await stream.content.readline()).removeprefix(b"data:"))
     assert event["offset"] == int(line.removeprefix(b"id:"))
     return event
+
+
+@contextlib.asynccontextmanager
+async def shared_door(folder: Path) -> AsyncIterator[FrontDoor]:
+    """For a whole module, whose tests together ask faster than one device may."""
+    async with contextlib.AsyncExitStack() as stack:
+        with patch.object(limits, "REQUESTS", limits.Rate(burst=10**6, per_s=1)):
+            door = await stack.enter_async_context(FrontDoor(folder))
+        yield door

@@ -4,14 +4,14 @@ from pydantic import SecretStr
 
 from roomtone.client import Client, Refused, Unreachable
 from roomtone.events import Heard
-from tests.support.front_door import FrontDoor
+from tests.support.front_door import FrontDoor, shared_door
 from tests.support.stand_in_worker import agent_in
 from token_server import limits
 
 
 @pytest.fixture(scope="module")
 async def door(tmp_path_factory):
-    async with FrontDoor(tmp_path_factory.mktemp("door")) as door:
+    async with shared_door(tmp_path_factory.mktemp("door")) as door:
         yield door
 
 

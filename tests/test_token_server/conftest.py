@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.front_door import FrontDoor
+from tests.support.front_door import FrontDoor, shared_door
 from tests.support.household import household_of
 from tests.support.stand_in_livekit import StandInLiveKit
 
@@ -8,7 +8,7 @@ from tests.support.stand_in_livekit import StandInLiveKit
 @pytest.fixture(scope="module")
 async def door(tmp_path_factory):
     """A token server with no LiveKit and no worker, shared by one module's tests."""
-    async with FrontDoor(tmp_path_factory.mktemp("door")) as door:
+    async with shared_door(tmp_path_factory.mktemp("door")) as door:
         yield door
 
 

@@ -4,12 +4,12 @@ import pytest
 
 from agent.skills.household import Api
 from tests.support.everyday_talk import Talk
-from tests.support.front_door import FrontDoor
+from tests.support.front_door import shared_door
 
 
 @pytest.fixture(scope="module")
 async def door(tmp_path_factory):
-    async with FrontDoor(tmp_path_factory.mktemp("door")) as door:
+    async with shared_door(tmp_path_factory.mktemp("door")) as door:
         yield door
 
 

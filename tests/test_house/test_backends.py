@@ -32,6 +32,8 @@ ROOMS = {
     "gemini": {"backend": "gemini"},
     "grok": {"backend": "grok"},
 }
+# The text detector's stand-in takes it for unfinished. After a request, the other signs could outweigh that.
+AZURE_HEARS = "A robin sat on my window."
 REALTIME = ("openai", "gemini", "grok")
 # Together they load two cores about as much as can still be steady.
 TOGETHER = [("azure", "server", "openai", "gemini"), ("local", "gemma", "grok")]
@@ -127,12 +129,12 @@ async def converse(room: Room):
     heard = await room.next("heard", source="voice")
     assert await room.answer(phone) == "It rains."
     sound, request = await phone.listen(), room.latest_request()
-    read_by_a_stand_in = {"azure": "Describe a window.", "server": "Name a dry place."}
+    read_by_a_stand_in = {"azure": AZURE_HEARS, "server": "Name a dry place."}
     assert re.search(read_by_a_stand_in.get(name, ASKED), heard["text"])
     assert is_hum(sound.samples, RATE) == (name in read_by_a_stand_in)
     assert (request["model"] == name) == (name in REALTIME)
     assert ("input_audio" in json.dumps(request)) == (name == "gemma")
-    if name == "azure":  # The text detector's stand-in takes its words for unfinished.
+    if name == "azure":
         assert (await house.events(name, "replied"))[-1]["stages_ms"]["turn"] > 900 * UNFINISHED.seconds
     assert "The gate is blue." in str(request)
     assert "speaking" in [state for _, state in phone.states]
@@ -181,8 +183,9 @@ async def converse(room: Room):
 @pytest.mark.timeout(400)
 @pytest.mark.parametrize("names", TOGETHER, ids="+".join)
 @pytest.mark.real_time_sound
-async def test_the_same_conversation_can_be_had_with_each_row(every_backend, llm, names):
+async def test_the_same_conversation_can_be_had_with_each_row(every_backend, llm, monkeypatch, names):
     llm.responder = respond
+    monkeypatch.setattr(every_backend.azure.stt, "phrases", [AZURE_HEARS])
     house, rooms = every_backend.house, [Room(every_backend, name) for name in names]
     printed = len(house.output)
     try:

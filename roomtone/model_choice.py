@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from roomtone.model_speed import Speed
 
+SMALL_MODEL = "smollm2-360m-instruct:q8_0"
 _LOCAL_NAMES = (".local", ".lan", ".home.arpa", ".internal", ".localhost")
 
 # A model that is replaced while the worker runs, by its server and name. Rooms keep their first choice.

@@ -277,6 +277,10 @@ class Answerer:
             await turn.until("screening", "accepted")
             self._transcript.accept(turn)
 
+        if self.settings.language == "en" and not self._backend.can_judge:
+            if not self._is_for_us(turn.text) and turn.state != "accepted":
+                turn.reply.declined_as = "no_verdict"
+            return
         # To call a tool is a verdict too.
         context = replace(self.context_of(turn), go_ahead=accept)
         has_hooks = self._hooks.screens_speech or self._hooks.precedes_model or self._hooks.follows_model
@@ -296,10 +300,8 @@ class Answerer:
                 written += part if isinstance(part, str) else ""
                 verdict, rest = read_verdict(written, is_whole=not isinstance(part, str))
             if verdict == "no_verdict" and context.settings.language == "en" and self._is_for_us(turn.text):
-                verdict, is_the_answer = (
-                    "reply",
-                    False,
-                )  # What it wrote may be anything, so it is asked afresh.
+                # What it wrote may be anything, so it is asked afresh.
+                verdict, is_the_answer = "reply", False
             if verdict != "reply" and turn.state != "accepted":
                 turn.reply.declined_as = verdict
             elif is_the_answer:

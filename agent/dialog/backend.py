@@ -16,6 +16,7 @@ from agent.tools.tool import TurnContext
 from agent.tools.toolbox import Toolbox
 from roomtone import backends
 from roomtone.events import Fault
+from roomtone.model_choice import SMALL_MODEL
 from roomtone.rooms import RoomSettings
 from roomtone.settings import Settings
 
@@ -34,6 +35,11 @@ class Backend:
 
     def is_text_model(self, room: RoomSettings) -> bool:
         return not is_realtime(self._in_order(room)[0])
+
+    @property
+    def can_judge(self) -> bool:
+        """Whether its verdict on overheard words is worth having. The small model only parrots "IGNORE"."""
+        return self._llm_client.choice.model != SMALL_MODEL
 
     async def reply(
         self, prompt: Prompt, sound: Samples | None, context: TurnContext

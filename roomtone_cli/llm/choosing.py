@@ -7,12 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from roomtone.errors import SetupError
-from roomtone.model_choice import ModelChoice
+from roomtone.model_choice import SMALL_MODEL, ModelChoice
 from roomtone.settings import Settings
 from roomtone_cli.llm import fetching, importing, tuning
 from roomtone_cli.llm.api import Declined, Down, Ollama
 from roomtone_cli.llm.awaited import Awaited
-from roomtone_cli.llm.importing import SMALL_MODEL
 from roomtone_cli.llm.ranking import Installed, best_first, billions
 from roomtone_cli.llm.versions import GEMMA_NEEDS, how_to_update, is_before
 

@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from roomtone import hub
 from roomtone.errors import SettingsError
+from roomtone.model_choice import SMALL_MODEL
 from roomtone.settings import Settings
 from roomtone_cli.llm import templates
 from roomtone_cli.llm.api import Declined, Json, Ollama
@@ -20,7 +21,6 @@ from roomtone_cli.llm.versions import NO_CONVERSION_FROM, is_before
 log = logging.getLogger(__name__)
 
 SMALL_REPO = "HuggingFaceTB/SmolLM2-360M-Instruct"
-SMALL_MODEL = "smollm2-360m-instruct:q8_0"
 SMOLLM2_FILES = (
     *("config.json", "generation_config.json", "model.safetensors"),
     *("special_tokens_map.json", "tokenizer.json", "tokenizer_config.json"),

@@ -83,6 +83,7 @@ class Simulation:
         self.log: list[str] = []
         # The recordings ask for music and lamps, and most tests want the model's answer to them.
         self.has_tools = True
+        self.model_name = "scripted"
         self._llm = llm
         self._room = SimulatedRoom("kitchen")
         self._closing = AsyncExitStack()
@@ -140,7 +141,7 @@ class Simulation:
     async def _start_agent(self) -> None:
         closing, room = self._closing, self._room
         settings = small_settings().model_copy(update={"http_port": await self._serve()})
-        model = ModelChoice(self._llm.url, "scripted")
+        model = ModelChoice(self._llm.url, self.model_name)
         plugins, mcp = Plugins(settings), McpServers(settings)
         shared = Shared(settings, "s" * 32, model, *_models(), plugins, mcp, encoder())
         vars(shared)["could_serve"] = lambda *_: self.has_tools

@@ -6,13 +6,14 @@ import pytest
 
 from roomtone import advice, hub
 from roomtone.errors import SettingsError, SetupError
+from roomtone.model_choice import SMALL_MODEL
 from roomtone.model_record import record_choice, running_choice
 from roomtone.settings import Settings
 from roomtone_cli.llm import fetching, tuning
 from roomtone_cli.llm.api import Ollama
 from roomtone_cli.llm.choosing import GEMMA, Chooser
 from roomtone_cli.llm.daemon import environment_for, needs_own_ollama, usual_url
-from roomtone_cli.llm.importing import SMALL_MODEL, local_files, local_name
+from roomtone_cli.llm.importing import local_files, local_name
 from roomtone_cli.llm.manager import ModelManager
 from tests.support.fake_ollama import CURRENT, NO_SUCH_MODEL, OFFLINE, OLD, PINNED, TOO_OLD, FakeOllama
 from tests.support.tiny_checkpoint import write_checkpoint

@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+from roomtone.model_choice import SMALL_MODEL
 from tests.support.recordings import joined, recording_or_voice, words
 from tests.support.scripted_model import last_user_text
 from tests.support.simulation import simulated
@@ -78,3 +79,17 @@ async def test_in_ambient_the_encoder_judges_where_the_model_gives_no_verdict(ro
 
     assert (await room.wait_for_event("replied"))["spoken"] == "Very old."
     assert len(room.events("heard")) == 1
+
+
+@simulated
+async def test_in_ambient_the_small_model_is_not_asked_for_a_verdict(room, llm):
+    room.model_name = SMALL_MODEL
+    llm.responder = lambda body: "IGNORE" if "IGNORE" in last_user_text(body) else "Very old."
+    phone = await room.join(attention="ambient", follow_up_s=0)
+
+    await phone.speak("What time did you get home last night?")
+    await room.wait_for_event("ignored", reason="no_verdict")
+    await phone.speak("how-old-is-the-brooklyn-bridge.flac")
+
+    assert (await room.wait_for_event("replied"))["spoken"] == "Very old."
+    assert len(room.events("heard")) == 1 and "last night" not in str(llm.requests)

@@ -42,3 +42,4 @@
 - "Who wants [to go first|to start|more|the rest|to chair this|to come along|to write it up]"
 - "[Can|Could|Will] you [check on the baby|look at my back|try this sauce|watch the pan|do the washing up|drop me off|lend me ten pounds|share your screen|speak to him|reach that shelf]"
 - "[Can I have|Can I get|May I have|I want|I'd like|Give me|Get me|Make me] [an americano|a cappuccino with soy milk|a dark roast drip coffee|a light roast sixteen ounce latte with sweetener|a 12-ounce triple shot espresso with a bit of cream|a medium roast mocha with lots of brown sugar|a pint of bitter|the soup and a glass of water|a cheese sandwich to take away|two tickets]"
+- "[Are|Were] [the children|the girls|the twins|the others|the neighbours|our guests|your parents|the builders] [at school|in the car|in the yard|up yet|in their room|back from the shops|out the front]"

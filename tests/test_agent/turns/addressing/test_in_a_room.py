@@ -75,10 +75,11 @@ async def test_in_ambient_the_encoder_judges_where_the_model_gives_no_verdict(ro
 
     await phone.speak("Did you remember to feed the cat?")
     await room.wait_for_event("ignored", reason="no_verdict")
+    assert (await phone.listen_for(1.5)).silent  # Sooner, and the next words would continue these.
     await phone.speak("how-old-is-the-brooklyn-bridge.flac")
 
     assert (await room.wait_for_event("replied"))["spoken"] == "Very old."
-    assert len(room.events("heard")) == 1
+    assert len(room.events("heard")) == 1 and "cat" not in room.events("heard")[0]["text"]
 
 
 @simulated
@@ -89,6 +90,7 @@ async def test_in_ambient_the_small_model_is_not_asked_for_a_verdict(room, llm):
 
     await phone.speak("What time did you get home last night?")
     await room.wait_for_event("ignored", reason="no_verdict")
+    assert (await phone.listen_for(1.5)).silent  # Sooner, and the next words would continue these.
     await phone.speak("how-old-is-the-brooklyn-bridge.flac")
 
     assert (await room.wait_for_event("replied"))["spoken"] == "Very old."

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from agent.lang.words import word_set
 from bench.requests.data import Labelled
 from tests.support.home_assistant.server import FLOORS, HOUSE
 
@@ -19,6 +20,11 @@ _EFFECTS = {
     "iot_wemo_off": "off",
     "iot_cleaning": "cleaning",
 }
+# What lights, a socket and a vacuum are called when no particular one is meant.
+_IN_THE_HOUSE = word_set(
+    "light lights lighting lamp lamp's lamps bulb bulbs socket sockets plug plugs outlet wemo smart "
+    "vacuum cleaner robot robotic bot roomba iroomba hoover"
+)
 
 
 class Expected(NamedTuple):
@@ -53,6 +59,12 @@ def expected_of(request: Labelled) -> Expected | None:
         if (is_everywhere and place in ("", "house", "home")) or HOUSE[one][1] in areas.get(place, ())
     ]
     return Expected(effect, frozenset(allowed)) if allowed else None
+
+
+def names_another_device(request: Labelled) -> bool:
+    """Such as "the kettle's socket", which the label takes for the one socket that the house has."""
+    named = re.findall(r"\[device_type : ([^\]]+)\]", request.slots)
+    return not _IN_THE_HOUSE.issuperset(" ".join(named).split())
 
 
 def changes(before: dict[str, dict], after: dict[str, dict]) -> dict[str, set[str]]:

@@ -272,7 +272,7 @@ def _action_for(doing: Doing, entity: Entity) -> str | None:
     elif action == "brighter" and domain in ("cover", "climate"):
         is_up = isinstance(doing.value, int | float) and doing.value > 0
         action = "warmer" if domain == "climate" else "open" if is_up else "close"
-    elif action in ("close", "open") and domain in ("light", "switch", "fan"):
+    elif action in ("close", "open") and domain in ("light", "switch", "fan", "vacuum"):
         action = "off" if action == "close" else "on"
     elif action == "stop" and domain == "light":
         action = "off"

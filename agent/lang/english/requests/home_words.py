@@ -24,8 +24,10 @@ _KINDS = {
     ),
     "humidity humid": ("sensor/humidity",),
     "tv television telly": ("media_player/tv", "media_player/"),
-    "vacuum vacuuming hoover hoovering roomba cleaner robot robovac robo vac irobot sweeper": ("vacuum",),
-    "clean cleaned cleaning sweep mop vacuumed": ("vacuum",),
+    "vacuum vacuuming hoover hoovering roomba cleaner robot robovac robo vac irobot iroomba sweeper": (
+        "vacuum",
+    ),
+    "clean cleaned cleaning cleanup sweep mop vacuumed": ("vacuum",),
     "scene": ("scene",),
     "script": ("script",),
     "alarm security": ("alarm_control_panel",),
@@ -281,10 +283,11 @@ def wanted_in(terms: tuple[str, ...], text: str, doing: Doing) -> Wanted:
         kinds = ("light",)
     if not kinds and doing.action == "state" and re.search(r"\b(warm|hot|cold)\b", text):
         kinds = KIND_OF[name_terms("temperature")[0]]
+    filler = FILLER - {"left"} if re.search(r"\b(?:the|my) left\b", text) else FILLER
     words = [
         term
         for term in terms
-        if term not in FILLER | doing.words
+        if term not in filler | doing.words
         and (term not in KIND_OF or (KIND_OF[term] != kinds and term != "door"))
     ]
     is_plural = any(word.endswith("s") and name_terms(word) == (noun,) for word in word_set(text))

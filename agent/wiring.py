@@ -97,7 +97,7 @@ class Parts:
             self.link.record,
             self.captions,
             camera,
-            self.attention.on_request,
+            self.attention.on_accepted,
             room.is_guest,
             keeps_ignored_words=box.keep_ignored_words,
         )

@@ -39,7 +39,7 @@ class Backend:
     @property
     def can_judge(self) -> bool:
         """Whether its verdict on overheard words is worth having. The small model only parrots "IGNORE"."""
-        return self._llm_client.choice.model != SMALL_MODEL
+        return not self._llm_client.model_name.endswith(SMALL_MODEL)  # It runs under a prefix.
 
     async def reply(
         self, prompt: Prompt, sound: Samples | None, context: TurnContext

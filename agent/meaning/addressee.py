@@ -17,4 +17,8 @@ class Addressee:
         self._encoder, self._network = encoder, Network(WEIGHTS)
 
     def is_assistant(self, text: str) -> bool:
-        return self._network.chances(features(self._encoder, text))[ASSISTANT] >= LEAST_CHANCE
+        """A question to somebody stays one, whatever follows it."""
+        return all(
+            self._network.chances(features(self._encoder, part))[ASSISTANT] >= LEAST_CHANCE
+            for part in {text, text.partition("?")[0]}
+        )

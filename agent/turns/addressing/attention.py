@@ -20,6 +20,7 @@ MOST_FOLLOW_UPS = 5
 # Talk counts as going on for this long after its last word.
 TALK_LASTS_S = 6.0
 LASTING_TALK_S = 4.0
+TALK_REMEMBERED_S = 60.0
 # Shorter talk was only a remark if this much silence followed. Otherwise it is the start of more.
 REMARK_OVER_S = 1.0
 # A name that comes this soon after a request belongs to it.
@@ -174,6 +175,12 @@ class Attention:
             self.on_request(speech, is_follow_up=verdict.reason == "follow_up")
         self._close_if_over()
 
+    def on_accepted(self, speech: Speech | None) -> None:
+        """A typed request, or an overheard one. Where people have been talking, that is only a guess."""
+        if speech and (talk := self._talk.get(speech.person)):
+            self._is_doubtful = speech.started_at - talk.ended_at < TALK_REMEMBERED_S
+        self.on_request(speech)
+
     def on_request(self, speech: Speech | None, *, is_follow_up: bool = False) -> None:
         if not (speech and speech.taken):
             self._follow_ups = self._follow_ups + 1 if is_follow_up else 0
@@ -219,7 +226,9 @@ class Attention:
         # One stray word is no conversation.
         if len(words_of(speech.text)) < 3 and (voiced_s < 1 or speech.stands_out):
             return
-        self._talk = {who: talk for who, talk in self._talk.items() if now - talk.ended_at < 60}
+        self._talk = {
+            who: talk for who, talk in self._talk.items() if now - talk.ended_at < TALK_REMEMBERED_S
+        }
         loudest = math.sqrt(speech.loudest * earlier.loudest) if earlier else speech.loudest
         seconds = voiced_s + (earlier.seconds if earlier else 0)
         self._talk[speech.person] = _Talk(speech.ended_at, loudest, seconds)

@@ -193,3 +193,15 @@ async def test_a_doubtful_call_gets_one_request_and_no_follow_up():
     assert room.say("Who won the cup?").is_request
     assert not room.say("Who lost it?").is_request
     assert room.say("Juniper, who lost it?").is_request and room.say("And when?").is_request
+
+
+@pytest.mark.parametrize(("talk", "window"), [("", ["open"]), ("And then we all went home.", [])])
+async def test_an_overheard_request_opens_a_window_only_where_nobody_has_been_talking(talk, window):
+    room = Room()
+    if talk:
+        room.say(talk)
+
+    room.attention.on_accepted(room.begin("How deep is the Baltic?"))
+    room.attention.on_reply_over()
+
+    assert [signal for signal in room.signals if signal == "open"] == window

@@ -4,6 +4,7 @@ import asyncio
 import json
 
 from roomtone.model_choice import SMALL_MODEL
+from roomtone_cli.llm.choosing import TUNED_PREFIX
 from tests.support.recordings import joined, recording_or_voice, words
 from tests.support.scripted_model import last_user_text
 from tests.support.simulation import simulated
@@ -84,7 +85,7 @@ async def test_in_ambient_the_encoder_judges_where_the_model_gives_no_verdict(ro
 
 @simulated
 async def test_in_ambient_the_small_model_is_not_asked_for_a_verdict(room, llm):
-    room.model_name = SMALL_MODEL
+    room.model_name = TUNED_PREFIX + SMALL_MODEL
     llm.responder = lambda body: "IGNORE" if "IGNORE" in last_user_text(body) else "Very old."
     phone = await room.join(attention="ambient", follow_up_s=0)
 
@@ -95,3 +96,16 @@ async def test_in_ambient_the_small_model_is_not_asked_for_a_verdict(room, llm):
 
     assert (await room.wait_for_event("replied"))["spoken"] == "Very old."
     assert len(room.events("heard")) == 1 and "last night" not in str(llm.requests)
+
+
+@simulated
+async def test_in_ambient_a_question_to_somebody_is_not_taken_up_with_the_words_after_it(room, llm):
+    llm.responder = lambda body: "Hmm, let me see."
+    phone = await room.join(attention="ambient")
+
+    await phone.speak("Did you remember to feed the cat?")
+    await room.wait_for_event("ignored", reason="no_verdict")
+    await phone.speak("how-old-is-the-brooklyn-bridge.flac")
+
+    await phone.listen_for(3)
+    assert not [event for event in room.events("heard") if "cat" in event["text"]]

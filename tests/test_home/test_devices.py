@@ -111,6 +111,8 @@ async def test_exactly_the_lights_that_are_meant(ha, say, said, lights):
         ("Give me some light.", "brighter", 25),
         ("That's enough light.", "off", None),
         ("Make the room dark.", "off", None),
+        ("Make the lamp dark blue.", "colour", "blue"),
+        ("Make sure there are no lights on.", "off", None),
         ("What about turning the lamp off?", "off", None),
         ("It would be nice if the lamp were dimmer.", "brighter", -25),
         ("Put the lamp on high.", "brightness", 100),

@@ -42,7 +42,7 @@ _LEVELS = {
     "climate": "temperature",
     "media_player": "volume",
 }
-_IN_THE_DARK = re.compile(r"\b(dark\w*|dim\w*|not see|bright\w*|lit)\b")
+_IN_THE_DARK = re.compile(r"\b(dark\w*|dim\w*|not see|bright\w*|illuminate|lit)\b")
 _NO_LIGHT = re.compile(r"(?i)^no (more )?lights?\b")  # Its "no" would be dropped as an opening.
 # The reason for a request names no device.
 _PURPOSE = re.compile(

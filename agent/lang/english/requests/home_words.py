@@ -114,7 +114,7 @@ _ACTIONS = [
                          r"|too (?:low|weak|faint)|more (?:bright|light)\w*|less (?:dim|dark)"
                          r"|(?:hard to|(?:can|could) (?:not|barely|hardly)) (?:see|read)"
                          r"|not (?:bright enough|enough light|enough$|well lit)|(?:poorly|badly) lit"
-                         r"|there (?:is|are) no lights?"
+                         r"|^there (?:is|are) no lights?"
                          r"|(?:extra|additional|better|decent|proper|sufficient) light\w*"
                          r"|(?:^some|(?:give|need|want|shed)(?: me| us)?(?: some| a little)?) light$"),
         ("on", None, "kick off"),
@@ -124,7 +124,7 @@ _ACTIONS = [
                       r"|cut(?!.* (?:half|by|down|back|\d))|(?:turn|switch)(?: the)?(?: lights?)? of"
                       r"|deactivate|disable|that is enough light"
                       r"|(?:shut|power) ?down|no (?:more )?lights?|darkness|disconnect"
-                      r"|make (?:it|the \w+) dark"),
+                      rf"|make (?:it|the \w+) dark(?! (?:{_COLOURS}))"),
         ("close", None, "close|shut|draw"),
         ("open", None, "open"),
         ("pause", None, "pause"),

@@ -53,11 +53,18 @@ _WARMTH = {
     "daylight": 6500,
     "neutral": 4000,
 }
-_TINGES = {f"{one.removesuffix('e')}ish".replace("redish", "reddish"): one for one in _COLOURS.split("|")}
-_TINGES |= {"golden": "gold", "lilac": "lavender", "mauve": "violet", "peach": "salmon", "scarlet": "red"}
-_TINGES |= {"burgundy": "maroon", "emerald": "green"}
-_TINGE = re.compile(rf"\b(?:{'|'.join(_TINGES)})\b")
-_SOCKET = re.compile(r"\b(?:power (?:point|strip)|smart switch)\b")
+_USUAL_NAMES = {
+    **{f"{one.removesuffix('e')}ish".replace("redish", "reddish"): one for one in _COLOURS.split("|")},
+    "golden": "gold",
+    "lilac": "lavender",
+    "mauve": "violet",
+    "peach": "salmon",
+    "scarlet": "red",
+    "burgundy": "maroon",
+    "emerald": "green",
+    **dict.fromkeys(("power point", "power strip", "smart switch"), "socket"),
+}
+_OTHER_NAME = re.compile(rf"\b(?:{'|'.join(_USUAL_NAMES)})\b")
 # These would be taken for the whole house, a condition or a question.
 _ASIDE = re.compile(
     r"\b(?:(?:i am|we are) (?:back |at |leaving )?(?:home|the house)|(?:is there )?any chance(?: of)?"
@@ -211,11 +218,10 @@ class Doing(NamedTuple):
 
 
 def plainly(text: str, is_known: Callable[[str], bool]) -> str:
-    """With colours and rooms under their usual names. `is_known` says whether the house has such a name."""
+    """With things under their usual names. `is_known` says whether the house has such a name."""
     text = re.sub(r"\b(turn|switch)(on|off)\b", r"\1 \2", text)
     text = _ASIDE.sub("", text).strip()
-    text = _SOCKET.sub(lambda found: found[0] if is_known(found[0]) else "socket", text)
-    text = _TINGE.sub(lambda found: found[0] if is_known(found[0]) else _TINGES[found[0]], text)
+    text = _OTHER_NAME.sub(lambda found: found[0] if is_known(found[0]) else _USUAL_NAMES[found[0]], text)
     for names in _SAME_ROOMS:
         said = [name for name in names if re.search(rf"\b{name}\b", text) and not is_known(name)]
         if said and len(own := list(filter(is_known, names))) == 1:

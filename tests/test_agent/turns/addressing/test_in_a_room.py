@@ -69,33 +69,33 @@ async def test_in_ambient_the_models_first_word_decides_and_is_never_spoken(room
     assert "children" not in str(llm.requests[-1]) and "IGNORE" in llm.last_user_text
 
 
-@simulated
-async def test_in_ambient_the_encoder_judges_where_the_model_gives_no_verdict(room, llm):
-    llm.responder = lambda body: "Hmm, let me see." if "IGNORE" in last_user_text(body) else "Very old."
+async def only_the_request_is_answered(room, after):
     phone = await room.join(attention="ambient", follow_up_s=0)
-
-    await phone.speak("Did you remember to feed the cat?")
+    await phone.speak(after)
     await room.wait_for_event("ignored", reason="no_verdict")
     assert (await phone.listen_for(1.5)).silent  # Sooner, and the next words would continue these.
     await phone.speak("how-old-is-the-brooklyn-bridge.flac")
-
     assert (await room.wait_for_event("replied"))["spoken"] == "Very old."
-    assert len(room.events("heard")) == 1 and "cat" not in room.events("heard")[0]["text"]
+    assert len(room.events("heard")) == 1
+
+
+@simulated
+async def test_in_ambient_the_encoder_judges_where_the_model_gives_no_verdict(room, llm):
+    llm.responder = lambda body: "Hmm, let me see." if "IGNORE" in last_user_text(body) else "Very old."
+
+    await only_the_request_is_answered(room, after="Did you remember to feed the cat?")
+
+    assert "cat" not in room.events("heard")[0]["text"]
 
 
 @simulated
 async def test_in_ambient_the_small_model_is_not_asked_for_a_verdict(room, llm):
     room.model_name = TUNED_PREFIX + SMALL_MODEL
     llm.responder = lambda body: "IGNORE" if "IGNORE" in last_user_text(body) else "Very old."
-    phone = await room.join(attention="ambient", follow_up_s=0)
 
-    await phone.speak("What time did you get home last night?")
-    await room.wait_for_event("ignored", reason="no_verdict")
-    assert (await phone.listen_for(1.5)).silent  # Sooner, and the next words would continue these.
-    await phone.speak("how-old-is-the-brooklyn-bridge.flac")
+    await only_the_request_is_answered(room, after="What time did you get home last night?")
 
-    assert (await room.wait_for_event("replied"))["spoken"] == "Very old."
-    assert len(room.events("heard")) == 1 and "last night" not in str(llm.requests)
+    assert "last night" not in str(llm.requests)
 
 
 @simulated

@@ -37,7 +37,7 @@ def turns_holding(forgotten: Forgotten, events: Iterable[Event]) -> set[str]:
     found = {forgotten.turn_id} if forgotten.turn_id else set()
     said: defaultdict[str, list[str]] = defaultdict(list)
     for event in events:
-        if isinstance(event, Replied) and forgotten.memory.id in event.memories:
+        if event.type == "replied" and forgotten.memory.id in event.memories:
             found.add(turn_of(event))
         elif event.at <= forgotten.at:
             said[turn_of(event)] += words_in(_text_of(event))

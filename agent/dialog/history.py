@@ -94,7 +94,10 @@ class History:
         return last if isinstance(last, Heard) else None
 
     def is_hidden(self, event: Event) -> bool:
-        return turn_of(event) in self.hidden()
+        # Asked several times in every turn, so only that turn's events are read.
+        turn = turn_of(event)
+        own = [one for one in self._events if turn_of(one) == turn] if self.forgotten else []
+        return any(turn in turns_holding(forgotten, own) for forgotten in self.forgotten)
 
     def hidden(self) -> set[str]:
         return {turn for forgotten in self.forgotten for turn in turns_holding(forgotten, self._events)}

@@ -86,6 +86,14 @@ def test_a_forgotten_memory_hides_its_turns_until_it_is_had_back():
     assert history.last_reply().text == "4417."
 
 
+def test_one_turn_is_hidden_exactly_when_the_whole_history_hides_it():
+    events = [heard("a", "The gate code?"), replied("a", "4417."), heard("b", "4417?"), replied("b", "No.")]
+    memory = Memory(id="m", text="the gate code is 4417", at=datetime.now(UTC))
+    history = History(events, [Forgotten(memory=memory, at=datetime.now(UTC))])
+    assert history.hidden() == {"a"}
+    assert [history.is_hidden(event) for event in events] == [True, True, False, False]
+
+
 @pytest.mark.parametrize(
     ("request_", "reply", "marked"),
     [

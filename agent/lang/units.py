@@ -6,7 +6,8 @@ from fractions import Fraction
 from agent.lang.requests.maths import System
 
 _AS_IN_PINT = (
-    "millimeter centimeter meter kilometer micrometer nanometer inch foot yard mile nautical_mile light_year "
+    "millimeter centimeter decimeter meter kilometer micrometer nanometer "
+    "inch foot yard mile nautical_mile light_year "
     "microgram milligram gram kilogram tonne ounce pound stone "
     "milliliter centiliter deciliter liter hectare "
     "millisecond second minute hour day week fortnight knot "

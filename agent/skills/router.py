@@ -119,8 +119,12 @@ class Router:
         """It is cut only where both sides stand as requests."""
         for left, right in list(compounds.splits(text))[: most * (most > 1)]:
             first = await one(left, last)
-            is_asked = compounds.opens_request(left)
-            if not (first.steps or is_asked):
+            if first.skill in (TALK, "lists") and (in_full := compounds.with_list_of(left, right)):
+                shared = await one(in_full, last)
+                first = (
+                    shared if shared.steps and shared.steps[0].request.action.endswith("_items") else first
+                )
+            if not (first.steps or compounds.opens_request(left)):
                 continue
             before = Exchange(first.steps[-1].request, Outcome("")) if first.steps else None
             later = await self._several(right, before, one, most - 1)

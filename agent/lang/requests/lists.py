@@ -11,3 +11,4 @@ class ListRequest(Request):
     items: tuple[str, ...] = ()
     sought: str = ""  # "is there milk on the list?"
     nth: int | None = None  # an item by its place; -1 is the last
+    is_doubtful: bool = False  # Some words were not understood, so nothing is cleared without a yes.

@@ -77,6 +77,9 @@ async def clear_list(
     name = list_called(request.list, names)
     if name not in names:
         return Outcome(sentence(f"{the_list(name, context)} is already empty"))
+    if request.is_doubtful and not request.confirmed:
+        question = f"Shall I clear {the_list(name, context)}?"
+        return Outcome(question, awaits=replace(request, list=name, confirmed=True))
     count = len(await household.items(name))
     await household.clear_list(name)
     return Outcome(f"Cleared {say.counted(count, 'item')} from {the_list(name, context)}.")

@@ -59,7 +59,7 @@ class ListsSkill(Skill[ListRequest]):
         self, last: Exchange[ListRequest], household: Household, context: TurnContext
     ) -> ListRequest | None:
         said, awaits = context.request, last.outcome.awaits
-        if awaits and awaits.action == "clear_list" and (name := chosen_list(said)):
+        if awaits and awaits.action == "clear_list" and not awaits.confirmed and (name := chosen_list(said)):
             return await self.resolve(replace(awaits, list=name, needs="list"), last, household, context)
         # "Take it off." A bare "cancel that" or "put that back" is for undoing.
         is_reference = _REFERS.search(said) and re.search(r"(?i)\b(off|remove|add|list)\b", said)

@@ -5,7 +5,7 @@ from typing import Any
 
 from agent.lang.english.requests.cues import only_talks
 from agent.lang.english.requests.new_timers import new_timer
-from agent.lang.english.requests.running_timers import referred_timer, running_timer
+from agent.lang.english.requests.running_timers import referred_timer, reminders_meant, running_timer
 from agent.lang.english.requests.sentences import core_of
 from agent.lang.english.requests.timer_answers import chosen_timer, is_correction
 from agent.lang.readings import with_time
@@ -72,6 +72,8 @@ class TimersSkill(Skill[TimerRequest]):
             return None
         if intent == "timers.set":
             return new_timer(words, said, loosely=True) or running_timer(words, said, likely="set")
+        if intent == "timers.check" and (found := reminders_meant(words)):
+            return await self.resolve(found, last, household, context)
         likely = "check_timers" if intent == "timers.check" else "cancel_timer"
         return running_timer(words, said, likely=likely) or new_timer(words, said, loosely=True)
 

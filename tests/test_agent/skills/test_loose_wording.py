@@ -29,3 +29,65 @@ async def test_no_list_is_changed_and_nothing_is_set(say, said):
 async def test_another_rooms_speaker_is_not_this_one(say):
     await say("Turn up the volume on the guest room speaker.")
     assert say.route.skill != "control"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I don't need the shopping list read out.",
+        "Drop the shopping list off at Ben's.",
+        "I might delete the shopping list.",
+        "Ben wants to delete the shopping list.",
+        "Clear the shopping list tomorrow.",
+    ],
+)
+@pytest.mark.parametrize(("answer", "left"), [("No.", ["shopping"]), ("Yes.", [])])
+async def test_a_list_is_cleared_on_doubtful_words_only_after_a_yes(say, said, answer, left):
+    await say("Add jam to the shopping list.")
+    assert await say(said) == "Shall I clear the shopping list?"
+    assert await say.household.list_names() == ["shopping"]
+    await say(answer)
+    assert await say.household.list_names() == left
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I don't need the reminders read out.",
+        "I don't want my reminders shown.",
+        "Stop reading the reminders.",
+        "Turn the alarm sound off.",
+    ],
+)
+async def test_less_of_hearing_about_them_cancels_and_sets_nothing(say, said):
+    await say("Remind me in an hour to ring Ben.")
+    assert not (await say(said) or "").endswith("?")
+    assert [timer.label for timer in await say.household.timers()] == ["ring Ben"]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "What did I ask to be reminded of?",
+        "List everything I wanted to remember.",
+        "What's on my list of things to remember?",
+        "I had some reminders, what were they?",
+    ],
+)
+async def test_reminders_are_read_however_they_are_asked_for(say, said):
+    await say("Remind me in an hour to ring Ben.")
+    assert "ring Ben" in await say(said)
+
+
+async def test_with_no_reminders_what_was_to_be_remembered_may_be_a_memory(say):
+    await say("Remember that the key is in the shed.")
+    await say("List everything I wanted to remember.")
+    assert say.route.skill != "timers"
+
+
+@pytest.mark.parametrize(
+    "said", ["Remember that I like this track.", "Note that this is our favourite song."]
+)
+async def test_no_memory_points_at_what_happens_to_be_playing(say, said):
+    await say(said)
+    assert await say.household.memories() == []

@@ -79,6 +79,7 @@ _FORMS: dict[str, Callable[..., Term]] = {
     ),
     rf"(.+) (?:split|shared|divided) (?:by |between |among )?(\S+){_PEOPLE}": _of("divided"),
     r"times (?:does |can |will )?(.+) (?:go|goes|fit|fits) (?:into|in) (.+)": _turned("divided"),
+    r"(\d+)(?: s)? (?:are(?: there)?|go|fit) (?:into|in) (.+)": _turned("divided"),
     r"(?:square \w+ (?:is|in|are in)|area of) an? (\S+) (?:by|x) (\S+) \w+": _of("times"),
     r"difference between (.+) and (.+)": _of("difference"),
     r"remainder (?:when|of|if|from) (?:you divide )?(.+?) (?:is )?(?:divided )?by (.+)": _of("remainder"),
@@ -156,7 +157,7 @@ def _term(text: str, that: Term | None) -> Term:
         if found := re.fullmatch(pattern, text):
             with suppress(Unreadable):
                 terms = [expression(part, that) for part in _LIST.split(found[1])]
-                if len(terms) > 1 or terms[0].operation in ("plus", "times"):
+                if len(terms) > 1 or terms[0].operation in ("plus", "minus", "times"):
                     return _checked(make(*terms))
     for pattern, make in _FORMS.items():
         if found := re.fullmatch(pattern, text):

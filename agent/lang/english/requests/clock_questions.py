@@ -3,12 +3,12 @@
 import re
 from itertools import groupby
 
-from agent.lang.english.requests.cues import without
+from agent.lang.english.requests.cues import cue_in, without
 from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, as_said, joined, phrase, rewrite
 from agent.lang.english.times.reader import merged, when_at
 from agent.lang.requests.clock import ClockRequest
-from agent.lang.when import Clock, When
+from agent.lang.when import Clock, Day, When
 
 _ACTIONS = (
     (
@@ -33,6 +33,7 @@ _ACTIONS = (
 _KIND_OF_PLACE = phrase("(?:the )?(?:city|town|state|country) of|on your (?:watch|clock)")
 _HERE = phrase("(?:this|my|our)(?: current)? (?:city|town|location|place|area|country)")
 _AMERICA = phrase("(?<=in )us|(?<=the )us")
+_ASKS_OUTRIGHT = phrase("what (?:time is it|time it is|is the time)|(?:what|which) (?:time zone|timezone)")
 _CHANGES = re.compile(r"\b(set|change|switch|update|adjust)\b.*\b(time zone|timezone)\b")
 _ASKS_THE_TIME = re.compile(r"\b(what (is the )?(current )?time\b(?! zone)|time in\b|current time\b)")
 
@@ -41,6 +42,9 @@ def clock_question(words: list[Word], said: str) -> ClockRequest | None:
     """Every run of words that it does not know is taken for a place, which the skill has to find."""
     words = rewrite(without(words, _KIND_OF_PLACE), _HERE, lambda _: "here")
     words = rewrite(words, _AMERICA, lambda _: "usa")
+    asked = cue_in(words, _ASKS_OUTRIGHT)
+    if asked and any(_places(asked.after, said)) and all(word.value is None for word in asked.before):
+        words = asked.words + asked.after  # What leads up to it names no place.
     text = joined(words)
     if _CHANGES.search(text):
         return ClockRequest("set_zone")
@@ -48,6 +52,8 @@ def clock_question(words: list[Word], said: str) -> ClockRequest | None:
     when = When()
     for place in range(len(words)):
         when = merged(when, when_at(words, place)) or when
+    if action == "date" and when.repeat and when.repeat.nth:  # "The last Sunday of the month."
+        when = When(day=Day(weekday=when.repeat.weekdays[0], nth=when.repeat.nth))
     places = _places(words, said)
     if action == "zone" and (_ASKS_THE_TIME.search(text) or when.clock):
         action = "time"
@@ -81,7 +87,9 @@ def _places(words: list[Word], said: str) -> tuple[str, ...]:
         places, some = zip(*run, strict=True)
         if is_name:
             found.append((places[0], re.sub(r"['’]s$", "", as_said(list(some), said))))
-    found += [(at, "") for at, word in enumerate(words) if word.text in ("here", "our", "my", "local")][:1]
+    found += [
+        (at, "") for at, word in enumerate(words) if word.text in ("here", "our", "my", "local", "locally")
+    ][:1]
     clocks = [(at, word.value) for at, word in enumerate(words) if isinstance(word.value, Clock)]
     if not any(name for _, name in found):
         return ()

@@ -26,16 +26,31 @@ _OPEN_ENDED = re.compile(
 )
 # A mail, an order or an event may hold what sounds like another request. These do not.
 _WITHOUT_FREE_TEXT = ("home", "weather", "media")
+_CHANGES_ITEMS = re.compile(r"(?:add|remove|delete|take|cross|tick) (?!.*\blist\b)")
+_A_LIST = re.compile(r"(?i)\b(?:to|onto|on|from|off) ((?:my|the|our) (?:[\w-]+ ){0,2}list)\b")
+_ONE_MORE = re.compile(
+    r"(?i)(.*\b(alarm|timer)\b.*?),? and (?:another(?: one)?|one|a second one) ((?:for|at|on) .*)"
+)
 _PREPOSITIONS = ("to", "on", "from", "off", "for", "in", "at")
 
 
 def splits(said: str) -> Iterator[tuple[str, str]]:
     """Each place where another request may begin, with what stands before and after it."""
+    # Two alarms that share a day, or have none, are read as one request.
+    if (more := _ONE_MORE.fullmatch(said)) and all(map(_has_day_or_length, (more[1], more[3]))):
+        yield more[1], f"Set another {more[2]} {more[3]}"
     for joint in _JOINT.finditer(said):
         left, right = said[: joint.start()], said[joint.end() :]
         is_joined = joint[0].strip(" ,;.!?") or opens_request(left)  # "Shopping list, add milk" is one.
-        if is_joined and opens_request(right) and read(left) and not is_only_mentioned(read(left)[:4]):
+        is_said = read(left) and joined(read(left)) not in the("openings")
+        if is_joined and opens_request(right) and is_said and not is_only_mentioned(read(left)[:4]):
             yield left + ("?" if "?" in joint[0] else ""), right
+
+
+def with_list_of(left: str, right: str) -> str | None:
+    """The first request of "remove the gin and add limes to my list", with the list that they share."""
+    named = _A_LIST.search(right)
+    return f"{left} on {named[1]}" if named and _CHANGES_ITEMS.match(joined(bare(read(left)))) else None
 
 
 def opens_request(said: str) -> bool:
@@ -80,6 +95,10 @@ def corrections(said: str) -> Iterator[str]:
             yield f"{left[: core[1].start]}{right.rstrip('.!')} {left[rest.start :]}"
 
 
+def _has_day_or_length(said: str) -> bool:
+    return any(word.value is not None and not isinstance(word.value, Clock) for word in read(said))
+
+
 def _is_amount(word: Word) -> bool:
     return word.value is not None or word.text.isdigit()
 
@@ -96,9 +115,7 @@ def _like(new: Word, old: list[Word]) -> Word | None:
 def stand_apart(left: str, right: str, first: Request | None, second: Request | None) -> bool:
     """Whether the two sides are requests of their own. A side that is for the model has None."""
     if first is None:  # "Tell me a joke and set a timer", but not a remark with its request.
-        return bool(
-            second and second.is_plain and re.match(r"(?i)\W*(tell|what|who|why|how|remove|delete)\b", left)
-        )
+        return bool(second and second.is_plain and re.match(r"(?i)\W*(tell|what|who|why|how)\b", left))
     if isinstance(first, UnavailableRequest):
         return bool(second and (second.is_plain or is_question(right) or first.action in _WITHOUT_FREE_TEXT))
     if is_open_ended(left):

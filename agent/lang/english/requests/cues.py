@@ -12,8 +12,9 @@ _PAST = phrase(r"(?:i|we|he|she|they|you) (?:already |have |had )?(?:set|put|add
 _TALKS = re.compile(
     r"(?:why|who|should|never|how (?:do|does|can|would|to|come)|do i (?:really )?need (?!to be)"
     r"|is (?:that|it|an?)|what (?:is|are) the best|remind (?:me|us) (?:how|who|why)"
-    r"|what (?:\w+ )?should|do not(?! (?:let|forget|talk|speak|respond|answer))|no \w+$|tell me about \w+$"
-    r"|(?:i|we) (?:hate|love|like|had|have an? (?!.*\b(?:remind|set|add|put)))"
+    r"|what (?:\w+ )?should|do not(?! (?:let|forget|talk|speak|respond|answer|make so))"
+    r"|no \w+$|tell me about \w+$"
+    r"|(?:i|we) (?:hate|love|like|had(?!.*\bwhat\b)|have an? (?!.*\b(?:remind|set|add|put)))"
     r"|(?:he|she|they|(?:my|the|our) \w+) (?:set|put|went|did|was|talks|speaks|added|made|rang"
     r"|keeps)(?! for))\b"
 )

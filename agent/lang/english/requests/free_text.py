@@ -21,7 +21,14 @@ _LEADS_MESSAGE = re.compile(r"(speaker )?(and (tell them|say|let them know) |say
 _NO_ITEM = re.compile(
     r"\beverything\b|\ball (the )?(items|things)\b|^(this|that) (song|track|tune|music|album|artist)"
     r"|^((this|that|these|those|an?|the|new|extra|\w+ed(?: off)?|done) )*items?\b|^(to|together|rid)\b|\b(so"
-    r"|(will|can|could) you)$"
+    r"|(will|can|could) you)$|^(need|want) (it|them)\b"
+)
+# "Put on the list that I need leeks."
+_NEEDS = re.compile(r"(?:that )?(?:i|we) (?:need(?: to (?:buy|get))?|(?:am|are) out of) (?!to )")
+_HAS_TO = re.compile(r"(?:that )?(?:i|we) (?:need|have) to ")
+# Later, nobody could tell which it was.
+_WHAT_IS_PLAYING = re.compile(
+    r"\bthis (?:is (?:my|our|an?|the) (?:\w+ ){0,2})?(?:song|track|tune|music|album)\b"
 )
 _USUAL = re.compile(r"\b(today|tomorrow|tonight|weeks?|weekly|daily|usual|main)\b")
 _AFTER_ITEM = re.compile(r"(?: (?:too|also|back|as well|instead|(?:to|from|on) it|on there))+$")
@@ -84,6 +91,8 @@ def task(words: list[Word]) -> None:
 
 
 def items(words: list[Word], said: str, list_name: str) -> tuple[str, ...]:
+    if need := (_HAS_TO if list_name == "to-do" else _NEEDS).match(joined(words)):
+        words = words[len(need[0].split()) :]
     if words[0].text in the("question_words") or _SECOND_REQUEST.search(joined(words)):
         raise Refused
     found = []
@@ -139,6 +148,10 @@ def _pieces(words: list[Word], *, are_tasks: bool) -> list[list[Word]]:
 
 def fact(words: list[Word], said: str, *, is_announced: bool) -> str:
     """`is_announced`: it came after "that", so it needs no other sign of being a statement."""
+    if words[1:] and words[-1].opens_clause and words[-1].text in ("okay", "alright"):
+        words = words[:-1]
+    if _WHAT_IS_PLAYING.search(joined(words)):
+        raise Refused
     texts = [word.text for word in words]
     not_first = the("question_words") | {"to", "that", "is", "are", "do", "did", "can", "please", "me"}
     if len(texts) < 2 or texts[0] in not_first or _SECOND_REQUEST.search(joined(words)):

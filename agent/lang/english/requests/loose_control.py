@@ -26,7 +26,7 @@ _CUES = {
         ),
         (
             "softer",
-            r"\btoo (loud|high|much noise)|\b(whisper\w*|down|lower\w*|limit|lowest|minimum"
+            r"\btoo (loud|high)|\b(too|so) much noise|\b(whisper\w*|down|lower\w*|limit|lowest|minimum"
             r"|low(?<!too low)|decrease\w*|reduce\w*|quiet"
             r"|quieter|softer|less|quietly|softly|inside voice)\b",
         ),

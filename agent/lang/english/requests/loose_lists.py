@@ -13,10 +13,10 @@ from agent.lang.requests.lists import ListRequest
 
 _LIST = phrase("lists?")
 _VERB = phrase(
-    r"(?P<tick_items>(?:cross|tick|check|mark|strike)(?= (?:.* )?(?:off|out|done|complete)\b))"
+    r"(?P<tick_items>(?:cross|tick|check|mark(?! down)|strike)(?= (?:.* )?(?:off|out|done|complete)\b))"
     r"|(?P<remove_items>remove|delete|erase|clear|wipe|empty|nix|scratch|drop|trash|discard|cancel|abolish|eliminate"
     r"|get rid of|throw (?:out|away)|take(?= (?:.* )?(?:off?|from|away|out)\b)|(?:do not|no longer) need)"
-    r"|(?P<add_items>add|put(?! together)|place|include|write|insert|append|jot|note|enter"
+    r"|(?P<add_items>add|put(?! together)|place|include|write|insert|append|jot|note|enter|mark(?= down)"
     r"|stick|throw|toss|pop"
     r"|update|list(?= (?:it|that)))"
     r"|(?P<create>create|put together|make(?! sure)|start|generate|begin|build|prepare|set up"
@@ -33,7 +33,7 @@ _WANTS = phrase(
 )
 _ASKS = re.compile(
     r"(?:is|are|do|does|did|have|has|what|which|how|when|check|see|tell|let me know|read|show"
-    r"|repeat|recite)\b"
+    r"|repeat|recite|count|iterate|(?:lets )?(?:go|run|(?:walk|take) me) (?:through|over))\b"
 )
 # After these, a verb asks for nothing: "what did I put", "the trash".
 _BEFORE_NO_COMMAND = re.compile(r"(?:^| )(?:(?:what|did|have) (?:i|we)|the|my|out of|low on)$")
@@ -98,6 +98,10 @@ def list_request(said: str, intent: str, last: ListRequest | None) -> ListReques
         return found and _with_no_list_named(found, joined(words))
     if found and found.action == "clear_list" and _is_narrowed(after, is_named=bool(name)):
         return replace(found, action="remove_items")
+    if found and found.action == "clear_list":
+        # "I might delete the list", "I don't need the list read out".
+        others = without(before + after, _VERB)
+        return replace(found, is_doubtful=any(word.text not in the("around_clearing") for word in others))
     return found
 
 
@@ -238,7 +242,7 @@ def _up_to_end(words: list[Word]) -> list[Word]:
 def _change(
     found: ListRequest, wanted: list[Word], earlier: list[Word], said: str, last: ListRequest | None
 ) -> ListRequest:
-    text = joined(wanted)
+    text = joined(without(wanted, phrase("please")))
     if found.action == "create":
         return replace(found, action="new_list")
     if found.action == "remove_items":

@@ -30,8 +30,8 @@ _RINGING = phrase(
     r"|us)(?: up)?|(?<=to )run|(?<=to )last)"
     r"(?= (?:at|in|after|for|on|0\w+))|(?:to|and) remind (?:me|us)|for (?:me|us)|from now"
     r"|when it (?:is|gets to)"
-    r"|(?:should|will|ought to) do(?: it)?$|(?<=and )(?:another|a 0duration|a second|the next"
-    r"|1|an(?= alarm))(?: alarm)?(?: set)?"
+    r"|(?:made|created)$|(?:should|will|ought to) do(?: it)?$"
+    r"|(?<=and )(?:another|a 0duration|a second|the next|1|an(?= alarm))(?: alarm)?(?: set)?"
 )
 # These say when, but not well enough to ring by. It asks instead, and they are no label.
 _VAGUE = phrase(
@@ -50,11 +50,15 @@ _HAS_TO = phrase(
 _LEAD_TIME = phrase(r"(?:before(?:hand)?|ahead(?: of)?|early|prior(?: to)?|after|in advance(?: of)?)")
 # "I need a new alarm clock" is shopping.
 _GADGET = re.compile(r"(?i)\b(need|want|get|like|have|buy) an? (\w+ (timer|alarm)\b(?! set)|alarm clock)")
+_IN_REMINDERS = phrase("(?:down )?(?:to|on|in) (?:my|our|the) reminders")
 _BEFORE_TIME = frozenset({"at", "on", "in", "for", "by", "around", "about", "from", "starting", "and"})
 
 
 def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRequest | None:
     """Unless `loosely`, it accounts for every word."""
+    if reworded := _as_remind_me(words):
+        found = new_timer(reworded, said, loosely=True)
+        return replace(found, is_plain=True) if found else None
     cue = cue_in(words, _CUE)
     if cue and cue.name in ("rise", "alert") and (later := cue_in(cue.after, _CUE)) and later.name != "rise":
         cue = later._replace(before=cue.before + cue.words + later.before)
@@ -67,11 +71,14 @@ def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRe
     if not loosely and (others or (only_talks(words) and cue.name == "noun")):
         return None
     is_timed = bool(found.when)
+    if not is_timed and words[-1].text == "off" and words[0].text in ("turn", "switch"):
+        return None
     if not is_timed and (
         cue.name in ("alert", "rise") or (cue.name == "remind" and only_talks(words)) or _GADGET.search(said)
     ):
         return None
     is_asked_for = cue.name != "noun" or any(word.text in the("setting_verbs") for word in cue.before)
+    is_asked_for |= loosely and joined(cue.before[:2]) == "how about"
     if cue.words[0].text == "notification" and not (is_timed and loosely):
         return None
     has_verb = any(word.text in the("setting_verbs") for word in words) or cue.words[0].text == "reminder"
@@ -82,6 +89,19 @@ def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRe
     if not (is_timed or loosely or (is_asked_for and (cue.name != "remind" or " to " in joined(words)))):
         return None
     return replace(found, is_plain=cue.name == "noun" and not others)
+
+
+def _as_remind_me(words: list[Word]) -> list[Word]:
+    """ "Add call Ben to my reminders for five" as "remind me for five to call Ben"."""
+    place = cue_in(words, _IN_REMINDERS)
+    if not (place and place.before[1:] and place.before[0].text in ("add", "put", "write", "include")):
+        return []
+    verb, *task = place.before
+    remind, me, to = (replace(verb, text=text) for text in ("remind", "me", "to"))
+    if cue_in(task, _CUE):  # "Add a reminder to my reminders."
+        return place.before + place.after
+    is_of_task = task[0].text in ("out", "away", "up")  # "Put out the bins."
+    return [remind, me, *place.after, to, *(place.before if is_of_task else task)]
 
 
 def _read(cue: Cue, said: str) -> tuple[TimerRequest, list[Word]]:

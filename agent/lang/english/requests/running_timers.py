@@ -40,6 +40,13 @@ _STATUS = phrase("(?:status|check|update|time (?:left|remaining)|how (?:long|muc
 _SOUGHT = re.compile(
     r"(?:^is|\bif|^did i (?:put|add)|^do i have) (?!there|i |my |the (?:alarm|timer))(.+?) (?:is )?on my"
 )
+_TELLING = phrase(
+    r"^(?:reading|showing|telling|listing|saying)|(?:read|shown|listed)(?: out| aloud| back)?(?: to me)?$"
+)
+_TO_REMEMBER = phrase(r"(?P<reminded>be reminded)|to (?:remember|keep in mind)|not (?:want to )?forget")
+_NO_SUBJECT = re.compile(
+    r"(?:(?:of|about|for|later|before|earlier|again|some|things?|something|what|was|were|it|they) ?)*"
+)
 _PLACES = {"first": 0, "1st": 0, "earliest": 0, "next": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2}
 _PLACES |= {"fourth": 3, "4th": 3, "last": -1, "latest": -1}
 # "How long is a timer?" and "can you cancel alarms?" ask about them in general.
@@ -65,6 +72,8 @@ def running_timer(words: list[Word], said: str, *, likely: str = "") -> TimerReq
     action = action or (likely if likely == "check_timers" else "")
     if not action:
         return None
+    if action != "check_timers" and cue_in(before + after, _TELLING):
+        return None  # "I don't need the reminders read out."
     found, others = which_timer(TimerRequest(action), before, after, said)
     if not likely and (others or (only_talks(words) and action == "check_timers")):
         return None
@@ -76,6 +85,18 @@ def running_timer(words: list[Word], said: str, *, likely: str = "") -> TimerReq
     kinds = {KINDS[name.removesuffix("s")] for name in names}
     is_all = action != "check_timers" and (found.all or names[0].endswith("s"))
     return replace(found, kind=kinds.pop() if len(kinds) == 1 else None, all=is_all, is_plain=not others)
+
+
+def reminders_meant(words: list[Word]) -> TimerRequest | None:
+    """ "What did I ask to be reminded of?". What was to be remembered may be a memory instead."""
+    cue = cue_in(words, _TO_REMEMBER)
+    if not (
+        cue
+        and cue_in(words, phrase("what|list|tell|read|recall"))
+        and _NO_SUBJECT.fullmatch(joined(cue.after))
+    ):
+        return None
+    return TimerRequest("check_timers", kind="reminder", needs=None if cue.name == "reminded" else "timer")
 
 
 def referred_timer(words: list[Word], said: str) -> TimerRequest | None:

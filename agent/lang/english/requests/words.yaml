@@ -14,7 +14,7 @@ spellings: {
   tomorrows: tomorrow, tonights: tonight, yesterdays: yesterday,
   "o'clock": oclock, ok: okay, pls: please, plz: please, til: till, nevermind: never mind,
   everybody: everyone, "minute's": minutes, "hour's": hours, "week's": weeks, "&": and,
-  "½": 1/2, "¼": 1/4, "¾": 3/4, speakers: speaker, into: to, onto: "on",
+  "½": 1/2, "¼": 1/4, "¾": 3/4, speakers: speaker, "todo's": todos, into: to, onto: "on",
 }
 
 # What is read, and the phrases that it stands for.
@@ -22,6 +22,9 @@ phrases:
   "todo list": "(to do|2 do|todo|to dos|task|tasks|things to do) list|list of things [(i|we) (need|have)] to do|(to dos|todos)"
   "shopping list": "(to do shopping|to buy) list|list of (things to buy|groceries)"
   list: "checklist"
+  to my shopping list: "to (my|our) groceries"
+  reminders: "list of [my] reminders|(reminder|reminders) list"
+  set a reminder: "set a remainder"
   on my todo list: "(on|to) my (chores|tasks)"
   a notification: "an alert"
   reminder: "reminder (alarm|alert|notification)"
@@ -136,7 +139,11 @@ sets:
     - "long|many|much|more|left|until|till|before|since|fall|falls|going|land|use|used|uses|under|located|applicable|full"
     - "difference|different|between|ahead|behind|compared|than|convert|into|with|as|about|called|name|wondering|am|curious"
     - "may|happen|lands|comes|information|where|contains|include|found|report|given|needing|after|another|got"
-    - "look|up|late|minute"
+    - "look|up|late|minute|locally|were|went|flew|traveled|travelled|moved"
+  # The same for a request to clear a list. With any other word, it asks first.
+  around_clearing:
+    - "i|we|you|can|want|need|would|like|to|and|it|all|every|single|everything|the|my|of|on|in|from|out|off|away|that|is|are"
+    - "item|items|things|stuff|entries|tasks|chores|contents|now|any|more|anymore|completely|entirely|have"
   # None of these is a list's name.
   about_lists:
     - "whole|entire|complete|full|available|open|all|various|show|read|display|tell|give|check|see|hear|up|out|fresh|brand"

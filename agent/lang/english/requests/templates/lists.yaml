@@ -1,6 +1,6 @@
 expansion_rules:
   a_list: "([{list}] list|<my> list (for|called|named) {list}|[<my>] (shopping|groceries))"
-  add: "(add|ad|adding|put|putting|stick|pop|throw|chuck|bung|write|jot|note|include|place|toss|append|insert|get|tack|slap|whack|shove|enter|save|scribble)"
+  add: "(add|ad|adding|put|putting|stick|pop|throw|chuck|bung|write|jot|note|include|place|toss|append|insert|get|tack|slap|whack|shove|enter|save|scribble|mark down)"
   on_list: "(to|on|in|on to|to the (end|bottom) of|at the (end|bottom) of) <a_list>"
   off_list: "(from|off [of]|out of|on|in|off from) <a_list>"
   short_of: "([<we> (are|am)] [all|nearly|almost|completely|running|getting] (out of|low on|short (of|on))|[<we> [have]] (run|ran) out of|<we> (need [to (buy|get|pick up)]|have no|could use|could do with|used up|finished|have finished)|there is no|there are no|need)"
@@ -20,6 +20,7 @@ intents:
           - "(<we> (need|want|would like)|can (i|we) (have|get)|make sure [that]) {items} [is|are|[to be|is|are|get|gets] (added|put|placed)|adding|putting] <on_list>"
           - "{items} (needs to|need to|should|has to|have to|can) (go|be [added|put]) <on_list>"
           - "<short_of> {items} [so|and] [can you|could you|please|better] <add> [<them>] [down] <on_list>"
+          - "<short_of> {items} [so|and] ([<we>] (need|want|would like) <them> [to be]|(it|they|that) (needs to|need to|should|has to|have to) [be]) (added|put|placed|go) <on_list>"
           - "(update <a_list> with|(start|make|create) (a|a new) {list} list with) {items} [on it|in it]"
           - "(can|could) {items} (go|be (added|put)) <on_list>"
           - "make a note <on_list> (to|of|about) {items}"
@@ -53,6 +54,7 @@ intents:
       - sentences:
           - "[<tell_me>] what [else] (do <we>|<we>) [still] (need|have) ([to (buy|get|pick up)] (from|at) the (shop|shops|store|supermarket|grocery store)|to buy)"
           - "what (groceries|shopping) do <we> need"
+          - "do <we> [still] need [to (buy|get)] [any] {sought} (from|at) the (shop|shops|store|supermarket|grocery store)"
         slots: {list: shopping}
       - sentences:
           - "what (are my (tasks|chores)|(do i [still] have|have i got|is) left to do)"
@@ -102,6 +104,7 @@ intents:
           - "(clear|empty|wipe|erase|delete|reset|scrap|bin|trash|purge|clean|ditch|remove|get rid of|throw (away|out)|clearing|emptying|blank) [out|off] <a_list> [out|clean|completely|entirely]"
           - "(<remove>|take|empty) (everything|it all|all [of] [the] [items|things|stuff]|every item|the lot) [that is] <off_list>"
           - "start a (fresh|clean) {list} list"
+          - "<we> (do not (need|want) <a_list> (any more|anymore)|no longer (need|want) <a_list>)"
           - "make [sure] <a_list> [is] [completely] (blank|empty|clear)"
           - "<a_list> [you can] (clear|empty|wipe|delete) it [all|out]"
           - "start <a_list> (over|again|afresh|fresh|from scratch)"

@@ -49,6 +49,7 @@ intents:
       - sentences:
           - "<change> <one> [back|forward|up|down] [from (<clock>|<duration>)] (to|until|till) <new_time>"
           - "(change|move|reset|reschedule|restart|make|update) <my> [{name}] <kind> [(for|about) {label}|to {task}] [for|at|[to] (go off|ring|start) (at|in)|with] <new_time> [long]"
+          - "(change|move|reset) <kind> to (go off|ring|start) (at|in) <new_time>"
           - "<change> <short_one> (to|for|at) <new_time> (instead of|rather than|not) (<clock>|<duration>)"
           - "(make|change) <my> [{name}] <kind> <new_time> (instead of|rather than|not) (<clock>|<duration>)"
           - "set <my> [{name}] <kind> (for|at) <new_time> instead"

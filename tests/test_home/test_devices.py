@@ -129,6 +129,18 @@ async def test_it_goes_the_way_that_is_meant(say, said, action, value):
     assert (step.request.action, getattr(step.request, "value", None), step.refusal) == (action, value, "")
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Thanks for turning on the kitchen lights.",
+        "My wife will turn off the lights.",
+        "I should have turned off the lights.",
+    ],
+)
+async def test_a_report_switches_nothing(say, said):
+    assert (await say.skills.route(await say.context(said))).steps == ()
+
+
 async def test_a_conversation(ha, say):
     for said, reply in [
         ("Turn on the lights.", "Turned on the ceiling light and the desk lamp."),

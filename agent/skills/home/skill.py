@@ -8,6 +8,7 @@ from typing import Any
 
 from agent.lang.devices import Devices
 from agent.lang.english.requests.compounds import opens_request
+from agent.lang.english.requests.cues import only_reports
 from agent.lang.english.requests.home_words import ANY_COLOUR, FILLER, doing_in
 from agent.lang.english.requests.sentences import core_of
 from agent.lang.english.requests.words import joined
@@ -53,14 +54,14 @@ class HomeSkill(Skill[HomeRequest]):
         )
         return (
             reading.read(context.request, devices, _here(devices, context))
-            if is_addressed and not ADVICE.match(text)
+            if is_addressed and not (ADVICE.match(text) or only_reports(core_of(context.request)))
             else None
         )
 
     async def fill(
         self, intent: str, last: Exchange[Any] | None, household: Household, context: TurnContext
     ) -> HomeRequest | None:
-        if ADVICE.match(joined(core_of(context.request))):
+        if ADVICE.match(joined(words := core_of(context.request))) or only_reports(words):
             return None
         devices = await self._devices(household, context)
         return reading.read(context.request, devices, _here(devices, context), intent=intent)

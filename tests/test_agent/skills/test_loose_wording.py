@@ -91,3 +91,33 @@ async def test_with_no_reminders_what_was_to_be_remembered_may_be_a_memory(say):
 async def test_no_memory_points_at_what_happens_to_be_playing(say, said):
     await say(said)
     assert await say.household.memories() == []
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "No need to set an alarm for 7.",
+        "No need to remind me at 5 to call Ben.",
+        "No need to add milk to the list.",
+        "No need to turn it up.",
+        "No more sound please.",
+        "No need to wake me at 7.",
+        "Forget about waking me at 7.",
+        "Quit reminding me about the bins on Monday.",
+        "Is anything set to wake me at 7?",
+        "Thanks for waking me at 7.",
+        "Thanks for the five minute timer.",
+        "You were supposed to wake me at 7.",
+        "I should have set an alarm for 7.",
+        "My neighbour's dog will wake me at 5.",
+        "The baby is going to wake me at 5.",
+        "Ben will add milk to the list.",
+        "I'll add milk to the list myself.",
+    ],
+)
+async def test_what_is_waived_or_only_reported_is_not_done(say, said):
+    await say("Wake me at 6 am.")
+    before = await say.household.timers(), await say.household.rooms()
+    await say(said)
+    assert (await say.household.timers(), await say.household.rooms()) == before
+    assert await say.household.list_names() == []

@@ -13,7 +13,7 @@ _SPELLINGS = [
         (rf"(?:raised )?to (?:the )?(?:power(?: of)?(?: {_NTH})?|{_NTH}(?: power)?)|raised to", r"^ \1\2"),
         (r"to the (?=(?:minus |negative |- )?\d)(\S+)", r"^ \1"),
         (r"plus|added to", "+"),
-        (r"minus|take away|less|subtract|negative", "-"),
+        (r"minus|take away|(?<=\d )take|less|subtract|negative", "-"),
         (r"(?:times|multiplied|multiply)(?: (?:by|with))?|time|x", "*"),
         (r"divided? (?:by|buy)|over", "/"),
         (r"mod|modulo", "remainder"),

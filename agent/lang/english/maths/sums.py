@@ -19,6 +19,7 @@ FRAME = frozenset(",=") | word_set(
     "help with calculate calculation compute solve solution evaluate answer result value equation problem "
     "question math maths equal equals make makes come comes exactly quick quickly just now and so ok okay "
     "hey hi um uh well then thanks thank again check wonder wondering happen remaining left after say"
+    " number"
 )
 _MONEY = {"$": "$", "dollar": "$", "buck": "$", "€": "€", "euro": "€", "£": "£", "quid": "£", "pound": ""}
 _MONEY_WORD = phrase(rf"({'|'.join(map(re.escape, _MONEY))})s?")
@@ -66,7 +67,7 @@ def _turned(operation: str) -> Callable[..., Term]:
 
 _LISTS: dict[str, Callable[..., Term]] = {
     r"(?:add(?:ing)?(?: up| together)?|(?:sum|total)(?: up| of)?) (.+?)(?: together| up)?": _all("plus"),
-    r"(.+) (?:added|put) together": _all("plus"),
+    r"(.+?) (?:added|put|make|makes) (?:together|altogether)": _all("plus"),
     r"(?:multiply(?:ing)?|product of) (.+?)(?: together)?": _all("times"),
     r"(?:average|mean)(?: of)? (.+)": _of("average"),
 }

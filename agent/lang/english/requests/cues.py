@@ -9,6 +9,13 @@ from agent.lang.english.requests.words import Word, joined, phrase
 _ASKS_HOW = phrase(r"how (?:do|does|can|could|would|should|to)|why|what (?:happens|if)|should i")
 _DENIES = phrase(r"(?<!if )(?<!why do )not(?! (?:forget|mind|let))|never|no (?:need|longer)|without")
 _PAST = phrase(r"(?:i|we|he|she|they|you) (?:already |have |had )?(?:set|put|added|made|removed|forgot)")
+_REPORTS = re.compile(
+    r"(?:(?:thanks|thank you) for (?:the|\w+ing)|you were (?:supposed|meant) to"
+    r"|(?:i|we) should have (?:set|\w+ed)"
+    r"|(?:(?:my|the|our) (?:\S+ )?)?(?!you |it |that |wh|how )\S+ (?:will|(?:is|am|are) going to)"
+    r" (?:wake (?:me|us)|remind|set|add|put|remove|delete|cancel|clear|turn|switch))\b"
+    r"(?!.* (?:remind me|so|please|you)\b)"
+)
 _TALKS = re.compile(
     r"(?:why|who|should|never|how (?:do|does|can|would|to|come)|do i (?:really )?need (?!to be)"
     r"|is (?:that|it|an?)|what (?:is|are) the best|remind (?:me|us) (?:how|who|why)"
@@ -60,4 +67,9 @@ def is_only_mentioned(before: list[Word]) -> bool:
 
 def only_talks(words: list[Word]) -> bool:
     """Whether it asks for advice or tells of something. To the encoder that is much like a request."""
-    return bool(_TALKS.match(joined(words)))
+    return bool(_TALKS.match(joined(words))) or only_reports(words)
+
+
+def only_reports(words: list[Word]) -> bool:
+    """Whether it is about what was done, or what somebody else will do: "Thanks for waking me at six"."""
+    return bool(_REPORTS.match(joined(words))) and not any(word.opens_clause for word in words[1:])

@@ -14,15 +14,16 @@ _CUES = {
     "control.volume": (
         (
             "normal_volume",
-            r"\bunmute|\b(out of|stop|off|exit|disable|end|quit|leave|not|no more)\b.*\bwhisper"
+            r"\bunmute|\b(sound|volume|audio) back on"
+            r"|\b(out of|stop|off|exit|disable|end|quit|leave|not|no more)\b.*\bwhisper"
             r"|whisper\w* (\w+ )?off|\b(normal|regular|default|usual)\b",
         ),
         (
             "stop",
             r"\b(mute\w*|silen\w+|shut up|(be|keep|stay) quiet|not (speak(?! \w+er)|talk|answer|respond"
             r"|want (any )?sound)|stop (speak\w*|talk\w*|making (sounds?|noise)|the (audio|sound|noise))"
-            r"|pause yourself|no (sound|noise|speaking|talking))\b|\b(volume"
-            r"|sound|speaker|audio)\b.*\boff\b|\boff\b.*\b(volume|sound|speaker|audio)\b",
+            r"|pause yourself|(no( more)?|(kill|cut)( off)?( the)?) (sound|noise|speaking|talking))\b"
+            r"|\b(volume|sound|speaker|audio)\b.*\boff\b|\boff\b.*\b(volume|sound|speaker|audio)\b",
         ),
         (
             "softer",
@@ -32,7 +33,7 @@ _CUES = {
         ),
         (
             "louder",
-            r"\b(up|rise|raise\w*|increase\w*|louder|loudest|higher|highest|high|boost|greater|more|loud|loudly|max\w*|full"
+            r"\b(up|rise|raise\w*|increase\w*|louder|loudest|higher|highest|high|boost|crank|greater|more|loud|loudly|max\w*|full"
             r"|not hear|too (low|quiet|soft))\b",
         ),
     ),
@@ -77,7 +78,8 @@ _BY_SO_MUCH = re.compile(
     r".* \d+ (?:%|percent)"
 )
 _NOT_MEANT = re.compile(
-    r"\bdo not (?:speak|talk) \w+er\b|\b(?:i|we|he|she|they) (?:can|could|will) not stop\b"
+    r"\bno need to (?:turn|make|raise|lower|increase|repeat|speak (?:up|\w+er))\b"
+    r"|\bdo not (?:speak|talk) \w+er\b|\b(?:i|we|he|she|they) (?:can|could|will) not stop\b"
 )
 _ALL_THE_WAY = re.compile(r"\b(whisper\w*|max\w*|full|minimum|lowest|highest|all the way)\b")
 

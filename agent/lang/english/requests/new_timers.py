@@ -3,7 +3,15 @@
 import re
 from dataclasses import replace
 
-from agent.lang.english.requests.cues import Cue, cue_in, is_only_mentioned, only_talks, trimmed, without
+from agent.lang.english.requests.cues import (
+    Cue,
+    cue_in,
+    is_only_mentioned,
+    only_reports,
+    only_talks,
+    trimmed,
+    without,
+)
 from agent.lang.english.requests.free_text import Refused, plain_name, task, without_determiners
 from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, joined, phrase
@@ -21,7 +29,8 @@ _CUE = phrase(
     r"|not let me sleep (?:past|after|beyond))"
     r"|(?P<noun>timers?|alarms?|reminders?|notification)"
     rf"|(?P<alert>(?:tell|alert|ping|buzz|notify|nudge|warn|call|beep|ring|poke|prod|prompt|bug|nag) {_ME}"
-    rf"|let {_ME} know|(?:give|send) {_ME} a (?:shout|nudge|buzz|ping|beep|yell|heads up|ring|call|prod|poke)"
+    rf"|be (?:alerted|notified|warned)|let {_ME} know"
+    rf"|(?:give|send) {_ME} a (?:shout|nudge|buzz|ping|beep|yell|heads up|ring|call|prod|poke)"
     r"|(?:remember|not forget)(?= to )|make sure (?:i|we)(?: remember| do not forget)?(?! (?:am"
     r"|are|get|wake) ))"
 )
@@ -50,12 +59,15 @@ _HAS_TO = phrase(
 _LEAD_TIME = phrase(r"(?:before(?:hand)?|ahead(?: of)?|early|prior(?: to)?|after|in advance(?: of)?)")
 # "I need a new alarm clock" is shopping.
 _GADGET = re.compile(r"(?i)\b(need|want|get|like|have|buy) an? (\w+ (timer|alarm)\b(?! set)|alarm clock)")
+_ASKS_WHETHER = re.compile(r"(?:is|are|was) (?:there )?(?:anything|something|it set|you (?:set|going))")
 _IN_REMINDERS = phrase("(?:down )?(?:to|on|in) (?:my|our|the) reminders")
 _BEFORE_TIME = frozenset({"at", "on", "in", "for", "by", "around", "about", "from", "starting", "and"})
 
 
 def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRequest | None:
     """Unless `loosely`, it accounts for every word."""
+    if only_reports(words):
+        return None
     if reworded := _as_remind_me(words):
         found = new_timer(reworded, said, loosely=True)
         return replace(found, is_plain=True) if found else None
@@ -63,6 +75,8 @@ def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRe
     if cue and cue.name in ("rise", "alert") and (later := cue_in(cue.after, _CUE)) and later.name != "rise":
         cue = later._replace(before=cue.before + cue.words + later.before)
     if not cue or is_only_mentioned(cue.before) or cue_in(cue.before, phrase("|".join(the("other_verbs")))):
+        return None
+    if cue.name != "noun" and _ASKS_WHETHER.match(joined(cue.before)):
         return None
     try:
         found, others = _read(cue, said)

@@ -21,6 +21,7 @@ MAX_CLAUSES = 5
 LONGEST_COURTESY = 9
 
 _SHORT = {"stop", "undo", "undo_latest", "repeat", "louder", "softer", "slower", "faster"}
+_NO_OPENINGS = {"no alarm", "no alarms", "no need", "thanks for", "thank you for", "i should have"}
 _POLITE = re.compile(r"\b(can|could|would|will) you|\bplease\b|\byou (could|mind|can)\b")
 _ASKS = re.compile(r"\b(can|could|would|will) you\b")
 _THE_ONE = re.compile(r"\b(my|the|our)\b")
@@ -70,14 +71,14 @@ def _of_request(words: list[Word], said: str) -> list[Request]:
 
 def _without_start(words: list[Word], phrases: frozenset[str]) -> list[Word]:
     for length in range(min(LONGEST_COURTESY, len(words) - 1), 0, -1):
-        if joined(words[:length]) in phrases and not _wants_none(words):
+        if joined(words[:length]) in phrases and not _runs_on(words, length):
             return _without_start(words[length:], phrases)
     return words
 
 
-def _wants_none(words: list[Word]) -> bool:
-    """ "No alarm tomorrow", and not "No, alarm at six"."""
-    return joined(words[:2]) in ("no alarm", "no alarms") and not words[1].opens_clause
+def _runs_on(words: list[Word], length: int) -> bool:
+    """Whether the first words are no mere opening: "No alarm tomorrow", but not "No, alarm at six"."""
+    return joined(words[: length + 1]) in _NO_OPENINGS and not words[length].opens_clause
 
 
 def _without_end(words: list[Word], phrases: frozenset[str]) -> list[Word]:

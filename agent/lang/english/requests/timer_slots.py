@@ -70,7 +70,7 @@ def running_timer(found: TimerRequest, catch: Catch) -> TimerRequest:
     kinds = {KINDS[name.removesuffix("s")] for name in names}
     changes = found.action == "change_timer"
     day = day_of(times if changes else times + catch.fixed)
-    clock = _only(values(times, Clock))
+    clock = _only(values(times if changes else times + catch.fixed, Clock))
     found = replace(
         found,
         kind=kinds.pop() if len(kinds) == 1 else found.kind,

@@ -30,7 +30,7 @@ phrases:
   reminder: "reminder (alarm|alert|notification)"
   noon: "mid day"
   midnight: "mid night"
-  get rid of: "get rid off"
+  get rid of: "get rid off|do away with"
   timer: "(count down|countdown) timer|countdown"
   timers: "countdowns"
   alarms: "(wake up|wakeup) calls"
@@ -66,7 +66,7 @@ sets:
   closings:
     - "please|thanks [a lot|so much|very much]|thank you [so much|very much]|cheers|ta|for (me|us)|many thanks"
     - "(would|will|can|could) you|if you (can|could|would|please|do not mind|would not mind)|if (possible|that is okay)"
-    - "when you (get|have) a (chance|moment|sec)"
+    - "when you (get|have) a (chance|moment|sec)|[that] would (help|be (great|good|nice|lovely|perfect|helpful))"
   # Dropped from the end only if nothing matches with them: they may be part of a message.
   afterthoughts:
     - "[right|for|starting|starting from|from] now|right away|then|okay|alright|yeah|again|anyway|as well|too|also|instead"
@@ -111,13 +111,14 @@ sets:
   setting_verbs:
     - "set|setting|start|starting|create|make|begin|run|put|putting|add|schedule|program|get|do|have|need|want|like|use"
     - "pop|stick|chuck|throw|bung|whack|turn|switch|slap|fire|kick|give|leave|send|sit|new|place|initiate|activate|must|sound"
+    - "require|appreciate"
   around_timers:
     - "a|an|the|my|our|another|second|quick|little|brand|repeating|recurring|me|us|i|we|will|would|could|am|are|going|to|up"
     - "on|in|off|with|how|about|for|at|of|by|around|exactly|after|lasting|and|it|is|next|long|time|running|until|till"
-    - "1|2|both|go|be|got|that|sure|see|from|now|please|myself"
+    - "1|2|both|go|be|got|that|sure|see|from|now|please|myself|can|there|ready|needed|required"
   # ...and what makes it another request.
   other_verbs:
-    - "cancel|delete|remove|clear|erase|stop|disable|dismiss|pause|resume|skip|change|move|reset|restart|extend|snooze|check"
+    - "cancel|delete|remove|clear|erase|stop|quit|forget about|disable|dismiss|pause|resume|skip|change|move|reset|restart|extend|snooze|check"
     - "what|when (is|are|does|will|did)|which|where|is (there|my|the)|are (there|my|you)|(do|did) (i|we)|did you|have (i|we|you)"
     - "how (long|much|many|is|are)|show|list|read|tell me|find|confirm|buy|bought|rid|off (the|my|all|any|every|both|this|that)"
   # The same for a request about one that is set.
@@ -139,7 +140,7 @@ sets:
     - "long|many|much|more|left|until|till|before|since|fall|falls|going|land|use|used|uses|under|located|applicable|full"
     - "difference|different|between|ahead|behind|compared|than|convert|into|with|as|about|called|name|wondering|am|curious"
     - "may|happen|lands|comes|information|where|contains|include|found|report|given|needing|after|another|got"
-    - "look|up|late|minute|locally|were|went|flew|traveled|travelled|moved"
+    - "look|up|late|minute|locally|were|went|flew|traveled|travelled|moved|forgot|forget|number|trouble"
   # The same for a request to clear a list. With any other word, it asks first.
   around_clearing:
     - "i|we|you|can|want|need|would|like|to|and|it|all|every|single|everything|the|my|of|on|in|from|out|off|away|that|is|are"

@@ -13,15 +13,17 @@ intents:
   add_items:
     data:
       - sentences:
-          - "<add> [down] {items} [down|added|put|as (a task|an item)] <on_list> [for <day>]"
+          - "<add> [down] {items} [down|added|put|included|as (a task|an item)] <on_list> [for <day>]"
           - "(add|put) <on_list> {items}"
           - "(to|on|for) <a_list> <add> [down] {items}"
           - "{list} list (add|needs) {items} [on it]"
-          - "(<we> (need|want|would like)|can (i|we) (have|get)|make sure [that]) {items} [is|are|[to be|is|are|get|gets] (added|put|placed)|adding|putting] <on_list>"
+          - "(<we> (need|want|would like)|can (i|we) (have|get)|make sure [that]) {items} [is|are|[to be|is|are|get|gets] (added|put|placed|included|listed|written)|adding|putting] <on_list>"
           - "{items} (needs to|need to|should|has to|have to|can) (go|be [added|put]) <on_list>"
           - "<short_of> {items} [so|and] [can you|could you|please|better] <add> [<them>] [down] <on_list>"
           - "<short_of> {items} [so|and] ([<we>] (need|want|would like) <them> [to be]|(it|they|that) (needs to|need to|should|has to|have to) [be]) (added|put|placed|go) <on_list>"
           - "(update <a_list> with|(start|make|create) (a|a new) {list} list with) {items} [on it|in it]"
+          - "({items} (needs|need) (adding|putting)|do not forget [to <add>] {items}) <on_list>"
+          - "(<a_list> is missing {items}|{items} (is|are) missing <off_list> [so|and] (add|fix) <them>)"
           - "(can|could) {items} (go|be (added|put)) <on_list>"
           - "make a note <on_list> (to|of|about) {items}"
           - "(write|note|jot) down {items} for <a_list>"
@@ -48,7 +50,8 @@ intents:
           - "[is there|do <we> have|have <we> got|is] anything [else|left] on <a_list>"
           - "is <a_list> empty"
           - "[<my>] (shopping|grocery|todo) list"
-          - "(is|are) [there] [any] {sought} [already|still|currently] [listed|1 of the (things|items)] on <a_list>"
+          - "(is|are) [there] [any] {sought} [already|still|currently] [listed|1 of the (things|items)|something [[that] <we> (have|put)]] on <a_list>"
+          - "does <a_list> mention {sought}"
           - "((does|do) {sought} appear|(look|search|check) for {sought}) (on|in) <a_list>"
           - "(do <we> have|have <we> got|did <we> (put|add)|have <we> (put|added)) [any] {sought} [down|scheduled|listed|written] (on|to) <a_list>"
       - sentences:
@@ -101,7 +104,7 @@ intents:
   clear_list:
     data:
       - sentences:
-          - "(clear|empty|wipe|erase|delete|reset|scrap|bin|trash|purge|clean|ditch|remove|get rid of|throw (away|out)|clearing|emptying|blank) [out|off] <a_list> [out|clean|completely|entirely]"
+          - "(clear|empty|wipe|erase|delete|reset|scrap|bin|trash|purge|scrub|clean|ditch|remove|get rid of|throw (away|out)|clearing|emptying|blank) [out|off] <a_list> [out|clean|completely|entirely]"
           - "(<remove>|take|empty) (everything|it all|all [of] [the] [items|things|stuff]|every item|the lot) [that is] <off_list>"
           - "start a (fresh|clean) {list} list"
           - "<we> (do not (need|want) <a_list> (any more|anymore)|no longer (need|want) <a_list>)"

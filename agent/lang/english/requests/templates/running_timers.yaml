@@ -17,7 +17,10 @@ intents:
       - sentences:
           - "what (am i|are you|did i ask you|have i asked you) [supposed to|going to|meant to|to] (be reminded|remind me|reminding me|being reminded) (of|about) [<day>]"
         slots: {kind: reminder}
-      - sentences: ["(what time|when) (are you|will you [be]) (waking|wake|getting|going to wake) me [up] [<day>]", "[my] next alarm"]
+      - sentences:
+          - "(what time|when) ((are you|will you [be]) (waking|wake|getting|going to wake) me|am i being woken) [up] [<day>]"
+          - "(is [there] (anything|something) [set]|are you (set|going)) to wake me [up] [at <clock>] [<day>]"
+          - "[my] next alarm"
         slots: {kind: alarm}
       - sentences:
           - "[<tell_me>] <how_long> <is_left> [(on|for) {label}]"
@@ -34,11 +37,11 @@ intents:
 
   cancel_timer:
     data:
-      - sentences: ["(do not|no need to|you do not (need|have) to) wake me [up] [<day>]"]
+      - sentences: ["((do not|[there is] no need to|you do not (need|have) to) wake|(stop|quit|forget about) waking) me [up] [at <clock>] [<day>]"]
         slots: {kind: alarm}
         metadata: {needs: timer}
       - sentences:
-          - "(stop reminding me|[there is] no need to remind me|you do not (need|have) to remind me|do not (bother reminding|remind) me) (to|about) {task}"
+          - "((stop|quit) reminding me|[there is] no need to remind me|you do not (need|have) to remind me|do not (bother reminding|remind) me) (to|about) {task}"
         slots: {kind: reminder}
         metadata: {needs: timer}
       - sentences: ["(cancel|stop timing) {label} [1]"]

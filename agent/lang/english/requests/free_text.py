@@ -25,6 +25,7 @@ _NO_ITEM = re.compile(
 )
 # "Put on the list that I need leeks."
 _NEEDS = re.compile(r"(?:that )?(?:i|we) (?:need(?: to (?:buy|get))?|(?:am|are) out of) (?!to )")
+_AN_ENTRY = re.compile(r"(?:an?|the) (?:new )?(?:entry|item) (?:for|called|named) (?!today|tomorrow|0)")
 _HAS_TO = re.compile(r"(?:that )?(?:i|we) (?:need|have) to ")
 # Later, nobody could tell which it was.
 _WHAT_IS_PLAYING = re.compile(
@@ -104,6 +105,8 @@ def items(words: list[Word], said: str, list_name: str) -> tuple[str, ...]:
             "list",
         }:
             raise Refused
+        if entry := _AN_ENTRY.match(joined(piece)):
+            piece = piece[len(entry[0].split()) :]
         if _NO_ITEM.search(joined(piece)):
             raise Refused
         while piece[1:] and piece[0].text in ("some", "the", "more", "a", "an", "also", "any"):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from agent.lang.english.requests.cues import Cue, cue_in, is_only_mentioned, only_talks, trimmed, without
-from agent.lang.english.requests.free_text import Refused, items, list_name, without_determiners
+from agent.lang.english.requests.free_text import Refused, is_staples, items, list_name, without_determiners
 from agent.lang.english.requests.sentences import core_of
 from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, joined, phrase
@@ -38,6 +38,7 @@ _ASKS = re.compile(
 # After these, a verb asks for nothing: "what did I put", "the trash".
 _BEFORE_NO_COMMAND = re.compile(r"(?:^| )(?:(?:what|did|have) (?:i|we)|the|my|out of|low on)$")
 _UNLESS = phrase(r"if (?:not|(?:it is|they are|i have) not)|unless")
+_AS_WELL_AS = phrase(r"^(?:oh )?(?:as well as|along with|together with|and(?: also)?)")
 _SAME_LIST = phrase(r"(?<=. )(?:(?:on|to) (?:the|my) list|on there)$")
 # What an "it" later in the sentence stands for.
 _EARLIER = phrase(
@@ -205,12 +206,16 @@ def _read(
             return None
         condition = cue_in(verb.after, _UNLESS)
         wanted = trimmed(without(condition.before if condition else verb.after, _SAME_LIST), _JOINS)
-        if not wanted and is_before and verb.name == "add_items" and joined(after[:1]) != "to":
+        is_purpose = joined(after[:1]) == "to" and found.list != "to-do"
+        if not wanted and is_before and verb.name == "add_items" and not is_purpose:
             wanted = _up_to_end(trimmed(after, _JOINS))  # "Update my list with shoes."
         if not (wanted or is_before) and verb.name == "remove_items":
             return replace(found, action=verb.name)  # "Find it on the list and remove" clears nothing.
         earlier = verb.before if is_before else before
-        return _change(replace(found, action=verb.name), wanted, earlier, said, last)
+        change = _change(replace(found, action=verb.name), wanted, earlier, said, last)
+        if change.items and is_before and (more := _more_items(after)):
+            change = replace(change, items=change.items + items(more, said, found.list))
+        return change
     if not is_question and (passive := cue_in(before, _PASSIVE)) and passive.before:
         wish = cue_in(passive.before, phrase(f"{_WANTS.pattern}|to (?:get|have)"))
         return _change(
@@ -230,6 +235,15 @@ def _read(
         if not _NOTHING_NAMED.fullmatch(joined(sought)):
             found = replace(found, sought=items(sought, said, found.list)[0])
     return replace(found, action="read_list")
+
+
+def _more_items(after: list[Word]) -> list[Word]:
+    """ "Add figs to the list, as well as pears"."""
+    cue = cue_in(after, _AS_WELL_AS)
+    more = without_determiners(without(cue.after, phrase("^some|(?:too|as well)$"))) if cue else []
+    others = the("request_openers") | the("afterthoughts") | the("openings") | the("last_words")
+    is_a_name = is_staples(more) or (_is_a_name(more) and not any(word.text in others for word in more))
+    return more if is_a_name else []
 
 
 def _up_to_end(words: list[Word]) -> list[Word]:

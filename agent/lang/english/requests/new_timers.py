@@ -38,7 +38,8 @@ _RINGING = phrase(
     r"(?:(?:to|that|which|it) )?(?:will |should )?(?:go(?:es)? off|rings?|sound|wake (?:me"
     r"|us)(?: up)?|(?<=to )run|(?<=to )last)"
     r"(?= (?:at|in|after|for|on|0\w+))|(?:to|and) remind (?:me|us)|for (?:me|us)|from now"
-    r"|when it (?:is|gets to)"
+    r"|when it (?:is|gets to)|(?:that|which) (?:lasts|runs)(?= (?:for )?0duration)"
+    r"|(?<=0duration )(?:is|are|has|have) (?:over|passed|elapsed|gone by)"
     r"|(?:made|created)$|(?:should|will|ought to) do(?: it)?$"
     r"|(?<=and )(?:another|a 0duration|a second|the next|1|an(?= alarm))(?: alarm)?(?: set)?"
 )
@@ -51,7 +52,7 @@ _VAGUE = phrase(
 _CALLED = re.compile(r"(?:and )?(?:call|name|label) it |(?:called|named|label+ed|titled|saying|that says) ")
 _LEADS_TASK = re.compile(
     r"(?:it is |that is )?(?:(?:that )?(?:i|we) (?:need|have|have got) to(?: remember to)?|to|that"
-    r"|about|of|for|on) "
+    r"|so (?:that )?(?:i|we) (?:do not forget|remember) to|about|of|for|on) "
 )
 _HAS_TO = phrase(
     r"(?:i|we) (?:(?:need|have|have got|am supposed) to(?: remember to)?|must(?: not forget to)?|should)"

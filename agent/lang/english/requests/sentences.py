@@ -26,6 +26,7 @@ _POLITE = re.compile(r"\b(can|could|would|will) you|\bplease\b|\byou (could|mind
 _ASKS = re.compile(r"\b(can|could|would|will) you\b")
 _THE_ONE = re.compile(r"\b(my|the|our)\b")
 _I_SAID = re.compile(r"(?<!what )\bi (said|say|told|asked|wrote|shouted|yelled|mean)\b")
+_AND = re.compile(r"(oh )?and ")
 _ELSEWHERE = re.compile(r"\b(in|to|from) [A-Z]")
 
 
@@ -178,6 +179,8 @@ def _is_harmless(clause: list[Word], request: Request, said: str, first_word: Wo
         lacks_time = not request.when and any(word.value is not None for word in remark)
         if lacks_time or (request.kind == "reminder" and not request.label):
             return False  # The remark holds what the request lacks.
+    if request.action == "add_items" and clause[0].start > first_word.start and _AND.match(joined(clause)):
+        return False  # It may name more items.
     after = said[clause[-1].end :].lstrip()
     quoting = the("not_in_asides") & {word for before, word in pairwise(["", *texts]) if before != "i"}
     if texts[0] in the("not_aside_openers") or quoting or _I_SAID.search(joined(remark)):

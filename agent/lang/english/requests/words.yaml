@@ -30,6 +30,10 @@ phrases:
   reminder: "reminder (alarm|alert|notification)"
   noon: "mid day"
   midnight: "mid night"
+  at noon: "(at|around|by) (lunchtime|lunch time)"
+  in the evening: "(at|around|by) (dinnertime|(dinner|supper) time)"
+  in the morning: "first thing in the morning"
+  tomorrow morning: "first thing tomorrow [morning]|tomorrow first thing"
   get rid of: "get rid off|do away with"
   timer: "(count down|countdown) timer|countdown"
   timers: "countdowns"
@@ -145,6 +149,9 @@ sets:
   around_clearing:
     - "i|we|you|can|want|need|would|like|to|and|it|all|every|single|everything|the|my|of|on|in|from|out|off|away|that|is|are"
     - "item|items|things|stuff|entries|tasks|chores|contents|now|any|more|anymore|completely|entirely|have"
+  # After "add figs to the list and", these are no further items.
+  last_words:
+    - "nothing|hurry|save|confirm|update|finish|exit|done|goodbye|bye"
   # None of these is a list's name.
   about_lists:
     - "whole|entire|complete|full|available|open|all|various|show|read|display|tell|give|check|see|hear|up|out|fresh|brand"

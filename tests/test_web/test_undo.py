@@ -43,6 +43,7 @@ async def test_an_item_a_list_a_timer_a_memory_and_a_persona_can_be_had_back(
 
     await screen.tap("Close", "Settings", "Memories", "Forget", "Really forget?")
     await screen.says("Forgot one memory")
+    await screen.says("Nothing yet.")  # The list is read again after the offer shows.
     assert "kayak" not in await page.content()
     await screen.tap("Undo")
     await screen.says("The kayak is blue")

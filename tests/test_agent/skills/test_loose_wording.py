@@ -2,6 +2,9 @@
 
 import pytest
 
+from agent.lang.english.requests.running_timers import reminders_meant
+from agent.lang.english.requests.sentences import core_of
+
 
 @pytest.mark.parametrize(
     "said",
@@ -77,6 +80,10 @@ async def test_less_of_hearing_about_them_cancels_and_sets_nothing(say, said):
 async def test_reminders_are_read_however_they_are_asked_for(say, said):
     await say("Remind me in an hour to ring Ben.")
     assert "ring Ben" in await say(said)
+
+
+def test_a_word_that_a_recogniser_repeats_does_not_hang_the_reader():
+    assert reminders_meant(core_of(f"What did I want to remember {'something ' * 36}else?")) is None
 
 
 async def test_with_no_reminders_what_was_to_be_remembered_may_be_a_memory(say):

@@ -9,6 +9,7 @@ from agent.lang.english.requests.words import Word, as_said, joined, phrase
 from agent.lang.english.times.reader import merged, when_at
 from agent.lang.requests.timers import KINDS, TimerRequest
 from agent.lang.when import When
+from agent.lang.words import word_set
 
 _NOUN = phrase("timers?|alarms?|reminders?")
 _VERB = phrase(
@@ -44,8 +45,8 @@ _TELLING = phrase(
     r"^(?:reading|showing|telling|listing|saying)|(?:read|shown|listed)(?: out| aloud| back)?(?: to me)?$"
 )
 _TO_REMEMBER = phrase(r"(?P<reminded>be reminded)|to (?:remember|keep in mind)|not (?:want to )?forget")
-_NO_SUBJECT = re.compile(
-    r"(?:(?:of|about|for|later|before|earlier|again|some|things?|something|what|was|were|it|they) ?)*"
+_NO_SUBJECT = word_set(
+    "of about for later before earlier again some thing things something somethings what was were it they"
 )
 _PLACES = {"first": 0, "1st": 0, "earliest": 0, "next": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2}
 _PLACES |= {"fourth": 3, "4th": 3, "last": -1, "latest": -1}
@@ -93,7 +94,7 @@ def reminders_meant(words: list[Word]) -> TimerRequest | None:
     if not (
         cue
         and cue_in(words, phrase("what|list|tell|read|recall"))
-        and _NO_SUBJECT.fullmatch(joined(cue.after))
+        and all(word.text in _NO_SUBJECT for word in cue.after)
     ):
         return None
     return TimerRequest("check_timers", kind="reminder", needs=None if cue.name == "reminded" else "timer")

@@ -54,14 +54,14 @@ class HomeSkill(Skill[HomeRequest]):
         )
         return (
             reading.read(context.request, devices, _here(devices, context))
-            if is_addressed and not (ADVICE.match(text) or only_reports(core_of(context.request)))
+            if is_addressed and not _asks_for_nothing(context.request)
             else None
         )
 
     async def fill(
         self, intent: str, last: Exchange[Any] | None, household: Household, context: TurnContext
     ) -> HomeRequest | None:
-        if ADVICE.match(joined(words := core_of(context.request))) or only_reports(words):
+        if _asks_for_nothing(context.request):
             return None
         devices = await self._devices(household, context)
         return reading.read(context.request, devices, _here(devices, context), intent=intent)
@@ -198,3 +198,8 @@ def _chosen(asked: HomeRequest, terms: tuple[str, ...], devices: Devices) -> tup
         if (it := devices.by_id.get(one))
     }
     return tuple(one for one, its in own.items() if words and words <= its)
+
+
+def _asks_for_nothing(said: str) -> bool:
+    words = core_of(said)
+    return bool(ADVICE.match(joined(words))) or only_reports(words)

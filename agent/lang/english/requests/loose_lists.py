@@ -97,13 +97,12 @@ def list_request(said: str, intent: str, last: ListRequest | None) -> ListReques
     is_about_last = last and found and found.action in ("add_items", "remove_items", "tick_items")
     if not (noun or is_about_last):
         return found and _with_no_list_named(found, joined(words))
-    if found and found.action == "clear_list" and _is_narrowed(after, is_named=bool(name)):
+    if not found or found.action != "clear_list":
+        return found
+    if _is_narrowed(after, is_named=bool(name)):
         return replace(found, action="remove_items")
-    if found and found.action == "clear_list":
-        # "I might delete the list", "I don't need the list read out".
-        others = without(before + after, _VERB)
-        return replace(found, is_doubtful=any(word.text not in the("around_clearing") for word in others))
-    return found
+    others = without(before + after, _VERB)  # "I might delete the list", "I don't need the list read out".
+    return replace(found, is_doubtful=any(word.text not in the("around_clearing") for word in others))
 
 
 def _with_no_list_named(found: ListRequest, text: str) -> ListRequest | None:

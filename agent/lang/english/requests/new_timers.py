@@ -111,12 +111,12 @@ def _as_remind_me(words: list[Word]) -> list[Word]:
     place = cue_in(words, _IN_REMINDERS)
     if not (place and place.before[1:] and place.before[0].text in ("add", "put", "write", "include")):
         return []
-    verb, *task = place.before
+    verb, *subject = place.before
     remind, me, to = (replace(verb, text=text) for text in ("remind", "me", "to"))
-    if cue_in(task, _CUE):  # "Add a reminder to my reminders."
+    if cue_in(subject, _CUE):  # "Add a reminder to my reminders."
         return place.before + place.after
-    is_of_task = task[0].text in ("out", "away", "up")  # "Put out the bins."
-    return [remind, me, *place.after, to, *(place.before if is_of_task else task)]
+    is_of_task = subject[0].text in ("out", "away", "up")  # "Put out the bins."
+    return [remind, me, *place.after, to, *(place.before if is_of_task else subject)]
 
 
 def _read(cue: Cue, said: str) -> tuple[TimerRequest, list[Word]]:

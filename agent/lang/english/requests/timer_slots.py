@@ -69,8 +69,8 @@ def running_timer(found: TimerRequest, catch: Catch) -> TimerRequest:
     names = [word.text for word in catch.fixed if word.text.removesuffix("s") in KINDS]
     kinds = {KINDS[name.removesuffix("s")] for name in names}
     changes = found.action == "change_timer"
-    day = day_of(times if changes else times + catch.fixed)
-    clock = _only(values(times if changes else times + catch.fixed, Clock))
+    naming = times if changes else times + catch.fixed
+    day, clock = day_of(naming), _only(values(naming, Clock))
     found = replace(
         found,
         kind=kinds.pop() if len(kinds) == 1 else found.kind,

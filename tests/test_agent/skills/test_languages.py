@@ -7,6 +7,7 @@ import pytest
 
 from agent.lang.translated.data import FOLDER, data_of
 from agent.tts.piper_catalogue import CATALOGUE
+from token_server.timing.clock import Clock
 
 NOW = datetime.now(UTC).replace(hour=13, minute=45)
 # A timer for ten minutes, the time, the date, and milk for the shopping list.
@@ -87,7 +88,11 @@ EVERY_LANGUAGE = {
 
 
 @pytest.fixture
-async def in_language(say, door):
+async def in_language(say, door, monkeypatch):
+    # In the small hours, "wake me tomorrow" means today.
+    monkeypatch.setattr(Clock, "now", lambda _: NOW)
+    say.now = NOW
+
     async def speak(language):
         await door.api("PATCH", "/api/rooms/study", {"language": language})
         return say
@@ -103,7 +108,6 @@ def test_every_language_with_a_voice_is_tried():
 @pytest.mark.parametrize("language", EVERY_LANGUAGE)
 async def test_timers_the_clock_and_the_one_shopping_list(in_language, language):
     say = await in_language(language)
-    say.now = NOW
 
     replies = [await say(text) for text in EVERY_LANGUAGE[language]]
 

@@ -11,6 +11,7 @@ from roomtone.advice import page_fitted
 _INSTALLED = Path(__file__).with_name("web")
 WEB_DIR = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[1] / "web"
 SERVICE_WORKER = "/sw.js"
+_VERSIONED = {SERVICE_WORKER, "/js/browser/service-worker.js"}
 
 _TEXT_TYPES = {
     ".html": "text/html",
@@ -39,12 +40,11 @@ def load_web_files(folder: Path = WEB_DIR) -> dict[str, WebFile]:
         for path in sorted(folder.rglob("*"))
         if _is_served(path, folder)
     }
-    if SERVICE_WORKER in bodies:
-        # Any change to any file changes the service worker, which is what makes a browser fetch them anew.
-        version = _hash(json.dumps({url: _hash(body) for url, body in bodies.items()}).encode())
-        urls = json.dumps(["/", *(url for url in bodies if url != SERVICE_WORKER)])
-        script = bodies[SERVICE_WORKER].replace(b"__VERSION__", version.encode())
-        bodies[SERVICE_WORKER] = script.replace(b"__FILES__", urls.encode())
+    # Any change to any file changes the service worker, which is what makes a browser fetch them anew.
+    version = _hash(json.dumps({url: _hash(body) for url, body in bodies.items()}).encode()).encode()
+    urls = json.dumps(["/", *(url for url in bodies if url != SERVICE_WORKER)]).encode()
+    for url in bodies.keys() & _VERSIONED:
+        bodies[url] = bodies[url].replace(b"__VERSION__", version).replace(b"__FILES__", urls)
     return {url: _web_file(Path(url).suffix, body) for url, body in bodies.items()}
 
 

@@ -2,7 +2,8 @@
 // The box fills in the two constants, so this file changes with every upgrade.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
-const CACHE = "roomtone-__VERSION__";
+const VERSION = "__VERSION__";
+const CACHE = `roomtone-${VERSION}`;
 /** @type {string[]} */
 // @ts-expect-error The box replaces this name.
 const FILES = __FILES__;
@@ -40,6 +41,9 @@ worker.addEventListener("fetch", (event) => {
     event.respondWith(respond(event, pathname));
   }
 });
+
+// A page asks this to learn whether its own code is out of date.
+worker.addEventListener("message", (event) => event.source?.postMessage(VERSION));
 
 worker.addEventListener("push", (event) => {
   const { title, text, tag } = event.data?.json() ?? {};

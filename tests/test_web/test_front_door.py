@@ -38,6 +38,10 @@ class FrontDoor(House):
         for package in ("token_server", "web"):
             shutil.copytree(ROOT / package, self.folder / package)
 
+    def upgrade(self, version: int) -> None:
+        with (self.folder / "web" / "js" / "state.js").open("a") as module:
+            module.write(f"globalThis.upgradedTo = {version};\n")
+
     async def start(self) -> None:
         # With -m, the working folder comes first on the path.
         self.process = subprocess.Popen(
@@ -200,20 +204,27 @@ async def test_the_app_installs_loads_with_the_box_down_and_takes_up_an_upgrade(
     obstacles = (await devtools.send("Page.getInstallabilityErrors"))["installabilityErrors"]
     assert {obstacle["errorId"] for obstacle in obstacles} <= {"in-incognito"}
 
-    def upgrade(version: int) -> None:
-        with (door.folder / "web" / "js" / "state.js").open("a") as module:
-            module.write(f"globalThis.upgradedTo = {version};\n")
-
     await door.stop()
     await page.reload()
     await screen.says("Can’t reach the box")
-    upgrade(2)
+    door.upgrade(2)
     await door.start()
     await screen.until("globalThis.upgradedTo === 2")  # The open page reloads by itself.
 
+
+async def test_a_page_opened_after_an_upgrade_is_fresh_and_is_not_reloaded(door, browser, room):
+    screen = await browser.paired(door, room)
+    page = screen.page
+    await screen.until("navigator.serviceWorker.controller !== null")
+    [old_copy] = await page.evaluate("caches.keys()")
     await page.goto("about:blank")
     await door.stop()
-    upgrade(3)
+    door.upgrade(3)
     await door.start()
-    await page.goto(door.url)
-    assert await page.evaluate("globalThis.upgradedTo") == 3  # And the very first load is fresh.
+
+    await page.goto(f"{door.url}/?room={room}")
+    await screen.until("async old => !(await caches.has(old))", old_copy)  # The new worker has taken over.
+    await screen.tap("Settings", "Close")
+
+    assert await page.evaluate("performance.getEntriesByType('navigation')[0].type") == "navigate"
+    assert await page.evaluate("globalThis.upgradedTo") == 3

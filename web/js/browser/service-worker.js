@@ -3,6 +3,8 @@
 import { state, watch } from "../state.js";
 import { cameTrue, sleep } from "../time.js";
 
+// The box fills this in, here and in the worker.
+const VERSION = "__VERSION__";
 const RETRY_MS = 2000;
 const TRIES = 5;
 
@@ -27,12 +29,12 @@ async function updateShell() {
 
 /** @param {() => boolean} isGoodMoment whether a reload would lose nothing @param {Promise<unknown>} loaded */
 export async function keepCodeFresh(isGoodMoment, loaded) {
-  if (!navigator.serviceWorker) return;
-  let controlled = navigator.serviceWorker.controller !== null;
-  navigator.serviceWorker.addEventListener("controllerchange", async () => {
-    // The first worker brings the code that is already running.
-    if (!controlled) controlled = true;
-    else if (await cameTrue(isGoodMoment, Number.POSITIVE_INFINITY)) location.reload();
+  const workers = navigator.serviceWorker;
+  if (!workers) return;
+  // A page that was opened after the upgrade already runs the code that the new worker brings.
+  workers.addEventListener("controllerchange", () => workers.controller?.postMessage("version"));
+  workers.addEventListener("message", async ({ data: version }) => {
+    if (version !== VERSION && (await cameTrue(isGoodMoment, Number.POSITIVE_INFINITY))) location.reload();
   });
   // The first copy waits for the SDK, which would otherwise be fetched twice.
   await loaded;

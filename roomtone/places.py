@@ -1,4 +1,4 @@
-"""Finds a town, a country or a US state by its name, in the list of GeoNames. No name leaves the box."""
+"""Finds a town, a country, a state or a province in the list of GeoNames. No name leaves the box."""
 
 import json
 import re
@@ -18,6 +18,15 @@ _SHORT = {"usa": "US", "us": "US", "america": "US", "uk": "GB", "britain": "GB",
 _SHORT |= {"holland": "NL", "netherlands": "NL", "korea": "KR", "czech republic": "CZ", "great britain": "GB"}
 _NICKNAMES = {"la": "los angeles", "nyc": "new york city", "new york": "new york city", "dc": "washington"}
 _NICKNAMES |= {"vegas": "las vegas", "scotland": "edinburgh", "wales": "cardiff", "bali": "denpasar"}
+# With the codes that GeoNames gives them. These two countries have several time zones, as the US has.
+_PROVINCES = {
+    "CA": "alberta 01,british columbia 02,manitoba 03,new brunswick 04,newfoundland 05,nova scotia 07,"
+    "ontario 08,prince edward island 09,quebec 10,saskatchewan 11,yukon 12,northwest territories 13",
+    "AU": "new south wales 02,northern territory 03,queensland 04,south australia 05,tasmania 06,"
+    "victoria 07,western australia 08",
+}
+# Alone, these are the cities.
+_CITIES_FIRST = ("quebec", "victoria")
 _loading = threading.Lock()
 
 
@@ -43,7 +52,7 @@ def place_called(name: str) -> Place | None:
         atlas = _atlas()
     key = _key(name)
     key = _NICKNAMES.get(key, key)
-    if key in atlas.regions and (len(key) > 2 or key in _SHORT):
+    if key in atlas.regions and (len(key) > 2 or key in _SHORT) and key not in _CITIES_FIRST:
         return atlas.chief_towns.get(atlas.regions[key])
     if key in atlas.towns:
         return atlas.towns[key][0]
@@ -82,6 +91,8 @@ def _atlas() -> _Atlas:
     regions = {name: (code, "") for name, code in _SHORT.items()}
     for state in json.loads((folder / "us_states.json").read_bytes()).values():
         regions[_key(state["name"])] = regions[state["code"].lower()] = ("US", state["code"])
+    for code, provinces in _PROVINCES.items():
+        regions |= {province[:-3]: (code, province[-2:]) for province in provinces.split(",")}
     for code, country in json.loads((folder / "countries.json").read_bytes()).items():
         regions.setdefault(_key(country["name"]), (code, ""))
         for capital in reversed(towns.get(_key(country["capital"]), [])):

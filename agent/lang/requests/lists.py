@@ -9,6 +9,8 @@ from agent.lang.request import Request
 class ListRequest(Request):
     list: str = ""
     items: tuple[str, ...] = ()
+    instead: tuple[str, ...] = ()  # what replaces the items
+    other_list: str = ""  # to which they move, or are added as well
     sought: str = ""  # "is there milk on the list?"
     nth: int | None = None  # an item by its place; -1 is the last
     is_doubtful: bool = False  # Some words were not understood, so nothing is cleared without a yes.

@@ -28,7 +28,29 @@ async def add_items(household: Household, request: ListRequest, context: TurnCon
             raise ToolError(f"{part}{error}") from error
         added.append(text)
     items = say.turned_round(say.series(added))
-    return Outcome(say("Added {items} to {list}.", items=items, list=the_list(name, context)))
+    said = say("Added {items} to {list}.", items=items, list=the_list(name, context))
+    if request.other_list:
+        also = replace(request, list=request.other_list, other_list="")
+        said += f" {(await add_items(household, also, context)).sentence}"
+    return Outcome(said)
+
+
+async def replace_items(
+    household: Household, request: ListRequest, context: TurnContext
+) -> Outcome[ListRequest]:
+    """Or moves them to another list. It adds first, so that a full list loses nothing."""
+    found, troubles = await _meant(household, request, context)
+    if troubles:
+        raise ToolError(" ".join(troubles))
+    texts = request.instead or tuple(item.text for _, item in found)
+    name = list_called(request.other_list or found[0][0], await household.list_names())
+    if not request.instead and name == found[0][0]:
+        raise ToolError(f"That's on {the_list(name, context)} already.")
+    added = await add_items(household, ListRequest("add_items", list=name, items=texts), context)
+    for old, item in found:
+        await household.remove_item(old, item.id)
+    gone = _some([item.text for _, item in found], context)
+    return Outcome(f"Removed {gone} from {the_list(found[0][0], context)}. {added.sentence}")
 
 
 async def new_list(household: Household, request: ListRequest, context: TurnContext) -> Outcome[ListRequest]:

@@ -19,6 +19,7 @@ _ACTIONS = {
     "add_items": actions.add_items,
     "read_list": actions.read_list,
     **dict.fromkeys(("remove_items", "tick_items", "remove_ticked"), actions.remove_items),
+    "replace_items": actions.replace_items,
     "clear_list": actions.clear_list,
     "new_list": actions.new_list,
     "name_lists": actions.name_lists,

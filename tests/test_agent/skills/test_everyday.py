@@ -99,6 +99,30 @@ async def test_lists(say):
     assert list(await say.household.lists()) == ["to-do"]
 
 
+@pytest.mark.parametrize(
+    "said, shopping, market",
+    [
+        ("Replace milk with oat milk on the shopping list.", "eggs,oat milk", ""),
+        ("Add cream instead of milk to the shopping list.", "eggs,cream", ""),
+        ("Add cream instead of gin to the shopping list.", "milk,eggs,cream", ""),
+        ("Add figs but not dates to the shopping list.", "milk,eggs,figs", ""),
+        ("Move the eggs to the market list.", "milk", "eggs"),
+        ("Move eggs from my shopping list to my market list.", "milk", "eggs"),
+        ("Move the eggs to the shopping list.", "milk,eggs", ""),
+        ("Add figs to the shopping list and the market list.", "milk,eggs,figs", "figs"),
+        ("Add figs to the shopping list and order pizza.", "milk,eggs,figs", ""),
+        ("Change the order on my shopping list to alphabetical.", "milk,eggs", ""),
+        ("Move the sofa to the market list.", "milk,eggs", ""),
+    ],
+)
+async def test_items_are_replaced_moved_and_put_on_two_lists(say, said, shopping, market):
+    await say("Add milk and eggs to the shopping list.")
+    await say(said)
+    lists = await say.household.lists()
+    texts = [",".join(item.text for item in lists.get(name, ())) for name in ("shopping", "market")]
+    assert texts == [shopping, market]
+
+
 async def test_the_store_is_asked_for_memories_once_in_a_turn(say):
     memory = await say.household.remember("the spare key is under the mat")
     assert await say.recall("Where is", "this turn") == ""

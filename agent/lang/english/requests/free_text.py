@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
+from agent.lang.english.requests.cues import cue_in
 from agent.lang.english.requests.vocabulary import the
-from agent.lang.english.requests.words import Word, as_said, joined
+from agent.lang.english.requests.words import Word, as_said, joined, phrase
 
 MAX_NAME_WORDS = 3
 MAX_ITEM_WORDS = 12
@@ -26,6 +27,7 @@ _NO_ITEM = re.compile(
 # "Put on the list that I need leeks."
 _NEEDS = re.compile(r"(?:that )?(?:i|we) (?:need(?: to (?:buy|get))?|(?:am|are) out of) (?!to )")
 _AN_ENTRY = re.compile(r"(?:an?|the) (?:new )?(?:entry|item) (?:for|called|named) (?!today|tomorrow|0)")
+_UNWANTED = phrase("(?<=. )(?:but not|(?:instead|in place) of)")
 _HAS_TO = re.compile(r"(?:that )?(?:i|we) (?:need|have) to ")
 # Later, nobody could tell which it was.
 _WHAT_IS_PLAYING = re.compile(
@@ -97,6 +99,8 @@ def items(words: list[Word], said: str, list_name: str) -> tuple[str, ...]:
     if words[0].text in the("question_words") or _SECOND_REQUEST.search(joined(words)):
         raise Refused
     found = []
+    if (unwanted := cue_in(words, _UNWANTED)) and list_name != "to-do":
+        words = unwanted.before
     for piece in _pieces(words, are_tasks=list_name == "to-do"):
         if joined(piece) in the("pronouns") or piece[0].text in the("subjects") | {
             "not",

@@ -38,4 +38,8 @@ def list_slots(found: ListRequest, catch: Catch) -> ListRequest:
             raise Refused
         found = replace(found, is_plain=False)
     sought = items(catch.free["sought"], catch.said, name)[0] if "sought" in catch.free else ""
+    if "other" in catch.free:
+        found = replace(found, other_list=list_name(without_determiners(catch.free["other"]), catch.said))
+    if "new" in catch.free:
+        found = replace(found, instead=items(catch.free["new"], catch.said, name))
     return replace(found, list=name, items=items(wanted, catch.said, name) if wanted else (), sought=sought)

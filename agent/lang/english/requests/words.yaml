@@ -151,7 +151,7 @@ sets:
     - "item|items|things|stuff|entries|tasks|chores|contents|now|any|more|anymore|completely|entirely|have"
   # After "add figs to the list and", these are no further items.
   last_words:
-    - "nothing|hurry|save|confirm|update|finish|exit|done|goodbye|bye"
+    - "nothing|hurry|save|confirm|update|finish|exit|done|goodbye|bye|order|book|email|text|phone|ring|go|leave"
   # None of these is a list's name.
   about_lists:
     - "whole|entire|complete|full|available|open|all|various|show|read|display|tell|give|check|see|hear|up|out|fresh|brand"

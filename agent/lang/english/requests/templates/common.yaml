@@ -7,8 +7,10 @@ lists:
   label: {wildcard: true}    # a name that comes after it
   task: {wildcard: true}     # what to be reminded of
   items: {wildcard: true}
+  new: {wildcard: true}      # the items that replace them
   sought: {wildcard: true}
   list: {wildcard: true}     # what comes before "list"
+  other: {wildcard: true}    # the same of a second list
   fact: {wildcard: true}     # a statement
   text: {wildcard: true}
   message: {wildcard: true}

@@ -15,6 +15,7 @@ intents:
       - sentences:
           - "<add> [down] {items} [down|added|put|included|as (a task|an item)] <on_list> [for <day>]"
           - "(add|put) <on_list> {items}"
+          - "(add|put) {items} (to|on) [both] <a_list> and [also] [to|on] <my> {other} list"
           - "(to|on|for) <a_list> <add> [down] {items}"
           - "{list} list (add|needs) {items} [on it]"
           - "(<we> (need|want|would like)|can (i|we) (have|get)|make sure [that]) {items} [is|are|[to be|is|are|get|gets] (added|put|placed|included|listed|written)|adding|putting] <on_list>"
@@ -81,6 +82,14 @@ intents:
           - "<we> (do not need {items} (any more|anymore|after all)|no longer need {items})"
         metadata: {needs: item}
 
+  replace_items:
+    data:
+      - sentences:
+          - "(add|put) {new} ((instead|in place) of {items} <on_list>|<on_list> (instead|in place) of {items})"
+          - "(replace|swap|change) {items} ((with|for|to) {new} (on|in) <a_list>|(on|in) <a_list> (with|for|to) {new})"
+          - "move {items} [(from|off) <a_list>] (to|on) <my> {other} list"
+        metadata: {needs: item}
+
   tick_items:
     data:
       - sentences:
@@ -93,6 +102,7 @@ intents:
           - "(tick|check|cross) {items} off"
           - "(<got> {items}|{items} (is|are) <done>) [already|now] [so] [you can|can you|could you|please] <tick> (<them> (off [<a_list>|<off_list>]|[as] <done> [<off_list>])|off <them>)"
           - "complete {items} <off_list>"
+          - "(<got> {items}|{items} (is|are) <done>) [already|now] [so] [can you|please] update <a_list>"
       - sentences:
           - "mark [off] {items} [off] [as] <done>"
           - "(tick|cross out|mark off|strike off|strike out) {items}"

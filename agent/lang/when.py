@@ -79,6 +79,10 @@ class Day:
             bool(self.holiday) or (self.ahead, self.weekday, self.day) != (None, None, None)
         )
 
+    @property
+    def is_stretch(self) -> bool:
+        return self.has_date and not self.is_one_day
+
     def span(self, now: datetime) -> tuple[date, date]:
         """The first and last of its days, past ones included. Today, if it is only a part of a day."""
         first = next(self.dates(now), None)
@@ -138,6 +142,8 @@ class Repeat:
     day: int | None = None
     month: int | None = None
     part: str = ""  # "every morning"
+    hours: tuple[int, ...] = ()  # that one by the minute or the hour keeps to, from the first to the last
+    until: str = ""  # as in a rule
 
     @classmethod
     def of(cls, rule: str) -> "Repeat | None":
@@ -152,6 +158,10 @@ class Repeat:
                 int(names[0][:-2]) if names and names[0][:-2] else None,
                 int(parts.get("BYMONTHDAY", 0)) or None,
                 int(parts.get("BYMONTH", 0)) or None,
+                hours=_run_of_hours(parts["BYHOUR"])
+                if parts["FREQ"] in _STEP_S and "BYHOUR" in parts
+                else (),
+                until=parts.get("UNTIL", ""),
             )
         except (KeyError, ValueError):
             return None
@@ -165,6 +175,8 @@ class Repeat:
             "BYMONTH": self.month,
             "BYMONTHDAY": self.day,
             "BYDAY": ",".join(f"{self.nth or ''}{_RULE_DAYS[day]}" for day in self.weekdays),
+            "BYHOUR": ",".join(map(str, self.hours)),
+            "UNTIL": self.until,
         }
         return ";".join(f"{name}={value}" for name, value in parts.items() if value)
 
@@ -173,12 +185,43 @@ class Repeat:
         """The time between rings, if it goes by the minute or the hour."""
         return _STEP_S.get(self.frequency, 0) * self.interval or None
 
+    @property
+    def days_of_week(self) -> tuple[int, ...]:
+        """Those on which it rings every time."""
+        is_daily = self.step_s or (self.frequency, self.interval) == ("DAILY", 1)
+        return self.weekdays or (tuple(range(7)) if is_daily else ())
+
+    def without(self, weekdays: set[int]) -> "Repeat | None":
+        kept = tuple(day for day in self.days_of_week if day not in weekdays)
+        frequency = "WEEKLY" if self.frequency == "DAILY" else self.frequency
+        return replace(self, frequency=frequency, weekdays=kept) if kept else None
+
     def days(self) -> list[Day]:
         """It rings on each day that is one of these."""
         return [
             Day(weekday=weekday, nth=self.nth, day=self.day, month=self.month, part=self.part)
             for weekday in self.weekdays or (None,)
         ]
+
+
+@dataclass(frozen=True)
+class Span:
+    """How long a repeat or a pause lasts."""
+
+    first: Day | None = None  # "starting in March"
+    until: Day | None = None
+    is_through: bool = False  # A pause "to the 17th" has that day in it, and one "until the 17th" has not.
+    seconds: int = 0
+    months: int = 0
+    opens: Clock | None = None  # "from nine to five"
+    closes: Clock | None = None
+
+    @property
+    def lasting(self) -> relativedelta:
+        return relativedelta(seconds=self.seconds, months=self.months)
+
+    def __or__(self, other: "Span") -> "Span":
+        return replace(self, **{name: value for name, value in vars(other).items() if value})
 
 
 @dataclass(frozen=True)
@@ -190,9 +233,24 @@ class When:
     day: Day | None = None
     repeat: Repeat | None = None
     offset: int = 0  # seconds after that moment, or if negative before it
+    span: Span = Span()
 
     def __bool__(self) -> bool:
         return self != When()
+
+    @property
+    def part(self) -> str:
+        return (self.day and self.day.part) or (self.repeat and self.repeat.part) or ""
+
+    def beside(self, first: "When") -> "When":
+        """The "and Friday" of "Tuesday at six and Friday", with all that it shares."""
+        has_own_days = self.repeat or (self.day and first.repeat and first.repeat.weekdays)
+        return replace(
+            first,
+            clock=self.clock or first.clock,
+            day=self.day or first.day,
+            repeat=self.repeat if has_own_days else first.repeat,
+        )
 
 
 def instant(clock: Clock | None, day: Day | None, now: datetime, purpose: str) -> datetime:
@@ -224,6 +282,11 @@ def moved(due: datetime, clock: Clock, now: datetime) -> datetime:
         return instant(Clock(hour, clock.minute), Day((local.date() - now.date()).days), now, "alarm")
     same_day = _instants(local.date(), time(hour, clock.minute), now.tzinfo)[0]
     return same_day if same_day > now else instant(Clock(hour, clock.minute), None, now, "alarm")
+
+
+def _run_of_hours(written: str) -> tuple[int, ...]:
+    hours = written.split(",")
+    return tuple((int(hours[0]) + step) % 24 for step in range(len(hours)))
 
 
 def _usual_clock(day: Day, now: datetime) -> Clock:

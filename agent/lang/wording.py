@@ -8,6 +8,7 @@ from agent.lang.english.numbers import ordinal
 from agent.lang.when import SMALL_HOURS_END, WEEKDAYS, Repeat
 
 _UNIT_OF = {"MINUTELY": "minute", "HOURLY": "hour", "DAILY": "day", "WEEKLY": "week", "MONTHLY": "month"}
+_NEAR_DAYS = 330  # Any further, and a date needs its year.
 
 
 class Wording:
@@ -58,17 +59,32 @@ class Wording:
             return f"{self('tomorrow')}, {self.weekday(day.weekday())}"
         if ahead in (0, 1):
             return self("tomorrow") if ahead else self("today")
-        far = self.calendar_day(day, with_year=abs(ahead) > 330)
+        far = self.calendar_day(day, with_year=abs(ahead) > _NEAR_DAYS)
         return self("on {day}", day=self.weekday(day.weekday()) if 0 < ahead < 7 else far)
 
     def time_and_day(self, moment: datetime, now: datetime) -> str:
         local = moment.astimezone(now.tzinfo)
         return self("{time} {day}", time=self.time_of_day(local), day=self.day(local.date(), now))
 
-    def repeat(self, rule: str) -> str:
+    def repeat(self, rule: str, now: datetime) -> str:
         found = Repeat.of(rule)
         if not found:
             return self("repeating")
+        every = self._every(found)
+        if found.hours:
+            hours = (found.hours[0], (found.hours[-1] + (found.frequency == "MINUTELY")) % 24)
+            first, last = (self.time_of_day(now.replace(hour=hour, minute=0)) for hour in hours)
+            every = self("{every} from {first} to {last}", every=every, first=first, last=last)
+        if not found.until:
+            return every
+        end = datetime.fromisoformat(found.until)
+        end = end if end.tzinfo else end.replace(tzinfo=now.tzinfo)
+        if "T" in found.until:
+            return self("{every} until {time}", every=every, time=self.time_and_day(end, now))
+        is_far = (end - now).days > _NEAR_DAYS
+        return self("{every} until {day}", every=every, day=self.calendar_day(end.date(), with_year=is_far))
+
+    def _every(self, found: Repeat) -> str:
         unit = _UNIT_OF.get(found.frequency, "year")
         days = self.series([self.weekday(day) for day in found.weekdays])
         if (found.frequency, found.interval) == ("WEEKLY", 1) and days:

@@ -17,6 +17,8 @@ from roomtone.identity import is_guest
 from tests.support.encoder import encoder
 from tests.support.turn_context import turn_context
 
+ZONE = ZoneInfo("Asia/Kolkata")
+
 
 @cache
 def router() -> Router:
@@ -57,7 +59,7 @@ class Talk:
             settings=settings,
             setup=self.setup,
             playing=self.playing,
-            now=self.now or datetime.now(ZoneInfo("Asia/Kolkata")),
+            now=self.now or datetime.now(ZONE),
             go_ahead=self.is_real.wait,
             asker=self.asker,
             is_guest=is_guest(self.asker) or settings.limited,

@@ -53,9 +53,14 @@ export function daysOf(rule) {
 /** Empty, which repeats no more, for no day. @param {number[]} days */
 export const ruleFor = (days) => (days.length ? `FREQ=WEEKLY;BYDAY=${days.map((day) => CODES[day]).join(",")}` : "");
 
-/** @param {string | null} rule */
+/** @param {string | null} rule @returns {string} */
 export function repeatText(rule) {
   if (!rule) return "";
+  const [end, year, month, day] = rule.match(/;UNTIL=(\d{4})(\d\d)(\d\d)(?=;|$)/) ?? [];
+  if (end) {
+    const last = new Date(`${year}-${month}-${day}T12:00`).toLocaleDateString([], { day: "numeric", month: "short" });
+    return `${repeatText(rule.replace(end, ""))} until ${last}`;
+  }
   const days = daysOf(rule);
   const named = { "0123456": "Every day", "01234": "Weekdays", 56: "Weekends" }[days?.join("") ?? ""];
   if (days) return named ?? days.map((day) => DAY_NAMES[day]).join(", ");

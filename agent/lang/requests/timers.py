@@ -1,10 +1,10 @@
 """A request about timers, alarms or reminders."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from agent.lang.request import Request
-from agent.lang.when import Clock, Day, Repeat, When
+from agent.lang.when import Clock, Day, Repeat, Span, When
 
 Kind = Literal["timer", "alarm", "reminder"]
 KINDS: dict[str, Kind] = {"timer": "timer", "alarm": "alarm", "reminder": "reminder"}
@@ -18,10 +18,11 @@ class TimerRequest(Request):
     seconds: int | None = None
     by: int | None = None  # seconds to add, or if negative to take off
     clock: Clock | None = None
-    also: tuple[Clock, ...] = ()  # "at seven and at eight"
+    also: tuple[When, ...] = ()  # how each further moment differs: "at seven and at eight"
     day: Day | None = None
     repeat: Repeat | None = None
     offset: int = 0  # as in `When`
+    span: Span = field(default_factory=Span)
     to_day: Day | None = None  # where one is moved to; `day` then picks it
     waking: bool = False
     station: str | None = None
@@ -29,12 +30,13 @@ class TimerRequest(Request):
     of_seconds: int | None = None
     of_clock: Clock | None = None
     nth: int | None = None
+    but: "TimerRequest | None" = None  # picks those that "all except" leaves out
     id: str = ""  # of the timer that "that" stands for
     among: tuple[str, ...] = ()  # the ids of those that a reply named; what refers to it means no others
 
     @property
     def when(self) -> When:
-        return When(self.seconds, self.clock, self.day, self.repeat, self.offset)
+        return When(self.seconds, self.clock, self.day, self.repeat, self.offset, self.span)
 
     @property
     def lacks_a_slot(self) -> bool:
@@ -46,14 +48,14 @@ class TimerRequest(Request):
     def at(self, when: When) -> "TimerRequest":
         """A timer for a time of day is an alarm."""
         kind = "alarm" if self.kind == "timer" and (when.clock or when.day or when.repeat) else self.kind
-        part = (when.day and when.day.part) or (when.repeat and when.repeat.part) or ""
         return replace(
             self,
             action=f"set_{kind}",
             kind=kind,
             seconds=when.seconds,
-            clock=when.clock and when.clock.during(part),
+            clock=when.clock and when.clock.during(when.part),
             day=when.day,
             repeat=when.repeat,
             offset=when.offset,
+            span=when.span,
         )

@@ -7,10 +7,11 @@ from agent.lang.english.wording import sentence
 from agent.lang.errors import ToolError
 from agent.lang.request import Outcome
 from agent.lang.requests.timers import TimerRequest
-from agent.lang.when import Clock, instant, moved
+from agent.lang.when import Clock, Repeat, instant, moved
 from agent.skills.household import Household
-from agent.skills.timers.naming import MOST_READ_OUT, labelled, name_of, state_of, when_of
-from agent.skills.timers.picking import day_meant, is_named, meant, none_such, picked, which
+from agent.skills.timers.naming import MOST_READ_OUT, name_of, now_set, state_of
+from agent.skills.timers.occurrences import ends_by, is_for_some_days, moved_once, skip
+from agent.skills.timers.picking import days_meant, is_named, meant, none_such, picked, which
 from agent.skills.timers.setting import set_timer
 from agent.tools.tool import TurnContext
 from roomtone.household import Timer
@@ -35,27 +36,26 @@ async def check_timers(
 async def cancel_timer(
     household: Household, request: TimerRequest, context: TurnContext
 ) -> Outcome[TimerRequest]:
-    """For one day of a repeating one, that day is skipped."""
-    say, found = context.wording, await meant(household, request, context)
+    """Of a repeating one, only the days that are named go."""
+    say, now, found = context.wording, context.now, await meant(household, request, context)
     if len(found) > 1 and not request.all:
         return which(request, found, context)
-    skipped = []
+    weekdays = {day for one in (request.when, *request.also) if one.repeat for day in one.repeat.weekdays}
+    kept = []
 
     async def cancel(timer: Timer) -> str:
-        day = day_meant(request.day, timer, context.now)
-        if not (timer.repeat and (day or request.action == "skip_timer")):
-            await household.cancel_timer(timer)
-            return say("cancelled {name}", name=name_of(timer, context))
-        skipped.append(changed := await household.change_timer(timer, skip=day or "next"))
-        return say(
-            "{name} won't ring {day}. It rings next at {when}",
-            name=name_of(timer, context),
-            day=say.day(day or timer.due.astimezone(context.now.tzinfo).date(), context.now),
-            when=say.time_and_day(changed.due, context.now),
-        )
+        days, rule = days_meant(request, timer, now), Repeat.of(timer.repeat or "")
+        if weekdays and not days and rule and (fewer := rule.without(weekdays)):
+            kept.append(changed := await household.change_timer(timer, repeat=fewer.rule))
+            return now_set(changed, context)
+        if timer.repeat and (days or request.action == "skip_timer") and not ends_by(timer, days, now):
+            kept.append(timer)
+            return await skip(household, timer, days, context)
+        await household.cancel_timer(timer)
+        return say("cancelled {name}", name=name_of(timer, context))
 
     said = await _with_each(found, cancel, context)
-    if len(found) > 1 and not skipped:
+    if len(found) > 1 and not kept:
         some = say.counted(len(found), request.kind) if request.kind else say("all {count}", count=len(found))
         said = say("Cancelled {some}.", some=some)
     return Outcome(said)
@@ -68,6 +68,8 @@ async def pause_timer(
     found = [timer for timer in found if timer.paused != paused] or found
     if len(found) > 1 and not request.all:
         return which(request, found, context)
+    if paused and all(is_for_some_days(request, timer) for timer in found):
+        return await cancel_timer(household, replace(request, action="skip_timer"), context)
 
     async def pause(timer: Timer) -> str:
         return state_of(await household.change_timer(timer, paused=paused), context)
@@ -90,6 +92,8 @@ async def change_timer(
         return which(request, found, context)
     (timer,) = found
     local, repeat = timer.due.astimezone(now.tzinfo), request.repeat.rule if request.repeat else None
+    if timer.repeat and not repeat and (once := await moved_once(household, timer, request, context)):
+        return once
     if request.by is not None:
         if request.by < 0 and timer.left_s(now) + request.by < 1:
             raise ToolError(say("There's only {left} left.", left=say.rough_length(timer.left_s(now))))
@@ -108,12 +112,7 @@ async def change_timer(
         changed = await household.change_timer(timer, seconds=seconds)
     else:
         return Outcome(say("For what time?"), awaits=replace(request, id=timer.id))
-    name = say("the {name}", name=labelled(changed, context))
-    if changed.kind == "timer":
-        said = say("{name} now has {left} left", name=name, left=say.rough_length(changed.left_s(now)))
-    else:
-        said = say("{name} is now set for {when}", name=name, when=when_of(changed, context))
-    return Outcome(sentence(said), about=(timer.id,))
+    return Outcome(sentence(now_set(changed, context)), about=(timer.id,))
 
 
 async def ringing(household: Household, request: TimerRequest, context: TurnContext) -> list[Timer]:

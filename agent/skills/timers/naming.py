@@ -44,7 +44,7 @@ def when_of(timer: Timer, context: TurnContext) -> str:
     say = context.wording
     if not timer.repeat:
         return say.time_and_day(timer.due, context.now)
-    every, local = say.repeat(timer.repeat), timer.due.astimezone(context.now.tzinfo)
+    every, local = say.repeat(timer.repeat, context.now), timer.due.astimezone(context.now.tzinfo)
     usual = (timer.occurrence or timer.due).astimezone(context.now.tzinfo)
     if "MINUTELY" in timer.repeat or "HOURLY" in timer.repeat or usual != local:
         return f"{say.time_and_day(local, context.now)}, {say('and then {every}', every=every)}"
@@ -69,9 +69,17 @@ def state_of(timer: Timer, context: TurnContext) -> str:
     return say("{name} is set for {when}", name=name, when=when_of(timer, context))
 
 
+def now_set(timer: Timer, context: TurnContext) -> str:
+    say = context.wording
+    name = say("the {name}", name=labelled(timer, context))
+    if timer.kind == "timer":
+        return say("{name} now has {left} left", name=name, left=say.rough_length(timer.left_s(context.now)))
+    return say("{name} is now set for {when}", name=name, when=when_of(timer, context))
+
+
 def _day_of(timer: Timer, context: TurnContext) -> str:
     if timer.repeat:
-        return context.wording.repeat(timer.repeat)
+        return context.wording.repeat(timer.repeat, context.now)
     return context.wording.day(timer.due.astimezone(context.now.tzinfo).date(), context.now)
 
 

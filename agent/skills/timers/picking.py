@@ -1,15 +1,16 @@
 """Which of the household's timers a request means."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime
-from itertools import islice
+from itertools import islice, takewhile
 
 from agent.lang.english.wording import sentence
 from agent.lang.errors import ToolError
 from agent.lang.likeness import named, says_my
 from agent.lang.request import Outcome
 from agent.lang.requests.timers import TimerRequest
-from agent.lang.when import PART_HOURS, Day, Repeat
+from agent.lang.when import PART_HOURS, Day, Repeat, When
 from agent.skills.household import Household
 from agent.skills.timers.naming import name_of, names_of
 from agent.tools.tool import TurnContext
@@ -27,17 +28,17 @@ def picked(request: TimerRequest, timers: list[Timer], now: datetime) -> list[Ti
     if request.label:
         # People call a reminder a timer, so a name counts for more than a kind.
         found = _called(request.label, found, now) or _called(request.label, timers, now, by_name_only=True)
-    found = [timer for timer in found if _is_at(request, timer, now)]
+    found = [timer for timer in found if any(_is_at(one, timer, now) for one in _each_moment(request))]
+    if request.but:
+        kept = picked(request.but, found, now)
+        found = [timer for timer in found if kept and timer not in kept]
     return found if request.nth is None else found[request.nth :][:1]
 
 
-def day_meant(day: Day | None, timer: Timer, now: datetime) -> date | None:
-    """The first of its days on which the timer rings."""
-    if not (day and day.has_date and now.tzinfo):
-        return None
-    dates = islice(day.dates(now), 2 if day.is_one_day else 31)
-    due = timer.due.astimezone(now.tzinfo).date()
-    return next((on for on in dates if on == due or (timer.repeat and rings_on(timer, on, now.tzinfo))), None)
+def days_meant(request: TimerRequest, timer: Timer, now: datetime) -> list[date]:
+    """Those of its days on which the timer rings."""
+    moments = [one for one in _each_moment(request) if _is_at(one, timer, now)]
+    return sorted({day for one in moments for day in _ringing_days(one.day, timer, now)})
 
 
 async def meant(household: Household, request: TimerRequest, context: TurnContext) -> list[Timer]:
@@ -82,6 +83,25 @@ def none_such(request: TimerRequest, timers: list[Timer], context: TurnContext) 
     )
 
 
+def _each_moment(request: TimerRequest) -> list[TimerRequest]:
+    first = When(clock=request.of_clock, day=request.day, repeat=request.repeat)
+    others = (one.beside(first) for one in request.also)
+    return [
+        request,
+        *(replace(request, of_clock=one.clock, day=one.day, repeat=one.repeat) for one in others),
+    ]
+
+
+def _ringing_days(day: Day | None, timer: Timer, now: datetime) -> Iterator[date]:
+    """ "Friday" may be today, whose alarm is over, and so mean the next."""
+    if not (day and day.has_date and (zone := now.tzinfo)):
+        return iter(())
+    due, last = timer.due.astimezone(zone).date(), day.span(now)[1]
+    dates = islice(day.dates(now), 2) if day.is_one_day else takewhile(lambda on: on <= last, day.dates(now))
+    ringing = (on for on in dates if on == due or (timer.repeat and rings_on(timer, on, zone)))
+    return islice(ringing, 1 if day.is_one_day else None)
+
+
 def _called(label: str, timers: list[Timer], now: datetime, *, by_name_only: bool = False) -> list[Timer]:
     labels = named(label, (timer.label for timer in timers))
     if labels or by_name_only:
@@ -107,7 +127,7 @@ def _is_at(request: TimerRequest, timer: Timer, now: datetime) -> bool:
     return (
         request.of_seconds in (None, timer.seconds)
         and (not clock or (local.hour in clock.hours and local.minute == clock.minute))
-        and (not (day and day.has_date) or day_meant(day, timer, now) is not None)
+        and (not (day and day.has_date) or any(_ringing_days(day, timer, now)))
         and (not (day and day.part) or _is_in_part(day.part, timer, now))
-        and (not repeat or (rule is not None and set(repeat.weekdays) <= set(rule.weekdays or range(7))))
+        and (not repeat or (rule is not None and set(repeat.weekdays) <= set(rule.days_of_week)))
     )

@@ -8,8 +8,9 @@ from agent.lang.english.wording import sentence
 from agent.lang.errors import ToolError
 from agent.lang.request import Outcome
 from agent.lang.requests.timers import TimerRequest
-from agent.lang.when import Clock, Day, instant
+from agent.lang.when import PART_HOURS, Clock, Day, Repeat, instant
 from agent.skills.household import Household
+from agent.skills.timers.bounds import bounded, earliest
 from agent.skills.timers.naming import labelled, when_of
 from agent.tools.tool import TurnContext
 from roomtone.household import Timer
@@ -23,11 +24,9 @@ async def set_timer(
         return Outcome(say(question), awaits=request)
     if request.seconds is not None and request.seconds < 1:
         raise ToolError("That needs to be at least a second.")
-    repeat, weekday = request.repeat, request.day.weekday if request.day else None
-    if repeat and repeat.frequency == "WEEKLY" and not repeat.weekdays and weekday is not None:
-        request = replace(request, repeat=replace(repeat, weekdays=(weekday,)))
-    requests = [request, *(replace(request, clock=_like(one, request.clock)) for one in request.also)]
-    dues = [None if one.seconds else _due(one, context.now) for one in requests]
+    requests = [request, *(request.at(one.beside(request.when)) for one in request.also)]
+    # All are worked out first, so that none is set if one cannot be.
+    schedules = [_schedule(one, context.now) for one in requests]
     timers = [
         await household.set_timer(
             context.room,
@@ -35,10 +34,10 @@ async def set_timer(
             label=request.label,
             seconds=request.seconds,
             due=due,
-            repeat=request.repeat.rule if request.repeat else None,
+            repeat=repeat.rule if repeat else None,
             station=request.station,
         )
-        for due in dues
+        for due, repeat in schedules
     ]
     said = " ".join(sentence(_confirmation(timer, context)) for timer in timers)
     said += f" I'll wake you with {request.station}." if request.station else ""
@@ -62,10 +61,28 @@ def _lacking(request: TimerRequest) -> str:
     return "" if is_dated or not (repeat or (day and day.has_date)) else "On which day?"
 
 
-def _like(clock: Clock, first: Clock | None) -> Clock:
-    """ "At 7 am and 7:30"."""
-    is_later = first and first.is_exact and first.hour % 12 <= clock.hour % 12
-    return clock.during("morning" if first.hour < 12 else "afternoon") if first and is_later else clock
+def _schedule(request: TimerRequest, now: datetime) -> tuple[datetime | None, Repeat | None]:
+    day, repeat, span = request.day, request.repeat, request.span
+    if repeat and repeat.frequency == "WEEKLY" and not repeat.weekdays and day and day.weekday is not None:
+        repeat = replace(repeat, weekdays=(day.weekday,))
+    if request.seconds:
+        return None, repeat
+    if not repeat:
+        return _due(request, now), None
+    start = earliest(day, span, now)
+    if repeat.step_s and not request.clock:  # From now, or from the morning of a later day.
+        first = span.first or day
+        is_later = first and first.span(now)[0] > now.date()
+        due = (
+            instant(Clock(PART_HOURS["morning"]), first, now, "")
+            if is_later
+            else now + timedelta(seconds=repeat.step_s)
+        )
+    elif span.opens and span.closes and start == now:  # Its hours may have begun already.
+        due = _due(request, now.replace(hour=0, minute=0))
+    else:
+        due = _due(replace(request, repeat=repeat), start)
+    return due, bounded(repeat, day, span, due, now)
 
 
 def _due(request: TimerRequest, now: datetime) -> datetime:
@@ -74,8 +91,6 @@ def _due(request: TimerRequest, now: datetime) -> datetime:
     offset = timedelta(seconds=request.offset)
     if not repeat:
         return instant(clock, day, now, purpose) + offset
-    if repeat.step_s and not clock:
-        return now + timedelta(seconds=repeat.step_s)
     part = repeat.part or (day.part if day else "")
     if clock and not clock.during(part).is_exact:
         # "Seven every day" is not this evening only because that comes first.

@@ -11,9 +11,11 @@ from agent.lang.english.requests.timer_answers import chosen_timer, is_correctio
 from agent.lang.readings import with_time
 from agent.lang.request import Exchange, Outcome
 from agent.lang.requests.timers import TimerRequest
+from agent.lang.when import Span
 from agent.skills.household import Household
 from agent.skills.skill import Skill
 from agent.skills.timers import actions
+from agent.skills.timers.bounds import days_off
 from agent.skills.timers.picking import picked
 from agent.skills.timers.setting import set_timer
 from agent.skills.timers.tool import TOOL
@@ -80,4 +82,9 @@ class TimersSkill(Skill[TimerRequest]):
     async def perform(
         self, request: TimerRequest, household: Household, context: TurnContext
     ) -> Outcome[TimerRequest]:
+        if request.span != Span() and not request.action.startswith("set_"):
+            dues = [timer.due for timer in picked(request, await household.timers(), context.now)]
+            request = replace(
+                request, day=days_off(request.day, request.span, dues, context.now), span=Span()
+            )
         return await _ACTIONS[request.action](household, request, context)

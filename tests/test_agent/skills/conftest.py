@@ -3,7 +3,7 @@ from contextlib import aclosing
 import pytest
 
 from agent.skills.household import Api
-from tests.support.everyday_talk import Talk
+from tests.support.everyday_talk import ZONE, Talk
 from tests.support.front_door import shared_door
 
 
@@ -16,6 +16,7 @@ async def door(tmp_path_factory):
 @pytest.fixture
 async def say(door, monkeypatch):
     monkeypatch.setattr("agent.skills.memory.recall.RECALL_WAIT_S", 30)  # The machine may be busy.
+    monkeypatch.setattr("token_server.timing.scheduler.get_localzone", lambda: ZONE)
     async with aclosing(Api(door.url, door.keys.livekit_secret, "agent-1")) as api:
         await door.api("PATCH", "/api/rooms/study", {"volume": 1, "rate": 1, "limited": False})
         talk = Talk(api, "study")

@@ -26,6 +26,9 @@ replies:
   '{every} on {days}': '{every} am {days}'
   day {number}: '{number}.'
   the last: letzten
+  '{every} from {first} to {last}': '{every} von {first} bis {last}'
+  '{every} until {time}': '{every} bis {time}'
+  '{every} until {day}': '{every} bis {day}'
   and then {every}: danach {every}
   '{time} {every}, next {day}': '{time} {every}, das nächste Mal {day}'
   '{label} {kind}': '{kind} „{label}“'

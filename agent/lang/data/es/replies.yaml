@@ -26,6 +26,9 @@ replies:
   '{every} on {days}': '{every}, el {days}'
   day {number}: '{number}'
   the last: último
+  '{every} from {first} to {last}': '{every} de {first} a {last}'
+  '{every} until {time}': '{every} hasta las {time}'
+  '{every} until {day}': '{every} hasta el {day}'
   and then {every}: y después {every}
   '{time} {every}, next {day}': '{time} {every}, la próxima vez {day}'
   '{label} {kind}': '{kind} «{label}»'

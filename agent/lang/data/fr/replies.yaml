@@ -26,6 +26,9 @@ replies:
   '{every} on {days}': '{every}, le {days}'
   day {number}: '{number}'
   the last: dernier
+  '{every} from {first} to {last}': '{every} de {first} à {last}'
+  '{every} until {time}': '{every} jusqu’à {time}'
+  '{every} until {day}': '{every} jusqu’au {day}'
   and then {every}: puis {every}
   '{time} {every}, next {day}': '{time} {every}, la prochaine fois {day}'
   '{label} {kind}': '{kind} « {label} »'

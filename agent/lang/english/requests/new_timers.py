@@ -16,6 +16,8 @@ from agent.lang.english.requests.free_text import Refused, plain_name, task, wit
 from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, joined, phrase
 from agent.lang.english.times.reader import cut_out, merged, when_at
+from agent.lang.english.times.series import series_in
+from agent.lang.english.times.spans import with_spans_marked
 from agent.lang.requests.timers import KINDS, Kind, TimerRequest
 from agent.lang.when import PART_HOURS, Clock, Day, Repeat, When
 
@@ -36,13 +38,15 @@ _CUE = phrase(
 )
 _RINGING = phrase(
     r"(?:(?:to|that|which|it) )?(?:will |should )?(?:go(?:es)? off|rings?|sound|wake (?:me"
-    r"|us)(?: up)?|(?<=to )run|(?<=to )last)"
+    r"|us)(?: up)?)"
     r"(?= (?:at|in|after|for|on|0\w+))|(?:to|and) remind (?:me|us)|for (?:me|us)|from now"
     r"|when it (?:is|gets to)|(?:that|which) (?:lasts|runs)(?= (?:for )?0duration)"
     r"|(?<=0duration )(?:is|are|has|have) (?:over|passed|elapsed|gone by)"
     r"|(?:made|created)$|(?:should|will|ought to) do(?: it)?$"
     r"|(?<=and )(?:another|a 0duration|a second|the next|1|an(?= alarm))(?: alarm)?(?: set)?"
 )
+# "Remind me to run for an hour" has a task.
+_RUNNING = phrase(r"to (?:run|last)(?= (?:at|in|after|for|on|0\w+))")
 # These say when, but not well enough to ring by. It asks instead, and they are no label.
 _VAGUE = phrase(
     r"(?:at|for|by|around) (?:daybreak|dawn|sunrise|sunset|dusk|twilight|nightfall"
@@ -62,7 +66,9 @@ _LEAD_TIME = phrase(r"(?:before(?:hand)?|ahead(?: of)?|early|prior(?: to)?|after
 _GADGET = re.compile(r"(?i)\b(need|want|get|like|have|buy) an? (\w+ (timer|alarm)\b(?! set)|alarm clock)")
 _ASKS_WHETHER = re.compile(r"(?:is|are|was) (?:there )?(?:anything|something|it set|you (?:set|going))")
 _IN_REMINDERS = phrase("(?:down )?(?:to|on|in) (?:my|our|the) reminders")
-_BEFORE_TIME = frozenset({"at", "on", "in", "for", "by", "around", "about", "from", "starting", "and"})
+_BEFORE_TIME = frozenset(
+    {"at", "on", "in", "for", "by", "around", "about", "from", "starting", "and", "after"}
+)
 
 
 def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRequest | None:
@@ -72,6 +78,8 @@ def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRe
     if reworded := _as_remind_me(words):
         found = new_timer(reworded, said, loosely=True)
         return replace(found, is_plain=True) if found else None
+    if repeat := next((word.value for word in words if isinstance(word.value, Repeat)), None):
+        words = with_spans_marked(words, said, repeat)
     cue = cue_in(words, _CUE)
     if cue and cue.name in ("rise", "alert") and (later := cue_in(cue.after, _CUE)) and later.name != "rise":
         cue = later._replace(before=cue.before + cue.words + later.before)
@@ -124,6 +132,8 @@ def _read(cue: Cue, said: str) -> tuple[TimerRequest, list[Word]]:
     kind = _kind_of(cue)
     before, name = _name_before(cue, said)
     after = without(without(cue.after, _RINGING), _VAGUE)
+    early, late = series_in(before), series_in(after if kind == "reminder" else without(after, _RUNNING))
+    before, after = early.words, late.words
     near, rest = _up_to_task(after, has_task=cue.name in ("remind", "alert"))
     remark = next((at for at, word in enumerate(rest) if _opens_remark(word, at, kind)), len(rest))
     (subject, lead), remarks = _after_lead(rest[:remark]), rest[remark:]
@@ -141,8 +151,8 @@ def _read(cue: Cue, said: str) -> tuple[TimerRequest, list[Word]]:
     if kind == "reminder" and remarks and not (subject or name):  # "I have to pay the rent. Remind me."
         has_to = cue_in(remarks, _HAS_TO)
         subject, remarks = _without_frame(has_to.after if has_to else remarks), [] if has_to else remarks[:1]
-    when, also = _when_of(before + near)
-    subject, when, used = _times_from(subject, when, is_task=cue.name != "noun")
+    subject, when, used = _times_from(subject, _when_of(before + near), is_task=cue.name != "noun")
+    also = tuple(one for each in (early, late) if not set(each.first) & set(subject) for one in each.others)
     if when.seconds is None:
         for place in range(len(remarks)):
             when = merged(when, replace(when_at(remarks, place), seconds=None)) or when
@@ -258,22 +268,19 @@ def _without_frame(words: list[Word]) -> list[Word]:
     )
 
 
-def _when_of(words: list[Word]) -> tuple[When, tuple[Clock, ...]]:
-    when, also = When(), list[Clock]()
+def _when_of(words: list[Word]) -> When:
+    when = When()
     # The "one" of "one for eight and one for nine" is no time.
     words = [
         word
         for word, after in zip(words, [*words[1:], None], strict=False)
         if not (word.value == Clock(1, 0, False) and after and after.text in ("for", "at"))
     ]
-    for place, word in enumerate(words):
-        if (both := merged(when, when_at(words, place))) is not None:
-            when = both
-        elif isinstance(word.value, Clock) and any(one.text == "and" for one in words[:place]):
-            also.append(word.value)
-        elif word.value is not None:
+    for place in range(len(words)):
+        if (both := merged(when, when_at(words, place))) is None:
             raise Refused
-    return when, tuple(also)
+        when = both
+    return when
 
 
 def _times_from(subject: list[Word], when: When, *, is_task: bool) -> tuple[list[Word], When, list[Word]]:
@@ -296,6 +303,8 @@ def _times_from(subject: list[Word], when: When, *, is_task: bool) -> tuple[list
             and " now" not in joined(subject[place:])
         )
         is_of_task = lead in ("until", "till", "to") or (is_task and lead in ("for", "about", "from", "of"))
+        # "Call Ben before five" is too late at five.
+        is_of_task |= is_task and lead == "before" and not (place > 1 and subject[place - 2].value)
         is_of_task &= not one.repeat
         has_part = bool(is_task and one.clock and when.day and when.day.part and was_timed)
         is_inner = not is_last and (was_timed or lead in ("the", "a", "my", "our") or one.seconds is not None)

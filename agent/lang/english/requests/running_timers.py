@@ -3,10 +3,12 @@
 import re
 from dataclasses import replace
 
-from agent.lang.english.requests.cues import cue_in, is_only_mentioned, only_talks, trimmed, without
+from agent.lang.english.requests.cues import Cue, cue_in, is_only_mentioned, only_talks, trimmed, without
 from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, as_said, joined, phrase
 from agent.lang.english.times.reader import merged, when_at
+from agent.lang.english.times.series import series_in
+from agent.lang.english.times.spans import with_pauses_marked
 from agent.lang.requests.timers import KINDS, TimerRequest
 from agent.lang.when import When
 from agent.lang.words import word_set
@@ -48,6 +50,13 @@ _TO_REMEMBER = phrase(r"(?P<reminded>be reminded)|to (?:remember|keep in mind)|n
 _NO_SUBJECT = word_set(
     "of about for later before earlier again some thing things something somethings what was were it they"
 )
+_EXCEPT = phrase("except(?: for)?|but(?: not| keep| leave)?|apart from|other than|besides")
+_UP_TO = ("before", "until", "till")
+_NOT_TO_WAKE = phrase(
+    r"^(?:(?:do not|(?:there is )?no need to|you do not (?:need|have) to) wake"
+    r"|(?:stop|quit|forget about) waking) me(?: up)?"
+)
+_SILENCING = ("cancel_timer", "skip_timer", "pause_timer")
 _PLACES = {"first": 0, "1st": 0, "earliest": 0, "next": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2}
 _PLACES |= {"fourth": 3, "4th": 3, "last": -1, "latest": -1}
 # "How long is a timer?" and "can you cancel alarms?" ask about them in general.
@@ -59,6 +68,11 @@ _IN_GENERAL = re.compile(
 
 def running_timer(words: list[Word], said: str, *, likely: str = "") -> TimerRequest | None:
     """It accounts for every word, unless the encoder has found an action `likely`."""
+    if waived := cue_in(words, _NOT_TO_WAKE):
+        asked = TimerRequest("cancel_timer", kind="alarm", needs="timer")
+        found, others = which_timer(asked, [], waived.after, said)
+        is_timed = found.of_clock or found.when or not waived.after
+        return found if is_timed and not (others or found.label or found.of_seconds) else None
     noun = cue_in(words, _NOUN)
     if not noun or _IN_GENERAL.search(said) or (noun.before and noun.before[-1].text in the("not_alarms")):
         return None
@@ -113,29 +127,58 @@ def which_timer(
     found: TimerRequest, before: list[Word], after: list[Word], said: str
 ) -> tuple[TimerRequest, list[Word]]:
     """From the words on either side of "timer". With those that it could not account for."""
+    if found.action in _SILENCING:
+        if kept := cue_in(after, _EXCEPT):
+            return _all_but(found, before, kept, said)
+        after = with_pauses_marked(after, said)
+    early, late = series_in(before), series_in(after)
+    before, after = early.words, late.words
     label, after = _label_after(without(after, phrase("(?:that )?(?:i|we) (?:have )?(?:set|made|started)")))
     start = len(before)
     while start and not _is_filler(before[start - 1]):
         start -= 1
     name, around = before[start:], before[:start] + after
     when = When()
-    for place in range(len(around)):
-        when = merged(when, when_at(around, place)) or when
-    places = [_PLACES[word.text] for word in around if word.text in _PLACES]
     others = [word for word in around if not _is_filler(word)]
+    for place, word in enumerate(around):
+        when = merged(when, when_at(around, place)) or when
+        if word.value and place and around[place - 1].text in _UP_TO and found.action in _SILENCING:
+            others.append(around[place - 1])  # Those before eight are not the one at eight.
+    places = [_PLACES[word.text] for word in around if word.text in _PLACES]
     if len(name) > 3 or any(word.text in the("not_in_names") for word in name) or (name and label):
         name, others = [], others + name
-    part = (when.day and when.day.part) or ""
+    part, also = (when.day and when.day.part) or "", early.others + late.others
     return replace(
         found,
         label=as_said(name or label, said).replace('"', ""),
-        all=any(word.text in the("every_one") | {"them"} for word in around),
+        all=any(word.text in the("every_one") | {"them"} for word in around) or bool(also),
+        also=also,
         nth=next(iter(places), None),
         of_seconds=when.seconds,
         of_clock=when.clock and when.clock.during(part),
         day=when.day,
         repeat=when.repeat,
+        span=when.span,
     ), others
+
+
+def _all_but(
+    found: TimerRequest, before: list[Word], kept: Cue, said: str
+) -> tuple[TimerRequest, list[Word]]:
+    words = kept.after
+    if words[1:] and as_said(words[-1:], said).lower() in ("one", "ones"):
+        words = words[:-1]
+    noun = cue_in(words, _NOUN)
+    sides = (
+        (noun.before, noun.after)
+        if noun
+        else ([], words)
+        if cue_in(words, phrase("|".join(_LEADS)))
+        else (words, [])
+    )
+    but, unread = which_timer(TimerRequest(""), *sides, said)
+    found, others = which_timer(found, before, kept.before, said)
+    return replace(found, but=but), others + unread
 
 
 def _action_of(before: list[Word], after: list[Word]) -> tuple[str, list[Word], list[Word]]:

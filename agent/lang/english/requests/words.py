@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from agent.lang.when import Clock, Day, Repeat
+from agent.lang.when import Clock, Day, Repeat, Span
 
 
 @dataclass(frozen=True)
@@ -13,10 +13,10 @@ class Word:
     start: int
     end: int
     opens_clause: bool = False
-    value: int | Clock | Day | Repeat | None = None
+    value: int | Clock | Day | Repeat | Span | None = None
 
 
-Replacement = str | tuple[str, int | Clock | Day | Repeat] | None
+Replacement = str | tuple[str, int | Clock | Day | Repeat | Span] | None
 
 _TOKEN = re.compile(
     r"\d+(?:[:./]\d+)?(?:(?:st|nd|rd|th)\b)?|(?<!\S)\.\d+|[ap]\. ?m\b\.?|"

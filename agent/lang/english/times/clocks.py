@@ -31,7 +31,8 @@ _BEFORE_CLOCK = re.compile(
 )
 _LONGEST_BEFORE = len("make that ")
 _AFTER_CLOCK = re.compile(rf" (?:alarm|reminder|wakeup|here|{DAY}|{REPEAT})\b")
-_JOINED = phrase(rf"(?<={CLOCK} and )(?:{_CLOCK.pattern})(?= (?:{DAY}|{REPEAT}|on|and|please)|$)")
+_JOINED = phrase(rf"(?<={CLOCK} and )(?:{_CLOCK.pattern})(?= (?:{DAY}|{REPEAT}|on|and|to|please)|$)")
+_LISTED = phrase(rf"(?<={CLOCK} )(?:{_CLOCK.pattern})(?= and (?:{CLOCK}|\d))")  # "At 6, 7 and 8."
 
 # People say "EST" all year, and mean whatever the clocks there show.
 _ZONES = {
@@ -58,7 +59,8 @@ def with_past_and_to_marked(words: list[Word]) -> list[Word]:
 
 
 def with_clocks_marked(words: list[Word]) -> list[Word]:
-    return _with_zones(rewrite(rewrite(words, _CLOCK, _clock), _JOINED, _on_the_hour_or_after))
+    words = rewrite(rewrite(words, _CLOCK, _clock), _LISTED, _on_the_hour_or_after)
+    return _with_zones(rewrite(words, _JOINED, _on_the_hour_or_after))
 
 
 def _on_the_dial(found: re.Match[str], minutes: int) -> Replacement:

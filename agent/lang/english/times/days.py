@@ -59,7 +59,8 @@ _CALENDAR = (
 # A bare "the third" is a date only where no noun follows it.
 _BARE_NTH = (
     rf"(?:the {NTH}|\d\d?(?:st|nd|rd|th))"
-    r"(?= (?:at|to|in|on|and|that|about|for|please|is|i|remind|set|wake|fall|land|\d\d+|[02-9])\b|$)"
+    r"(?= (?:at|to|in|on|and|that|about|for|until|till|please|is|i|remind|set|wake|fall|land"
+    r"|\d\d+|[02-9])\b|$)"
 )
 _RELATIVE = r"(?:later )?(?:today|tonight)|tomm?orr?ow|yesterday"
 _DATE = (
@@ -68,6 +69,7 @@ _DATE = (
     rf"|{_WHICH} week (?:on )?{WEEKDAY}|(?:{_WHICH} )?{WEEKDAY}"
     rf"(?: (?:{_CALENDAR}|the {NTH}|\d\d?(?:st|nd|rd|th)|(?:of )?{_WHICH} week|after next))?)"
     rf"|(?:on |(?<=for )|(?<=by )|(?<=until )|(?<=is )|(?<=does )){_BARE_NTH}"
+    rf"|(?:(?<=(?:st|nd|rd|th) and )|(?<=(?:st|nd|rd|th) to )|(?<=from )|(?<=till )){_BARE_NTH}"
     rf"|{_WHICH} month on the {NTH}|^the {NTH}(?= (?:is|falls|lands) (?:on )?wh)"
 )
 _COUNT = r"(?:\d{1,4}|an?|(?:a )?couple(?: of)?)"
@@ -84,7 +86,7 @@ _AWAY = (
 _STRETCH = (
     rf"(?:{_WHICH}|the rest of (?:the|this)) (?:week ?end|week|month|year)|the (?:week ?end|week) after next"
     rf"|(?:at|on|over|for) the week ?end|{_WHICH} (?:\d{{1,3}}|few|couple of) (?:days|weeks)"
-    rf"|(?:in|during|{_WHICH}) {_FULL_MONTH}{_IN_YEAR}"
+    rf"|(?:(?:in|during|{_WHICH}) |(?<=until )|(?<=till )|(?<=starting )){_FULL_MONTH}{_IN_YEAR}"
 )
 _ONE_DAY = rf"(?:(?P<shift>{_SHIFT}) )?(?:{_DATE})(?P<week> week)?|{_AWAY}"
 _DAY = phrase(

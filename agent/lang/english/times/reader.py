@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agent.lang.english.requests.vocabulary import read
 from agent.lang.english.requests.words import Word
-from agent.lang.when import Clock, Day, Repeat, When
+from agent.lang.when import Clock, Day, Repeat, Span, When
 
 _SIGNS = {"before": -1, "beforehand": -1, "ahead": -1, "early": -1, "prior": -1, "after": 1}
 _PREPOSITIONS = ("at", "on", "in", "for", "from", "by", "until", "till", "to", "around", "between", "and")
@@ -56,6 +56,8 @@ def when_at(words: list[Word], place: int) -> When:
             return When(day=day)
         case Repeat() as repeat:
             return When(repeat=repeat)
+        case Span() as span:
+            return When(clock=span.opens, span=span)
         case int(seconds):
             after = [word.text for word in words[place + 1 : place + 3]]
             sign = -1 if after == ["in", "advance"] else _SIGNS.get(after[0], 0) if after else 0
@@ -74,7 +76,8 @@ def merged(one: When, other: When) -> When | None:
         return None
     if lengths[1:] or (one.clock and other.clock and one.clock != other.clock):
         return None
-    return When(next(iter(lengths), None), one.clock or other.clock, day, repeat, one.offset or other.offset)
+    clock, offset = one.clock or other.clock, one.offset or other.offset
+    return When(next(iter(lengths), None), clock, day, repeat, offset, one.span | other.span)
 
 
 def _one_day(one: Day, other: Day) -> Day | None:

@@ -37,10 +37,21 @@ _REPEAT = phrase(
     rf"(?: (?:except|but not|but|apart from|other than)(?: on| for| at)?(?: the)? (?P<but>{_NAME}s?{_MORE}))?"
     rf"{NOT_A_NAME}"
 )
+_TWO_IN_ONE = phrase(
+    rf"(?P<every>{_EVERY}) {DAY_PART} and (?:at )?(?P<part>{DAY_PART})"
+    rf"|(?P<first>the {NTH}) and (?:the )?(?P<second>(?:{NTH}|last)(?: day)? (?P<monthly>{_MONTHLY}))"
+)
 
 
 def with_repeats_marked(words: list[Word]) -> list[Word]:
-    return rewrite(words, _REPEAT, _repeat)
+    return rewrite(rewrite(words, _TWO_IN_ONE, _each_in_full), _REPEAT, _repeat)
+
+
+def _each_in_full(found: re.Match[str]) -> str:
+    """ "Every morning and evening", "the 1st and 15th of the month"."""
+    if found["every"]:
+        return f"{found[0].partition(' and ')[0]} and {found['every']} {found['part']}"
+    return f"{found['first']} {found['monthly']} and the {found['second']}"
 
 
 def _repeat(found: re.Match[str]) -> Replacement:

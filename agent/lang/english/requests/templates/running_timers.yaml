@@ -37,9 +37,6 @@ intents:
 
   cancel_timer:
     data:
-      - sentences: ["((do not|[there is] no need to|you do not (need|have) to) wake|(stop|quit|forget about) waking) me [up] [at <clock>] [<day>]"]
-        slots: {kind: alarm}
-        metadata: {needs: timer}
       - sentences:
           - "((stop|quit) reminding me|[there is] no need to remind me|you do not (need|have) to remind me|do not (bother reminding|remind) me) (to|about) {task}"
         slots: {kind: reminder}

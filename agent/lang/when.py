@@ -144,6 +144,7 @@ class Repeat:
     part: str = ""  # "every morning"
     hours: tuple[int, ...] = ()  # that one by the minute or the hour keeps to, from the first to the last
     until: str = ""  # as in a rule
+    count: int = 0
 
     @classmethod
     def of(cls, rule: str) -> "Repeat | None":
@@ -162,6 +163,7 @@ class Repeat:
                 if parts["FREQ"] in _STEP_S and "BYHOUR" in parts
                 else (),
                 until=parts.get("UNTIL", ""),
+                count=int(parts.get("COUNT", 0)),
             )
         except (KeyError, ValueError):
             return None
@@ -177,6 +179,7 @@ class Repeat:
             "BYDAY": ",".join(f"{self.nth or ''}{_RULE_DAYS[day]}" for day in self.weekdays),
             "BYHOUR": ",".join(map(str, self.hours)),
             "UNTIL": self.until,
+            "COUNT": self.count,
         }
         return ";".join(f"{name}={value}" for name, value in parts.items() if value)
 
@@ -213,6 +216,8 @@ class Span:
     is_through: bool = False  # A pause "to the 17th" has that day in it, and one "until the 17th" has not.
     seconds: int = 0
     months: int = 0
+    count: int = 0  # "five times"
+    but: tuple[Day, ...] = ()  # "except Sunday"
     opens: Clock | None = None  # "from nine to five"
     closes: Clock | None = None
 
@@ -247,6 +252,7 @@ class When:
         has_own_days = self.repeat or (self.day and first.repeat and first.repeat.weekdays)
         return replace(
             first,
+            seconds=self.seconds or first.seconds,
             clock=self.clock or first.clock,
             day=self.day or first.day,
             repeat=self.repeat if has_own_days else first.repeat,

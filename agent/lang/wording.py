@@ -75,6 +75,8 @@ class Wording:
             hours = (found.hours[0], (found.hours[-1] + (found.frequency == "MINUTELY")) % 24)
             first, last = (self.time_of_day(now.replace(hour=hour, minute=0)) for hour in hours)
             every = self("{every} from {first} to {last}", every=every, first=first, last=last)
+        if found.count > 1:
+            return self("{every}, {count} times", every=every, count=found.count)
         if not found.until:
             return every
         end = datetime.fromisoformat(found.until)

@@ -24,6 +24,7 @@ class TimerRequest(Request):
     offset: int = 0  # as in `When`
     span: Span = field(default_factory=Span)
     to_day: Day | None = None  # where one is moved to; `day` then picks it
+    is_switch: bool = False  # "Turn it off" keeps a repeating alarm, paused.
     waking: bool = False
     station: str | None = None
     # A timer that is picked by its length, an alarm by its time, or either by its place: -1 is the last.

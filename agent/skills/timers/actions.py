@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from datetime import datetime
 
 from agent.lang.english.wording import sentence
 from agent.lang.errors import ToolError
@@ -37,7 +38,10 @@ async def cancel_timer(
     household: Household, request: TimerRequest, context: TurnContext
 ) -> Outcome[TimerRequest]:
     """Of a repeating one, only the days that are named go."""
-    say, now, found = context.wording, context.now, await meant(household, request, context)
+    say, now = context.wording, context.now
+    if await _is_for_the_bell(household, request, now):
+        return Outcome("It has stopped ringing.")
+    found = await meant(household, request, context)
     if len(found) > 1 and not request.all:
         return which(request, found, context)
     weekdays = {day for one in (request.when, *request.also) if one.repeat for day in one.repeat.weekdays}
@@ -51,6 +55,9 @@ async def cancel_timer(
         if timer.repeat and (days or request.action == "skip_timer") and not ends_by(timer, days, now):
             kept.append(timer)
             return await skip(household, timer, days, context)
+        if timer.repeat and timer.kind == "alarm" and request.is_switch and not days:
+            kept.append(changed := await household.change_timer(timer, paused=True))
+            return state_of(changed, context)
         await household.cancel_timer(timer)
         return say("cancelled {name}", name=name_of(timer, context))
 
@@ -59,6 +66,17 @@ async def cancel_timer(
         some = say.counted(len(found), request.kind) if request.kind else say("all {count}", count=len(found))
         said = say("Cancelled {some}.", some=some)
     return Outcome(said)
+
+
+async def _is_for_the_bell(household: Household, request: TimerRequest, now: datetime) -> bool:
+    """ "I'm up, turn off the alarm". Any request silences the bell, and tomorrow's alarm must stay."""
+    if not request.is_switch or request.all or request.when or request.nth is not None:
+        return False
+    rung = await household.ringing()
+    if picked(request, rung, now):
+        return True
+    is_another = request.label and picked(request, await household.timers(), now)
+    return not is_another and bool(picked(replace(request, label=""), rung, now))
 
 
 async def pause_timer(

@@ -34,7 +34,23 @@ def bounded(repeat: Repeat, day: Day | None, span: Span, due: datetime, now: dat
             last = closes
     if isinstance(last, datetime):
         return replace(repeat, until=f"{last.astimezone(UTC):%Y%m%dT%H%M%SZ}")
-    return replace(repeat, until=f"{last:%Y%m%d}") if last else repeat
+    return replace(repeat, until=f"{last:%Y%m%d}") if last else replace(repeat, count=span.count)
+
+
+def without_weekdays(repeat: Repeat, span: Span) -> Repeat:
+    """ "Except Sunday" means every Sunday."""
+    weekdays = {
+        day.weekday for day in span.but if day.weekday is not None and day == Day(weekday=day.weekday)
+    }
+    if fewer := repeat.without(weekdays) if weekdays else repeat:
+        return fewer
+    raise ToolError("I can't leave those days out. Name the days on which it should ring.")
+
+
+def dates_left_out(span: Span, now: datetime) -> list[date]:
+    """ "Except tomorrow", "except Christmas"."""
+    spans = [day.span(now) for day in span.but if day != Day(weekday=day.weekday)]
+    return [first + timedelta(step) for first, last in spans for step in range((last - first).days + 1)]
 
 
 def days_off(day: Day | None, span: Span, dues: list[datetime], now: datetime) -> Day:

@@ -1,12 +1,14 @@
 """What a timer is called, and how it stands."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from agent.lang.english.wording import spoken_name
 from agent.tools.tool import TurnContext
 from roomtone.household import Timer
 
 MOST_READ_OUT = 6
+_MOST_DAYS_NAMED = 2
 
 
 def labelled(timer: Timer, context: TurnContext) -> str:
@@ -75,6 +77,13 @@ def now_set(timer: Timer, context: TurnContext) -> str:
     if timer.kind == "timer":
         return say("{name} now has {left} left", name=name, left=say.rough_length(timer.left_s(context.now)))
     return say("{name} is now set for {when}", name=name, when=when_of(timer, context))
+
+
+def days_said(days: list[date], context: TurnContext) -> str:
+    say = context.wording
+    if len(days) > _MOST_DAYS_NAMED:
+        return f"on {len(days)} days, from {say.calendar_day(days[0])} to {say.calendar_day(days[-1])}"
+    return say.series([say.day(day, context.now) for day in days], "or")
 
 
 def _day_of(timer: Timer, context: TurnContext) -> str:

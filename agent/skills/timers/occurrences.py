@@ -9,14 +9,13 @@ from agent.lang.request import Outcome
 from agent.lang.requests.timers import TimerRequest
 from agent.lang.when import Clock, Day, Repeat, instant
 from agent.skills.household import Household
-from agent.skills.timers.naming import name_of, now_set
+from agent.skills.timers.naming import days_said, name_of, now_set
 from agent.skills.timers.picking import days_meant
 from agent.tools.tool import TurnContext
 from roomtone.household import Timer
 from roomtone.recurrence import occurrences
 
 _MOST_SKIPPED = 62  # Each is a change of its own.
-_MOST_DAYS_NAMED = 2
 
 
 def is_for_some_days(request: TimerRequest, timer: Timer) -> bool:
@@ -43,13 +42,10 @@ async def skip(household: Household, timer: Timer, days: list[date], context: Tu
     changed = timer if days else await household.change_timer(timer, skip="next")
     for day in days:
         changed = await household.change_timer(timer, skip=day)
-    named = [say.day(day, now) for day in days or [timer.due.astimezone(now.tzinfo).date()]]
-    if len(days) > _MOST_DAYS_NAMED:
-        named = [f"on {len(days)} days, from {say.calendar_day(days[0])} to {say.calendar_day(days[-1])}"]
     return say(
         "{name} won't ring {day}. It rings next at {when}",
         name=name_of(timer, context),
-        day=say.series(named, "or"),
+        day=days_said(days or [timer.due.astimezone(now.tzinfo).date()], context),
         when=say.time_and_day(changed.due, now),
     )
 

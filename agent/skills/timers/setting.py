@@ -1,19 +1,22 @@
 """Sets a timer, an alarm or a reminder, or asks for what it lacks."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
-from agent.lang.english.wording import sentence
+from agent.lang.english.wording import sentence, spoken_name
 from agent.lang.errors import ToolError
 from agent.lang.request import Outcome
 from agent.lang.requests.timers import TimerRequest
 from agent.lang.when import PART_HOURS, Clock, Day, Repeat, instant
 from agent.skills.household import Household
-from agent.skills.timers.bounds import bounded, earliest
-from agent.skills.timers.naming import labelled, when_of
+from agent.skills.intercom import room_called
+from agent.skills.timers.bounds import bounded, dates_left_out, earliest, without_weekdays
+from agent.skills.timers.naming import days_said, labelled, when_of
 from agent.tools.tool import TurnContext
 from roomtone.household import Timer
+from roomtone.recurrence import rings_on
 
 
 async def set_timer(
@@ -27,21 +30,46 @@ async def set_timer(
     requests = [request, *(request.at(one.beside(request.when)) for one in request.also)]
     # All are worked out first, so that none is set if one cannot be.
     schedules = [_schedule(one, context.now) for one in requests]
+    room, label = await _room_and_label(household, request, context)
     timers = [
         await household.set_timer(
-            context.room,
+            room,
             kind=request.kind or "timer",
-            label=request.label,
-            seconds=request.seconds,
+            label=label,
+            seconds=one.seconds,
             due=due,
             repeat=repeat.rule if repeat else None,
             station=request.station,
         )
-        for due, repeat in schedules
+        for one, (due, repeat) in zip(requests, schedules, strict=True)
     ]
+    left_out = dates_left_out(request.span, context.now)
+    timers = [await _skipping(household, timer, left_out, context.now) for timer in timers]
     said = " ".join(sentence(_confirmation(timer, context)) for timer in timers)
+    said += f" It won't ring {days_said(left_out, context)}." if left_out else ""
+    said += f" It rings in the {spoken_name(room)}." if room != context.room else ""
     said += f" I'll wake you with {request.station}." if request.station else ""
     return Outcome(said, about=tuple(timer.id for timer in timers))
+
+
+async def _room_and_label(
+    household: Household, request: TimerRequest, context: TurnContext
+) -> tuple[str, str]:
+    """ "An alarm in the bedroom" rings there, if there is such a room. A guest's stays where they are."""
+    label = request.label
+    is_a_place = label and re.search(rf"(?i)\bin (the|my|our) {re.escape(label)}\b", context.request)
+    if is_a_place and request.kind != "reminder" and not context.is_guest:
+        rooms = room_called(label, [room.name for room in await household.rooms()])
+        if len(rooms) == 1:
+            return rooms[0], ""
+    return context.room, label
+
+
+async def _skipping(household: Household, timer: Timer, days: list[date], now: datetime) -> Timer:
+    for day in days:
+        if now.tzinfo and rings_on(timer, day, now.tzinfo):
+            timer = await household.change_timer(timer, skip=day)
+    return timer
 
 
 def _lacking(request: TimerRequest) -> str:
@@ -49,7 +77,7 @@ def _lacking(request: TimerRequest) -> str:
     day, repeat, is_reminder = request.day, request.repeat, request.kind == "reminder"
     if request.seconds is not None or (repeat and repeat.step_s):
         return ""
-    if request.offset and not request.clock:
+    if request.offset and not request.clock and not (is_reminder and day and request.offset % 86400 == 0):
         return "At what time is that?"
     if not (request.clock or (is_reminder and (day or repeat))):
         if request.kind in (None, "timer"):
@@ -69,6 +97,7 @@ def _schedule(request: TimerRequest, now: datetime) -> tuple[datetime | None, Re
         return None, repeat
     if not repeat:
         return _due(request, now), None
+    request = replace(request, repeat=(repeat := without_weekdays(repeat, span)))
     start = earliest(day, span, now)
     if repeat.step_s and not request.clock:  # From now, or from the morning of a later day.
         first = span.first or day
@@ -81,7 +110,7 @@ def _schedule(request: TimerRequest, now: datetime) -> tuple[datetime | None, Re
     elif span.opens and span.closes and start == now:  # Its hours may have begun already.
         due = _due(request, now.replace(hour=0, minute=0))
     else:
-        due = _due(replace(request, repeat=repeat), start)
+        due = _due(request, start)
     return due, bounded(repeat, day, span, due, now)
 
 

@@ -93,6 +93,18 @@ def on(days, *times):
         ),
         ("Remind me every Sunday at 5 to cook for 3 days.", "cook for 3 days", on("5 12", "17:00")),
         ("Remind me on Fridays at 7 pm to run for 30 minutes.", "run for 30 minutes", on("3 10", "19:00")),
+        ("Remind me to jog daily at 8 except Saturday and Sunday.", "jog", on(WORKDAYS, "08:00")),
+        ("Wake me at 7 every day until Saturday except tomorrow.", "", on("2 3 4", "07:00")),
+        ("Wake me at 7 until Friday.", "", on("1 2 3", "07:00")),
+        ("Wake me at 7 all next week.", "", on("6 7 8 9 10 11 12", "07:00")),
+        ("Remind me every 4 hours, 3 times, to dose.", "dose", on("0", "14:10", "18:10", "22:10")),
+        ("Remind me on Fridays at 8 to do it 10 times.", "do it 10 times", on("3 10", "08:00")),
+        ("Remind me on Friday or Saturday to buy figs.", "buy figs", ["3@09:00"]),
+        ("Remind me between 5 and 6 to buy figs.", "buy figs", ["0@17:00"]),
+        ("Remind me at 5 to say the party is on Friday.", "say the party is on Friday", ["0@17:00"]),
+        ("Remind me that the party is on Friday.", "the party is on Friday", ["3@09:00"]),
+        ("Remind me the day before the party on Friday.", "the party", ["2@09:00"]),
+        ("Remind me at 5 to ring Jo and book a table for 8.", "ring Jo and book a table for 8", ["0@17:00"]),
         ("Remind me to ring Jo after 5 pm.", "ring Jo", ["0@17:00"]),
     ],
 )
@@ -106,8 +118,70 @@ async def test_two_rules_in_one_sentence(say):
     await say("Wake me at 7 on weekdays and 9 on weekends.")
     assert await rings(say, 7) == [*on("1 2 3", "07:00"), *on("4 5", "09:00"), "6@07:00"]
     await say("Remind me to pay Sam on the 1st and 15th of every month.")
+    await say("Remind me every last Friday to pay Sam.")
     rules = {timer.repeat for timer in await say.household.timers() if timer.label == "pay Sam"}
-    assert rules == {"FREQ=MONTHLY;BYMONTHDAY=1", "FREQ=MONTHLY;BYMONTHDAY=15"}
+    assert rules == {"FREQ=MONTHLY;BYMONTHDAY=1", "FREQ=MONTHLY;BYMONTHDAY=15", "FREQ=MONTHLY;BYDAY=-1FR"}
+
+
+@pytest.mark.parametrize(
+    "said, expected",
+    [
+        ("Remind me tomorrow at 9 to ring Jo and at 3 to ring Sam.", ["1@09:00", "1@15:00"]),
+        ("Remind me at 11 to ring Jo and remind me at 3 to ring Sam.", ["0@11:00", "0@15:00"]),
+        ("Remind me to ring Jo on Thursday and to ring Sam on Friday.", ["2@09:00", "3@09:00"]),
+    ],
+)
+async def test_two_tasks_have_a_time_each(say, said, expected):
+    await say(said)
+    assert await rings(say) == expected
+    assert [timer.label for timer in await say.household.timers()] == ["ring Jo", "ring Sam"]
+
+
+@pytest.mark.parametrize(
+    "said, labels",
+    [
+        ("Set a 5 minute timer for the eggs and a 12 minute timer for the pasta.", ["eggs", "pasta"]),
+        ("Set a timer for five minutes for the eggs and twelve for the pasta.", ["eggs", "pasta"]),
+        ("Remind me to stir in 5 minutes and again in 12 minutes.", ["stir", "stir"]),
+    ],
+)
+async def test_two_lengths_are_two_timers(say, said, labels):
+    await say(said)
+    assert [(one.label, one.seconds) for one in await say.household.timers()] == [
+        (labels[0], 300),
+        (labels[1], 720),
+    ]
+
+
+async def test_an_alarm_rings_in_the_room_that_is_named(say, door):
+    await door.api("PATCH", "/api/rooms/bedroom", {})
+    assert (await say("Set an alarm for 7 am in the bedroom.")).endswith("It rings in the bedroom.")
+    await say("Set an alarm for 8 am in the shed.")
+    assert [(one.room, one.label) for one in await say.household.timers()] == [
+        ("bedroom", ""),
+        ("study", "shed"),
+    ]
+
+
+async def test_a_repeating_alarm_that_is_turned_off_can_be_turned_on_again(say):
+    await say("Wake me at 7 on weekdays.")
+    assert await say("Turn off my alarm.") == "The 7 AM alarm is paused."
+    await say("Turn my alarm back on.")
+    assert [timer.paused for timer in await say.household.timers()] == [False]
+    assert await rings(say) == on(WORKDAYS, "07:00")
+
+
+@pytest.mark.parametrize("said", ["Okay, I'm up, turn off the alarm.", "Shut off that wretched alarm."])
+async def test_turning_off_the_one_that_rings_keeps_it_for_tomorrow(say, monkeypatch, said):
+    await say("Wake me at 7 on weekdays.")
+    timers = await say.household.timers()
+
+    async def ringing(_):
+        return timers
+
+    monkeypatch.setattr("agent.skills.household.Household.ringing", ringing)
+    assert await say(said) == "It has stopped ringing."
+    assert await say.household.timers() == timers
 
 
 async def test_the_confirmation_says_when_it_ends(say):
@@ -130,9 +204,12 @@ async def test_a_deadline_is_not_the_time_to_ring(say):
         ("Turn off my alarm for next week.", "6 7 8 9 10"),
         ("Pause my alarm for two days.", "1 2"),
         ("Pause my alarm tomorrow.", "1"),
+        ("Turn off my alarm just this once.", "1"),
+        ("Cancel my next alarm.", "1"),
         ("Skip my alarm on Thursday and Friday.", "2 3"),
         ("Turn off my alarm from Friday to Monday.", "3 6"),
         ("Cancel all alarms before 7 am.", ""),
+        ("Turn off my morning alarms after Friday.", ""),
     ],
 )
 async def test_days_off_leave_the_other_days(say, said, days_off):
@@ -155,10 +232,11 @@ async def test_days_off_are_undone_together(say):
     [
         ("Cancel my alarm on Fridays.", ["FREQ=WEEKLY;BYDAY=MO,TU,WE,TH"]),
         ("Don't wake me on Mondays and Fridays.", ["FREQ=WEEKLY;BYDAY=TU,WE,TH"]),
+        ("Make my alarm weekends only.", ["FREQ=WEEKLY;BYDAY=SA,SU"]),
         ("Cancel my weekday alarm.", []),
     ],
 )
-async def test_a_weekday_is_taken_out_for_good(say, said, rules):
+async def test_its_weekdays_change_for_good(say, said, rules):
     await say("Wake me at 7 on weekdays.")
     await say(said)
     assert [timer.repeat for timer in await say.household.timers()] == rules
@@ -170,6 +248,7 @@ async def test_a_weekday_is_taken_out_for_good(say, said, rules):
         ("Change Friday's alarm to 8.", "3@07:00", "3@08:00"),
         ("Change my alarm to 6:30 on Friday.", "3@07:00", "3@06:30"),
         ("Move tomorrow's alarm to 8.", "1@07:00", "1@08:00"),
+        ("Wake me at 8 tomorrow instead.", "1@07:00", "1@08:00"),
         ("Move tomorrow's alarm to 6.", "1@07:00", "1@06:00"),
         ("Push Friday's alarm back by an hour.", "3@07:00", "3@08:00"),
     ],

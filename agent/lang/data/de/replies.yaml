@@ -29,6 +29,7 @@ replies:
   '{every} from {first} to {last}': '{every} von {first} bis {last}'
   '{every} until {time}': '{every} bis {time}'
   '{every} until {day}': '{every} bis {day}'
+  '{every}, {count} times': '{every}, {count} Mal'
   and then {every}: danach {every}
   '{time} {every}, next {day}': '{time} {every}, das nächste Mal {day}'
   '{label} {kind}': '{kind} „{label}“'

@@ -29,6 +29,7 @@ replies:
   '{every} from {first} to {last}': '{every} de {first} a {last}'
   '{every} until {time}': '{every} hasta las {time}'
   '{every} until {day}': '{every} hasta el {day}'
+  '{every}, {count} times': '{every}, {count} veces'
   and then {every}: y después {every}
   '{time} {every}, next {day}': '{time} {every}, la próxima vez {day}'
   '{label} {kind}': '{kind} «{label}»'

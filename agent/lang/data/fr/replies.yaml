@@ -29,6 +29,7 @@ replies:
   '{every} from {first} to {last}': '{every} de {first} à {last}'
   '{every} until {time}': '{every} jusqu’à {time}'
   '{every} until {day}': '{every} jusqu’au {day}'
+  '{every}, {count} times': '{every}, {count} fois'
   and then {every}: puis {every}
   '{time} {every}, next {day}': '{time} {every}, la prochaine fois {day}'
   '{label} {kind}': '{kind} « {label} »'

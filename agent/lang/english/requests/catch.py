@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 from agent.lang.english.requests.free_text import Refused
 from agent.lang.english.requests.words import Word
-from agent.lang.when import Clock, Day
+from agent.lang.when import Clock, Day, Repeat
 
-_Value = TypeVar("_Value", int, Clock, Day)
+_Value = TypeVar("_Value", int, Clock, Day, Repeat)
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 
 from agent.lang.english.requests.cues import is_only_mentioned
+from agent.lang.english.requests.second_timers import second_timers
 from agent.lang.english.requests.sentences import bare
 from agent.lang.english.requests.vocabulary import read, the
 from agent.lang.english.requests.words import Word, joined
 from agent.lang.request import Request
 from agent.lang.requests.control import ControlRequest
+from agent.lang.requests.timers import TimerRequest
 from agent.lang.requests.unavailable import UnavailableRequest
 from agent.lang.when import Clock
 
@@ -39,6 +41,7 @@ def splits(said: str) -> Iterator[tuple[str, str]]:
     # Two alarms that share a day, or have none, are read as one request.
     if (more := _ONE_MORE.fullmatch(said)) and all(map(_has_day_or_length, (more[1], more[3]))):
         yield more[1], f"Set another {more[2]} {more[3]}"
+    yield from second_timers(said)
     for joint in _JOINT.finditer(said):
         left, right = said[: joint.start()], said[joint.end() :]
         is_joined = joint[0].strip(" ,;.!?") or opens_request(left)  # "Shopping list, add milk" is one.
@@ -119,7 +122,8 @@ def stand_apart(left: str, right: str, first: Request | None, second: Request | 
     if isinstance(first, UnavailableRequest):
         return bool(second and (second.is_plain or is_question(right) or first.action in _WITHOUT_FREE_TEXT))
     if is_open_ended(left):
-        return bool(second and second.is_plain) or (is_question(right) and second is not None)
+        is_timed = isinstance(second, TimerRequest) and second.action == "set_reminder" and bool(second.when)
+        return is_timed or bool(second and second.is_plain) or (is_question(right) and second is not None)
     if second is None:
         return is_question(right)
     if type(first) is type(second) and any(

@@ -17,7 +17,7 @@ from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, joined, phrase
 from agent.lang.english.times.reader import cut_out, merged, when_at
 from agent.lang.english.times.series import series_in
-from agent.lang.english.times.spans import with_spans_marked
+from agent.lang.english.times.spans import with_every_day_implied, with_spans_marked
 from agent.lang.requests.timers import KINDS, Kind, TimerRequest
 from agent.lang.when import PART_HOURS, Clock, Day, Repeat, When
 
@@ -53,6 +53,9 @@ _VAGUE = phrase(
     r"|(?:a later|this|that|some|the (?:right|same|current)) time)"
     r"|in (?:awhile|a (?:little )?(?:bit|while|moment))|(?:later(?: on)?|soon|sometime|sharply)(?=$| at | 0)"
 )
+# Of "at five or six" and "between five and six", it is the earlier that cannot be too late.
+_OR_LATER = phrase(r"(?:(?<=0clock )|(?<=0day )|(?<=0duration ))or (?:(?:at|on|in) )?(?:0\w+|\d\d?|so)")
+_BETWEEN = phrase(r"between 0clock and (?:0clock|\d\d?)(?= to| about| 0day|$)")
 _CALLED = re.compile(r"(?:and )?(?:call|name|label) it |(?:called|named|label+ed|titled|saying|that says) ")
 _LEADS_TASK = re.compile(
     r"(?:it is |that is )?(?:(?:that )?(?:i|we) (?:need|have|have got) to(?: remember to)?|to|that"
@@ -78,8 +81,7 @@ def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRe
     if reworded := _as_remind_me(words):
         found = new_timer(reworded, said, loosely=True)
         return replace(found, is_plain=True) if found else None
-    if repeat := next((word.value for word in words if isinstance(word.value, Repeat)), None):
-        words = with_spans_marked(words, said, repeat)
+    words = _with_bounds(words, said)
     cue = cue_in(words, _CUE)
     if cue and cue.name in ("rise", "alert") and (later := cue_in(cue.after, _CUE)) and later.name != "rise":
         cue = later._replace(before=cue.before + cue.words + later.before)
@@ -112,6 +114,19 @@ def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRe
     if not (is_timed or loosely or (is_asked_for and (cue.name != "remind" or " to " in joined(words)))):
         return None
     return replace(found, is_plain=cue.name == "noun" and not others)
+
+
+def _with_bounds(words: list[Word], said: str) -> list[Word]:
+    if repeat := next((word.value for word in words if isinstance(word.value, Repeat)), None):
+        words = with_spans_marked(words, said, repeat)
+    elif (cue := cue_in(words, _CUE)) and _kind_of(cue) == "alarm":
+        words = with_every_day_implied(words, said)
+    if between := cue_in(words, _BETWEEN):
+        opening, first, *_, last = between.words
+        words = [*between.before, replace(opening, text="from"), replace(first, end=last.end), *between.after]
+    if later := cue_in(words, _OR_LATER):
+        words = [*later.before[:-1], replace(later.before[-1], end=later.words[-1].end), *later.after]
+    return words
 
 
 def _as_remind_me(words: list[Word]) -> list[Word]:
@@ -285,7 +300,7 @@ def _when_of(words: list[Word]) -> When:
 
 def _times_from(subject: list[Word], when: When, *, is_task: bool) -> tuple[list[Word], When, list[Word]]:
     """Takes out of the task the times that say when to ring. The others are a part of it."""
-    used: list[Word] = []
+    used, given = list[Word](), when
     was_timed = bool(when) and not when.offset and (when.clock or when.seconds is not None or when.day)
     for place in reversed(range(len(subject))):
         word, lead = subject[place], subject[place - 1].text if place else ""
@@ -317,6 +332,8 @@ def _times_from(subject: list[Word], when: When, *, is_task: bool) -> tuple[list
                 used += subject[place + 1 : place + 2]
     used.sort(key=lambda word: word.start)
     kept = [word for word in subject if word not in used]
+    if kept and kept[-1].text in ("is", "are") and kept != subject:  # "...that the party is on Friday."
+        return subject, given if was_timed else when, []
     return kept, when, [word for word in used if kept and kept[0].start < word.start < kept[-1].start]
 
 

@@ -51,7 +51,10 @@ _NO_SUBJECT = word_set(
     "of about for later before earlier again some thing things something somethings what was were it they"
 )
 _EXCEPT = phrase("except(?: for)?|but(?: not| keep| leave)?|apart from|other than|besides")
+_ONCE = phrase("(?:for |only )?(?:this (?:once|time)|(?<!at )once|1 time)")
+_SWITCHES = phrase("turn|turning|switch|shut|disable|deactivate|dismiss|stop|stopping")
 _UP_TO = ("before", "until", "till")
+_CONDITIONS = (*_UP_TO, "after", "between", "if", "unless")
 _NOT_TO_WAKE = phrase(
     r"^(?:(?:do not|(?:there is )?no need to|you do not (?:need|have) to) wake"
     r"|(?:stop|quit|forget about) waking) me(?: up)?"
@@ -89,11 +92,17 @@ def running_timer(words: list[Word], said: str, *, likely: str = "") -> TimerReq
         return None
     if action != "check_timers" and cue_in(before + after, _TELLING):
         return None  # "I don't need the reminders read out."
-    found, others = which_timer(TimerRequest(action), before, after, said)
+    if action == "cancel_timer" and (cue_in(after, _ONCE) or joined(before[-1:]) == "next"):
+        action, after = "skip_timer", without(after, _ONCE)
+    asked = TimerRequest(action, is_switch=action == "cancel_timer" and bool(cue_in(noun.before, _SWITCHES)))
+    found, others = which_timer(asked, before, after, said)
     if not likely and (others or (only_talks(words) and action == "check_timers")):
         return None
     if action != "check_timers":  # What was not understood must not widen it.
-        found = replace(found, label=found.label or " ".join(as_said([word], said) for word in others))
+        unread = [word for word in others if not found.label or word.text in _CONDITIONS]
+        found = replace(
+            found, label=" ".join([found.label, *(as_said([word], said) for word in unread)]).strip()
+        )
     elif sought := _SOUGHT.search(joined(words)):
         found = replace(found, label=sought[1])
     names = [word.text for word in words if _NOUN.fullmatch(word.text)]

@@ -9,7 +9,7 @@ from agent.lang.english.requests.free_text import Refused, plain_name, task
 from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, as_said, joined
 from agent.lang.requests.timers import KINDS, TimerRequest
-from agent.lang.when import Clock, Day, When
+from agent.lang.when import Clock, Day, Repeat, When
 
 SNOOZE_S = 9 * 60
 _Value = TypeVar("_Value", int, Clock, Day)
@@ -97,7 +97,7 @@ def _change(found: TimerRequest, catch: Catch) -> TimerRequest:
             found, seconds=lengths[new], of_seconds=lengths[old] if lengths[1:] else found.of_seconds
         )
     if not clocks:
-        return found
+        return replace(found, repeat=next(iter(values(catch.fixed, Repeat)), None))
     if found.kind == "timer" and not clocks[new].is_exact:
         raise Refused
     day = day_of(catch.fixed)

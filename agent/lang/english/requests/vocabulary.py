@@ -16,6 +16,7 @@ from agent.lang.english.times.clocks import CLOCK
 from agent.lang.english.times.days import DAY
 from agent.lang.english.times.lengths import DURATION
 from agent.lang.english.times.marks import with_times_marked
+from agent.lang.english.times.repeats import REPEAT
 
 _FOLDER = Path(__file__).parent
 
@@ -33,7 +34,7 @@ class Vocabulary:
 def vocabulary() -> Vocabulary:
     templates: dict[str, Any] = {
         "language": "en",
-        "expansion_rules": {"duration": DURATION, "clock": CLOCK, "day": DAY},
+        "expansion_rules": {"duration": DURATION, "clock": CLOCK, "day": DAY, "repeat": REPEAT},
     }
     for path in sorted((_FOLDER / "templates").glob("*.yaml")):
         merge_dict(templates, _read(path))

@@ -24,6 +24,7 @@ _DURATION = phrase(
 )
 _POINT = phrase(rf"(?:(\d+) |nought )?point (\d\d?(?: \d)?)(?= {UNIT})")
 _MORE = phrase(rf"({_AMOUNT}) (?:more|extra|additional) ({UNIT})")
+_THE_DAY = phrase("(?<=me )the (day|week)(?= before)")  # "Remind me the day before her birthday."
 _ANOTHER = phrase(rf"another (?={UNIT})(\w+)")
 
 
@@ -35,7 +36,7 @@ def with_amounts_joined(words: list[Word]) -> list[Word]:
 
 
 def with_lengths_marked(words: list[Word]) -> list[Word]:
-    return rewrite(words, _DURATION, _duration)
+    return rewrite(rewrite(words, _THE_DAY, lambda found: f"1 {found[1]}"), _DURATION, _duration)
 
 
 def _duration(found: re.Match[str]) -> Replacement:

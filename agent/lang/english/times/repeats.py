@@ -27,7 +27,7 @@ _INTERVAL = rf"(?:other|alternate|\d{{1,3}}|couple of|{NTH})"
 _MONTHLY = rf"of (?:{_EVERY}(?: {_INTERVAL})?|the) months?"
 _REPEAT = phrase(
     rf"(?:on )?(?:(?P<monthly>(?:the |{_EVERY} )?(?:(?:{NTH}|last)(?: day| {WEEKDAY})?|end(?! of the))"
-    rf" {_MONTHLY})"
+    rf" {_MONTHLY}|{_EVERY} (?:first|1st|last) {WEEKDAY})"
     rf"|(?:{_EVERY}(?: {_INTERVAL})?|alternate|all) {_NAME}s?{_MORE}|{_NAME}s{_MORE}|{_WORKDAY}"
     rf"|(?:from )?{WEEKDAY} (?:to|through|thru) {WEEKDAY}|(?:every day )?during the week"
     rf"|(?:{_EVERY}(?: {_INTERVAL})?|once (?:an?|every|per)) "

@@ -9,13 +9,18 @@ from agent.lang.english.requests.cues import cue_in
 from agent.lang.english.requests.words import Word, phrase
 from agent.lang.english.times.clocks import CLOCK
 from agent.lang.english.times.days import DAY
+from agent.lang.english.times.lengths import DURATION
 from agent.lang.english.times.reader import merged, when_at
 from agent.lang.english.times.repeats import REPEAT
 from agent.lang.when import Clock, When
 
 _MARK = f"(?:{CLOCK}|{DAY}|{REPEAT})"
 _NEXT = rf"(?: (?:at|on|for))? {_MARK}"
-_SERIES = phrase(rf"(?<!between ){_MARK}(?:{_NEXT})*(?: and(?: then| again| also)*(?:{_NEXT})+)+")
+_AND = " and(?: then| again| also)*"
+_SERIES = phrase(
+    rf"{_MARK}(?:{_NEXT})*(?:{_AND}(?:{_NEXT})+)+"
+    rf"|(?<=in ){DURATION}(?: in {DURATION})*(?:{_AND} in {DURATION})+"
+)
 
 
 class Series(NamedTuple):
@@ -30,7 +35,8 @@ def series_in(words: list[Word]) -> Series:
     if not (cue and moments[1:]):
         return Series(words, [])
     whole = replace(cue.words[0], end=cue.words[-1].end)
-    values = {CLOCK: moments[0].clock, DAY: moments[0].day, REPEAT: moments[0].repeat}
+    when = moments[0]
+    values = {CLOCK: when.clock, DAY: when.day, REPEAT: when.repeat, DURATION: when.seconds}
     first = [replace(whole, text=text, value=value) for text, value in values.items() if value]
     return Series(cue.before + first + cue.after, first, tuple(moments[1:]))
 
@@ -55,6 +61,8 @@ def _with_part_of_day(when: When) -> When:
 
 def _moments(parts: list[When]) -> list[When]:
     """Days that have no times of their own share them all."""
+    if parts[0].seconds:
+        return parts
     if sum(bool(part.clock and (part.day or part.repeat)) for part in parts) > 1:
         for place in range(1, len(parts)):
             parts[place] = parts[place].beside(parts[place - 1])

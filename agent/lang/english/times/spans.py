@@ -7,6 +7,7 @@ from agent.lang.english.requests.words import Replacement, Word, as_said, phrase
 from agent.lang.english.times.clocks import CLOCK
 from agent.lang.english.times.days import DAY
 from agent.lang.english.times.lengths import DURATION, amount
+from agent.lang.english.times.repeats import REPEAT
 from agent.lang.when import Clock, Day, Repeat, Span
 
 SPAN = "0span"
@@ -18,7 +19,13 @@ _SPAN = phrase(
     rf"|(?P<until>(?:(?:up )?(?:until|till)|through|thru|ending|(?<=from {DAY} )to) (?:{DAY}|{CLOCK}))"
     rf"|(?P<first>(?:starting from|starting|beginning|from)(?: at)?(?: {CLOCK})? {DAY}(?: on| onwards?)?)"
     rf"|for (?:the next )?(?:{DURATION}|{DAY}|(?P<count>[1-9]\d?|a) (?P<unit>fortnight|month|year)s?)"
+    rf"|(?P<but>(?:except|but not|apart from|other than)(?: for| on)? (?:{DAY}|{REPEAT})"
+    rf"(?: (?:and |or )?{DAY})*)"
+    # "Do the exercise ten times" is a task.
+    rf"|(?:(?<={CLOCK} )|(?<={REPEAT} ))(?P<times>[2-9]|[1-9]\d|{CLOCK}) times"
+    r"(?: in all| in total)?(?! (?:an?|per)\b)"
 )
+_ALL = phrase(f"all(?= {DAY})")
 _UNTIL = re.compile(f" (?:to|until|till|through|thru) {DAY}")
 
 
@@ -31,6 +38,15 @@ def with_spans_marked(words: list[Word], said: str, repeat: Repeat) -> list[Word
         return (SPAN, marked) if marked else None
 
     return rewrite(words, _SPAN, span)
+
+
+def with_every_day_implied(words: list[Word], said: str) -> list[Word]:
+    """ "Wake me at seven until Friday", or "all next week"."""
+    daily = Repeat("DAILY")
+    marked = rewrite(with_spans_marked(words, said, daily), _ALL, lambda _: (REPEAT, daily))
+    if marked == words or not any(word.text == CLOCK for word in marked):
+        return words
+    return [*marked, replace(marked[-1], text=REPEAT, value=daily, opens_clause=False)]
 
 
 def with_pauses_marked(words: list[Word], said: str) -> list[Word]:
@@ -49,6 +65,12 @@ def _span(found: re.Match[str], words: list[Word], said: str, repeat: Repeat) ->
     values = [word.value for word in words if word.value is not None]
     period_s = repeat.step_s or _PERIOD_DAYS[repeat.frequency] * repeat.interval * _DAY_S
     match values:
+        case _ if found["but"]:
+            days = (one.days() if isinstance(one, Repeat) else [one] for one in values)
+            return Span(but=tuple(day for some in days for day in some if isinstance(day, Day)))
+        case [*marked] if found["times"]:  # After a repeat, a bare number has been taken for an hour.
+            hours = [one.hour for one in marked if isinstance(one, Clock)]
+            return Span(count=hours[0] if hours else int(found["times"]))
         case [Clock() as opens, *_] if found["hours"] and repeat.step_s:
             closes = words[-1].value or Clock(int(words[-1].text), is_exact=False)
             return Span(opens=opens, closes=closes) if isinstance(closes, Clock) else None

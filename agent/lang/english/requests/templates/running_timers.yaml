@@ -55,6 +55,7 @@ intents:
           - "set <my> [{name}] <kind> (for|at) <new_time> instead"
           - "<my> [{name}] <kind> should be [at|for] <new_time>"
           - "<remove> <short_one> and (set|make|change|move|put) (it|1|a new 1|another [1]) (to|for|at) <new_time>"
+          - "(make|change|switch|set) <my> [{name}] <kind> [to] [only] [ring|repeat|go off] [only] <repeat> [only]"
           - "(restart|reset) <short_one>"
           - "start <short_one> (over|again|from the (beginning|start|top))"
       - sentences:
@@ -91,5 +92,5 @@ intents:
         metadata: {needs: timer}
       - sentences: ["(make (it|that)|(change|move) (it|that) to) <clock> [<day>]"]
         metadata: {needs: timer}
-      - sentences: ["wake (me|us) [up] at <clock> (instead of|rather than|not) <clock>"]
+      - sentences: ["wake (me|us) [up] at <clock> ((instead of|rather than|not) <clock>|[<day>] instead)"]
         slots: {kind: alarm}

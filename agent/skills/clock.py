@@ -1,6 +1,7 @@
 """The time and the date, here and elsewhere, and how long until."""
 
 import asyncio
+import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any, NamedTuple
@@ -84,7 +85,8 @@ def _until(request: ClockRequest, _: list[_Where], context: TurnContext) -> str:
             f"It's {say.rough_length((moment - now).total_seconds())} until {say.time_and_day(moment, now)}."
         )
     asked = request.day or Day()
-    day = replace(asked, is_past=asked.is_past or "since" in context.request.lower()).span(now)[0]
+    is_past = asked.is_past or bool(re.search(r"(?i)\b(since|ago)\b", context.request))
+    day = replace(asked, is_past=is_past).span(now)[0]
     days, named = (day - now.date()).days, say.calendar_day(day, with_year=True)
     if not days:
         return "That's today."

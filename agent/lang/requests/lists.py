@@ -9,6 +9,7 @@ from agent.lang.request import Request
 class ListRequest(Request):
     list: str = ""
     items: tuple[str, ...] = ()
+    keeps: bool = False  # Every item but these is meant.
     instead: tuple[str, ...] = ()  # what replaces the items
     other_list: str = ""  # to which they move, or are added as well
     sought: str = ""  # "is there milk on the list?"

@@ -114,6 +114,8 @@ async def remove_items(
     say, ticks = context.wording, request.action == "tick_items"
     if request.action != "remove_ticked" and not request.items and request.nth is None:
         return Outcome("Which item?", awaits=request)
+    if request.keeps:
+        request = replace(request, list=list_called(request.list, await household.list_names()))
     found, troubles = await _meant(household, request, context)
     done: dict[str, list[str]] = {}
     for name, item in found:
@@ -165,4 +167,7 @@ async def _meant(
             troubles.append(f"That could be {choices}. Ask again for the one you mean.")
         elif found[0] not in meant:
             meant += found
+    if request.keeps:  # If one to keep was not found, nothing goes.
+        others = [(name, item) for item in await household.items(name) if (name, item) not in meant]
+        return ([], troubles) if troubles else (others, [] if others else ["There's nothing else on it."])
     return meant, troubles

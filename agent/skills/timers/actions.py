@@ -39,7 +39,7 @@ async def cancel_timer(
 ) -> Outcome[TimerRequest]:
     """Of a repeating one, only the days that are named go."""
     say, now = context.wording, context.now
-    if await _is_for_the_bell(household, request, now):
+    if await _bells_meant(household, request, now):  # Any request to the room silences them.
         return Outcome("It has stopped ringing.")
     found = await meant(household, request, context)
     if len(found) > 1 and not request.all:
@@ -68,15 +68,14 @@ async def cancel_timer(
     return Outcome(said)
 
 
-async def _is_for_the_bell(household: Household, request: TimerRequest, now: datetime) -> bool:
-    """ "I'm up, turn off the alarm". Any request silences the bell, and tomorrow's alarm must stay."""
+async def _bells_meant(household: Household, request: TimerRequest, now: datetime) -> list[Timer]:
+    """ "I'm up, turn off the alarm" is for the one that rings, and leaves tomorrow's."""
     if not request.is_switch or request.all or request.when or request.nth is not None:
-        return False
+        return []
     rung = await household.ringing()
-    if picked(request, rung, now):
-        return True
-    is_another = request.label and picked(request, await household.timers(), now)
-    return not is_another and bool(picked(replace(request, label=""), rung, now))
+    if request.label and not picked(request, rung + await household.timers(), now):
+        request = replace(request, label="")  # "That wretched alarm."
+    return picked(request, rung, now)
 
 
 async def pause_timer(

@@ -115,6 +115,10 @@ async def test_a_question_stores_nothing(say):
             "Remind me to pay the rent on the first of every month.",
             "I'll remind you at 9 AM every month on the first, next on Monday, February 1: pay the rent.",
         ],
+        ["What's 20 percent more than 50?", "50 plus 20% is 60."],
+        ["Take 15% off 60.", "60 minus 15% is 51."],
+        ["How long ago was Christmas?", "It's 8 days since Friday, December 25, 2026."],
+        ["Turn the volume down at 10 pm.", None],
         [
             "Remind me every other week on Tuesday at 7 pm to put the bins out.",
             "I'll remind you at 7 PM every 2 weeks on Tuesday, next on Tuesday: put the bins out.",

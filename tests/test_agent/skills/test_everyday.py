@@ -112,6 +112,9 @@ async def test_lists(say):
         ("Add figs to the shopping list and the market list.", "milk,eggs,figs", "figs"),
         ("Add figs to the shopping list and order pizza.", "milk,eggs,figs", ""),
         ("Change the order on my shopping list to alphabetical.", "milk,eggs", ""),
+        ("Clear the shopping list except for the eggs.", "eggs", ""),
+        ("Remove everything but the milk from my list.", "milk", ""),
+        ("Clear the shopping list but keep the figs.", "milk,eggs", ""),
         ("Move the sofa to the market list.", "milk,eggs", ""),
     ],
 )

@@ -12,7 +12,7 @@ from agent.lang.english.requests.sentences import core_of
         "Delete the list item about the dentist.",
         "Delete the list camping.",
         "Wipe all dairy from the list.",
-        "Clear the shopping list except for the jam.",
+        "Clear the shopping list except for the things that we need.",
         "All the frozen things should be taken off the list.",
         "Read back to me my to-do list.",
         "Let's go through the shopping list.",

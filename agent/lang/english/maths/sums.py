@@ -72,6 +72,8 @@ _LISTS: dict[str, Callable[..., Term]] = {
     r"(?:average|mean)(?: of)? (.+)": _of("average"),
 }
 _FORMS: dict[str, Callable[..., Term]] = {
+    rf"(\S+ {_PERCENT}) more than (.+)": _turned("increased"),
+    rf"(?:take |knock )?(\S+ {_PERCENT}) (?:less than|off(?: of)?) (.+)": _turned("decreased"),
     r"(?:subtract(?:ing)?|deduct|take(?: away)?) (.+?) (?:away )?from (.+)": _turned("minus"),
     r"(.+) (?:subtracted from|less than) (.+)": _turned("minus"),
     r"(?:multiply(?:ing)?|times) (.+) by (.+)": _of("times"),

@@ -15,7 +15,7 @@ _ACTIONS = (
         "until",
         r"\bhow (long|much time|much longer|many (more )?(days|weeks|sleeps|hours|minutes"
         r"|0\w+))\b.*\b(until|till|to|left for"
-        r"|before|since)\b",
+        r"|before|since)\b|^how (long|many days) ago (was|is) 0day$",
     ),
     ("difference", r"\b(difference|different|ahead|behind|compared)\b"),
     (

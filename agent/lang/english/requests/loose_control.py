@@ -81,6 +81,8 @@ _NOT_MEANT = re.compile(
     r"\bno need to (?:turn|make|raise|lower|increase|repeat|speak (?:up|\w+er))\b"
     r"|\bdo not (?:speak|talk) \w+er\b|\b(?:i|we|he|she|they) (?:can|could|will) not stop\b"
 )
+_AT_A_TIME = re.compile(r"\b(at|after|from) 0clock")
+_ON_THE_CLOCK = re.compile(r"(?i)(?<![a-z])[ap]\.? ?m\b|clock|:|noon|midnight")
 _ALL_THE_WAY = re.compile(r"\b(whisper\w*|max\w*|full|minimum|lowest|highest|all the way)\b")
 
 
@@ -90,6 +92,8 @@ def control_request(said: str, intent: str) -> ControlRequest | None:
         return None
     if _NOT_MEANT.search(joined(words)):
         return None
+    if _AT_A_TIME.search(joined(words)) and _ON_THE_CLOCK.search(said):
+        return None  # "At 10 pm" is neither a level nor now.
     # "To four" has been taken for a time of day.
     text = " ".join(str(word.value.hour) if isinstance(word.value, Clock) else word.text for word in words)
     if intent in ("control.volume", "control.speed") and not _VOICE.search(text):

@@ -4,6 +4,7 @@ expansion_rules:
   on_list: "(to|on|in|on to|to the (end|bottom) of|at the (end|bottom) of) <a_list>"
   off_list: "(from|off [of]|out of|on|in|off from) <a_list>"
   short_of: "([<we> (are|am)] [all|nearly|almost|completely|running|getting] (out of|low on|short (of|on))|[<we> [have]] (run|ran) out of|<we> (need [to (buy|get|pick up)]|have no|could use|could do with|used up|finished|have finished)|there is no|there are no|need)"
+  except: "(except [for]|but [not|keep|leave]|apart from|other than)"
   them: "(it|that|them|those|some|these|more|1)"
   got: "(<we> [have] [already] (got|bought|picked up|found|did|done|finished|have|grabbed)|[already] (got|bought|picked up))"
   tick: "(tick|check|cross|mark|ticking|checking|crossing|strike)"
@@ -75,6 +76,10 @@ intents:
           - "{items} (can|should) (come|go|be removed) (off|from) <a_list>"
           - "{items} (is|are) (no longer|not) needed (on|in) <a_list>"
           - "(from <a_list>|{list} list) <remove> {items}"
+      - sentences:
+          - "((clear|empty|wipe) <a_list>|(<remove>|take) everything <off_list>) <except> {items}"
+          - "(<remove>|take) everything <except> {items} <off_list>"
+        slots: {keeps: true}
       - sentences:
           - "(remove|delete|take off|scratch) {items}"
           - "take {items} off"

@@ -6,6 +6,8 @@ from datetime import UTC, date, datetime, time, timedelta
 from agent.lang.errors import ToolError
 from agent.lang.when import Day, Repeat, Span, instant
 
+MOST_SKIPPED = 62  # Each day is a change of its own.
+TOO_MANY_SKIPPED = "That's too many days to skip. Pause it instead, and resume it when you want it."
 _TICK = timedelta(seconds=1)
 
 
@@ -50,7 +52,10 @@ def without_weekdays(repeat: Repeat, span: Span) -> Repeat:
 def dates_left_out(span: Span, now: datetime) -> list[date]:
     """ "Except tomorrow", "except Christmas"."""
     spans = [day.span(now) for day in span.but if day != Day(weekday=day.weekday)]
-    return [first + timedelta(step) for first, last in spans for step in range((last - first).days + 1)]
+    days = [first + timedelta(step) for first, last in spans for step in range((last - first).days + 1)]
+    if len(days) > MOST_SKIPPED:
+        raise ToolError(TOO_MANY_SKIPPED)
+    return days
 
 
 def days_off(day: Day | None, span: Span, dues: list[datetime], now: datetime) -> Day:
@@ -59,12 +64,14 @@ def days_off(day: Day | None, span: Span, dues: list[datetime], now: datetime) -
     is_over = bool(span.lasting) and all(due.astimezone(now.tzinfo).date() > now.date() for due in dues)
     first = start.span(now)[0] if start else now.date() + timedelta(is_over)
     if span.lasting:
-        back = first + span.lasting
+        back = (datetime.combine(first, time()) + span.lasting - _TICK).date() + timedelta(1)
     elif span.until:
         back = _on_or_after(span.until, first + timedelta(not span.is_through), now)
         back += timedelta(span.is_through)
     else:
         raise ToolError("Say until when, such as until Friday.")
+    if (back - first).days > MOST_SKIPPED:
+        raise ToolError(TOO_MANY_SKIPPED)
     return Day((first - now.date()).days, length=max(1, (back - first).days))
 
 

@@ -9,13 +9,12 @@ from agent.lang.request import Outcome
 from agent.lang.requests.timers import TimerRequest
 from agent.lang.when import Clock, Day, Repeat, instant
 from agent.skills.household import Household
+from agent.skills.timers.bounds import MOST_SKIPPED, TOO_MANY_SKIPPED
 from agent.skills.timers.naming import days_said, name_of, now_set
 from agent.skills.timers.picking import days_meant
 from agent.tools.tool import TurnContext
 from roomtone.household import Timer
 from roomtone.recurrence import occurrences
-
-_MOST_SKIPPED = 62  # Each is a change of its own.
 
 
 def is_for_some_days(request: TimerRequest, timer: Timer) -> bool:
@@ -37,8 +36,8 @@ def ends_by(timer: Timer, days: list[date], now: datetime) -> bool:
 async def skip(household: Household, timer: Timer, days: list[date], context: TurnContext) -> str:
     """With no days, the next time."""
     say, now = context.wording, context.now
-    if len(days) > _MOST_SKIPPED:
-        raise ToolError("That's too many days to skip. Pause it instead, and resume it when you want it.")
+    if len(days) > MOST_SKIPPED:
+        raise ToolError(TOO_MANY_SKIPPED)
     changed = timer if days else await household.change_timer(timer, skip="next")
     for day in days:
         changed = await household.change_timer(timer, skip=day)

@@ -30,6 +30,7 @@ async def set_timer(
     requests = [request, *(request.at(one.beside(request.when)) for one in request.also)]
     # All are worked out first, so that none is set if one cannot be.
     schedules = [_schedule(one, context.now) for one in requests]
+    left_out = dates_left_out(request.span, context.now)
     room, label = await _room_and_label(household, request, context)
     timers = [
         await household.set_timer(
@@ -43,7 +44,6 @@ async def set_timer(
         )
         for one, (due, repeat) in zip(requests, schedules, strict=True)
     ]
-    left_out = dates_left_out(request.span, context.now)
     timers = [await _skipping(household, timer, left_out, context.now) for timer in timers]
     said = " ".join(sentence(_confirmation(timer, context)) for timer in timers)
     said += f" It won't ring {days_said(left_out, context)}." if left_out else ""

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { nextGate, QUIET_GATE } from "../../web/js/call/speech-gate.js";
-import { countdown, repeatText, timerName } from "../../web/js/countdown.js";
+import { countdown, daysOf, repeatText, ruleFor, timerName } from "../../web/js/countdown.js";
 import { explained, runsOf, scoresInWords } from "../../web/js/decisions.js";
 import { captureFault } from "../../web/js/faults.js";
 import { runsIn, withoutMarkdown } from "../../web/js/markdown.js";
@@ -127,6 +127,8 @@ test("a repeat that ends keeps the name of its days, and says when", () => {
   const last = new Date(2031, 0, 17).toLocaleDateString([], { day: "numeric", month: "short" });
   assert.equal(repeatText("FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR;UNTIL=20310117"), `Weekdays until ${last}`);
   assert.equal(repeatText("FREQ=HOURLY;INTERVAL=8;UNTIL=20310117T040000Z"), "Every 8 hours");
+  const daily = "FREQ=DAILY;UNTIL=20310117";
+  assert.equal(ruleFor(daysOf(daily).slice(5), daily), "FREQ=WEEKLY;BYDAY=SA,SU;UNTIL=20310117");
 });
 
 test("a television's run of decisions is told once, and unknown reasons and scores are still shown", () => {

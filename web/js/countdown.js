@@ -42,16 +42,21 @@ function digits(seconds) {
 
 export const DAY_NAMES = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 const CODES = DAY_NAMES.map((name) => name.slice(0, 2).toUpperCase());
+const END = /;(UNTIL|COUNT)=\w+/;
 
 /** Monday is 0. Null for a rule that is more than days of the week. @param {string | null} rule */
 export function daysOf(rule) {
-  if (rule === "FREQ=DAILY") return [...CODES.keys()];
-  const codes = rule?.match(/^FREQ=WEEKLY;BYDAY=([A-Z,]+)$/)?.[1]?.split(",");
+  const endless = rule?.replace(END, "");
+  if (endless === "FREQ=DAILY") return [...CODES.keys()];
+  const codes = endless?.match(/^FREQ=WEEKLY;BYDAY=([A-Z,]+)$/)?.[1]?.split(",");
   return codes ? [...CODES.keys()].filter((day) => codes.includes(CODES[day] ?? "")) : null;
 }
 
-/** Empty, which repeats no more, for no day. @param {number[]} days */
-export const ruleFor = (days) => (days.length ? `FREQ=WEEKLY;BYDAY=${days.map((day) => CODES[day]).join(",")}` : "");
+/** Empty, which repeats no more, for no day. @param {number[]} days @param {string | null} [old] whose end it keeps */
+export function ruleFor(days, old) {
+  const end = old?.match(END)?.[0] ?? "";
+  return days.length ? `FREQ=WEEKLY;BYDAY=${days.map((day) => CODES[day]).join(",")}${end}` : "";
+}
 
 /** @param {string | null} rule @returns {string} */
 export function repeatText(rule) {

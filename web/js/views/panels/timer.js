@@ -13,7 +13,7 @@ import { fill } from "../dom.js";
 function draw(body, timer) {
   if (!timer) return fill(body, note("It is no longer set."));
   const days = dayPicker(daysOf(timer.repeat) ?? []);
-  const repeat = () => changeTimer(timer, "Changed", { repeat: ruleFor(daysChosen(days)) });
+  const repeat = () => changeTimer(timer, "Changed", { repeat: ruleFor(daysChosen(days), timer.repeat) });
   fill(
     body,
     group(row(titled(timer.paused ? "Paused" : `Rings next ${shortTime(timer.due)}`, repeatText(timer.repeat)))),

@@ -1,19 +1,17 @@
 """Sets a timer, an alarm or a reminder, or asks for what it lacks."""
 
 import re
-from contextlib import suppress
-from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from agent.lang.english.wording import sentence, spoken_name
 from agent.lang.errors import ToolError
 from agent.lang.request import Outcome
 from agent.lang.requests.timers import TimerRequest
-from agent.lang.when import PART_HOURS, Clock, Day, Repeat, instant
 from agent.skills.household import Household
 from agent.skills.intercom import room_called
-from agent.skills.timers.bounds import bounded, dates_left_out, earliest, without_weekdays
+from agent.skills.timers.bounds import dates_left_out
 from agent.skills.timers.naming import days_said, labelled, when_of
+from agent.skills.timers.schedule import schedule
 from agent.tools.tool import TurnContext
 from roomtone.household import Timer
 from roomtone.recurrence import rings_on
@@ -29,7 +27,7 @@ async def set_timer(
         raise ToolError("That needs to be at least a second.")
     requests = [request, *(request.at(one.beside(request.when)) for one in request.also)]
     # All are worked out first, so that none is set if one cannot be.
-    schedules = [_schedule(one, context.now) for one in requests]
+    schedules = [schedule(one, context.now) for one in requests]
     left_out = dates_left_out(request.span, context.now)
     room, label = await _room_and_label(household, request, context)
     timers = [
@@ -87,49 +85,6 @@ def _lacking(request: TimerRequest) -> str:
     if repeat:
         is_dated |= repeat.frequency == "DAILY" or bool(repeat.weekdays or repeat.day)
     return "" if is_dated or not (repeat or (day and day.has_date)) else "On which day?"
-
-
-def _schedule(request: TimerRequest, now: datetime) -> tuple[datetime | None, Repeat | None]:
-    day, repeat, span = request.day, request.repeat, request.span
-    if repeat and repeat.frequency == "WEEKLY" and not repeat.weekdays and day and day.weekday is not None:
-        repeat = replace(repeat, weekdays=(day.weekday,))
-    if request.seconds:
-        return None, repeat
-    if not repeat:
-        return _due(request, now), None
-    request = replace(request, repeat=(repeat := without_weekdays(repeat, span)))
-    start = earliest(day, span, now)
-    if repeat.step_s and not request.clock:  # From now, or from the morning of a later day.
-        first = span.first or day
-        is_later = first and first.span(now)[0] > now.date()
-        due = (
-            instant(Clock(PART_HOURS["morning"]), first, now, "")
-            if is_later
-            else now + timedelta(seconds=repeat.step_s)
-        )
-    elif span.opens and span.closes and start == now:  # Its hours may have begun already.
-        due = _due(request, now.replace(hour=0, minute=0))
-    else:
-        due = _due(request, start)
-    return due, bounded(repeat, day, span, due, now)
-
-
-def _due(request: TimerRequest, now: datetime) -> datetime:
-    clock, day, repeat = request.clock, request.day, request.repeat
-    purpose = "waking" if request.waking else request.kind or "alarm"
-    offset = timedelta(seconds=request.offset)
-    if not repeat:
-        return instant(clock, day, now, purpose) + offset
-    part = repeat.part or (day.part if day else "")
-    if clock and not clock.during(part).is_exact:
-        # "Seven every day" is not this evening only because that comes first.
-        hour = instant(replace(clock, zone=""), Day(ahead=2), now, purpose).astimezone(now.tzinfo).hour
-        clock = replace(clock, hour=hour, is_exact=True)
-    moments = []
-    for one in [day] if day and day.is_one_day else repeat.days():
-        with suppress(ToolError):
-            moments.append(instant(clock, replace(one, part=part), now, purpose))
-    return (min(moments) if moments else instant(clock, day, now, purpose)) + offset
 
 
 def _confirmation(timer: Timer, context: TurnContext) -> str:

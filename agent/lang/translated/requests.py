@@ -15,7 +15,7 @@ from agent.lang.requests.unavailable import UnavailableRequest
 from agent.lang.translated.data import data_of, locale_of
 from agent.lang.translated.published_requests import PublishedRequests
 from agent.lang.translated.time_words import TimeWords
-from agent.lang.translated.times import timed
+from agent.lang.translated.times import Timed, timed
 from agent.lang.translated.words import Word, as_said, joined, phrase, plain, unaccented, within, words_of
 from agent.lang.when import Clock, When
 
@@ -33,6 +33,7 @@ class _Language:
         self.published = PublishedRequests(code)
         self._data = data = data_of(code).get("requests", {})
         self._courtesy = phrase(data.get("courtesy", "(?!)"))
+        self._switch = phrase(data.get("switch", "(?!)"))
         self._denial = phrase(data.get("denial", "(?!)"))
         self._topics = {topic: phrase(words) for topic, words in data.get("unavailable", {}).items()}
         self._patterns = [
@@ -62,7 +63,8 @@ class _Language:
         }
         for kind, action, pattern in self._patterns:
             name, _, variant = action.partition(" ")
-            rest, when = without_times[variant or "alarm"] if kind is TimerRequest else (words, When())
+            times = without_times[variant or "alarm"] if kind is TimerRequest else Timed(words, When(), False)
+            rest = times.rest
             if found := pattern.fullmatch(joined(rest)):
                 slots = {
                     slot: list(within(rest, *found.span(slot)))
@@ -73,7 +75,7 @@ class _Language:
                     joined([word for word in rest if word not in slots.get("task", ())])
                 ):
                     yield self._filled(
-                        kind(name, is_plain=kind is not ControlRequest), variant, slots, when, said
+                        kind(name, is_plain=kind is not ControlRequest), variant, slots, times, said
                     )
 
     def unavailable(self, said: str) -> Iterator[Request]:
@@ -87,7 +89,7 @@ class _Language:
         return re.compile(unaccented(re.sub(r"\{(task|items)\}", r"(?P<\1>.+?)", pattern)))
 
     def _filled(
-        self, found: Request, variant: str, slots: dict[str, list[Word]], when: When, said: str
+        self, found: Request, variant: str, slots: dict[str, list[Word]], times: Timed, said: str
     ) -> Request:
         if isinstance(found, ListRequest):
             name = joined(slots.get("list", []))
@@ -105,8 +107,13 @@ class _Language:
             return found
         label = " ".join(as_said([word], said) for word in slots.get("label", []))
         found = replace(found, kind=KINDS.get(variant), label=_kept(slots.get("task", []), said) or label)
+        when = times.when
         if found.action == "set":
             return replace(found, waking=variant == "alarm").at(when)
+        if found.action == "cancel_timer":
+            # A time that could not be read picks none, and not all.
+            found = replace(found, label=said if times.is_unclear else found.label, repeat=when.repeat)
+            found = replace(found, is_switch=bool(self._switch.search(joined(times.rest))))
         return replace(found, all="all" in slots, of_seconds=when.seconds, of_clock=when.clock, day=when.day)
 
     def items(self, text: str) -> tuple[str, ...]:
@@ -149,5 +156,5 @@ def only_time(said: str, code: str, *, is_length: bool) -> When | None:
         return (
             When(60 * int(digits)) if is_length else When(clock=Clock(int(digits) % 24, 0, int(digits) > 12))
         )
-    rest, when = timed(said, words, language.times, prefer=int if is_length else Clock, in_a_task=False)
+    rest, when, _ = timed(said, words, language.times, prefer=int if is_length else Clock, in_a_task=False)
     return None if rest else when

@@ -22,6 +22,7 @@ class _Mark(NamedTuple):
 class Timed(NamedTuple):
     rest: list[Word]
     when: When  # empty, too, if it says more about the time than could be read
+    is_unclear: bool
 
 
 def timed(said: str, words: list[Word], known: TimeWords, *, prefer: type[Value], in_a_task: bool) -> Timed:
@@ -60,7 +61,7 @@ def timed(said: str, words: list[Word], known: TimeWords, *, prefer: type[Value]
             used.append(found.span())
     gone = [word for span in used for word in within(digits, *span)]
     rest = [word for word in words if not any(one.start <= word.start < one.end for one in gone)]
-    return Timed(rest, When() if is_unclear else _when([mark.value for mark in kept]))
+    return Timed(rest, When() if is_unclear else _when([mark.value for mark in kept]), is_unclear)
 
 
 def _with_commas(words: Sequence[Word], said: str) -> Iterator[Word]:

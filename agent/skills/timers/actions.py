@@ -40,7 +40,7 @@ async def cancel_timer(
     """Of a repeating one, only the days that are named go."""
     say, now = context.wording, context.now
     if await _bells_meant(household, request, now):  # Any request to the room silences them.
-        return Outcome("It has stopped ringing.")
+        return Outcome(say("It has stopped ringing."))
     found = await meant(household, request, context)
     if len(found) > 1 and not request.all:
         return which(request, found, context)

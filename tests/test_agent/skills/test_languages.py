@@ -217,3 +217,47 @@ def test_each_translation_is_of_a_sentence_that_is_said_and_has_its_values(langu
         if "{" in english:
             assert english in said
             assert set(re.findall(r"{\w+}", own)) == set(re.findall(r"{\w+}", english))
+
+
+WEEKDAY_ALARM = {
+    "de": ("Weck mich werktags um sieben.", "Schalte den Wecker aus.", "Lösche den Wecker nächste Woche."),
+    "es": (
+        "Despiértame entre semana a las siete.",
+        "Apaga la alarma.",
+        "Cancela la alarma más tarde.",
+    ),
+    "fr": (
+        "Réveille-moi en semaine à sept heures.",
+        "Arrête le réveil.",
+        "Annule le réveil semaine prochaine.",
+    ),
+}
+
+
+@pytest.mark.parametrize("language", WEEKDAY_ALARM)
+async def test_a_repeating_alarm_outlives_an_unread_time_its_bell_and_being_turned_off(
+    in_language, monkeypatch, language
+):
+    say, (setting, turning_off, for_later) = await in_language(language), WEEKDAY_ALARM[language]
+    await say(setting)
+    timers, rung = await say.household.timers(), []
+
+    async def ringing(_):
+        return rung
+
+    monkeypatch.setattr("agent.skills.household.Household.ringing", ringing)
+    assert await say(for_later)
+    rung += timers
+    assert await say(turning_off) == data_of(language)["replies"]["It has stopped ringing."]
+    assert await say.household.timers() == timers
+    rung.clear()
+    await say(turning_off)
+    assert [timer.paused for timer in await say.household.timers()] == [True]
+
+
+async def test_an_end_that_is_not_understood_is_not_taken_for_the_start(in_language):
+    say = await in_language("de")
+    assert (
+        await say("Erinnere mich jeden Tag um 8 Uhr bis Freitag an die Tabletten.")
+        == "Wann soll ich dich erinnern?"
+    )

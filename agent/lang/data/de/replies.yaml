@@ -49,6 +49,7 @@ replies:
   '{name} now has {left} left': '{name}: jetzt noch {left}'
   '{name} is set for {when}': '{name}: {when}'
   '{name} is now set for {when}': '{name}: jetzt {when}'
+  It has stopped ringing.: Es klingelt nicht mehr.
   '{name} is paused': '{name} ist angehalten'
   '{name} is paused with {left} left': '{name} ist angehalten, noch {left}'
   '{name} won''t ring {day}. It rings next at {when}': '{name} klingelt {day} nicht, sondern erst wieder um {when}'

@@ -2,6 +2,7 @@
 requests:
   compounds: [timer, wecker, liste]
   courtesy: bitte|danke|mal|doch|hey|hallo|okay|ok|(kannst|könntest|würdest) du|mir|uns|noch|jetzt|gerade|eigentlich
+  switch: aus|ausschalten|deaktiviere|stopp(en?)?
   denial: nicht|keinen?|nie|wie stellt man|warum
   and: und|sowie
   articles: "(?:etwas|den|die|das|ein|eine|einen) "

@@ -72,4 +72,4 @@ times:
         {rule: FREQ=MONTHLY}
       "jedes jahr|jährlich": {rule: FREQ=YEARLY}
   # Words about time that no rule above reads. With one of these left over, the time is asked for.
-  unread: (nächste[nrsm]?|übernächste[nrsm]?|kommende[nrs]?|jede[nrsm]?|alle|\d+|{one}) (wochen?|monat(en?|s)?|jahr(en?|es)?|stunden?|minuten?)|wochenende|stündlich|außer|vorher|später|nachher|ostern|weihnachten|monatsende|uhr
+  unread: bis(?= (\w+tag|mittwoch|morgen|zum \d))|(nächste[nrsm]?|übernächste[nrsm]?|kommende[nrs]?|jede[nrsm]?|alle|\d+|{one}) (wochen?|monat(en?|s)?|jahr(en?|es)?|stunden?|minuten?)|wochenende|stündlich|außer|vorher|später|nachher|ostern|weihnachten|monatsende|uhr

@@ -49,6 +49,7 @@ replies:
   '{name} now has {left} left': '{name}: ahora quedan {left}'
   '{name} is set for {when}': '{name}: a las {when}'
   '{name} is now set for {when}': '{name}: ahora a las {when}'
+  It has stopped ringing.: Ya no suena.
   '{name} is paused': '{name} en pausa'
   '{name} is paused with {left} left': '{name} en pausa, quedan {left}'
   '{name} won''t ring {day}. It rings next at {when}': '{name} no sonará {day}. La próxima vez será a las {when}'

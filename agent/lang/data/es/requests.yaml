@@ -1,6 +1,7 @@
 # Patterns for whole requests, once the courtesy and the times are taken out. CONTRIBUTING.md explains them.
 requests:
   courtesy: por favor|porfa|gracias|oye|hola|vale|ok|(me )?(puedes|podrías)|ahora
+  switch: (apaga|desactiva)r?|^parar?|detén
   denial: no|nunca|cómo se|por qué
   and: y|e
   articles: "(?:el|la|los|las|un|una|unos|unas) "

@@ -61,4 +61,4 @@ times:
       "(todos los|los) fines de semana|cada fin de semana": {rule: "FREQ=WEEKLY;BYDAY=SA,SU"}
       "(todos los meses|cada mes)( el( día)? {day})?|el( día)? {day} de cada mes": {rule: FREQ=MONTHLY}
       "todos los años|cada año": {rule: FREQ=YEARLY}
-  unread: (semana|mes|año) que viene|próxim[ao] (semana|mes|año)|(\d+|{one}) (mes(es)?|años?)|fin de (semana|mes)|excepto|salvo|menos (el|los)|más tarde|luego|(minutos?|horas?) antes|navidad|cada
+  unread: hasta(?= (el|mañana)\b)|(semana|mes|año) que viene|próxim[ao] (semana|mes|año)|(\d+|{one}) (mes(es)?|años?)|fin de (semana|mes)|excepto|salvo|menos (el|los)|más tarde|luego|(minutos?|horas?) antes|navidad|cada

@@ -49,6 +49,7 @@ replies:
   '{name} now has {left} left': '{name} : il reste maintenant {left}'
   '{name} is set for {when}': '{name} : {when}'
   '{name} is now set for {when}': '{name} : maintenant {when}'
+  It has stopped ringing.: Ça ne sonne plus.
   '{name} is paused': '{name} en pause'
   '{name} is paused with {left} left': '{name} en pause, il reste {left}'
   '{name} won''t ring {day}. It rings next at {when}': '{name} ne sonnera pas {day}. Prochaine fois à {when}'

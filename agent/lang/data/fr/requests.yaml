@@ -1,6 +1,7 @@
 # Patterns for whole requests, once the courtesy and the times are taken out. CONTRIBUTING.md explains them.
 requests:
   courtesy: s il (te|vous) plaît|merci|stp|bonjour|ok|(peux|pourrais) tu|(pouvez|pourriez) vous|(est ce que )?tu peux|maintenant
+  switch: arrête[rz]?|désactive[rz]?|stoppe|éteins|coupe
   denial: ne|n|pas|jamais|comment|pourquoi
   and: et
   articles: "(?:du|de la|des|le|la|les|un|une) |(?:de )?l['’]"

@@ -68,4 +68,4 @@ times:
       "(tous les|chaque|les?) week ?ends?": {rule: "FREQ=WEEKLY;BYDAY=SA,SU"}
       "(tous les|chaque) mois( le {day})?|le {day} de chaque mois|tous les {day} du mois": {rule: FREQ=MONTHLY}
       "tous les ans|chaque année": {rule: FREQ=YEARLY}
-  unread: (semaine|mois|année|an) prochaine?|(\d+|{one}|les) (mois|ans?|heures|minutes)|week ?end|sauf|plus tard|tout à l heure|(minutes?|heures?) avant|noël|pâques|chaque
+  unread: jusqu(?= (à|au) (\w+di|dimanche|demain))|(semaine|mois|année|an) prochaine?|(\d+|{one}|les) (mois|ans?|heures|minutes)|week ?end|sauf|plus tard|tout à l heure|(minutes?|heures?) avant|noël|pâques|chaque

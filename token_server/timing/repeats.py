@@ -50,6 +50,19 @@ def start_for(timer: Timer, repeat: str, now: datetime, zone: tzinfo) -> datetim
     return placed(today if placed(today, zone) > now else today + timedelta(days=1), zone)
 
 
+def with_days_off(timer: Timer, now: datetime, zone: tzinfo) -> Timer:
+    """`skipped` holds only the days after its next time. A new rule must leave out those before it too."""
+    if not (timer.repeat and timer.occurrence):
+        return timer
+    start, rule = start_for(timer, timer.repeat, now, zone), Rule.parse(timer.repeat).without("COUNT")
+    from_now = timer.model_copy(
+        update={"due": start - timedelta(1), "occurrence": start, "repeat": str(rule)}
+    )
+    days = (start.date() + timedelta(step) for step in range((timer.occurrence.date() - start.date()).days))
+    passed_over = [day for day in days if rings_on(from_now, day, zone)]
+    return timer.model_copy(update={"skipped": sorted({*passed_over, *timer.skipped})})
+
+
 def following(timer: Timer, now: datetime, zone: tzinfo) -> Timer | None:
     """At its next time that is still to come, however many have been missed."""
     if not timer.occurrence:

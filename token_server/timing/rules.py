@@ -54,7 +54,10 @@ def rescheduled(timer: Timer, when: When, now: datetime, zone: tzinfo) -> Timer:
         left_s = (start - now).total_seconds()
         # A series may have begun already.
         _check_ahead(timer, 0 if -limits.TIMER_AHEAD_S < left_s < 0 else left_s, now)
-        timer = repeats.begun(timer, repeat, start, now - timedelta(seconds=_JUST_PAST_S), zone)
+        old = timer if when.due or when.is_relative else repeats.with_days_off(timer, now, zone)
+        timer = repeats.begun(old, repeat, start, now - timedelta(seconds=_JUST_PAST_S), zone)
+        if timer.occurrence == old.occurrence and not when.due:  # One that was moved stays moved.
+            timer = timer.model_copy(update={"due": old.due})
     elif when.due:
         _check_ahead(timer, (when.due - now).total_seconds(), now)
         timer = _held(timer.model_copy(update={"due": when.due.astimezone(UTC), "seconds": None}), now)

@@ -1,7 +1,6 @@
-"""The time and the date, here and elsewhere, and how long until."""
+"""The time and the date, here and elsewhere."""
 
 import asyncio
-import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any, NamedTuple
@@ -16,9 +15,10 @@ from agent.lang.english.times.clocks import zone_called
 from agent.lang.errors import ToolError
 from agent.lang.request import Exchange, Outcome
 from agent.lang.requests.clock import ClockRequest
-from agent.lang.when import Day, instant
+from agent.lang.when import instant
 from agent.skills.arguments import action_of, one_of
 from agent.skills.household import Household
+from agent.skills.intervals import between, until
 from agent.skills.skill import Arguments, Skill, SkillTool
 from agent.tools.tool import TurnContext
 from roomtone.places import place_called
@@ -77,22 +77,6 @@ def _date(request: ClockRequest, places: list[_Where], context: TurnContext) -> 
     return f"{opening} {named}."
 
 
-def _until(request: ClockRequest, _: list[_Where], context: TurnContext) -> str:
-    say, now = context.wording, context.now
-    if request.clock:
-        moment = instant(request.clock, request.day, now, "alarm")
-        return (
-            f"It's {say.rough_length((moment - now).total_seconds())} until {say.time_and_day(moment, now)}."
-        )
-    asked = request.day or Day()
-    is_past = asked.is_past or bool(re.search(r"(?i)\b(since|ago)\b", context.request))
-    day = replace(asked, is_past=is_past).span(now)[0]
-    days, named = (day - now.date()).days, say.calendar_day(day, with_year=True)
-    if not days:
-        return "That's today."
-    return f"It's {say.counted(abs(days), 'day')} {'until' if days > 0 else 'since'} {named}."
-
-
 def _difference(_: ClockRequest, places: list[_Where], context: TurnContext) -> str:
     one, other = (*places, _Where(context.now.tzinfo or UTC, "here"))[:2]
     gap_s = _offset_s(one.zone, context.now) - _offset_s(other.zone, context.now)
@@ -113,7 +97,7 @@ def _offset_s(zone: tzinfo, now: datetime) -> int:
     return int((now.astimezone(zone).utcoffset() or timedelta()).total_seconds())
 
 
-_ACTIONS = {"time": _time, "date": _date, "until": _until, "difference": _difference, "zone": _zone}
+_ACTIONS = {"time": _time, "date": _date, "difference": _difference, "zone": _zone}
 
 
 def _clock(arguments: Arguments, _: TurnContext) -> ClockRequest:
@@ -157,17 +141,16 @@ class ClockSkill(Skill[ClockRequest]):
     async def match(self, household: Household, context: TurnContext) -> ClockRequest | None:
         """The encoder takes "When is Easter?" for talk, or for the calendar."""
         found = clock_question(core_of(context.request), context.request)
-        return (
-            found
-            if found and not found.places and (found.day or found.clock) and found.action in ("until", "date")
-            else None
-        )
+        is_dated = found and not found.places and (found.day or found.clock)
+        return found if found and is_dated and found.action in ("until", "between", "date") else None
 
     async def perform(
         self, request: ClockRequest, household: Household, context: TurnContext
     ) -> Outcome[ClockRequest]:
         if request.action == "set_zone":
             return Outcome("I can't change the time zone by voice. The owner can, on the page.")
+        if request.action in ("until", "between"):
+            return Outcome((between if request.start else until)(request, context))
         places = []
         for name in request.places:
             if not (place := await _where(name, context)):

@@ -13,7 +13,7 @@ from agent.lang.when import Clock, Day, When
 _ACTIONS = (
     (
         "until",
-        r"\bhow (long|much time|much longer|many (more )?(days|weeks|sleeps|hours|minutes"
+        r"\bhow (long|much time|much longer|many (more )?(days|weeks|months|sleeps|hours|minutes"
         r"|0\w+))\b.*\b(until|till|to|left for"
         r"|before|since)\b|^how (long|many days) ago (was|is) 0day$",
     ),
@@ -33,8 +33,12 @@ _ACTIONS = (
 _KIND_OF_PLACE = phrase("(?:the )?(?:city|town|state|country) of|on your (?:watch|clock)")
 _HERE = phrase("(?:this|my|our)(?: current)? (?:city|town|location|place|area|country)")
 _AMERICA = phrase("(?<=in )us|(?<=the )us")
+_FROM_NOW = phrase("between now and")
 _ASKS_OUTRIGHT = phrase("what (?:time is it|time it is|is the time)|(?:what|which) (?:time zone|timezone)")
 _CHANGES = re.compile(r"\b(set|change|switch|update|adjust)\b.*\b(time zone|timezone)\b")
+_MOMENT = r"(?:(?:at |on )?0(?:day|clock) )+"
+_BETWEEN = phrase(rf"(?:between|from|since) {_MOMENT}(?=(?:and|to|until|till) (?:at |on )?0(?:day|clock))\w+")
+_HOW_LONG = re.compile(r"\b(?:how (?:long|much time|many)|number of)\b(?: more)?(?: (weeks|months|hours))?")
 _ASKS_THE_TIME = re.compile(r"\b(what (is the )?(current )?time\b(?! zone)|time in\b|current time\b)")
 
 
@@ -42,16 +46,22 @@ def clock_question(words: list[Word], said: str) -> ClockRequest | None:
     """Every run of words that it does not know is taken for a place, which the skill has to find."""
     words = rewrite(without(words, _KIND_OF_PLACE), _HERE, lambda _: "here")
     words = rewrite(words, _AMERICA, lambda _: "usa")
+    words = rewrite(words, _FROM_NOW, lambda _: "until")
     asked = cue_in(words, _ASKS_OUTRIGHT)
     if asked and any(_places(asked.after, said)) and all(word.value is None for word in asked.before):
         words = asked.words + asked.after  # What leads up to it names no place.
     text = joined(words)
     if _CHANGES.search(text):
         return ClockRequest("set_zone")
+    how_long = _HOW_LONG.search(text)
+    unit = (how_long and how_long[1]) or ""
+    if how_long and (between := cue_in(words, _BETWEEN)):
+        start, end = _when_of(between.words), _when_of(between.after)
+        is_elsewhere = _places(words, said) or any(one.clock.zone for one in (start, end) if one.clock)
+        found = ClockRequest("between", day=end.day, clock=end.clock, start=start, unit=unit)
+        return None if is_elsewhere or bool(start.clock) != bool(end.clock) else found
     action = next((name for name, pattern in _ACTIONS if re.search(pattern, text)), "")
-    when = When()
-    for place in range(len(words)):
-        when = merged(when, when_at(words, place)) or when
+    when = _when_of(words)
     if action == "date" and when.repeat and when.repeat.nth:  # "The last Sunday of the month."
         when = When(day=Day(weekday=when.repeat.weekdays[0], nth=when.repeat.nth))
     places = _places(words, said)
@@ -74,7 +84,16 @@ def clock_question(words: list[Word], said: str) -> ClockRequest | None:
         return None
     is_both = action == "time" and bool(re.search(r"\b(date|(?<!of )day)\b", text))
     seconds = (when.seconds or 0) * (-1 if "ago" in text.split() else 1)
-    return ClockRequest(action, all=is_both, day=when.day, places=places, clock=when.clock, seconds=seconds)
+    return ClockRequest(
+        action, all=is_both, day=when.day, places=places, clock=when.clock, seconds=seconds, unit=unit
+    )
+
+
+def _when_of(words: list[Word]) -> When:
+    when = When()
+    for place in range(len(words)):
+        when = merged(when, when_at(words, place)) or when
+    return when
 
 
 def _places(words: list[Word], said: str) -> tuple[str, ...]:

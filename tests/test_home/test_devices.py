@@ -64,6 +64,9 @@ async def lit(ha) -> set[str]:
         ("Turn on the porch light.", set()),
         ("Turn on the lights in the attic.", set()),
         ("Don't turn on the lamp.", set()),
+        ("Stop turning on the lights.", set()),
+        ("Quit switching the lamp on.", set()),
+        ("You keep turning the lamp on.", set()),
         ("Tell me why the light is on.", set()),
         ("Who turned on the lamp?", set()),
         ("When did the lights come on?", set()),
@@ -139,6 +142,16 @@ async def test_it_goes_the_way_that_is_meant(say, said, action, value):
 )
 async def test_a_report_switches_nothing(say, said):
     assert (await say.skills.route(await say.context(said))).steps == ()
+
+
+@pytest.mark.parametrize(
+    "said", ["Stop turning on the lamp.", "Stop turning off the lights.", "Stop dimming the lamp."]
+)
+async def test_a_complaint_leaves_a_light_on(ha, say, said):
+    await say("Turn on the lamp.")
+    await say("What time is it?")
+    assert await say(said) == "I'll leave it as it is."
+    assert await lit(ha) == {LAMP}
 
 
 async def test_a_conversation(ha, say):

@@ -11,6 +11,11 @@ ADVICE = re.compile(
 DENIAL = re.compile(
     r"\b(?:(?:do|must|should|will|please|rather|to) not(?! (?:forget|mind))|never|^not|no need to)\b"
 )
+# "Stop turning on the lights" asks for neither on nor off.
+COMPLAINT = re.compile(
+    r"\b(?:stop|quit|avoid|(?:you|it) keeps?) (?:(?:turn|switch|putt|sett|chang|adjust|dimm|brighten"
+    r"|rais|lower|increas|decreas|reduc|lock|unlock)ing|making (?:it|the|them|your\w*))\b"
+)
 # It is about the world in general, or is for fun.
 GENERAL = re.compile(
     r"(why|who (invented|discovered|made|wrote|was)|how (do|does)(?! (i|we)\b)|what (is|are) an?|what makes"

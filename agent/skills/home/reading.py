@@ -20,7 +20,7 @@ from agent.lang.english.requests.home_words import (
 )
 from agent.lang.english.requests.sentences import core_of
 from agent.lang.english.requests.words import Word, as_said
-from agent.lang.english.stance import DENIAL
+from agent.lang.english.stance import COMPLAINT, DENIAL
 from agent.lang.errors import ToolError
 from agent.lang.likeness import name_terms
 from agent.lang.requests.home import HomeRequest, Wanted
@@ -114,6 +114,8 @@ def read(
         if intent and (named or wanted.noun):
             raise ToolError(_none_such(wanted, where, named))
         return None
+    is_moving = doing.action == "stop" and found[0].domain == "cover"  # "Stop lowering the blind."
+    is_denied = is_denied or (COMPLAINT.search(text) and not is_moving)
     if doing.action != "state" and (is_denied or is_later):
         raise ToolError(
             "I'll leave it as it is."

@@ -107,6 +107,8 @@ async def test_no_memory_points_at_what_happens_to_be_playing(say, said):
         "No need to remind me at 5 to call Ben.",
         "No need to add milk to the list.",
         "No need to turn it up.",
+        "Stop turning the volume up.",
+        "Quit lowering your voice.",
         "No more sound please.",
         "No need to wake me at 7.",
         "Forget about waking me at 7.",

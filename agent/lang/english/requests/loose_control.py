@@ -6,6 +6,7 @@ from agent.lang.english.requests.cues import only_talks
 from agent.lang.english.requests.sentences import bare
 from agent.lang.english.requests.vocabulary import read
 from agent.lang.english.requests.words import joined
+from agent.lang.english.stance import COMPLAINT
 from agent.lang.requests.control import ControlRequest
 from agent.lang.when import Clock
 
@@ -90,7 +91,7 @@ def control_request(said: str, intent: str) -> ControlRequest | None:
     words = read(said)
     if only_talks(bare(words)):
         return None
-    if _NOT_MEANT.search(joined(words)):
+    if _NOT_MEANT.search(joined(words)) or COMPLAINT.search(joined(words)):
         return None
     if _AT_A_TIME.search(joined(words)) and _ON_THE_CLOCK.search(said):
         return None  # "At 10 pm" is neither a level nor now.

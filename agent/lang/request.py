@@ -21,6 +21,16 @@ class Request:
         """Its skill would have to ask for it, so the person may well be about to say it."""
         return False
 
+    @property
+    def is_unconditional(self) -> bool:
+        """It makes its change at once, and has no place for an "if" or a "when"."""
+        return False
+
+    @property
+    def own_words(self) -> tuple[str, ...]:
+        """The free text that it keeps as it was said."""
+        return ()
+
 
 Own = TypeVar("Own", bound=Request)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from agent.lang.english.requests import compounds
+from agent.lang.english.requests.conditions import has_condition
 from agent.lang.english.requests.sentences import MAX_CHARS
 from agent.lang.errors import ToolError
 from agent.lang.readings import readings
@@ -24,6 +25,7 @@ MOST_REQUESTS = 5
 # What a long text is about shows in its opening, and the encoder's time grows with the length.
 _OPENING_CHARS = 80
 _SURE_OF_OPENING = 0.95
+_CANNOT_WAIT = "I can't check that or wait for it, so I haven't done it. Ask again without the condition."
 
 Last = Exchange[Any] | None
 # Whether something other than a skill, such as a tool, might serve the request.
@@ -148,6 +150,8 @@ class Router:
                 step = await self._claimed(step, context) or step
         if step and isinstance(step.request, UnavailableRequest) and could_serve(context):
             return _to_a_tool(text, step.request.action, meaning)
+        if step and context.settings.language == "en":
+            step = _unless_conditional(step)
         return (
             route_of(step, meaning) if step else to_model(text, "meaning" if meaning else "no_match", meaning)
         )
@@ -232,6 +236,12 @@ class Router:
 def _is_beyond_doubt(step: Step) -> bool:
     request = step.request
     return not step.skill.may_be_vetoed or request.is_plain or request.needs is not None
+
+
+def _unless_conditional(step: Step) -> Step:
+    if step.request.is_unconditional and has_condition(step.text, step.request.own_words):
+        return replace(step, refusal=_CANNOT_WAIT)
+    return step
 
 
 def _first_of(route: Route) -> Request | None:

@@ -11,3 +11,7 @@ class ControlRequest(Request):
     again: bool = False  # say the last reply once more, in the changed voice
     level: float | None = None  # of the volume, from 0 to 10
     id: str = ""  # of the turn that "that" stands for
+
+    @property
+    def is_unconditional(self) -> bool:
+        return self.action not in ("stop", "repeat")

@@ -12,6 +12,14 @@ class ListRequest(Request):
     keeps: bool = False  # Every item but these is meant.
     instead: tuple[str, ...] = ()  # what replaces the items
     other_list: str = ""  # to which they move, or are added as well
-    sought: str = ""  # "is there milk on the list?"
+    sought: tuple[str, ...] = ()  # "is there milk on the list?"
     nth: int | None = None  # an item by its place; -1 is the last
     is_doubtful: bool = False  # Some words were not understood, so nothing is cleared without a yes.
+
+    @property
+    def is_unconditional(self) -> bool:
+        return self.action not in ("read_list", "name_lists")
+
+    @property
+    def own_words(self) -> tuple[str, ...]:
+        return self.items + self.instead

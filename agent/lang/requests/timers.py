@@ -25,6 +25,8 @@ class TimerRequest(Request):
     span: Span = field(default_factory=Span)
     to_day: Day | None = None  # where one is moved to; `day` then picks it
     is_switch: bool = False  # "Turn it off" keeps a repeating alarm, paused.
+    adds_days: bool = False  # "On Saturdays too" keeps its other days.
+    or_new: bool = False  # "Wake me at six, not seven" sets one if there is none to change.
     waking: bool = False
     station: str | None = None
     # A timer that is picked by its length, an alarm by its time, or either by its place: -1 is the last.
@@ -45,6 +47,15 @@ class TimerRequest(Request):
         return self.action.startswith("set_") and (
             not has_time or (self.kind == "reminder" and not self.label)
         )
+
+    @property
+    def is_unconditional(self) -> bool:
+        """A reminder's label keeps the condition."""
+        return self.action not in ("check_timers", "set_reminder") and not self.lacks_a_slot
+
+    @property
+    def own_words(self) -> tuple[str, ...]:
+        return (self.label,)
 
     def at(self, when: When) -> "TimerRequest":
         """A timer for a time of day is an alarm."""

@@ -13,6 +13,7 @@ from agent.tools.tool import TurnContext
 from roomtone.household import ListItem
 
 MOST_READ_OUT = 25
+_TICKED = {"tick_items": "Ticked {items} off {list}.", "untick_items": "Put {items} back on {list}."}
 
 
 async def add_items(household: Household, request: ListRequest, context: TurnContext) -> Outcome[ListRequest]:
@@ -72,11 +73,7 @@ async def read_list(household: Household, request: ListRequest, context: TurnCon
     name = list_called(request.list, names)
     called = the_list(name, context)
     if request.sought:
-        found = [
-            item.text for _, item in await items_called(request.sought, name, household) if not item.done
-        ]
-        has = f"Yes, {called} has {say.series(found)}."
-        return Outcome(has if found else f"No, I can't find {request.sought} on {called}.")
+        return Outcome(await _whether_on(name, request.sought, household, context))
     if names and not request.list and name not in names:
         return await name_lists(household, request, context)
     texts = [item.text for item in await household.items(name) if not item.done] if name in names else []
@@ -86,6 +83,19 @@ async def read_list(household: Household, request: ListRequest, context: TurnCon
     if len(texts) > MOST_READ_OUT:
         texts[MOST_READ_OUT:] = [say("{count} more on the page", count=len(texts) - MOST_READ_OUT)]
     return Outcome(sentence(say("on {list}: {items}", list=called, items=say.series(texts))))
+
+
+async def _whether_on(name: str, sought: tuple[str, ...], household: Household, context: TurnContext) -> str:
+    say, called = context.wording, the_list(name, context)
+    found = {
+        one: [item.text for _, item in await items_called(one, name, household) if not item.done]
+        for one in sought
+    }
+    there = say.series(list(dict.fromkeys(text for texts in found.values() for text in texts)))
+    missing = say.series([one for one in sought if not found[one]], "or")
+    if there and missing:
+        return sentence(f"{called} has {there}, but not {missing}")
+    return f"Yes, {called} has {there}." if there else f"No, I can't find {missing} on {called}."
 
 
 async def clear_list(
@@ -110,8 +120,8 @@ async def clear_list(
 async def remove_items(
     household: Household, request: ListRequest, context: TurnContext
 ) -> Outcome[ListRequest]:
-    """Or ticks them off."""
-    say, ticks = context.wording, request.action == "tick_items"
+    """Or ticks or unticks them."""
+    say, ticks = context.wording, request.action in _TICKED
     if request.action != "remove_ticked" and not request.items and request.nth is None:
         return Outcome("Which item?", awaits=request)
     if request.keeps:
@@ -121,7 +131,7 @@ async def remove_items(
     for name, item in found:
         try:
             await (
-                household.change_item(name, item.id, done=True)
+                household.change_item(name, item.id, done=request.action == "tick_items")
                 if ticks
                 else household.remove_item(name, item.id)
             )
@@ -131,7 +141,7 @@ async def remove_items(
         done.setdefault(name, []).append(item.text)
     if not done:
         raise ToolError(" ".join(troubles))
-    form = "Ticked {items} off {list}." if ticks else "Removed {items} from {list}."
+    form = _TICKED.get(request.action, "Removed {items} from {list}.")
     said = [
         say(form, items=_some(texts, context), list=the_list(name, context)) for name, texts in done.items()
     ]

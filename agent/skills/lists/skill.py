@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from agent.lang.english.requests.loose_lists import chosen_list, list_request, named_items
+from agent.lang.english.requests.loose_lists import chosen_list, list_request, move_of, named_items
 from agent.lang.errors import ToolError
 from agent.lang.request import Exchange, Outcome
 from agent.lang.requests.lists import ListRequest
@@ -18,7 +18,7 @@ from agent.tools.tool import TurnContext
 _ACTIONS = {
     "add_items": actions.add_items,
     "read_list": actions.read_list,
-    **dict.fromkeys(("remove_items", "tick_items", "remove_ticked"), actions.remove_items),
+    **dict.fromkeys(("remove_items", "tick_items", "untick_items", "remove_ticked"), actions.remove_items),
     "replace_items": actions.replace_items,
     "clear_list": actions.clear_list,
     "new_list": actions.new_list,
@@ -62,12 +62,14 @@ class ListsSkill(Skill[ListRequest]):
         said, awaits = context.request, last.outcome.awaits
         if awaits and awaits.action == "clear_list" and not awaits.confirmed and (name := chosen_list(said)):
             return await self.resolve(replace(awaits, list=name, needs="list"), last, household, context)
+        if move := move_of(said, last.request):
+            return move if move.items else None
         # "Take it off." A bare "cancel that" or "put that back" is for undoing.
         is_reference = _REFERS.search(said) and re.search(r"(?i)\b(off|remove|add|list)\b", said)
         found = list_request(said, "", last.request) if is_reference else None
         is_whole = found and (
             found.nth is not None
-            or (found.items and set(found.items) <= {*last.request.items, last.request.sought})
+            or (found.items and set(found.items) <= {*last.request.items, *last.request.sought})
         )
         return found if is_whole and not re.search(r"(?i)\b(turn|switch)", said) else None
 

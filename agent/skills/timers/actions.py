@@ -11,7 +11,14 @@ from agent.lang.requests.timers import TimerRequest
 from agent.lang.when import Clock, Repeat, instant, moved
 from agent.skills.household import Household
 from agent.skills.timers.naming import MOST_READ_OUT, name_of, now_set, state_of
-from agent.skills.timers.occurrences import ends_by, is_for_some_days, moved_once, skip
+from agent.skills.timers.occurrences import (
+    ends_by,
+    is_for_some_days,
+    moved_once,
+    skip,
+    weekdays_moved,
+    with_days_added,
+)
 from agent.skills.timers.picking import days_meant, is_named, meant, none_such, picked, which
 from agent.skills.timers.setting import set_timer
 from agent.tools.tool import TurnContext
@@ -101,16 +108,22 @@ async def change_timer(
     could_be_new = (
         request.kind and not (is_named(request) or request.needs) and (request.clock or request.seconds)
     )
-    if could_be_new and all(timer.kind != request.kind for timer in await household.timers(context.room)):
+    if (could_be_new or request.or_new) and not picked(
+        replace(request, day=None), await household.timers(context.room), now
+    ):
         # "Set my alarm to seven", when there is none.
         return await set_timer(household, replace(request, day=request.to_day or request.day), context)
     found = await ringing(household, request, context) or await meant(household, request, context)
     if len(found) > 1:
         return which(request, found, context)
     (timer,) = found
+    if request.adds_days and request.repeat:
+        request = replace(request, repeat=with_days_added(timer, request.repeat))
     local, repeat = timer.due.astimezone(now.tzinfo), request.repeat.rule if request.repeat else None
     if timer.repeat and not repeat and (once := await moved_once(household, timer, request, context)):
         return once
+    if some := await weekdays_moved(household, timer, request, context):
+        return some
     if request.by is not None:
         if request.by < 0 and timer.left_s(now) + request.by < 1:
             raise ToolError(say("There's only {left} left.", left=say.rough_length(timer.left_s(now))))

@@ -12,6 +12,8 @@ from agent.skills.household import Household
 from agent.skills.timers.bounds import MOST_SKIPPED, TOO_MANY_SKIPPED
 from agent.skills.timers.naming import days_said, name_of, now_set
 from agent.skills.timers.picking import days_meant
+from agent.skills.timers.schedule import schedule
+from agent.skills.timers.setting import skipping
 from agent.tools.tool import TurnContext
 from roomtone.household import Timer
 from roomtone.recurrence import occurrences
@@ -31,6 +33,16 @@ def ends_by(timer: Timer, days: list[date], now: datetime) -> bool:
         return False
     without = timer.model_copy(update={"skipped": [*timer.skipped, *days]})
     return not any(occurrences(without, now.tzinfo, now))
+
+
+def with_days_added(timer: Timer, more: Repeat) -> Repeat:
+    rule = Repeat.of(timer.repeat or "")
+    if not (rule and rule.days_of_week and more.days_of_week) or rule.nth or more.nth or more.interval > 1:
+        raise ToolError("I can only add weekdays to one that rings every week. Set another for those days.")
+    days = tuple(sorted({*rule.days_of_week, *more.days_of_week}))
+    if len(days) < 7 or rule.interval > 1:
+        return replace(rule, weekdays=days) if rule.weekdays else rule
+    return replace(rule, frequency=rule.frequency if rule.step_s else "DAILY", weekdays=())
 
 
 async def skip(household: Household, timer: Timer, days: list[date], context: TurnContext) -> str:
@@ -73,6 +85,30 @@ async def moved_once(
         timer.room, kind=timer.kind, label=timer.label, due=new, station=timer.station
     )
     await household.change_timer(timer, skip=days[0])
+    return Outcome(f"{sentence(now_set(extra, context))} Its other days stay the same.", about=(extra.id,))
+
+
+async def weekdays_moved(
+    household: Household, timer: Timer, request: TimerRequest, context: TurnContext
+) -> Outcome[TimerRequest] | None:
+    """ "Change my alarm to eight on Fridays" gives those days one of their own. None if all are meant."""
+    now, rule = context.now, Repeat.of(timer.repeat or "")
+    named = set(request.repeat.weekdays if request.repeat and request.clock else ())
+    kept = rule.without(named) if rule and named <= set(rule.days_of_week) else None
+    if not (rule and named and kept and (moved := rule.without(set(kept.weekdays)))):
+        return None
+    if rule.interval > 1 or rule.step_s or rule.count:
+        raise ToolError("I can only move all of that one's days. Set another for those days.")
+    old = (timer.occurrence or timer.due).astimezone(now.tzinfo)
+    new = _new_time(old, request, None, now).astimezone(now.tzinfo)
+    start = max(now, old.replace(hour=0, minute=0))  # Any days before its next time are days off.
+    due, _ = schedule(TimerRequest("", clock=Clock(new.hour, new.minute), repeat=moved), start)
+    extra = await household.set_timer(
+        timer.room, kind=timer.kind, label=timer.label, due=due, repeat=moved.rule, station=timer.station
+    )
+    extra = await skipping(household, extra, timer.skipped, now)
+    extra = await household.change_timer(extra, paused=True) if timer.paused else extra
+    await household.change_timer(timer, repeat=kept.rule)
     return Outcome(f"{sentence(now_set(extra, context))} Its other days stay the same.", about=(extra.id,))
 
 

@@ -123,7 +123,12 @@ def _is_in_part(part: str, timer: Timer, now: datetime) -> bool:
 def _is_at(request: TimerRequest, timer: Timer, now: datetime) -> bool:
     local = timer.due.astimezone(now.tzinfo)
     clock, day, rule = request.of_clock, request.day, Repeat.of(timer.repeat or "")
-    repeat = None if request.action == "change_timer" else request.repeat
+    repeat = request.repeat
+    if request.action == "change_timer":  # "To nine on weekends" is not about the one for weekdays.
+        named = set(repeat.weekdays if repeat and request.clock else ())
+        if named and rule and rule.days_of_week and named.isdisjoint(rule.days_of_week):
+            return False
+        repeat = None
     return (
         request.of_seconds in (None, timer.seconds)
         and (not clock or (local.hour in clock.hours and local.minute == clock.minute))

@@ -42,7 +42,7 @@ async def set_timer(
         )
         for one, (due, repeat) in zip(requests, schedules, strict=True)
     ]
-    timers = [await _skipping(household, timer, left_out, context.now) for timer in timers]
+    timers = [await skipping(household, timer, left_out, context.now) for timer in timers]
     said = " ".join(sentence(_confirmation(timer, context)) for timer in timers)
     said += f" It won't ring {days_said(left_out, context)}." if left_out else ""
     said += f" It rings in the {spoken_name(room)}." if room != context.room else ""
@@ -63,7 +63,7 @@ async def _room_and_label(
     return context.room, label
 
 
-async def _skipping(household: Household, timer: Timer, days: list[date], now: datetime) -> Timer:
+async def skipping(household: Household, timer: Timer, days: list[date], now: datetime) -> Timer:
     for day in days:
         if now.tzinfo and rings_on(timer, day, now.tzinfo):
             timer = await household.change_timer(timer, skip=day)

@@ -108,6 +108,11 @@ async def test_lists(say):
         ("Add figs but not dates to the shopping list.", "milk,eggs,figs", ""),
         ("Move the eggs to the market list.", "milk", "eggs"),
         ("Move eggs from my shopping list to my market list.", "milk", "eggs"),
+        ("Take the eggs off the list and put them on the market list.", "milk", "eggs"),
+        ("Move them to the market list.", "", "milk,eggs"),
+        ("Put those on the market list instead.", "", "milk,eggs"),
+        ("Take them off and put them on my market list.", "", "milk,eggs"),
+        ("Put them on the market list too.", "milk,eggs", "milk,eggs"),
         ("Move the eggs to the shopping list.", "milk,eggs", ""),
         ("Add figs to the shopping list and the market list.", "milk,eggs,figs", "figs"),
         ("Add figs to the shopping list and order pizza.", "milk,eggs,figs", ""),
@@ -124,6 +129,32 @@ async def test_items_are_replaced_moved_and_put_on_two_lists(say, said, shopping
     lists = await say.household.lists()
     texts = [",".join(item.text for item in lists.get(name, ())) for name in ("shopping", "market")]
     assert texts == [shopping, market]
+
+
+@pytest.mark.parametrize(
+    "said, answer",
+    [
+        ("Are milk and eggs on the list?", "Yes, the shopping list has milk and eggs."),
+        ("Do we have figs, eggs and tea on the list?", "The shopping list has eggs, but not figs or tea."),
+        ("Is there rice or milk on the list?", "The shopping list has milk, but not rice."),
+        ("Are figs or tea on my list?", "No, I can't find figs or tea on the shopping list."),
+        ("Is there anything but milk on the list?", "On the shopping list: milk and eggs."),
+    ],
+)
+async def test_each_item_that_is_asked_about_is_answered_for(say, said, answer):
+    await say("Add milk and eggs to the shopping list.")
+    assert await say(said) == answer
+
+
+@pytest.mark.parametrize("said", ["Untick the milk.", "Mark the milk as not bought."])
+async def test_an_item_is_unticked(say, said):
+    await say("Add milk and eggs to the shopping list.")
+    await say("Tick off the milk and the eggs.")
+    assert await say(said) == "Put milk back on the shopping list."
+    assert [(one.text, one.done) for one in await say.household.items("shopping")] == [
+        ("milk", False),
+        ("eggs", True),
+    ]
 
 
 async def test_the_store_is_asked_for_memories_once_in_a_turn(say):

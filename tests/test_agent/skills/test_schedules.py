@@ -55,6 +55,17 @@ def on(days, *times):
             "book it for Saturday and Sunday",
             ["0@17:00"],
         ),
+        (
+            "Remind me every Friday at 7 pm that school starts on Monday.",
+            "school starts on Monday",
+            on("3 10", "19:00"),
+        ),
+        (
+            "Remind me tomorrow at 5 pm to book any day except Sundays.",
+            "book any day except Sundays",
+            ["1@17:00"],
+        ),
+        ("Remind me on Fridays at 7 pm to skip Monday's class.", "skip Monday's class", on("3 10", "19:00")),
         ("Remind me every day at 8 am until Friday to stretch.", "stretch", on("1 2 3", "08:00")),
         ("Remind me to stretch every day at 8 am for three days.", "stretch", on("1 2 3", "08:00")),
         (
@@ -128,6 +139,7 @@ async def test_two_rules_in_one_sentence(say):
     [
         ("Remind me tomorrow at 9 to ring Jo and at 3 to ring Sam.", ["1@09:00", "1@15:00"]),
         ("Remind me at 11 to ring Jo and remind me at 3 to ring Sam.", ["0@11:00", "0@15:00"]),
+        ("Remind me to ring Jo at 11 and Sam at 3.", ["0@11:00", "0@15:00"]),
         ("Remind me to ring Jo on Thursday and to ring Sam on Friday.", ["2@09:00", "3@09:00"]),
     ],
 )
@@ -143,6 +155,14 @@ async def test_two_tasks_have_a_time_each(say, said, expected):
         ("Set a 5 minute timer for the eggs and a 12 minute timer for the pasta.", ["eggs", "pasta"]),
         ("Set a timer for five minutes for the eggs and twelve for the pasta.", ["eggs", "pasta"]),
         ("Remind me to stir in 5 minutes and again in 12 minutes.", ["stir", "stir"]),
+        (
+            "Remind me to put on the rice in 5 minutes and the peas in 12 minutes.",
+            ["put on the rice", "put on the peas"],
+        ),
+        ("Remind me to salt the rice in 5 minutes and stir in 12 minutes.", ["salt the rice", "stir"]),
+        ("Set timers for five and twelve minutes.", ["", ""]),
+        ("Set two timers, one for 5 minutes and one for 12.", ["", ""]),
+        ("Start a 5 minute and a 12 minute timer.", ["", ""]),
     ],
 )
 async def test_two_lengths_are_two_timers(say, said, labels):
@@ -237,6 +257,13 @@ async def test_days_off_are_undone_together(say):
         ("Don't wake me on Mondays and Fridays.", ["FREQ=WEEKLY;BYDAY=TU,WE,TH"]),
         ("Make my alarm weekends only.", ["FREQ=WEEKLY;BYDAY=SA,SU"]),
         ("Cancel my weekday alarm.", []),
+        ("Turn my alarm off for Mondays and Fridays.", ["FREQ=WEEKLY;BYDAY=TU,WE,TH"]),
+        ("Make my alarm not ring on Mondays.", ["FREQ=WEEKLY;BYDAY=TU,WE,TH,FR"]),
+        ("Make my alarm ring on Saturdays too.", ["FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR,SA"]),
+        ("Also make my alarm ring on Sundays.", ["FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR,SU"]),
+        ("Add Saturday to my alarm.", ["FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR,SA"]),
+        ("Add Saturday and Sunday to my 7 am alarm.", ["FREQ=DAILY"]),
+        ("Add this Saturday to my alarm.", ["FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR"]),
     ],
 )
 async def test_its_weekdays_change_for_good(say, said, rules):
@@ -252,6 +279,7 @@ async def test_its_weekdays_change_for_good(say, said, rules):
         ("Change my alarm to 6:30 on Friday.", "3@07:00", "3@06:30"),
         ("Move tomorrow's alarm to 8.", "1@07:00", "1@08:00"),
         ("Wake me at 8 tomorrow instead.", "1@07:00", "1@08:00"),
+        ("Change my alarm to 8 just for tomorrow.", "1@07:00", "1@08:00"),
         ("Move tomorrow's alarm to 6.", "1@07:00", "1@06:00"),
         ("Push Friday's alarm back by an hour.", "3@07:00", "3@08:00"),
     ],
@@ -260,6 +288,56 @@ async def test_one_day_moves_alone(say, said, old, new):
     await say("Wake me at 7 on weekdays.")
     await say(said)
     assert await rings(say) == [new if one == old else one for one in on(WORKDAYS, "07:00")]
+
+
+@pytest.mark.parametrize(
+    "said, expected",
+    [
+        ("Change my alarm to 8 on Fridays.", ["1@07:00", "3@08:00", "6@07:00"]),
+        ("Move my alarm on Mondays and Thursdays to 6:30.", ["1@07:00", "3@07:00", "6@06:30"]),
+        ("Change my alarm to 9 on weekends.", [*on("1 3", "07:00"), *on("4 5", "09:00"), "6@07:00"]),
+        ("Change my alarm to 8 on weekdays.", on("1 3 6", "08:00")),
+        ("Add Saturdays to my alarm.", on("1 3 4 6", "07:00")),
+    ],
+)
+async def test_weekdays_move_or_are_added_and_a_day_off_stays(say, said, expected):
+    await say("Wake me at 7 on weekdays.")
+    await say("Skip Thursday's alarm.")
+    await say(said)
+    assert await rings(say, 7) == expected
+
+
+@pytest.mark.parametrize(
+    "before, said, expected",
+    [
+        ("", "Set an alarm for 7 pm not 7 am.", ["0@19:00"]),
+        ("", "Wake me not at 6 but at 7.", ["1@07:00"]),
+        ("", "Set an alarm for Friday rather than Thursday at 7 am.", ["3@07:00"]),
+        ("", "Wake me on Friday at 7, not Thursday.", ["3@07:00"]),
+        ("", "Wake me at 7 tomorrow, not 8.", ["1@07:00"]),
+        ("", "Wake me every weekday at 7, not on Fridays.", on("1 2 6 7 8 9 13", "07:00")),
+        ("", "Wake me at 7 every day, weekends off.", on(WORKDAYS, "07:00")),
+        ("", "Wake me at 7 on weekdays, Fridays off.", on("1 2 6 7 8 9 13", "07:00")),
+        ("", "Remind me at 7 am to ring Jo, except on weekends.", on(WORKDAYS, "07:00")),
+        ("", "Wake me at 7 except on weekends.", on(WORKDAYS, "07:00")),
+        ("", "Wake me at 7 on weekdays, but leave out Friday.", on("1 2 6 7 8 9 13", "07:00")),
+        ("", "Wake me at 7, not on weekends.", on(WORKDAYS, "07:00")),
+        ("", "Wake me at 7 on weekdays excluding Friday.", on("1 2 6 7 8 9 13", "07:00")),
+        (
+            "",
+            "Remind me on weekdays at 7 am to ring Jo, never Fridays.",
+            on("1 2 6 7 8 9 13", "07:00"),
+        ),
+        ("Wake me at 7 am.", "Set an alarm for 8 am not 7 am.", ["1@08:00"]),
+        ("Wake me at 9 am.", "Set an alarm for 8 am not 7 am.", ["1@08:00", "1@09:00"]),
+        ("", "Remind me at 5 not 6 to ring Jo.", ["0@17:00"]),
+    ],
+)
+async def test_a_time_that_is_ruled_out_does_not_ring(say, before, said, expected):
+    await say(before or "What time is it?")
+    await say(said)
+    assert await rings(say) == expected
+    assert {timer.label for timer in await say.household.timers()} <= {"", "ring Jo"}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Checks and tidies the free parts of a request: names, items, facts and messages."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from agent.lang.english.requests.cues import cue_in
@@ -128,6 +129,14 @@ def items(words: list[Word], said: str, list_name: str) -> tuple[str, ...]:
     if not found:
         raise Refused
     return tuple(dict.fromkeys(found))
+
+
+def sought_items(words: list[Word], said: str, list_name: str) -> tuple[str, ...]:
+    """ "Milk or jam" asks about both, and "anything but milk" about the whole list."""
+    if words[0].text in ("anything", "something", "nothing"):
+        return ()
+    both = [replace(word, text="and") if word.text == "or" else word for word in words]
+    return items(both[1:] if both[1:] and both[0].text in ("both", "either") else both, said, list_name)
 
 
 def is_staples(words: list[Word]) -> bool:

@@ -9,6 +9,7 @@ from agent.lang.english.requests.free_text import (
     is_staples,
     items,
     list_name,
+    sought_items,
     without_determiners,
 )
 from agent.lang.english.requests.vocabulary import the
@@ -37,7 +38,7 @@ def list_slots(found: ListRequest, catch: Catch) -> ListRequest:
         if wanted[0].text in ("read", "check", "show", "tell", "give"):
             raise Refused
         found = replace(found, is_plain=False)
-    sought = items(catch.free["sought"], catch.said, name)[0] if "sought" in catch.free else ""
+    sought = sought_items(catch.free["sought"], catch.said, name) if "sought" in catch.free else ()
     if "other" in catch.free:
         found = replace(found, other_list=list_name(without_determiners(catch.free["other"]), catch.said))
     if "new" in catch.free:

@@ -5,7 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from agent.lang.english.requests.cues import Cue, cue_in, is_only_mentioned, only_talks, trimmed, without
-from agent.lang.english.requests.free_text import Refused, is_staples, items, list_name, without_determiners
+from agent.lang.english.requests.free_text import (
+    Refused,
+    is_staples,
+    items,
+    list_name,
+    sought_items,
+    without_determiners,
+)
 from agent.lang.english.requests.sentences import core_of
 from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, joined, phrase
@@ -39,6 +46,9 @@ _ASKS = re.compile(
 _BEFORE_NO_COMMAND = re.compile(r"(?:^| )(?:(?:what|did|have) (?:i|we)|the|my|out of|low on)$")
 _UNLESS = phrase(r"if (?:not|(?:it is|they are|i have) not)|unless")
 _AS_WELL_AS = phrase(r"^(?:oh )?(?:as well as|along with|together with|and(?: also)?)")
+_IT = "(?:it|that|them|those)"
+_MOVES = phrase(rf"move {_IT} to|(?:put|add) {_IT} (?:on|to)(?=.* instead$)|and (?:put|add) {_IT} (?:on|to)")
+_TAKES_IT = re.compile(rf"(?:take|remove) {_IT}\b")
 _SAME_LIST = phrase(r"(?<=. )(?:(?:on|to) (?:the|my) list|on there)$")
 # What an "it" later in the sentence stands for.
 _EARLIER = phrase(
@@ -119,6 +129,19 @@ def _is_narrowed(after: list[Word], *, is_named: bool) -> bool:
     return bool(_A_PART.match(joined(after))) or (
         not is_named and any(_may_name(word) and not _VERB.fullmatch(word.text) for word in after)
     )
+
+
+def move_of(said: str, last: ListRequest) -> ListRequest | None:
+    """ "Move it to the market list". It has no items if the sentence names its own."""
+    words = core_of(said)
+    if not ((cue := cue_in(words, _MOVES)) and (noun := cue_in(cue.after, _LIST))):
+        return None
+    is_referred = not cue.before or _TAKES_IT.match(joined(cue.before))
+    with suppress(Refused):
+        other = list_name(without_determiners(noun.before), said)
+        named = last.items if is_referred and other else ()
+        return ListRequest("replace_items", list=last.list, items=named, other_list=other)
+    return None
 
 
 def named_items(said: str, name: str) -> tuple[str, ...]:
@@ -232,7 +255,7 @@ def _read(
     sought = _up_to_end(asked.after) if asked and not re.search(r"^how|\bwhat\b", joined(before)) else []
     with suppress(Refused):
         if not _NOTHING_NAMED.fullmatch(joined(sought)):
-            found = replace(found, sought=items(sought, said, found.list)[0])
+            found = replace(found, sought=sought_items(sought, said, found.list))
     return replace(found, action="read_list")
 
 
@@ -285,5 +308,5 @@ def _change(
     ):
         return replace(found, items=items(named, said, found.list))
     if last and text in ("it", "that", "them", "those"):
-        return replace(found, items=last.items or (last.sought,) * bool(last.sought))
+        return replace(found, items=last.items or last.sought)
     return found

@@ -15,9 +15,10 @@ from agent.lang.english.requests.cues import (
 from agent.lang.english.requests.free_text import Refused, plain_name, task, without_determiners
 from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, joined, phrase
+from agent.lang.english.times.choices import with_times_settled
 from agent.lang.english.times.reader import cut_out, merged, when_at
 from agent.lang.english.times.series import series_in
-from agent.lang.english.times.spans import with_every_day_implied, with_spans_marked
+from agent.lang.english.times.spans import EXCEPT
 from agent.lang.requests.timers import KINDS, Kind, TimerRequest
 from agent.lang.when import PART_HOURS, Clock, Day, Repeat, When
 
@@ -53,9 +54,6 @@ _VAGUE = phrase(
     r"|(?:a later|this|that|some|the (?:right|same|current)) time)"
     r"|in (?:awhile|a (?:little )?(?:bit|while|moment))|(?:later(?: on)?|soon|sometime|sharply)(?=$| at | 0)"
 )
-# Of "at five or six" and "between five and six", it is the earlier that cannot be too late.
-_OR_LATER = phrase(r"(?:(?<=0clock )|(?<=0day )|(?<=0duration ))or (?:(?:at|on|in) )?(?:0\w+|\d\d?|so)")
-_BETWEEN = phrase(r"between 0clock and (?:0clock|\d\d?)(?= to| about| 0day|$)")
 _CALLED = re.compile(r"(?:and )?(?:call|name|label) it |(?:called|named|label+ed|titled|saying|that says) ")
 _LEADS_TASK = re.compile(
     r"(?:it is |that is )?(?:(?:that )?(?:i|we) (?:need|have|have got) to(?: remember to)?|to|that"
@@ -69,6 +67,8 @@ _LEAD_TIME = phrase(r"(?:before(?:hand)?|ahead(?: of)?|early|prior(?: to)?|after
 _GADGET = re.compile(r"(?i)\b(need|want|get|like|have|buy) an? (\w+ (timer|alarm)\b(?! set)|alarm clock)")
 _ASKS_WHETHER = re.compile(r"(?:is|are|was) (?:there )?(?:anything|something|it set|you (?:set|going))")
 _IN_REMINDERS = phrase("(?:down )?(?:to|on|in) (?:my|our|the) reminders")
+_RULES_OUT = phrase(f"(?:{EXCEPT}|not(?: on)?)$")
+_STARTS = ("starting", "beginning", "from")
 _BEFORE_TIME = frozenset(
     {"at", "on", "in", "for", "by", "around", "about", "from", "starting", "and", "after"}
 )
@@ -81,7 +81,8 @@ def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRe
     if reworded := _as_remind_me(words):
         found = new_timer(reworded, said, loosely=True)
         return replace(found, is_plain=True) if found else None
-    words = _with_bounds(words, said)
+    cue = cue_in(words, _CUE)
+    words = with_times_settled(words, said, is_alarm=bool(cue and _kind_of(cue) == "alarm"))
     cue = cue_in(words, _CUE)
     if cue and cue.name in ("rise", "alert") and (later := cue_in(cue.after, _CUE)) and later.name != "rise":
         cue = later._replace(before=cue.before + cue.words + later.before)
@@ -116,19 +117,6 @@ def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRe
     return replace(found, is_plain=cue.name == "noun" and not others)
 
 
-def _with_bounds(words: list[Word], said: str) -> list[Word]:
-    if repeat := next((word.value for word in words if isinstance(word.value, Repeat)), None):
-        words = with_spans_marked(words, said, repeat)
-    elif (cue := cue_in(words, _CUE)) and _kind_of(cue) == "alarm":
-        words = with_every_day_implied(words, said)
-    if between := cue_in(words, _BETWEEN):
-        opening, first, *_, last = between.words
-        words = [*between.before, replace(opening, text="from"), replace(first, end=last.end), *between.after]
-    if later := cue_in(words, _OR_LATER):
-        words = [*later.before[:-1], replace(later.before[-1], end=later.words[-1].end), *later.after]
-    return words
-
-
 def _as_remind_me(words: list[Word]) -> list[Word]:
     """ "Add call Ben to my reminders for five" as "remind me for five to call Ben"."""
     place = cue_in(words, _IN_REMINDERS)
@@ -150,7 +138,7 @@ def _read(cue: Cue, said: str) -> tuple[TimerRequest, list[Word]]:
     early, late = series_in(before), series_in(after if kind == "reminder" else without(after, _RUNNING))
     before, after = early.words, late.words
     near, rest = _up_to_task(after, has_task=cue.name in ("remind", "alert"))
-    remark = next((at for at, word in enumerate(rest) if _opens_remark(word, at, kind)), len(rest))
+    remark = next((at for at in range(len(rest)) if _opens_remark(rest, at, kind)), len(rest))
     (subject, lead), remarks = _after_lead(rest[:remark]), rest[remark:]
     if (
         cue.name == "noun"
@@ -263,7 +251,10 @@ def _without_lead_time(words: list[Word]) -> list[Word]:
     return cue.after if cue else words
 
 
-def _opens_remark(word: Word, place: int, kind: Kind) -> bool:
+def _opens_remark(words: list[Word], place: int, kind: Kind) -> bool:
+    word = words[place]
+    if word.text == "if" and place and words[place - 1].text in ("check", "see"):
+        return False
     if kind == "reminder":
         return word.text in ("because", "cause") or (
             word.opens_clause and word.text in ("i", "so") and place > 0
@@ -321,9 +312,12 @@ def _times_from(subject: list[Word], when: When, *, is_task: bool) -> tuple[list
         # "Call Ben before five" is too late at five.
         is_of_task |= is_task and lead == "before" and not (place > 1 and subject[place - 2].value)
         is_of_task &= not one.repeat
+        is_of_task |= bool(cue_in(subject[:place], _RULES_OUT))
         has_part = bool(is_task and one.clock and when.day and when.day.part and was_timed)
         is_inner = not is_last and (was_timed or lead in ("the", "a", "my", "our") or one.seconds is not None)
-        both = None if when.repeat and one.day and not is_last else merged(when, one)
+        is_other_day = one.day and one.day.is_one_day and lead not in _STARTS
+        has_its_days = when.repeat and (not is_last or (when.repeat.weekdays and is_other_day))
+        both = None if has_its_days and one.day else merged(when, one)
         is_doubled = both and both.seconds is not None and (both.clock or both.day)
         if both and not (is_amount or is_of_task or has_part or is_doubled or (is_inner and not when.offset)):
             when = both

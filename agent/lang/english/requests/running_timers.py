@@ -192,7 +192,9 @@ def _all_but(
 
 def _action_of(before: list[Word], after: list[Word]) -> tuple[str, list[Word], list[Word]]:
     is_question = bool(_ASKS.match(joined(before)))
-    if (verb := cue_in(before, _VERB) or cue_in(before + after[-2:], _VERB)) and verb.words[0] in before:
+    if (verb := cue_in(before, _VERB) or cue_in(before + after[:1] + after[-2:], _VERB)) and verb.words[
+        0
+    ] in before:
         if is_question or is_only_mentioned(verb.before):
             return "", before, after
         return verb.name, [word for word in before if word not in verb.words], after

@@ -31,7 +31,7 @@ _READERS: dict[str, tuple[type[Request], Callable[[Any, Catch], Request | Sequen
     **dict.fromkeys(
         ("add_items", "read_list", "remove_items", "tick_items", "clear_list"), (ListRequest, list_slots)
     ),
-    "replace_items": (ListRequest, list_slots),
+    **dict.fromkeys(("replace_items", "untick_items"), (ListRequest, list_slots)),
     **dict.fromkeys(("remember", "forget", "memories"), (MemoryRequest, memory_slots)),
     "announce": (IntercomRequest, announcements),
 }

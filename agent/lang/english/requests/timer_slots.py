@@ -12,6 +12,8 @@ from agent.lang.requests.timers import KINDS, TimerRequest
 from agent.lang.when import Clock, Day, Repeat, When
 
 SNOOZE_S = 9 * 60
+_AS_WELL = re.compile(r"(?i)\b(add|include|too|also|as well)\b")
+_ONLY_ONCE = re.compile(r"(?i)\b(this|coming) \w+day")
 _Value = TypeVar("_Value", int, Clock, Day)
 
 
@@ -78,11 +80,21 @@ def running_timer(found: TimerRequest, catch: Catch) -> TimerRequest:
         of_seconds=_only(values(times, int)),
         of_clock=clock.during(day.part) if clock and day else clock,
         day=day,
+        repeat=next(iter(values(catch.fixed, Repeat)), None),
     )
     if found.action == "cancel_timer":
         is_plural = any(name.endswith("s") for name in names)
         return replace(found, all=found.all or is_all or is_plural)
     return _change(found, catch) if changes else found
+
+
+def _weekly(catch: Catch) -> Repeat | None:
+    """ "Add Saturday" means every one. "Add this Saturday" and "add tomorrow" do not."""
+    days = values(catch.fixed, Day)
+    weekdays = [day.weekday for day in days if day.weekday is not None and day == Day(weekday=day.weekday)]
+    if len(weekdays) < len(days) or (days and _ONLY_ONCE.search(catch.said)):
+        raise Refused
+    return Repeat("WEEKLY", weekdays=tuple(sorted(weekdays))) if days else None
 
 
 def _change(found: TimerRequest, catch: Catch) -> TimerRequest:
@@ -92,12 +104,14 @@ def _change(found: TimerRequest, catch: Catch) -> TimerRequest:
     if lengths and clocks:
         raise Refused
     old, new = (-1, 0) if re.search("instead of|rather than| not ", text) else (0, -1)
+    found = replace(found, or_new=old < 0 and text.startswith(("set ", "wake ")))
     if lengths:
         return replace(
             found, seconds=lengths[new], of_seconds=lengths[old] if lengths[1:] else found.of_seconds
         )
     if not clocks:
-        return replace(found, repeat=next(iter(values(catch.fixed, Repeat)), None))
+        repeat = found.repeat or _weekly(catch)
+        return replace(found, repeat=repeat, adds_days=bool(repeat and _AS_WELL.search(catch.said)))
     if found.kind == "timer" and not clocks[new].is_exact:
         raise Refused
     day = day_of(catch.fixed)

@@ -100,6 +100,9 @@ sets:
 
   determiners:
     - "a|an|the|my|our|that|this|those|these|your|another|new|current|running|active|existing|quick|little|me|us|of|any|up|other|upcoming|pending|scheduled"
+  # What begins with one of these is a thing or a person, and no verb.
+  object_openers:
+    - "a|an|the|my|our|his|her|their|some|mum|mom|dad|grandma|grandpa|granny|grandad"
   every_one:
     - "all|every|both|each|single"
   # No name of a timer, a list or a room holds one of these.
@@ -138,7 +141,7 @@ sets:
   # The same for a question about the time or the date.
   about_time:
     - "what|which|when|how|is|are|was|be|will|would|does|do|did|has|have|it|the|a|an|of|in|on|at|to|for|from|and|if|that|this"
-    - "time|times|zone|zones|timezone|timezones|clock|hour|hours|minutes|date|day|days|week|weeks|weekday|month|year|sleeps"
+    - "time|times|zone|zones|timezone|timezones|clock|hour|hours|minutes|date|day|days|week|weeks|weekday|month|months|year|sleeps"
     - "current|currently|now|right|exact|exactly|actual|correct|present|moment|standard|daylight|local|here|there|over|ago"
     - "i|me|we|us|you|they|my|our|tell|show|give|let|know|need|want|like|find|check|get|share|say|can|could|please|out|wonder"
     - "long|many|much|more|left|until|till|before|since|fall|falls|going|land|use|used|uses|under|located|applicable|full"
@@ -149,9 +152,13 @@ sets:
   around_clearing:
     - "i|we|you|can|want|need|would|like|to|and|it|all|every|single|everything|the|my|of|on|in|from|out|off|away|that|is|are"
     - "item|items|things|stuff|entries|tasks|chores|contents|now|any|more|anymore|completely|entirely|have"
+  # An "if" with only these asks about the item or the timer itself.
+  whether_it_is_there:
+    - "it|they|that|there|i|we|is|are|has|have|do|did|not|no|any|1|a|an|already|still|yet|on|in|them|so|been|done|added|put|set"
+    - "alarm|alarms|timer|timers|reminder|reminders|running|going|paused|missing|listed|exists|possible|necessary|needed|can|add|please"
   # After "add figs to the list and", these are no further items.
   last_words:
-    - "nothing|hurry|save|confirm|update|finish|exit|done|goodbye|bye|order|book|email|text|phone|ring|go|leave"
+    - "nothing|hurry|save|confirm|update|finish|exit|done|goodbye|goodnight|bye|order|book|email|text|phone|ring|go|leave"
   # None of these is a list's name.
   about_lists:
     - "whole|entire|complete|full|available|open|all|various|show|read|display|tell|give|check|see|hear|up|out|fresh|brand"

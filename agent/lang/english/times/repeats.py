@@ -21,7 +21,7 @@ _UNITS: dict[str, tuple[Frequency, int]] = {
 }
 _WORKDAY = r"(?:week|work|working|business|school) ?(?:day|night)"
 _NAME = rf"(?:{WEEKDAY}|{_WORKDAY}|week ?end)"
-_MORE = rf"(?: (?:and |or |to |through |thru )?(?:on |every )?{_NAME}s?){{0,6}}"
+_MORE = rf"(?: (?:and |or |to |through |thru )?(?:on |every )?{_NAME}s?(?! off$)){{0,6}}"
 _EVERY = r"(?:every|each)(?: single)?"
 _INTERVAL = rf"(?:other|alternate|\d{{1,3}}|couple of|{NTH})"
 _MONTHLY = rf"of (?:{_EVERY}(?: {_INTERVAL})?|the) months?"

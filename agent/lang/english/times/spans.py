@@ -11,6 +11,10 @@ from agent.lang.english.times.repeats import REPEAT
 from agent.lang.when import Clock, Day, Repeat, Span
 
 SPAN = "0span"
+EXCEPT = (
+    "(?:except|but not|(?:apart|aside) from|other than|excluding|without|besides|minus"
+    "|with the exception of)(?: for| on)?"
+)
 
 _DAY_S = 86400
 _PERIOD_DAYS = {"DAILY": 1, "WEEKLY": 7, "MONTHLY": 31, "YEARLY": 366}
@@ -19,8 +23,7 @@ _SPAN = phrase(
     rf"|(?P<until>(?:(?:up )?(?:until|till)|through|thru|ending|(?<=from {DAY} )to) (?:{DAY}|{CLOCK}))"
     rf"|(?P<first>(?:starting from|starting|beginning|from)(?: at)?(?: {CLOCK})? {DAY}(?: on| onwards?)?)"
     rf"|for (?:the next )?(?:{DURATION}|{DAY}|(?P<count>[1-9]\d?|a) (?P<unit>fortnight|month|year)s?)"
-    rf"|(?P<but>(?:except|but not|apart from|other than)(?: for| on)? (?:{DAY}|{REPEAT})"
-    rf"(?: (?:and |or )?{DAY})*)"
+    rf"|(?P<but>{EXCEPT} (?:{DAY}|{REPEAT})(?: (?:and |or )?{DAY})*)"
     # "Do the exercise ten times" is a task.
     rf"|(?:(?<={CLOCK} )|(?<={REPEAT} ))(?P<times>[2-9]|[1-9]\d|{CLOCK}) times"
     r"(?: in all| in total)?(?! (?:an?|per)\b)"

@@ -93,6 +93,7 @@ intents:
           - "(add|put) {new} ((instead|in place) of {items} <on_list>|<on_list> (instead|in place) of {items})"
           - "(replace|swap|change) {items} ((with|for|to) {new} (on|in) <a_list>|(on|in) <a_list> (with|for|to) {new})"
           - "move {items} [(from|off) <a_list>] (to|on) <my> {other} list"
+          - "(take|<remove>) {items} (from|off) <a_list> [and] [then] (put|add|move) <them> (to|on) <my> {other} list [instead]"
         metadata: {needs: item}
 
   tick_items:
@@ -114,6 +115,13 @@ intents:
           - "(put a (tick|check|check mark) (next to|by|against) {items}|{items} (tick|check|done)|cross {items} out|mark {items} off)"
           - "<we> (have [already] (got|bought|picked up)|[already] (got|bought|picked up)) the {items}"
           - "(got|bought) the {items}"
+        metadata: {needs: item}
+
+  untick_items:
+    data:
+      - sentences:
+          - "(untick|uncheck|uncross|unmark|un (tick|check|cross|mark)) {items} [<off_list>]"
+          - "mark {items} [as] (not <done>|undone|incomplete|unfinished) [<off_list>]"
         metadata: {needs: item}
 
   clear_list:

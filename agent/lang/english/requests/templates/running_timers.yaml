@@ -8,7 +8,9 @@ expansion_rules:
   is_left: "[is|are|is there|are there|do <we> [still] have|have <we> [still] got|<we> have [got]|there is|is still|have <we>] (left|remaining|remains|remain|to go)"
   how_long: "(how (long|much longer|much more time|much [time]|many [more] (minutes|seconds|hours)))"
   change: "(change|changing|move|moving|set|reset|make|switch|update|adjust|reschedule|shift|edit|push|put|bring|restart|alter|bump|extend|shorten|cut|reduce|increase)"
-  new_time: "(<duration>|<clock> [<day>]|<day> [at] <clock>)"
+  new_time: "(<duration>|<clock> [[only] [for] <day> [only]]|<day> [at] <clock>)"
+  ring: "(ring|repeat|go off|for)"
+  weekdays: "[on] (<repeat>|<day> [<day>] [and [on] <day>])"
   more_time: "[another|on] <duration> [more|extra|longer]"
 
 intents:
@@ -41,6 +43,7 @@ intents:
           - "((stop|quit) reminding me|[there is] no need to remind me|you do not (need|have) to remind me|do not (bother reminding|remind) me) (to|about) {task}"
         slots: {kind: reminder}
         metadata: {needs: timer}
+      - sentences: ["(make|set) <my> [{name}] <kind> [to] not [to] (ring|go off) [on] (<day>|<repeat>)"]
       - sentences: ["(cancel|stop timing) {label} [1]"]
         metadata: {needs: timer}
 
@@ -49,6 +52,7 @@ intents:
       - sentences:
           - "<change> <one> [back|forward|up|down] [from (<clock>|<duration>)] (to|until|till) <new_time>"
           - "(change|move|reset|reschedule|restart|make|update) <my> [{name}] <kind> [(for|about) {label}|to {task}] [for|at|[to] (go off|ring|start) (at|in)|with] <new_time> [long]"
+          - "(change|move|reschedule|switch|push) <my> [{name}] <kind> (to <clock> [only] <repeat> [only]|<repeat> to <clock>)"
           - "(change|move|reset) <kind> to (go off|ring|start) (at|in) <new_time>"
           - "<change> <short_one> (to|for|at) <new_time> (instead of|rather than|not) (<clock>|<duration>)"
           - "(make|change) <my> [{name}] <kind> <new_time> (instead of|rather than|not) (<clock>|<duration>)"
@@ -56,6 +60,9 @@ intents:
           - "<my> [{name}] <kind> should be [at|for] <new_time>"
           - "<remove> <short_one> and (set|make|change|move|put) (it|1|a new 1|another [1]) (to|for|at) <new_time>"
           - "(make|change|switch|set) <my> [{name}] <kind> [to] [only] [ring|repeat|go off] [only] <repeat> [only]"
+          - "(make|have|let|set) <my> [{name}] <kind> [to] (also <ring> <weekdays>|<ring> <weekdays> (too|as well))"
+          - "(add <weekdays> to|include <weekdays> in) <my> [{name}] <kind>"
+          - "(change|set|update|extend) <my> [{name}] <kind> to [also] include <weekdays>"
           - "(restart|reset) <short_one>"
           - "start <short_one> (over|again|from the (beginning|start|top))"
       - sentences:

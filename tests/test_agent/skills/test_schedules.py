@@ -173,6 +173,21 @@ async def test_two_lengths_are_two_timers(say, said, labels):
     ]
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I need alarm for 7 am.",
+        "Need alarms for 7 am and 8 am.",
+        "Set a bin alarm for 7 am.",
+        "I need a trash alarm at 7 am.",
+    ],
+)
+async def test_an_alarm_that_is_needed_is_not_cancelled(say, said):
+    await say("Wake me at 7 am on Friday.")
+    await say(said)
+    assert {"1@07:00", "3@07:00"} <= set(await rings(say))
+
+
 async def test_an_alarm_rings_in_the_room_that_is_named(say, door):
     await door.api("PATCH", "/api/rooms/bedroom", {})
     assert (await say("Set an alarm for 7 am in the bedroom.")).endswith("It rings in the bedroom.")
@@ -183,10 +198,13 @@ async def test_an_alarm_rings_in_the_room_that_is_named(say, door):
     ]
 
 
-async def test_a_repeating_alarm_that_is_turned_off_can_be_turned_on_again(say):
+@pytest.mark.parametrize(
+    "said", ["Turn my alarm back on.", "Turn on my alarm.", "Switch the alarm on again."]
+)
+async def test_a_repeating_alarm_that_is_turned_off_can_be_turned_on_again(say, said):
     await say("Wake me at 7 on weekdays.")
     assert await say("Turn off my alarm.") == "The 7 AM alarm is paused."
-    await say("Turn my alarm back on.")
+    await say(said)
     assert [timer.paused for timer in await say.household.timers()] == [False]
     assert await rings(say) == on(WORKDAYS, "07:00")
 

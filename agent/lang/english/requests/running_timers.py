@@ -25,7 +25,7 @@ _VERB = phrase(
     r"|dismiss|deactivate"
     r"|unset|terminate|quit|forget(?: about)?|never mind(?: about)?|no more|^no$|(?:no )?need for"
     r"|(?:do not|no longer|will not) (?:need|want|be needing)|(?:done|finished) with"
-    r"|(?:turn|turning|switch|shut|take|call)(?= (?:.* )?(?:off|away|out)\b))"
+    r"|(?:turn|turning|switch|shut|take)(?= (?:.* )?(?:off|away|out)\b)|call(?= (?:.* )?off\b))"
 )
 _ASKS = re.compile(
     r"(?:(?:do|would) you (?:happen to )?know |i (?:want|need|would like) to know )?"
@@ -53,6 +53,8 @@ _NO_SUBJECT = word_set(
 _EXCEPT = phrase("except(?: for)?|but(?: not| keep| leave)?|apart from|other than|besides")
 _ONCE = phrase("(?:for |only )?(?:this (?:once|time)|(?<!at )once|1 time)")
 _SWITCHES = phrase("turn|turning|switch|shut|disable|deactivate|dismiss|stop|stopping")
+_PARTICLES = ("off", "away", "out", "back", "on")
+_OPENS_NAME = phrase(r"(?:an?|another)(?: (?!and|to|so|lot|sec|moment)\w+)?$|(?:my|the|our)$")
 _UP_TO = ("before", "until", "till")
 _CONDITIONS = (*_UP_TO, "after", "between", "if", "unless")
 _NOT_TO_WAKE = phrase(
@@ -192,10 +194,10 @@ def _all_but(
 
 def _action_of(before: list[Word], after: list[Word]) -> tuple[str, list[Word], list[Word]]:
     is_question = bool(_ASKS.match(joined(before)))
-    if (verb := cue_in(before, _VERB) or cue_in(before + after[:1] + after[-2:], _VERB)) and verb.words[
-        0
-    ] in before:
-        if is_question or is_only_mentioned(verb.before):
+    # "Turn my alarm off". With any other word, "I need alarm for seven" would hold a "need for".
+    particles = [word for word in after[:2] + after[2:][-2:] if word.text in _PARTICLES]
+    if (verb := cue_in(before, _VERB) or cue_in(before + particles, _VERB)) and verb.words[0] in before:
+        if is_question or is_only_mentioned(verb.before) or _is_a_name(verb):
             return "", before, after
         return verb.name, [word for word in before if word not in verb.words], after
     if is_question or (after and _STATUS.fullmatch(joined(after))):
@@ -207,6 +209,11 @@ def _action_of(before: list[Word], after: list[Word]) -> tuple[str, list[Word], 
             else ("", before, after)
         )
     return "", before, after
+
+
+def _is_a_name(verb: Cue) -> bool:
+    """The "bin" of "set a bin reminder". In "be a dear and bin it", it is a verb."""
+    return bool(_OPENS_NAME.search(joined(verb.before))) and not verb.words[0].opens_clause
 
 
 def _is_filler(word: Word) -> bool:

@@ -27,7 +27,9 @@ _PLAIN = re.compile(r"\b(timers?|alarms?|reminders?|list|announce\w*|broadcast|i
 _READERS: dict[str, tuple[type[Request], Callable[[Any, Catch], Request | Sequence[Request]]]] = {
     **dict.fromkeys(("time", "date"), (ClockRequest, clock_slots)),
     **dict.fromkeys(("set_timer", "set_alarm"), (TimerRequest, new_timer)),
-    **dict.fromkeys(("check_timers", "cancel_timer", "change_timer"), (TimerRequest, running_timer)),
+    **dict.fromkeys(
+        ("check_timers", "cancel_timer", "change_timer", "resume_timer"), (TimerRequest, running_timer)
+    ),
     **dict.fromkeys(
         ("add_items", "read_list", "remove_items", "tick_items", "clear_list"), (ListRequest, list_slots)
     ),

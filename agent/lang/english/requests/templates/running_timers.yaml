@@ -47,6 +47,11 @@ intents:
       - sentences: ["(cancel|stop timing) {label} [1]"]
         metadata: {needs: timer}
 
+  resume_timer:
+    data:
+      - sentences: ["(turn|switch) (on <my> [{name}] alarm|<my> [{name}] alarm on) [again]"]
+        metadata: {needs: timer}
+
   change_timer:
     data:
       - sentences:

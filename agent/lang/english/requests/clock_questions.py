@@ -6,7 +6,7 @@ from itertools import groupby
 from agent.lang.english.requests.cues import cue_in, without
 from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, as_said, joined, phrase, rewrite
-from agent.lang.english.times.reader import merged, when_at
+from agent.lang.english.times.reader import when_of
 from agent.lang.requests.clock import ClockRequest
 from agent.lang.when import Clock, Day, When
 
@@ -56,12 +56,12 @@ def clock_question(words: list[Word], said: str) -> ClockRequest | None:
     how_long = _HOW_LONG.search(text)
     unit = (how_long and how_long[1]) or ""
     if how_long and (between := cue_in(words, _BETWEEN)):
-        start, end = _when_of(between.words), _when_of(between.after)
+        start, end = when_of(between.words), when_of(between.after)
         is_elsewhere = _places(words, said) or any(one.clock.zone for one in (start, end) if one.clock)
         found = ClockRequest("between", day=end.day, clock=end.clock, start=start, unit=unit)
         return None if is_elsewhere or bool(start.clock) != bool(end.clock) else found
     action = next((name for name, pattern in _ACTIONS if re.search(pattern, text)), "")
-    when = _when_of(words)
+    when = when_of(words)
     if action == "date" and when.repeat and when.repeat.nth:  # "The last Sunday of the month."
         when = When(day=Day(weekday=when.repeat.weekdays[0], nth=when.repeat.nth))
     places = _places(words, said)
@@ -87,13 +87,6 @@ def clock_question(words: list[Word], said: str) -> ClockRequest | None:
     return ClockRequest(
         action, all=is_both, day=when.day, places=places, clock=when.clock, seconds=seconds, unit=unit
     )
-
-
-def _when_of(words: list[Word]) -> When:
-    when = When()
-    for place in range(len(words)):
-        when = merged(when, when_at(words, place)) or when
-    return when
 
 
 def _places(words: list[Word], said: str) -> tuple[str, ...]:

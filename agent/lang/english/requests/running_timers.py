@@ -54,7 +54,7 @@ _EXCEPT = phrase("except(?: for)?|but(?: not| keep| leave)?|apart from|other tha
 _ONCE = phrase("(?:for |only )?(?:this (?:once|time)|(?<!at )once|1 time)")
 _SWITCHES = phrase("turn|turning|switch|shut|disable|deactivate|dismiss|stop|stopping")
 _PARTICLES = ("off", "away", "out", "back", "on")
-_OPENS_NAME = phrase(r"(?:an?|another)(?: (?!and|to|so|lot|sec|moment)\w+)?$|(?:my|the|our)$")
+_OPENS_NAME = phrase(r"(?:an?|another)(?: \w+)?$|(?:my|the|our)$")
 _UP_TO = ("before", "until", "till")
 _CONDITIONS = (*_UP_TO, "after", "between", "if", "unless")
 _NOT_TO_WAKE = phrase(
@@ -212,7 +212,7 @@ def _action_of(before: list[Word], after: list[Word]) -> tuple[str, list[Word], 
 
 
 def _is_a_name(verb: Cue) -> bool:
-    """The "bin" of "set a bin reminder". In "be a dear and bin it", it is a verb."""
+    """The "bin" of "set a bin reminder"."""
     return bool(_OPENS_NAME.search(joined(verb.before))) and not verb.words[0].opens_clause
 
 

@@ -17,8 +17,11 @@ def times_in(said: str) -> list[Word]:
 
 
 def when_in(said: str) -> When:
-    """Where two phrases disagree, the first counts. It is false if the sentence names no time."""
-    words = read(said)
+    return when_of(read(said))
+
+
+def when_of(words: list[Word]) -> When:
+    """Where two phrases disagree, the first counts. It is false if they name no time."""
     when = When()
     for place in range(len(words)):
         when = merged(when, when_at(words, place)) or when

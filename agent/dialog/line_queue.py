@@ -29,7 +29,7 @@ class LineQueue:
         return self._waiting.popleft()
 
     async def extend(self, line: Line, batching: Batching | None, unplayed_s: float) -> None:
-        """Joins the following lines onto this one, for a voice whose requests are counted."""
+        """Joins the following lines onto this one, where each would cost a request or a wait."""
         if not batching or line.kind == "holding":
             return
         wait_s = unplayed_s - _ROUND_TRIP_S if line.reply.lines else batching.first_wait_s

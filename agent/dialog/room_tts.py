@@ -1,6 +1,7 @@
 """The session's TTS: turns a reply's text into frames of sound, each marked with the line that it says."""
 
 import asyncio
+import sys
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterable, Callable
 from contextlib import aclosing
@@ -13,6 +14,7 @@ from agent.dialog.turn import BYTES_PER_S, LINE, ActiveTurn, Cue, Line, Reply
 from agent.dialog.voiced_lines import VoicedLines
 from agent.plugins.hooks import Hooks
 from agent.runtime.scheduler import SCHEDULER
+from agent.tts.allowance import Batching
 from agent.tts.clauses import Clause, ClauseStream
 from agent.tts.engine import SAMPLE_RATE, PcmStream, VoiceError, begin_pcm, push_pcm
 from agent.tts.voices import Voices
@@ -21,6 +23,8 @@ from roomtone.rooms import RoomSettings
 
 # A line with no sound still passes through the track, so that its text shows in its place.
 _NO_SOUND = bytes(BYTES_PER_S // 100)
+# Each such line takes its 10 ms, so those that nobody hears are joined.
+_UNHEARD = Batching(most_chars=sys.maxsize)
 # A line is begun this long before it is due. Shorter, and a busy box leaves a gap before it.
 LEAD_S = 1.2
 LEAD_PER_WORD_S = 0.1
@@ -69,7 +73,9 @@ class RoomTTS(tts.TTS[Any]):
                 context = reply.context
                 if context and (SCHEDULER.is_strained or not self._voices.is_local(settings)):
                     await context.go_ahead()
-                if has_voice and self._has_listener():
+                if not self._has_listener():
+                    await lines.extend(line, _UNHEARD, 0)
+                elif has_voice:
                     await lines.extend(line, self._voices.batching(settings), _unplayed_s(line, made))
                 starts_sentence, made_before = line.clause.ends_sentence, made
                 if context:

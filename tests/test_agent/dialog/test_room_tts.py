@@ -28,9 +28,9 @@ class Voices:
         yield bytes(BYTES_PER_S // 2)
 
 
-async def frames(voices, reply, texts):
+async def frames(voices, reply, texts, has_listener=True):
     hooks = Hooks(SimpleNamespace(tools=[], at={}), stt_stream=None)
-    tts = RoomTTS(ActiveTurn(Turn("", reply=reply)), voices, RoomSettings, lambda: True, hooks)
+    tts = RoomTTS(ActiveTurn(Turn("", reply=reply)), voices, RoomSettings, lambda: has_listener, hooks)
 
     async def write():
         for text in texts:
@@ -55,6 +55,16 @@ async def test_a_later_clause_is_due_when_the_sound_before_it_ends():
     voices = Voices()
     await narrate(voices, "The kettle is boiling now. The tea is in the tin.", asyncio.Event().wait)
     assert voices.dues == [0, 0.5]
+
+
+@pytest.mark.parametrize(("has_listener", "lines", "voiced"), [(True, 3, 3), (False, 1, 0)])
+async def test_a_reply_that_nobody_hears_passes_whole_as_one_line(has_listener, lines, voiced):
+    text = "The kettle is on. The bins are out. The cat has been fed."
+    voices, reply = Voices(), Reply()
+    async for frame in frames(voices, reply, [text], has_listener):
+        frame.userdata[LINE].played += 2 * frame.samples_per_channel
+    assert "".join(line.clause.written for line in reply.lines) == text
+    assert (len(reply.lines), len(voices.dues)) == (lines, voiced)
 
 
 @pytest.mark.parametrize(("is_strained", "order"), [(False, []), (True, ["accepted with 0 clauses made"])])

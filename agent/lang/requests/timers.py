@@ -24,7 +24,7 @@ class TimerRequest(Request):
     offset: int = 0  # as in `When`
     span: Span = field(default_factory=Span)
     to_day: Day | None = None  # where one is moved to; `day` then picks it
-    is_switch: bool = False  # "Turn it off" keeps a repeating alarm, paused.
+    is_switch: bool = False  # "Turn it off" keeps a repeating alarm, paused, and "turn it on" resumes it.
     adds_days: bool = False  # "On Saturdays too" keeps its other days.
     or_new: bool = False  # "Wake me at six, not seven" sets one if there is none to change.
     waking: bool = False

@@ -87,4 +87,18 @@ class TimersSkill(Skill[TimerRequest]):
             request = replace(
                 request, day=days_off(request.day, request.span, dues, context.now), span=Span()
             )
+        if request.action == "set_alarm" and request.is_switch:
+            request = await _as_resuming(request, household, context) or request
         return await _ACTIONS[request.action](household, request, context)
+
+
+async def _as_resuming(
+    request: TimerRequest, household: Household, context: TurnContext
+) -> TimerRequest | None:
+    """ "Turn on my seven o'clock alarm" is about the one that is there, if one is."""
+    if not request.clock or request.also or request.span != Span() or (request.day and request.day.has_date):
+        return None
+    asked = TimerRequest(
+        "resume_timer", kind="alarm", label=request.label, of_clock=request.clock, repeat=request.repeat
+    )
+    return asked if picked(asked, await household.timers(context.room), context.now) else None

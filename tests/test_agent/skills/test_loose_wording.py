@@ -130,3 +130,82 @@ async def test_what_is_waived_or_only_reported_is_not_done(say, said):
     await say(said)
     assert (await say.household.timers(), await say.household.rooms()) == before
     assert await say.household.list_names() == []
+
+
+@pytest.mark.parametrize(
+    ("said", "label"),
+    [
+        ("Drop off alarm at 7 am.", "Drop off"),
+        ("Bin reminder at 7 am.", "Bin"),
+        ("Trash reminder every Tuesday at 7 am.", "Trash"),
+        ("End of shift alarm at 7 am.", "End of shift"),
+        ("Set school drop off alarm for 7 am.", "school drop off"),
+        ("Make a school drop off reminder for 7 am.", "school drop off"),
+        ("Create a dentist check up reminder for Friday at 3 pm.", "dentist check up"),
+        ("Set a check in reminder for 3 pm.", "check in"),
+        ("Set a 5 minute warm up timer.", "warm up"),
+        ("Set a time out timer for 5 minutes.", "time out"),
+        ("Set up alarm for 8 am.", ""),
+        ("Set a work reminder at 5 pm to call Jo.", "call Jo"),
+        ("Set a medicine reminder for 8 pm for Dad.", "medicine for Dad"),
+    ],
+)
+async def test_a_name_is_kept_whole_and_is_no_command(say, said, label):
+    await say("Wake me at 7 am.")
+    await say("Remind me at 7 am to ring Ben.")
+    before = await say.household.timers()
+    await say(said)
+    after = await say.household.timers()
+    assert [timer for timer in after if timer in before] == before
+    assert [timer.label for timer in after if timer not in before] == [label]
+
+
+@pytest.mark.parametrize(
+    "said", ["Bin my 7 am alarm.", "Trash tomorrow's alarm.", "Drop the alarm at 7.", "Shut off alarm at 7."]
+)
+async def test_the_same_words_as_commands_cancel(say, said):
+    await say("Wake me at 7 am.")
+    await say(said)
+    assert await say.household.timers() == []
+
+
+@pytest.mark.parametrize(
+    ("said", "paused"),
+    [
+        ("Turn on my 7 am alarm.", [False]),
+        ("Turn my 7 am alarm on.", [False]),
+        ("Switch on the alarm for 7.", [False]),
+        ("Activate my 7 am alarm.", [False]),
+        ("Turn on my 8 am alarm.", [False, True]),
+        ("Turn on an alarm for 7 am.", [False, True]),
+        ("Turn on the alarm for 7 on weekends.", [False, True]),
+    ],
+)
+async def test_an_alarm_that_is_turned_on_by_its_time_is_the_one_that_was_turned_off(say, said, paused):
+    await say("Wake me at 7 am on weekdays.")
+    await say("Turn off my alarm.")
+    await say(said)
+    assert sorted(timer.paused for timer in await say.household.timers()) == paused
+
+
+@pytest.mark.parametrize(
+    ("said", "left"),
+    [
+        ("wait a minute cancel the timer", []),
+        ("oh hang on a second can you cancel the timer", []),
+        ("one second set a timer for ten minutes", [300, 600]),
+        ("wait ten minutes then cancel the timer", [300]),
+        ("Look up timer for 5 minutes.", [300]),
+        ("Set three alarms five minutes apart starting at 7.", [300]),
+    ],
+)
+async def test_a_length_counts_only_for_what_it_is_said_of(say, said, left):
+    await say("Set a timer for 5 minutes.")
+    await say(said)
+    assert [timer.seconds for timer in await say.household.timers()] == left
+
+
+@pytest.mark.parametrize("end", ["and that will be all", "and that's it", "that's everything"])
+async def test_signing_off_is_no_item(say, end):
+    await say(f"Add jam to the list {end}.")
+    assert [item.text for item in (await say.household.lists())["shopping"]] == ["jam"]

@@ -13,6 +13,7 @@ from agent.lang.english.requests.cues import (
     without,
 )
 from agent.lang.english.requests.free_text import Refused, plain_name, task, without_determiners
+from agent.lang.english.requests.timer_names import is_filler, name_before, start_of_compound
 from agent.lang.english.requests.vocabulary import the
 from agent.lang.english.requests.words import Word, joined, phrase
 from agent.lang.english.times.choices import with_times_settled
@@ -68,6 +69,7 @@ _GADGET = re.compile(r"(?i)\b(need|want|get|like|have|buy) an? (\w+ (timer|alarm
 _ASKS_WHETHER = re.compile(r"(?:is|are|was) (?:there )?(?:anything|something|it set|you (?:set|going))")
 _IN_REMINDERS = phrase("(?:down )?(?:to|on|in) (?:my|our|the) reminders")
 _RULES_OUT = phrase(f"(?:{EXCEPT}|not(?: on)?)$")
+_SWITCHES_ON = phrase(r"(?:turn|switch|activate)(?!.* (?:an?|another)\b)")
 _STARTS = ("starting", "beginning", "from")
 _BEFORE_TIME = frozenset(
     {"at", "on", "in", "for", "by", "around", "about", "from", "starting", "and", "after"}
@@ -86,7 +88,9 @@ def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRe
     cue = cue_in(words, _CUE)
     if cue and cue.name in ("rise", "alert") and (later := cue_in(cue.after, _CUE)) and later.name != "rise":
         cue = later._replace(before=cue.before + cue.words + later.before)
-    if not cue or is_only_mentioned(cue.before) or cue_in(cue.before, phrase("|".join(the("other_verbs")))):
+    if not cue or is_only_mentioned(cue.before):
+        return None
+    if cue_in(cue.before[: start_of_compound(cue)], phrase("|".join(the("other_verbs")))):
         return None
     if cue.name != "noun" and _ASKS_WHETHER.match(joined(cue.before)):
         return None
@@ -114,7 +118,8 @@ def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRe
         return None
     if not (is_timed or loosely or (is_asked_for and (cue.name != "remind" or " to " in joined(words)))):
         return None
-    return replace(found, is_plain=cue.name == "noun" and not others)
+    is_switch = cue.name == "noun" and bool(cue_in(cue.before, _SWITCHES_ON))
+    return replace(found, is_plain=cue.name == "noun" and not others, is_switch=is_switch)
 
 
 def _as_remind_me(words: list[Word]) -> list[Word]:
@@ -133,7 +138,7 @@ def _as_remind_me(words: list[Word]) -> list[Word]:
 def _read(cue: Cue, said: str) -> tuple[TimerRequest, list[Word]]:
     """With the words that it could not account for."""
     kind = _kind_of(cue)
-    before, name = _name_before(cue, said)
+    before, name = name_before(cue, said)
     after = without(without(cue.after, _RINGING), _VAGUE)
     early, late = series_in(before), series_in(after if kind == "reminder" else without(after, _RUNNING))
     before, after = early.words, late.words
@@ -147,7 +152,7 @@ def _read(cue: Cue, said: str) -> tuple[TimerRequest, list[Word]]:
         and not any(word.value for word in before + subject)
     ):
         raise Refused  # "A reminder email" is no reminder.
-    unknown = [at for at, word in enumerate(before) if not _is_filler(word)]
+    unknown = [at for at, word in enumerate(before) if not is_filler(word)]
     if unknown:
         end = _end_of_remark(before, unknown[-1])
         remarks, before = before[:end] + remarks, before[end:]
@@ -164,10 +169,14 @@ def _read(cue: Cue, said: str) -> tuple[TimerRequest, list[Word]]:
     label, unread = _label(subject, lead, kind, said, used)
     if when.seconds is not None and (when.clock or when.day) and not when.offset:
         when = When()  # It is asked for.
+    if kind == "alarm" and when.seconds and any(isinstance(word.value, Clock) for word in unread):
+        when = When()  # "Five minutes apart, from seven" is not in five minutes.
     if kind == "timer" and when.clock and not (when.clock.is_exact or when.day or when.clock.minute):
         when = When()  # "A timer for ten" is more likely minutes than o'clock.
     if when.clock and name.lower() in PART_HOURS:  # "An evening alarm for seven."
         when = replace(when, clock=when.clock.during(name.lower()))
+    if kind == "reminder" and name and label:  # "A work reminder to call Jo", "a pill reminder for Dad".
+        name, label = "", f"{name} {lead} {label}" if lead in ("for", "about") else label if lead else name
     found = TimerRequest("", kind=kind, label=name or label, also=also, waking=cue.name in ("wake", "rise"))
     return found.at(when), remarks + unread + (subject if name else [])
 
@@ -188,24 +197,6 @@ def _kind_of_alert(subject: list[Word], lead: str, cue: Cue, when: When) -> Kind
     if when.seconds is None and not when.clock:
         raise Refused
     return "alarm" if when.clock else "timer"
-
-
-def _is_filler(word: Word) -> bool:
-    return word.value is not None or word.text in the("setting_verbs") | the("around_timers")
-
-
-def _name_before(cue: Cue, said: str) -> tuple[list[Word], str]:
-    """ "A 10 minute pasta timer"."""
-    end = start = len(cue.before)
-    while cue.name == "noun" and start and not _is_filler(cue.before[start - 1]):
-        start -= 1
-    name = cue.before[start:end]
-    if any(word.text in the("not_alarms") for word in name):
-        raise Refused
-    try:
-        return cue.before[:start], plain_name(name, said)
-    except Refused:
-        return cue.before, ""
 
 
 def _end_of_remark(before: list[Word], last_unknown: int) -> int:
@@ -230,14 +221,14 @@ def _up_to_task(after: list[Word], *, has_task: bool) -> tuple[list[Word], list[
         if word.text in ("about", "of") and _names_two_days(after[place + 1 :]):
             is_before_time = False  # "About tomorrow's meeting tonight."
         is_lead = _CALLED.match(rest) or (_LEADS_TASK.match(rest) and not is_before_time)
-        if (is_lead and (has_task or not all(map(_is_filler, after[place:])))) or not _is_filler(word):
+        if (is_lead and (has_task or not all(map(is_filler, after[place:])))) or not is_filler(word):
             return after[:place], after[place:]
     return after, []
 
 
 def _names_two_days(words: list[Word]) -> bool:
     """Whether a day opens them, and another that is not the same follows what it describes."""
-    if len(words) < 3 or not isinstance(words[0].value, Day) or _is_filler(words[1]):
+    if len(words) < 3 or not isinstance(words[0].value, Day) or is_filler(words[1]):
         return False
     return any(
         isinstance(word.value, Repeat)

@@ -20,9 +20,10 @@ _VERB = phrase(
     r"|(?P<pause_timer>pause|freeze|suspend|hold(?! on))"
     r"|(?P<skip_timer>skip)"
     r"|(?P<cancel_timer>(?:cancell?|delet|remov|clear|stopp)ing|cancel|delete|remove|clear(?: out)?"
-    r"|erase|scrap|drop"
-    r"|ditch|bin|kill|scratch|nix|axe|discard|lose|wipe|trash|get rid of|stop|end|abort|disable"
-    r"|dismiss|deactivate"
+    # Not the names in "bin reminder at seven" and "drop off alarm at eight".
+    r"|(?:bin|trash)(?= (?:the|my|our|that|this|those|these|it|them|all|both|every|0\w+)\b)"
+    r"|drop(?! off)|end(?! of)|erase|scrap|ditch|kill|scratch|nix|axe|discard|lose|wipe|get rid of|stop"
+    r"|abort|disable|dismiss|deactivate"
     r"|unset|terminate|quit|forget(?: about)?|never mind(?: about)?|no more|^no$|(?:no )?need for"
     r"|(?:do not|no longer|will not) (?:need|want|be needing)|(?:done|finished) with"
     r"|(?:turn|turning|switch|shut|take)(?= (?:.* )?(?:off|away|out)\b)|call(?= (?:.* )?off\b))"
@@ -54,7 +55,7 @@ _EXCEPT = phrase("except(?: for)?|but(?: not| keep| leave)?|apart from|other tha
 _ONCE = phrase("(?:for |only )?(?:this (?:once|time)|(?<!at )once|1 time)")
 _SWITCHES = phrase("turn|turning|switch|shut|disable|deactivate|dismiss|stop|stopping")
 _PARTICLES = ("off", "away", "out", "back", "on")
-_OPENS_NAME = phrase(r"(?:an?|another)(?: \w+)?$|(?:my|the|our)$")
+_OPENS_NAME = phrase(r"(?:an?|another|^set|^create|^schedule)(?: \w+)?$|(?:my|the|our)$")
 _UP_TO = ("before", "until", "till")
 _CONDITIONS = (*_UP_TO, "after", "between", "if", "unless")
 _NOT_TO_WAKE = phrase(

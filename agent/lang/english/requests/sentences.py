@@ -21,7 +21,8 @@ MAX_CLAUSES = 5
 LONGEST_COURTESY = 9
 
 _SHORT = {"stop", "undo", "undo_latest", "repeat", "louder", "softer", "slower", "faster"}
-_NO_OPENINGS = {"no alarm", "no alarms", "no need", "thanks for", "thank you for", "i should have"}
+_NO_OPENINGS = {"no alarm", "no alarms", "no need", "thanks for", "thank you for", "i should have", "look up"}
+_STALLS = ("wait", "hang on", "hold on")
 _POLITE = re.compile(r"\b(can|could|would|will) you|\bplease\b|\byou (could|mind|can)\b")
 _ASKS = re.compile(r"\b(can|could|would|will) you\b")
 _THE_ONE = re.compile(r"\b(my|the|our|not|instead of|rather than)\b")
@@ -44,7 +45,16 @@ def readings(said: str) -> tuple[Request, ...]:
 
 def bare(words: list[Word]) -> list[Word]:
     """Without the politeness at either end."""
-    return _without_end(_without_start(words, the("openings")), the("closings"))
+    rest = _without_start(words, the("openings"))
+    if rest[1:] and _is_stalling(words[: -len(rest)], *rest[:2]):
+        return bare(rest[1:])
+    return _without_end(rest, the("closings"))
+
+
+def _is_stalling(opening: list[Word], length: Word, then: Word) -> bool:
+    """ "One second" and "wait a minute" before a request are no lengths of time."""
+    is_idiom = length.value == 1 or (length.value == 60 and joined(opening).endswith(_STALLS))
+    return is_idiom and then.text in the("request_openers") | {"can", "could", "please"}
 
 
 def core_of(said: str) -> list[Word]:

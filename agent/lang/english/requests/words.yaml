@@ -51,7 +51,7 @@ sets:
     - "good (morning|afternoon|evening)|morning|thanks|thank you|cheers|great|cool|good|perfect|fine|whoa|shh|woah|wow|ugh|ow|ouch"
     - "oops|gosh|geez|jeez|blimey|god|dude|mate|buddy|assistant|computer|come on|go on|seriously|honestly|like|you know|say"
     - "by the way|before i forget|while (you are|i am) at it|while i remember|1 more thing|quick (question|1)|real quick"
-    - "on second thought[s]|in fact|change of plan[s]|for the record|take your time|you know what|tell you what|1 sec|real quickly|awesome|brilliant|lovely|nice|oh no|oh dear|argh|phew|yikes|damn|cripes|out of (interest|curiosity)"
+    - "on second thought[s]|in fact|change of plan[s]|for the record|take your time|you know what|tell you what|real quickly|awesome|brilliant|lovely|nice|oh no|oh dear|argh|phew|yikes|damn|cripes|out of (interest|curiosity)"
     - "(can|could|would|will) you [possibly|maybe|perhaps]|(would|do) you mind|(can|could) you try [to|and]|try [to|and]"
     - "(would|will) you be able to|are you able to|would you be (so kind as|kind enough|good enough) to"
     - "do you think you (can|could)|[is there] any (chance|way) [that] you (can|could)|is it possible [for you] to"
@@ -76,7 +76,7 @@ sets:
     - "[right|for|starting|starting from|from] now|right away|then|okay|alright|yeah|again|anyway|as well|too|also|instead"
     - "already|actually|exactly|currently|at the moment|at present|so far|by any chance|after all|any more|anymore"
     - "quickly|real quick|mate|buddy|dear|love|pal|man|dude|old chap|there|here|in here|though|at all|for (a moment|a sec|a bit|a while|a change)|at the minute|please go|go|ish|precisely|roughly|lately|i guess|i think"
-    - "from now on|next time|in future|going forward|i mean|sorry"
+    - "from now on|next time|in future|going forward|i mean|sorry|[and] (that|this) (is|will be|should be) (all|it|everything)|and that will do"
 
   # Besides punctuation, a new clause begins at these.
   joints:
@@ -122,7 +122,7 @@ sets:
   around_timers:
     - "a|an|the|my|our|another|second|quick|little|brand|repeating|recurring|me|us|i|we|will|would|could|am|are|going|to|up"
     - "on|in|off|with|how|about|for|at|of|by|around|exactly|after|lasting|and|it|is|next|long|time|running|until|till"
-    - "1|2|both|go|be|got|that|sure|see|from|now|please|myself|can|there|ready|needed|required"
+    - "1|2|both|each|go|be|got|that|sure|see|from|now|please|myself|can|there|ready|needed|required"
   # ...and what makes it another request.
   other_verbs:
     - "cancel|delete|remove|clear|erase|stop|quit|forget about|disable|dismiss|pause|resume|skip|change|move|reset|restart|extend|snooze|check"

@@ -145,6 +145,7 @@ class Repeat:
     hours: tuple[int, ...] = ()  # that one by the minute or the hour keeps to, from the first to the last
     until: str = ""  # as in a rule
     count: int = 0
+    is_several: bool = False  # "twice a day", whose times have to be said
 
     @classmethod
     def of(cls, rule: str) -> "Repeat | None":

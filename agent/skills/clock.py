@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from babel.dates import get_timezone_name
 
-from agent.lang.english.requests.clock_questions import clock_question
+from agent.lang.english.requests.clock_questions import calendar_question, clock_question
 from agent.lang.english.requests.sentences import core_of
 from agent.lang.english.requests.words import as_said, joined
 from agent.lang.english.times.clocks import zone_called
@@ -18,7 +18,7 @@ from agent.lang.requests.clock import ClockRequest
 from agent.lang.when import instant
 from agent.skills.arguments import action_of, one_of
 from agent.skills.household import Household
-from agent.skills.intervals import between, until
+from agent.skills.intervals import COUNTS
 from agent.skills.skill import Arguments, Skill, SkillTool
 from agent.tools.tool import TurnContext
 from roomtone.places import place_called
@@ -140,7 +140,10 @@ class ClockSkill(Skill[ClockRequest]):
 
     async def match(self, household: Household, context: TurnContext) -> ClockRequest | None:
         """The encoder takes "When is Easter?" for talk, or for the calendar."""
-        found = clock_question(core_of(context.request), context.request)
+        words = core_of(context.request)
+        if counted := calendar_question(words, context.request):
+            return counted
+        found = clock_question(words, context.request)
         is_dated = found and not found.places and (found.day or found.clock)
         return found if found and is_dated and found.action in ("until", "between", "date") else None
 
@@ -149,8 +152,8 @@ class ClockSkill(Skill[ClockRequest]):
     ) -> Outcome[ClockRequest]:
         if request.action == "set_zone":
             return Outcome("I can't change the time zone by voice. The owner can, on the page.")
-        if request.action in ("until", "between"):
-            return Outcome((between if request.start else until)(request, context))
+        if request.action in COUNTS:
+            return Outcome(COUNTS[request.action](request, context))
         places = []
         for name in request.places:
             if not (place := await _where(name, context)):

@@ -1,11 +1,14 @@
-"""How long it is until a day or a time, since it, or from one to another."""
+"""How long it is until a day or a time, since it, or from one to another, and how long a month or year is."""
 
 import re
+from calendar import isleap
 from dataclasses import replace
 from datetime import datetime, time, timedelta
+from itertools import count
 
 from dateutil.relativedelta import relativedelta
 
+from agent.lang.english.times.days import MONTHS
 from agent.lang.requests.clock import ClockRequest
 from agent.lang.when import Clock, Day, When, instant
 from agent.tools.tool import TurnContext
@@ -45,6 +48,29 @@ def between(request: ClockRequest, context: TurnContext) -> str:
     return f"It's {_counted(context, hour=hours, minute=minutes)} from {names[0]} to {names[1]}."
 
 
+def days_in(request: ClockRequest, context: TurnContext) -> str:
+    say, today = context.wording, context.now.date()
+    first, last = (request.day or Day()).span(context.now)
+    name = f"{MONTHS[first.month - 1].title()} {first.year}" if first.month == last.month else first.year
+    if request.action == "days_left" and first <= today <= last:
+        return f"{name} has {say.counted((last - today).days, 'day')} left after today."
+    return f"{name} {'had' if last < today else 'has'} {say.counted((last - first).days + 1, 'day')}."
+
+
+def leap_year(request: ClockRequest, context: TurnContext) -> str:
+    year = (request.day or Day()).span(context.now)[0].year
+    if request.day and isleap(year):
+        return f"Yes, {year} is a leap year."
+    following = next(filter(isleap, count(year + 1)))
+    if request.day:
+        return f"No, {year} is not. The first leap year after it is {following}."
+    return f"The next leap year is {following}."
+
+
+COUNTS = {"until": until, "between": between, "is_leap": leap_year, "next_leap": leap_year}
+COUNTS |= dict.fromkeys(("days_in", "days_left"), days_in)
+
+
 def _next_at(clock: Clock, after: datetime, earliest_hour: int = 0) -> datetime:
     hours = [hour for hour in clock.hours if hour >= earliest_hour] or clock.hours
     today = [after.replace(hour=hour, minute=clock.minute) for hour in hours]
@@ -66,4 +92,4 @@ def _gap(one: datetime, other: datetime, unit: str, context: TurnContext) -> str
 
 def _counted(context: TurnContext, **amounts: int) -> str:
     say = context.wording
-    return say.series([say.counted(count, unit) for unit, count in amounts.items() if count]) or "no time"
+    return say.series([say.counted(some, unit) for unit, some in amounts.items() if some]) or "no time"

@@ -14,7 +14,7 @@ class ListRequest(Request):
     other_list: str = ""  # to which they move, or are added as well
     sought: tuple[str, ...] = ()  # "is there milk on the list?"
     nth: int | None = None  # an item by its place; -1 is the last
-    is_doubtful: bool = False  # Some words were not understood, so nothing is cleared without a yes.
+    is_doubtful: bool = False  # Its words may mean something else, so it needs a yes.
 
     @property
     def is_unconditional(self) -> bool:
@@ -22,4 +22,5 @@ class ListRequest(Request):
 
     @property
     def own_words(self) -> tuple[str, ...]:
-        return self.items + self.instead
+        """A task or a title may hold an "if". Nothing to buy does."""
+        return () if self.list == "shopping" else self.items + self.instead

@@ -15,6 +15,7 @@ class TimerRequest(Request):
     all: bool = False
     kind: Kind | None = None
     label: str = ""
+    new_label: str = ""
     seconds: int | None = None
     by: int | None = None  # seconds to add, or if negative to take off
     clock: Clock | None = None

@@ -20,6 +20,9 @@ async def add_items(household: Household, request: ListRequest, context: TurnCon
     say, name = context.wording, list_called(request.list, await household.list_names())
     if not request.items:
         return Outcome(f"What should I put on {the_list(name, context)}?", awaits=replace(request, list=name))
+    if request.is_doubtful and not request.confirmed:
+        question = f"Shall I put {say.series(request.items)} on {the_list(name, context)}?"
+        return Outcome(question, awaits=replace(request, confirmed=True))
     added: list[str] = []
     for text in request.items:
         try:

@@ -2,16 +2,21 @@
 
 import re
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
+from agent.lang.english.requests.bare_items import ADDS, LACKS, bare_items
 from agent.lang.english.requests.loose_lists import chosen_list, list_request, move_of, named_items
+from agent.lang.english.requests.sentences import core_of
+from agent.lang.english.requests.words import joined
 from agent.lang.errors import ToolError
 from agent.lang.request import Exchange, Outcome
 from agent.lang.requests.lists import ListRequest
+from agent.meaning.classifier import TALK, Meaning
 from agent.skills.arguments import TEXT, action_of, one_of, text_of
 from agent.skills.household import Household
 from agent.skills.lists import actions
-from agent.skills.lists.finding import items_called, list_called
+from agent.skills.lists.finding import USUAL_LIST, items_called, list_called
 from agent.skills.skill import Arguments, Skill, SkillTool
 from agent.tools.tool import TurnContext
 
@@ -30,6 +35,9 @@ _FOR_MODEL = {
 }
 _REFERS = re.compile(r"(?i)\b(it|that|them|those|(first|second|third|last) (one|item))\b")
 _ADDS_MORE = re.compile(r"(?i)\W*(?:oh,? )?(?:and|also|plus)\b(.*?)(?:,? (?:too|as well))?\W*")
+_READS_IT = re.compile(r"what (else )?is (left )?on (it|there)( now)?|read (me )?it( out| back)?( to me)?")
+# For this long, "add a dragon" is about what the model has said.
+_TALK_GOES_ON = timedelta(minutes=5)
 
 
 def _list(arguments: Arguments, _: TurnContext) -> ListRequest:
@@ -62,6 +70,13 @@ class ListsSkill(Skill[ListRequest]):
         said, awaits = context.request, last.outcome.awaits
         if awaits and awaits.action == "clear_list" and not awaits.confirmed and (name := chosen_list(said)):
             return await self.resolve(replace(awaits, list=name, needs="list"), last, household, context)
+        is_offer = bool(awaits and awaits.action == "add_items" and awaits.confirmed)
+        if awaits and is_offer and re.search(r"(?i)\blist\W*$", said) and (name := chosen_list(said)):
+            return replace(awaits, list=name, is_doubtful=False)
+        if not is_offer and (more := bare_items(said, ADDS, last.request.list)):
+            return ListRequest("add_items", list=last.request.list, items=more)
+        if _READS_IT.fullmatch(joined(core_of(said))):
+            return ListRequest("read_list", list=last.request.other_list or last.request.list)
         if move := move_of(said, last.request):
             return move if move.items else None
         # "Take it off." A bare "cancel that" or "put that back" is for undoing.
@@ -77,7 +92,7 @@ class ListsSkill(Skill[ListRequest]):
         said, awaits = context.request, last.outcome.awaits
         if not awaits and last.request.action == "add_items" and (more := _ADDS_MORE.fullmatch(said)):
             said, awaits = more[1], last.request
-        if not awaits or awaits.action == "clear_list":
+        if not awaits or awaits.confirmed or awaits.action == "clear_list":
             return None
         if awaits.action == "new_list":
             return replace(awaits, list=name) if (name := chosen_list(said)) else None
@@ -95,6 +110,17 @@ class ListsSkill(Skill[ListRequest]):
             if not await items_called(item, request.list, household):
                 return None
         return request
+
+    async def resemble(
+        self, meaning: Meaning, household: Household, context: TurnContext
+    ) -> ListRequest | None:
+        """The encoder goes by the item, and takes "Add jam" for music and "Add sunscreen" for the weather."""
+        said, last = context.request, context.delivery.last_reply
+        is_in_talk = last and last.skill == TALK and context.delivery.began_at - last.at < _TALK_GOES_ON
+        found = bare_items(said, LACKS) or (() if is_in_talk else bare_items(said, ADDS))
+        if not found or context.is_guest:
+            return None
+        return ListRequest("add_items", list=USUAL_LIST, items=found, is_doubtful=True)
 
     async def fill(
         self, intent: str, last: Exchange[Any] | None, household: Household, context: TurnContext

@@ -117,6 +117,10 @@ async def change_timer(
     if len(found) > 1:
         return which(request, found, context)
     (timer,) = found
+    if request.new_label:
+        await household.change_timer(timer, label=request.new_label)
+        said = f"{name_of(timer, context)} is now called {request.new_label}"
+        return Outcome(sentence(said), about=(timer.id,))
     if request.adds_days and request.repeat:
         request = replace(request, repeat=with_days_added(timer, request.repeat))
     local, repeat = timer.due.astimezone(now.tzinfo), request.repeat.rule if request.repeat else None

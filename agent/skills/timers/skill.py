@@ -7,7 +7,12 @@ from agent.lang.english.requests.cues import only_talks
 from agent.lang.english.requests.new_timers import new_timer
 from agent.lang.english.requests.running_timers import referred_timer, reminders_meant, running_timer
 from agent.lang.english.requests.sentences import core_of
-from agent.lang.english.requests.timer_answers import chosen_timer, is_correction
+from agent.lang.english.requests.timer_answers import (
+    chosen_timer,
+    is_correction,
+    new_name,
+    reminder_completed,
+)
 from agent.lang.readings import with_time
 from agent.lang.request import Exchange, Outcome
 from agent.lang.requests.timers import TimerRequest
@@ -16,7 +21,7 @@ from agent.skills.household import Household
 from agent.skills.skill import Skill
 from agent.skills.timers import actions
 from agent.skills.timers.bounds import days_off
-from agent.skills.timers.picking import picked
+from agent.skills.timers.picking import is_named, picked
 from agent.skills.timers.setting import set_timer
 from agent.skills.timers.tool import TOOL
 from agent.tools.tool import TurnContext
@@ -41,9 +46,12 @@ class TimersSkill(Skill[TimerRequest]):
         if awaits := last.outcome.awaits:
             is_for_time = awaits.action.startswith("set_") or awaits.id
             answer = with_time(awaits, said, language) if is_for_time else chosen_timer(awaits, said)
+            answer = answer or reminder_completed(awaits, said)
             return answer and await self.resolve(answer, last, household, context)
         if not about:
             return None
+        if name := new_name(said):
+            return TimerRequest("change_timer", new_label=name, among=about)
         found = referred_timer(core_of(said), said)
         # "Cancel that" undoes a change, where there was one.
         is_undo = found and found == TimerRequest("cancel_timer", needs="timer") and last.changed_in
@@ -63,7 +71,7 @@ class TimersSkill(Skill[TimerRequest]):
             return None
         # "Make it twenty minutes" is about the one that has just been set.
         about = last.outcome.about if last and isinstance(last.request, TimerRequest) else ()
-        is_unnamed = request.action == "change_timer" and not (request.label or request.among)
+        is_unnamed = request.action == "change_timer" and not is_named(request)
         return replace(request, id=about[0]) if is_unnamed and len(about) == 1 else request
 
     async def fill(

@@ -32,3 +32,23 @@ async def test_it_counts_between_the_ends_and_in_the_unit_asked_for(say, said, a
 async def test_the_length_of_something_else_is_not_the_clocks_to_tell(say, said):
     await say(said)
     assert say.route.skill != "clock"
+
+
+@pytest.mark.parametrize(
+    "said, answer",
+    [
+        ("How many days are in February?", "February 2027 has 28 days."),
+        ("How many days does February 2028 have?", "February 2028 has 29 days."),
+        ("How many days were in last month?", "December 2026 had 31 days."),
+        ("How many days in 2028?", "2028 has 366 days."),
+        ("How many days are left in the year?", "2027 has 360 days left after today."),
+        ("How many days left this month?", "January 2027 has 26 days left after today."),
+        ("Is 2100 a leap year?", "No, 2100 is not. The first leap year after it is 2104."),
+        ("Will next year be a leap year?", "Yes, 2028 is a leap year."),
+        ("When's the next leap year?", "The next leap year is 2028."),
+        ("How many days in London?", None),
+    ],
+)
+async def test_it_knows_the_lengths_of_months_and_years(say, said, answer):
+    say.now = datetime(2027, 1, 5, 10, tzinfo=ZoneInfo("Europe/London"))
+    assert await say(said) == answer

@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from agent.lang.english.requests.cues import cue_in, without
-from agent.lang.english.requests.vocabulary import the
+from agent.lang.english.requests.vocabulary import read, the
 from agent.lang.english.requests.words import Word, as_said, joined, phrase, rewrite
 from agent.lang.english.times.reader import when_of
 from agent.lang.requests.clock import ClockRequest
@@ -39,7 +39,35 @@ _CHANGES = re.compile(r"\b(set|change|switch|update|adjust)\b.*\b(time zone|time
 _MOMENT = r"(?:(?:at |on )?0(?:day|clock) )+"
 _BETWEEN = phrase(rf"(?:between|from|since) {_MOMENT}(?=(?:and|to|until|till) (?:at |on )?0(?:day|clock))\w+")
 _HOW_LONG = re.compile(r"\b(?:how (?:long|much time|many)|number of)\b(?: more)?(?: (weeks|months|hours))?")
+_DAYS_IN = re.compile(
+    r"how many days (?:(?:are|were|will) )?(?:there )?(?:be )?(?P<left>left |remain )?(?:in |does |has )?"
+    r"(?P<named>.+?)(?: have| got)?"
+)
+_IS_LEAP = re.compile(
+    r"(?:is|was|will) (?:it|this|(?P<named>.+?))(?: be| going to be)? a leap year(?: this year)?"
+)
 _ASKS_THE_TIME = re.compile(r"\b(what (is the )?(current )?time\b(?! zone)|time in\b|current time\b)")
+
+
+def calendar_question(words: list[Word], said: str) -> ClockRequest | None:
+    """How many days a month or a year has, or has left, and whether it is a leap year."""
+    text = as_said(words, said).lower()
+    if re.fullmatch(r"when(?: is|'s) the next leap year", text):
+        return ClockRequest("next_leap")
+    if not (found := _DAYS_IN.fullmatch(text) or _IS_LEAP.fullmatch(text)):
+        return None
+    named = re.sub(r"^(?:the month of|the year(?= \d))\s|^the(?= month| year)", "", found["named"] or "year")
+    if named.isdigit():
+        day: Day | None = Day(year=int(named)) if len(named) == 4 and int(named) else None
+    else:
+        read_out = read(named if re.match("this|next|last", named) else f"this {named}")
+        day = read_out[0].value if len(read_out) == 1 and isinstance(read_out[0].value, Day) else None
+    if not (day and day.is_stretch and (day.month or day.year or day.period in ("month", "year"))):
+        return None
+    if found.re is _IS_LEAP and (day.month or day.period == "month"):
+        return None
+    action = "is_leap" if found.re is _IS_LEAP else "days_left" if found["left"] else "days_in"
+    return ClockRequest(action, day=day)
 
 
 def clock_question(words: list[Word], said: str) -> ClockRequest | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from agent.lang.english.requests.cues import is_only_mentioned
 from agent.lang.english.requests.second_timers import second_timers
@@ -91,11 +92,26 @@ def corrections(said: str) -> Iterator[str]:
         for word in reversed(old):  # "To the shopping list, no, the to-do list."
             if word.text == new[0].text:
                 yield left[: word.start] + right
-        if any(word.text in _PREPOSITIONS for word in new[1:]):  # "Add milk, no, eggs to the list."
-            yield left[: old[-1].start] + right
         core = bare(old)
+        is_denial = mark[0].lower().strip(", ") == "no" and mark[0].endswith("o ")  # "Yogurt, no sugar."
+        if not is_denial and (last_item := _last_item(core)):  # "Add oat milk, no, eggs."
+            yield left[: last_item.start] + right
+        if any(word.text in _PREPOSITIONS for word in new[1:]):
+            yield left[: old[-1].start] + right
         if core[2:] and (rest := next((word for word in core[2:] if word.text in _PREPOSITIONS), None)):
             yield f"{left[: core[1].start]}{right.rstrip('.!')} {left[rest.start :]}"
+
+
+def _last_item(core: list[Word]) -> Word | None:
+    """Its first word, if the request has broken off among its items."""
+    if core[0].text not in ("add", "put", "remove", "take") or any(one.text in _PREPOSITIONS for one in core):
+        return None
+    starts = [
+        word
+        for before, word in pairwise(core)
+        if before is core[0] or before.text == "and" or word.opens_clause
+    ]
+    return starts[-1] if starts else None
 
 
 def _has_day_or_length(said: str) -> bool:

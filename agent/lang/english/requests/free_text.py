@@ -22,8 +22,9 @@ _LEADS_MESSAGE = re.compile(r"(speaker )?(and (tell them|say|let them know) |say
 # "Order everything on my list" and "add this song to my list" name nothing that could be written down.
 _NO_ITEM = re.compile(
     r"\beverything\b|\ball (the )?(items|things)\b|^(this|that) (song|track|tune|music|album|artist)"
-    r"|^((this|that|these|those|an?|the|new|extra|\w+ed(?: off)?|done) )*items?\b|^(to|together|rid)\b|\b(so"
-    r"|(will|can|could) you)$|^(need|want) (it|them)\b"
+    r"|^((this|that|these|those|an?|another|the|new|extra|\w+ed(?: off)?|done) )*items?\b"
+    r"|^(to|together|rid)\b|\b(so|(will|can|could) you)$|^(need|want) (it|them)\b"
+    r"|^(another|nothing|anything|something)( 1| else| more| thing)?$"
 )
 # "Put on the list that I need leeks."
 _NEEDS = re.compile(r"(?:that )?(?:i|we) (?:need(?: to (?:buy|get))?|(?:am|are) out of) (?!to )")

@@ -15,7 +15,7 @@ from agent.lang.english.requests.cues import (
 from agent.lang.english.requests.free_text import Refused, plain_name, task, without_determiners
 from agent.lang.english.requests.timer_names import is_filler, name_before, start_of_compound
 from agent.lang.english.requests.vocabulary import the
-from agent.lang.english.requests.words import Word, joined, phrase
+from agent.lang.english.requests.words import Word, as_said, joined, phrase
 from agent.lang.english.times.choices import with_times_settled
 from agent.lang.english.times.reader import cut_out, merged, when_at
 from agent.lang.english.times.series import series_in
@@ -68,6 +68,10 @@ _LEAD_TIME = phrase(r"(?:before(?:hand)?|ahead(?: of)?|early|prior(?: to)?|after
 _GADGET = re.compile(r"(?i)\b(need|want|get|like|have|buy) an? (\w+ (timer|alarm)\b(?! set)|alarm clock)")
 _ASKS_WHETHER = re.compile(r"(?:is|are|was) (?:there )?(?:anything|something|it set|you (?:set|going))")
 _IN_REMINDERS = phrase("(?:down )?(?:to|on|in) (?:my|our|the) reminders")
+_REMINDS_OTHER = phrase(
+    r"remind (?:(?:my|our|the) )?(?!(?:me|us|to|at|on|in|of|about|that|it|them|him|her)\b)[a-z]+"
+    r"(?: and (?!me\b)[a-z]+)?(?= (?:to|(?:(?:at|on|in) )?0\w+)\b)"
+)
 _RULES_OUT = phrase(f"(?:{EXCEPT}|not(?: on)?)$")
 _SWITCHES_ON = phrase(r"(?:turn|switch|activate)(?!.* (?:an?|another)\b)")
 _STARTS = ("starting", "beginning", "from")
@@ -83,6 +87,8 @@ def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRe
     if reworded := _as_remind_me(words):
         found = new_timer(reworded, said, loosely=True)
         return replace(found, is_plain=True) if found else None
+    if (other := cue_in(words, _REMINDS_OTHER)) and not other.before:
+        return _for_other(other, said, loosely=loosely)
     cue = cue_in(words, _CUE)
     words = with_times_settled(words, said, is_alarm=bool(cue and _kind_of(cue) == "alarm"))
     cue = cue_in(words, _CUE)
@@ -135,6 +141,18 @@ def _as_remind_me(words: list[Word]) -> list[Word]:
     return [remind, me, *place.after, to, *(place.before if is_of_task else subject)]
 
 
+def _for_other(cue: Cue, said: str, *, loosely: bool) -> TimerRequest | None:
+    """ "Remind Sam to feed the cat at six" can only ring here, for whoever asked to pass it on."""
+    verb, *who = cue.words
+    found = new_timer([verb, replace(who[-1], text="me"), *cue.after], said, loosely=loosely)
+    if not (found and found.when and found.label):
+        return None
+    if who[0].text in ("myself", "ourselves"):
+        return found
+    lead = next((word.text for word in cue.after if word.text in ("to", "that", "about")), "about")
+    return replace(found, label=f"tell {as_said(who, said)} {lead} {found.label}", is_plain=True)
+
+
 def _read(cue: Cue, said: str) -> tuple[TimerRequest, list[Word]]:
     """With the words that it could not account for."""
     kind = _kind_of(cue)
@@ -159,7 +177,10 @@ def _read(cue: Cue, said: str) -> tuple[TimerRequest, list[Word]]:
     if kind == "reminder" and remarks and not (subject or name):  # "I have to pay the rent. Remind me."
         has_to = cue_in(remarks, _HAS_TO)
         subject, remarks = _without_frame(has_to.after if has_to else remarks), [] if has_to else remarks[:1]
-    subject, when, used = _times_from(subject, _when_of(before + near), is_task=cue.name != "noun")
+    given = _when_of(before + near)
+    if (given.clock or given.seconds or given.day) and not (early.others or late.others):
+        subject = [_as_task_word(word) for word in subject]
+    subject, when, used = _times_from(subject, given, is_task=cue.name != "noun")
     also = tuple(one for each in (early, late) if not set(each.first) & set(subject) for one in each.others)
     if when.seconds is None:
         for place in range(len(remarks)):
@@ -179,6 +200,11 @@ def _read(cue: Cue, said: str) -> tuple[TimerRequest, list[Word]]:
         name, label = "", f"{name} {lead} {label}" if lead in ("for", "about") else label if lead else name
     found = TimerRequest("", kind=kind, label=name or label, also=also, waking=cue.name in ("wake", "rise"))
     return found.at(when), remarks + unread + (subject if name else [])
+
+
+def _as_task_word(word: Word) -> Word:
+    """ "At five, that the doctor said twice a day" rings once."""
+    return replace(word, value=None) if isinstance(word.value, Repeat) and word.value.is_several else word
 
 
 def _kind_of(cue: Cue) -> Kind:
@@ -312,7 +338,9 @@ def _times_from(subject: list[Word], when: When, *, is_task: bool) -> tuple[list
         is_doubled = both and both.seconds is not None and (both.clock or both.day)
         if both and not (is_amount or is_of_task or has_part or is_doubled or (is_inner and not when.offset)):
             when = both
-            used += subject[place - (lead in _BEFORE_TIME) : len(subject) if is_last else place + 1]
+            start = place - (lead in _BEFORE_TIME)
+            start -= start > 1 and subject[start - 1].text in _STARTS and bool(subject[start - 2].value)
+            used += subject[start : len(subject) if is_last else place + 1]
             if one.offset:
                 used += subject[place + 1 : place + 2]
     used.sort(key=lambda word: word.start)

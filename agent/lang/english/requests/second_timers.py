@@ -45,6 +45,8 @@ def second_timers(said: str) -> Iterator[tuple[str, str]]:
 def _timer(left: list[Word], right: list[Word], said: str) -> str:
     if _OWN_NOUN.fullmatch(joined(right)):
         return f"Set {as_said(right, said)}"
+    if re.fullmatch("an? 0duration 1", joined(right)):
+        return f"Set a timer for {as_said(right[1:2], said)}"
     if not (found := _LENGTH_FOR.fullmatch(joined(right))):
         return ""
     length, *name = right[found.string.count(" ", 0, found.start("length")) :]

@@ -30,6 +30,8 @@ def _naming(catch: Catch) -> tuple[str, list[Word], bool]:
     is_all = False
     for slot in ("name", "label"):
         words = catch.free.get(slot, [])
+        is_pronoun = len(words) > 1 and words[-1].text == "1" and words[-2].value is not None
+        words = words[:-1] if is_pronoun else words  # "The ten minute one."
         while words and (
             words[0].value is not None
             or words[0].text in the("determiners") | the("every_one")
@@ -45,7 +47,7 @@ def _naming(catch: Catch) -> tuple[str, list[Word], bool]:
             raise Refused
         if words:
             labels.append(plain_name(words, catch.said))
-        elif slot in catch.free and catch.metadata.get("needs"):
+        elif slot in catch.free and catch.metadata.get("needs") and not is_pronoun:
             raise Refused
     if "task" in catch.free:
         task(catch.free["task"])
@@ -99,6 +101,8 @@ def _weekly(catch: Catch) -> Repeat | None:
 
 def _change(found: TimerRequest, catch: Catch) -> TimerRequest:
     lengths, clocks, text = values(catch.fixed, int), values(catch.fixed, Clock), joined(catch.fixed)
+    if "new" in catch.free:
+        return replace(found, new_label=plain_name(catch.free["new"], catch.said))
     if "sign" in catch.metadata:
         return replace(found, by=catch.metadata["sign"] * lengths[0])
     if lengths and clocks:

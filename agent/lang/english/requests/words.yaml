@@ -159,6 +159,13 @@ sets:
   # After "add figs to the list and", these are no further items.
   last_words:
     - "nothing|hurry|save|confirm|update|finish|exit|done|goodbye|goodnight|bye|order|book|email|text|phone|ring|go|leave"
+    - "print|share|sync|sort|submit|continue|proceed"
+  # With no list named, what holds one of these is nothing to buy: "add a meeting", "I'm out of ideas".
+  not_goods:
+    - "song|songs|track|tracks|music|album|playlist|podcast|station|meeting|meetings|event|events|appointment|calendar|birthday"
+    - "contact|contacts|email|mail|address|number|numbers|note|device|user|room|light|volume|bass|treble|plus|percent|tax|tip|new"
+    - "here|there|ideas|options|time|patience|breath|shape|luck|town|office|work|practice|touch|control|energy|sleep|bed"
+    - "money|cash|funds|credit|debt|data|space|storage|battery|gas|petrol|fuel|words|questions|sorts|order|trouble|hospital"
   # None of these is a list's name.
   about_lists:
     - "whole|entire|complete|full|available|open|all|various|show|read|display|tell|give|check|see|hear|up|out|fresh|brand"

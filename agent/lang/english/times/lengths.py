@@ -17,10 +17,11 @@ _AMOUNT = (
 )
 _PART = rf"({_AMOUNT}) ({UNIT})(?: and ({_FRACTION})(?! (?:of )?(?:an? )?{UNIT}))?"
 _ROUGHLY = r"(?:(?:about|around|roughly|approximately|exactly|like|maybe|say) ){0,2}"
+_NO_PRONOUN = r"(?!(?:(?<=minute )|(?<=hour )|(?<=second ))1\b)"  # "The ten minute one."
 _PARTS = re.compile(rf"(?<![^ ]){_PART}")
 _DURATION = phrase(
     rf"(?!a second (?:timer|alarm|reminder|1)){_ROUGHLY}{_PART}(?: (?:and )?{_PART}){{0,4}}"
-    rf"(?: (?:and )?(?P<rest>[1-5]?\d)(?! (?:[ap]m|oclock)))?(?: or so| exactly)?"
+    rf"(?: {_NO_PRONOUN}(?:and )?(?P<rest>[1-5]?\d)(?! (?:[ap]m|oclock)))?(?: or so| exactly)?"
 )
 _POINT = phrase(rf"(?:(\d+) |nought )?point (\d\d?(?: \d)?)(?= {UNIT})")
 _MORE = phrase(rf"({_AMOUNT}) (?:more|extra|additional) ({UNIT})")

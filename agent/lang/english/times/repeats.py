@@ -24,11 +24,13 @@ _NAME = rf"(?:{WEEKDAY}|{_WORKDAY}|week ?end)"
 _MORE = rf"(?: (?:and |or |to |through |thru )?(?:on |every )?{_NAME}s?(?! off$)){{0,6}}"
 _EVERY = r"(?:every|each)(?: single)?"
 _INTERVAL = rf"(?:other|alternate|\d{{1,3}}|couple of|{NTH})"
+_SEVERAL = r"(?:twice|[2-9] times)"
 _MONTHLY = rf"of (?:{_EVERY}(?: {_INTERVAL})?|the) months?"
 _REPEAT = phrase(
     rf"(?:on )?(?:(?P<monthly>(?:the |{_EVERY} )?(?:(?:{NTH}|last)(?: day| {WEEKDAY})?|end(?! of the))"
     rf" {_MONTHLY}|{_EVERY} (?:first|1st|last) {WEEKDAY})"
     rf"|(?:{_EVERY}(?: {_INTERVAL})?|alternate|all) {_NAME}s?{_MORE}|{_NAME}s{_MORE}|{_WORKDAY}"
+    rf"|{_SEVERAL} (?:(?:a|per|every|each) (?:day|week|month)|daily|weekly)"
     rf"|(?:from )?{WEEKDAY} (?:to|through|thru) {WEEKDAY}|(?:every day )?during the week"
     rf"|(?:{_EVERY}(?: {_INTERVAL})?|once (?:an?|every|per)) "
     rf"(?:half (?:an )?hour|minute|min|hour|day(?: of the week)?|week|fortnight|month|year|{DAY_PART})s?"
@@ -63,7 +65,8 @@ def _repeat(found: re.Match[str]) -> Replacement:
             return None
         repeat = Repeat("WEEKLY", weekdays=tuple(sorted(kept)))
     part = re.search(rf"(?<!fort){DAY_PART}", text)
-    return (REPEAT, replace(repeat, part=part[0] if part else "")) if repeat.interval else None
+    repeat = replace(repeat, part=part[0] if part else "", is_several=bool(re.match(_SEVERAL, text)))
+    return (REPEAT, repeat) if repeat.interval else None
 
 
 def _interval(text: str) -> int:

@@ -63,6 +63,7 @@ intents:
         slots: {list: shopping}
       - sentences:
           - "what (are my (tasks|chores)|(do i [still] have|have i got|is) left to do)"
+          - "(what|which) (tasks|chores) (are|do <we> have) [still] (left|open|outstanding|pending|remaining)"
         slots: {list: to-do}
 
   remove_items:

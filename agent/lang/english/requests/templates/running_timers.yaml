@@ -68,6 +68,8 @@ intents:
           - "(make|have|let|set) <my> [{name}] <kind> [to] (also <ring> <weekdays>|<ring> <weekdays> (too|as well))"
           - "(add <weekdays> to|include <weekdays> in) <my> [{name}] <kind>"
           - "(change|set|update|extend) <my> [{name}] <kind> to [also] include <weekdays>"
+          - "((rename|relabel) <one> (to|as)|(name|label|call) <my> [{name}] <kind>) {new}"
+          - "change the (name|label) of <one> to {new}"
           - "(restart|reset) <short_one>"
           - "start <short_one> (over|again|from the (beginning|start|top))"
       - sentences:
@@ -102,7 +104,7 @@ intents:
       - sentences: ["(make (it|that|{label})|(change|set|reset) (it|that|{label}) to) <duration>"]
         slots: {kind: timer}
         metadata: {needs: timer}
-      - sentences: ["(make (it|that)|(change|move) (it|that) to) <clock> [<day>]"]
+      - sentences: ["(make (it|that)|(change|move) (it|that|the <clock> 1) to) <clock> [<day>]"]
         metadata: {needs: timer}
       - sentences: ["wake (me|us) [up] at <clock> ((instead of|rather than|not) <clock>|[<day>] instead)"]
         slots: {kind: alarm}

@@ -164,7 +164,8 @@ async def test_a_name_is_kept_whole_and_is_no_command(say, said, label):
     "said", ["Bin my 7 am alarm.", "Trash tomorrow's alarm.", "Drop the alarm at 7.", "Shut off alarm at 7."]
 )
 async def test_the_same_words_as_commands_cancel(say, said):
-    await say("Wake me at 7 am.")
+    await say("Set an alarm for 7 am tomorrow.")  # Before seven, one with no day is today's.
+    assert len(await say.household.timers()) == 1
     await say(said)
     assert await say.household.timers() == []
 

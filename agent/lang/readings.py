@@ -45,7 +45,7 @@ def with_time(request: TimerRequest, said: str, language: str) -> TimerRequest |
         changed = replace(request, seconds=when.seconds, clock=clock, to_day=to_day, repeat=when.repeat)
         return changed if (clock or when.seconds is not None or to_day or when.repeat) and not also else None
     earlier = request.when
-    if earlier.repeat and earlier.repeat.is_several and earlier.repeat.frequency == "DAILY":
+    if earlier.repeat and earlier.repeat.is_several_a_day:
         # The answer gives all of its times, even if that is only one.
         earlier = replace(earlier, clock=None, repeat=replace(earlier.repeat, is_several=False))
     if when.seconds is None:

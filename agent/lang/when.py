@@ -145,7 +145,7 @@ class Repeat:
     hours: tuple[int, ...] = ()  # that one by the minute or the hour keeps to, from the first to the last
     until: str = ""  # as in a rule
     count: int = 0
-    is_several: bool = False  # "twice a day", whose times have to be said
+    is_several: bool = False  # "twice a day", "three times a week"
 
     @classmethod
     def of(cls, rule: str) -> "Repeat | None":
@@ -188,6 +188,10 @@ class Repeat:
     def step_s(self) -> int | None:
         """The time between rings, if it goes by the minute or the hour."""
         return _STEP_S.get(self.frequency, 0) * self.interval or None
+
+    @property
+    def is_several_a_day(self) -> bool:
+        return self.is_several and self.frequency == "DAILY"
 
     @property
     def days_of_week(self) -> tuple[int, ...]:

@@ -77,7 +77,7 @@ def _lacking(request: TimerRequest) -> str:
         return ""
     if request.offset and not request.clock and not (is_reminder and day and request.offset % 86400 == 0):
         return "At what time is that?"
-    if repeat and repeat.is_several and repeat.frequency == "DAILY" and not request.also:
+    if repeat and repeat.is_several_a_day and not request.also:
         return "At what times?"
     if not (request.clock or (is_reminder and (day or repeat))):
         if request.kind in (None, "timer"):

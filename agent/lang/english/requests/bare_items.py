@@ -24,9 +24,10 @@ _IN_AMOUNTS = _BETWEEN_ITEMS | UNIT_SPELLINGS.keys()
 def bare_items(said: str, opening: re.Pattern[str], list_name: str = "") -> tuple[str, ...]:
     """Empty unless all that follows the opening could be the names of things."""
     cue = cue_in(core_of(said), opening)
-    words = cue.after if cue else []
+    if not (cue and (words := cue.after)):
+        return ()
     unfit = (the("not_in_names") | the("not_goods")) - _BETWEEN_ITEMS
-    if not words or any(word.value is not None or word.text in unfit for word in words):
+    if any(word.value is not None or word.text in unfit for word in words):
         return ()
     if all(word.text[0].isdigit() or word.text in _IN_AMOUNTS for word in words) or read_sum(said):
         return ()

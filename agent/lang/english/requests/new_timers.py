@@ -69,7 +69,7 @@ _GADGET = re.compile(r"(?i)\b(need|want|get|like|have|buy) an? (\w+ (timer|alarm
 _ASKS_WHETHER = re.compile(r"(?:is|are|was) (?:there )?(?:anything|something|it set|you (?:set|going))")
 _IN_REMINDERS = phrase("(?:down )?(?:to|on|in) (?:my|our|the) reminders")
 _REMINDS_OTHER = phrase(
-    r"remind (?:(?:my|our|the) )?(?!(?:me|us|to|at|on|in|of|about|that|it|them|him|her)\b)[a-z]+"
+    r"^remind (?:(?:my|our|the) )?(?!(?:me|us|to|at|on|in|of|about|that|it|them|him|her)\b)[a-z]+"
     r"(?: and (?!me\b)[a-z]+)?(?= (?:to|(?:(?:at|on|in) )?0\w+)\b)"
 )
 _RULES_OUT = phrase(f"(?:{EXCEPT}|not(?: on)?)$")
@@ -87,7 +87,7 @@ def new_timer(words: list[Word], said: str, *, loosely: bool = False) -> TimerRe
     if reworded := _as_remind_me(words):
         found = new_timer(reworded, said, loosely=True)
         return replace(found, is_plain=True) if found else None
-    if (other := cue_in(words, _REMINDS_OTHER)) and not other.before:
+    if other := cue_in(words, _REMINDS_OTHER):
         return _for_other(other, said, loosely=loosely)
     cue = cue_in(words, _CUE)
     words = with_times_settled(words, said, is_alarm=bool(cue and _kind_of(cue) == "alarm"))

@@ -80,11 +80,11 @@ def chosen_timer(request: TimerRequest, said: str) -> TimerRequest | None:
     named = joined(without_determiners(words))
     if named in _BY_ORDER:
         return replace(request, nth=_BY_ORDER[named], needs="timer")
-    is_number = named[:1].isdigit() and all(word.value is None for word in words)
-    if is_number and request.kind == "timer" and (timed := only_time(named, is_length=True)):
-        return replace(request, of_seconds=timed.seconds, of_clock=timed.clock, needs="timer")
-    if all(word.value is None for word in words) and (timed := _only_time(core_of(f"at {named}"))):
-        return replace(request, of_clock=timed.clock, needs="timer")
+    if all(word.value is None for word in words):
+        if request.kind == "timer" and named[:1].isdigit() and (timed := only_time(named, is_length=True)):
+            return replace(request, of_seconds=timed.seconds, of_clock=timed.clock, needs="timer")
+        if timed := _only_time(core_of(f"at {named}")):
+            return replace(request, of_clock=timed.clock, needs="timer")
     found, others = which_timer(TimerRequest(""), words, [], said)
     if others or found == TimerRequest("") or (found.all and request.action == "change_timer"):
         return None
